@@ -1,0 +1,58 @@
+PYTHON ?= python3
+BIN := .venv/bin
+NPM := npm --prefix frontend --silent
+APP := webapp/static/suture/app.js
+SCHEMA := frontend/src/api/schema.d.ts
+# Tools that read Django's settings get a data folder of their own, not the user's.
+SCRATCH := SUTURE_HOME=.venv/scratch DATABASE_URL= REDIS_URL=
+
+.PHONY: run install test lint bench fuzz schema lock
+
+run: install
+	@exec $(BIN)/suture serve --demo $(ARGS)
+
+install: .venv/installed $(APP)
+
+test: lint
+	$(NPM) run test
+	$(BIN)/pytest
+
+lint: install .venv/schema.d.ts
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(SCRATCH) $(BIN)/mypy
+	$(BIN)/lint-imports
+	@cmp -s .venv/schema.d.ts $(SCHEMA) || { echo "$(SCHEMA) is out of date: run make schema"; exit 1; }
+	$(NPM) run types
+	$(NPM) run lint
+
+bench: install
+	@test -f benchmarks/$(NAME).py || { echo "Choose a benchmark: make bench NAME=loop or NAME=files"; exit 1; }
+	@$(BIN)/python -m benchmarks.$(NAME)
+
+fuzz: install
+	$(BIN)/pip install --quiet --constraint requirements.lock atheris
+	$(BIN)/python -m tests.annotator.formats.fuzz $(or $(SECONDS),600)
+
+schema: .venv/schema.d.ts
+	cp $< $(SCHEMA)
+
+lock: install
+	$(BIN)/pip freeze --exclude-editable | sed 's/+cpu$$//' | grep -Eiv '^(nvidia|cuda|triton)' > requirements.lock
+
+.venv/schema.d.ts: .venv/installed frontend/node_modules/.package-lock.json $(shell find annotator webapp -name '*.py')
+	$(SCRATCH) $(BIN)/suture spectacular --validate --fail-on-warn --file .venv/schema.yaml
+	frontend/node_modules/.bin/openapi-typescript .venv/schema.yaml --output $@
+
+.venv/installed: pyproject.toml requirements.lock
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { echo "Suture needs Python 3.11 or newer. Name one: make PYTHON=python3.12"; exit 1; }
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --constraint requirements.lock --editable '.[dev]'
+	@touch $@
+
+frontend/node_modules/.package-lock.json: frontend/package-lock.json
+	@command -v npm > /dev/null || { echo "Suture's build needs Node.js 20 or newer: see nodejs.org"; exit 1; }
+	npm --prefix frontend ci --include=dev
+
+$(APP): frontend/node_modules/.package-lock.json frontend/vite.config.ts $(shell find frontend/src frontend/public -type f)
+	$(NPM) run build
