@@ -1,0 +1,64 @@
+"""Mentions, and the texts that carry them. Offsets are half-open and count code points."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+Fragment = tuple[int, int]
+Fragments = tuple[Fragment, ...]
+
+# What `str.splitlines` ends a line at, and so what brat does. A fragment can't hold one.
+LINE_ENDS = "\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"
+_WITHIN_A_LINE = re.compile(f"[^{LINE_ENDS}]+")
+
+
+@dataclass(frozen=True, order=True)
+class Mention:
+    label: str
+    fragments: Fragments
+
+    def quote(self, text: str) -> str:
+        """The covered text as brat quotes it: fragments in listed order, joined by a space."""
+        return " ".join(text[start:end] for start, end in self.fragments)
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    mention: Mention
+    confidence: float  # 0 to 1; it ranks suggestions, but is not calibrated
+
+
+@dataclass(frozen=True)
+class Example:
+    """A text with all of its mentions. One with none is a true negative."""
+
+    text: str
+    mentions: Sequence[Mention]
+
+
+def as_fragments(pairs: Iterable[Sequence[int]]) -> Fragments:
+    """Fragments from the lists that JSON makes of them."""
+    return tuple((start, end) for start, end in pairs)
+
+
+def lines_within(text: str, start: int, end: int) -> list[Fragment]:
+    """The non-empty pieces that line ends leave of a span."""
+    return [line.span() for line in _WITHIN_A_LINE.finditer(text, start, end)]
+
+
+def components(text: str, fragments: Iterable[Fragment]) -> Fragments:
+    """The same cover in one spelling: sorted, trimmed, and joined where only blanks lie between.
+
+    A mention is discontinuous when it has more than one component.
+    """
+    joined: list[Fragment] = []
+    for start, end in sorted(fragments):
+        piece = text[start:end]
+        if not piece.strip():
+            continue
+        start, end = start + len(piece) - len(piece.lstrip()), start + len(piece.rstrip())
+        if joined and not text[joined[-1][1] : start].strip():
+            joined[-1] = (joined[-1][0], max(end, joined[-1][1]))
+        else:
+            joined.append((start, end))
+    return tuple(joined)

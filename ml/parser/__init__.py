@@ -1,0 +1,1 @@
+"""The transition model: a network that chooses a transition system's actions."""
