@@ -1,0 +1,1 @@
+"""Suture's domain, one sub-package per feature."""

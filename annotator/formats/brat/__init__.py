@@ -1,0 +1,1 @@
+"""brat's standoff format: NAME.txt, NAME.ann and the .conf files."""

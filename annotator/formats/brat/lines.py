@@ -1,0 +1,156 @@
+"""The lines of an .ann file. Each keeps its exact spelling, so that it can be written back."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from annotator.formats.records import FormatError
+from ml.mentions import Fragments, lines_within
+
+_ID = r"[TAMNRE#][A-Za-z]*[0-9][^\s:]*"
+_START = re.compile(rf"({_ID}|\*)[\t ]+(.*)", re.DOTALL)
+_OFFSETS = r"[0-9]{1,12} +[0-9]{1,12}"
+_TEXT_BOUND = re.compile(
+    rf"({_ID})[\t ]+(\S+)[\t ]+({_OFFSETS}(?: *; *{_OFFSETS})*)(?: *\t(.*)| {{2,}}(.*)| *)",
+    re.DOTALL,
+)
+# Most lines are one fragment, spelled as brat does, and need none of the above.
+_USUAL = re.compile(r"(T[0-9]+)\t(\S+) (0|[1-9][0-9]{0,11}) ([1-9][0-9]{0,11})\t(.*)", re.DOTALL)
+_REFERENCE = re.compile(_ID)
+_LINE = re.compile(r"([^\r\n]*)(\r{0,3}\n|\r|\Z)")
+_EXPECTED = {
+    "T": "T1⇥Label START END⇥text",
+    "A": "A1⇥Name T1, and perhaps a value",
+    "M": "M1⇥Name T1",
+    "N": "N1⇥Reference T1 Source:code⇥text",
+    "#": "#1⇥AnnotatorNotes T1⇥text",
+    "R": "R1⇥Type Arg1:T1 Arg2:T2",
+    "E": "E1⇥Label:T1, and perhaps Role:T2",
+    "*": "*⇥Equiv T1 T2",
+}
+
+
+@dataclass(slots=True)
+class Line:
+    """`R1⇥Causes Arg1:T3 Arg2:T1` has the type Causes and the references (Arg1, T3), (Arg2, T1).
+
+    An event's first reference is its trigger. Other kinds' references have no role.
+    """
+
+    id: str
+    type: str
+    references: tuple[tuple[str, str], ...] = ()
+    value: str = ""  # an attribute's value, or a normalisation's code
+    fragments: Fragments = ()
+    tail: str | None = None  # the text after the second tab
+    number: int = 0
+    raw: str = ""  # without the line end
+    end: str = "\n"
+    is_usual: bool = False  # known to have been spelled as brat does
+
+    @property
+    def kind(self) -> str:
+        return self.id[0]
+
+    def spelled(self) -> str:
+        """The line as brat writes it."""
+        if self.kind == "T":
+            words = [self.type, ";".join(f"{start} {end}" for start, end in self.fragments)]
+        else:
+            words = [f"{role}:{target}" if role else target for role, target in self.references]
+            words = [*([] if self.kind == "E" else [self.type]), *words, *self.value.split()]
+        return f"{self.id}\t{' '.join(words)}" + ("" if self.tail is None else f"\t{self.tail}")
+
+
+def text_bound(id_: str, label: str, fragments: Fragments, text: str) -> Line:
+    """A line that brat accepts: no fragment holds a line end, and none touches another."""
+    pieces: list[tuple[int, int]] = []
+    ordered = sorted(fragments)
+    collide = any(left[1] >= right[0] for left, right in pairwise(ordered))
+    for start, end in ordered if collide else fragments:
+        if collide and pieces and start <= pieces[-1][1]:
+            pieces[-1] = (pieces[-1][0], max(end, pieces[-1][1]))
+        else:
+            pieces.append((start, end))
+    split = tuple(piece for start, end in pieces for piece in lines_within(text, start, end))
+    split = split or ((ordered[0][0], ordered[0][0]),)
+    line = Line(id_, label, fragments=split, tail=" ".join(text[s:e] for s, e in split))
+    line.raw = line.spelled()
+    return line
+
+
+def parse(ann: str, where: str) -> list[Line]:
+    """Every line that isn't blank. A line that brat's syntax can't explain is an error."""
+    lines = []
+    ids: dict[str, int] = {}
+    for number, found in enumerate(_LINE.finditer(ann), start=1):
+        raw = found[1]
+        if usual := _USUAL.fullmatch(raw):
+            fragments = ((int(usual[3]), int(usual[4])),)
+            line = Line(usual[1], usual[2], fragments=fragments, tail=usual[5], is_usual=True)
+        elif raw.strip("\ufeff\x1a \t"):
+            line = _parse_line(raw.lstrip("\ufeff \t"), where, number)
+        else:
+            continue
+        line.number, line.raw, line.end = number, raw, found[2]
+        if line.id != "*" and ids.setdefault(line.id, number) != number:
+            raise FormatError(where, f"{line.id} is already the id of line {ids[line.id]}.", number)
+        lines.append(line)
+    return lines
+
+
+def _parse_line(raw: str, where: str, number: int) -> Line:
+    if raw[0] == "T" and (found := _TEXT_BOUND.fullmatch(raw)):
+        id_, label, offsets, quote, quote_after_spaces = found.groups()
+        numbers = [int(number) for number in offsets.replace(";", " ").split()]
+        fragments = tuple(zip(numbers[::2], numbers[1::2], strict=True))
+        return Line(id_, label, (), "", fragments, quote_after_spaces or quote)
+    if not (start := _START.fullmatch(raw)):
+        raise FormatError(
+            where, "This is not a brat line: one starts with an id, such as T1, and a tab.", number
+        )
+    id_, (data, tab, tail) = start[1], start[2].partition("\t")
+    line = _parse_reference_line(id_, data.split()) if data.strip() else None
+    if line is None or not all(_REFERENCE.fullmatch(target) for _, target in line.references):
+        raise FormatError(where, f"{id_} does not have the form {_EXPECTED[id_[0]]}.", number)
+    line.tail = tail if tab else None
+    return line
+
+
+def _parse_reference_line(id_: str, words: list[str]) -> Line | None:
+    kind, (type_, *rest) = id_[0], words
+    if kind == "E" or (kind == "R" and len(rest) == 2):
+        pairs = [word.rpartition(":") for word in (words if kind == "E" else rest)]
+        references = tuple((role, target) for role, _, target in pairs)
+        if all(role for role, _ in references):
+            return Line(id_, references[0][0] if kind == "E" else type_, references)
+    elif kind == "*" and rest:
+        return Line(id_, type_, tuple(("", member) for member in rest))
+    elif (
+        (kind in "AM" and rest)
+        or (kind == "#" and len(rest) == 1)
+        or (kind == "N" and len(rest) > 1 and ":" in rest[1])
+    ):
+        return Line(id_, type_, (("", rest[0]),), " ".join(rest[1:]))
+    return None
+
+
+def next_number(lines: Sequence[Line], kind: str) -> int:
+    """For the kind T, an n above that of every Tn which these lines define or refer to."""
+    ids = [line.id for line in lines]
+    ids += [target for line in lines for _, target in line.references]
+    plain = [id_[1:] for id_ in ids if id_[0] == kind and len(id_) < 10]
+    return max([int(n) for n in plain if n.isascii() and n.isdigit()], default=0) + 1
+
+
+def links_by_mention(lines: Sequence[Line]) -> dict[str, list[str]]:
+    """The types of the lines that refer to each mention, or to an event that it triggers."""
+    triggers = {line.id: line.references[0][1] for line in lines if line.kind == "E"}
+    links: dict[str, list[str]] = {}
+    for line in lines:
+        # An event without arguments says nothing that its trigger doesn't.
+        if line.kind != "E" or len(line.references) > 1:
+            for target in {triggers.get(target, target) for _, target in line.references}:
+                links.setdefault(target, []).append(line.type)
+    return links

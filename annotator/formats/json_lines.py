@@ -1,0 +1,143 @@
+"""Suture's own JSON Lines: one document a line, with all that it takes to load it again."""
+
+import json
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any
+
+from annotator.formats import limits
+from annotator.formats.brat.conf_reading import CONF_FILES, read_conf
+from annotator.formats.brat.lines import parse
+from annotator.formats.brat.reading import check_size, read_ann
+from annotator.formats.brat.writing import as_text, lines_for
+from annotator.formats.names import safe_name
+from annotator.formats.plain_text import check_document, check_storable
+from annotator.formats.records import (
+    SPLITS,
+    STATUSES,
+    FileMention,
+    Finding,
+    FormatError,
+    Incoming,
+    Outgoing,
+)
+from annotator.formats.tables import check_metadata
+from ml.mentions import Mention, as_fragments
+
+FORMAT = 1
+MARK = "suture"  # the key that holds the format's version
+# Beside brat files, this one holds what they can't: each document's status, split and metadata.
+RECORD_FILE = "suture-record.jsonl"
+
+
+def record_of(document: Outgoing) -> dict[str, Any]:
+    return {
+        MARK: FORMAT,
+        "name": document.name,
+        "status": document.status,
+        "split": document.split,
+        "metadata": document.metadata,
+    }
+
+
+def whole_record_of(document: Outgoing, event_labels: Collection[str]) -> dict[str, Any]:
+    lines = lines_for(document.ann, document.text, document.mentions, event_labels)
+    flags = {mention.id: mention.flag for mention in document.mentions if mention.flag}
+    mentions = [
+        {
+            "id": line.id,
+            "label": line.type,
+            "fragments": line.fragments,
+            "text": Mention(line.type, line.fragments).quote(document.text),
+            **({"flag": flags[line.id]} if line.id in flags else {}),
+        }
+        for line in lines
+        if line.kind == "T"
+    ]
+    return {
+        **record_of(document),
+        "text": document.text,
+        "mentions": mentions,
+        "ann": as_text(lines),
+    }
+
+
+def dump(record: Mapping[str, Any]) -> bytes:
+    line = json.dumps(record, ensure_ascii=False)
+    # JSON allows these three as they are, but readers that split lines at them would not.
+    for character in "\x85\u2028\u2029":
+        line = line.replace(character, f"\\u{ord(character):04x}")
+    return f"{line}\n".encode()
+
+
+def apply_record(record: Mapping[str, Any], document: Incoming, where: str) -> None:
+    """Give a document the status, split and metadata of its record."""
+    if type(record.get(MARK)) is not int or record[MARK] > FORMAT:
+        raise FormatError(where, f"This Suture reads records up to format {FORMAT}. Upgrade it.")
+    for key, allowed in (("status", STATUSES), ("split", SPLITS)):
+        if record.get(key) not in (None, *allowed):
+            raise FormatError(where, f"Its {key} must be one of {', '.join(allowed)}.")
+    metadata = record.get("metadata", {})
+    if not isinstance(metadata, dict) or not all(isinstance(v, str) for v in metadata.values()):
+        raise FormatError(where, "Its metadata must be an object of strings.")
+    check_metadata(metadata, where)
+    document.status, document.split = record.get("status"), record.get("split")
+    document.metadata = metadata
+
+
+def read_own(
+    record: Mapping[str, Any], where: str, *, text_only: bool, labels: frozenset[str] | None
+) -> Iterator[Finding]:
+    name, text, ann = record.get("name"), record.get("text"), record.get("ann", "")
+    if not (isinstance(name, str) and isinstance(text, str) and isinstance(ann, str)):
+        raise FormatError(where, "Its name, text and ann must be strings.")
+    check_document(text, where)
+    document = Incoming(where, safe_name(name, where), text)
+    apply_record(record, document, where)
+    if not text_only:
+        files = record.get("configuration")
+        for file_name in CONF_FILES if isinstance(files, dict) else ():
+            if isinstance(conf := record["configuration"].get(file_name), str):
+                check_storable(conf, where)
+                yield read_conf(file_name, conf, where)
+        flags = {}
+        if "mentions" in record:  # they rule, so that a script may change them and leave `ann`
+            mentions = _mentions(record["mentions"], text, where)
+            flags = {mention.id: mention.flag for mention in mentions if mention.flag}
+            check_size(ann, where)
+            parse(ann, f"{where}, ann")
+            ann = as_text(lines_for(ann, text, mentions))
+        check_storable("".join([ann, *flags.values()]), where)
+        read, document.remarks = read_ann(
+            ann, text, where=f"{where}, ann", text_name="its text", labels=labels
+        )
+        read.mentions = [m._replace(flag=flags.get(m.id, m.flag)) for m in read.mentions]
+        document.annotations = read
+    yield document
+
+
+def _mentions(listed: Any, text: str, where: str) -> list[FileMention]:
+    try:
+        mentions = [
+            FileMention(m["id"], m["label"], as_fragments(m["fragments"]), m.get("flag", ""))
+            for m in listed
+        ]
+        sound = len({mention.id for mention in mentions}) == len(mentions) and all(
+            id_.startswith("T")
+            and [id_, label] == f"{id_} {label}".split()
+            and isinstance(flag, str)
+            and fragments
+            and all(type(s) is type(e) is int and 0 <= s <= e <= len(text) for s, e in fragments)
+            for id_, label, fragments, flag in mentions
+        )
+    except (TypeError, ValueError, KeyError, AttributeError):
+        sound = False
+    if not sound:
+        raise FormatError(
+            where,
+            "Each of its mentions needs an id of its own, such as T1, a label without blanks, "
+            "and fragments that lie within the text.",
+        )
+    if sum(end - start for m in mentions for start, end in m.fragments) > limits.COVERED_CHARACTERS:
+        cause = f"Its mentions are over the limit of {limits.COVERED_CHARACTERS:,} characters."
+        raise FormatError(where, cause)
+    return mentions

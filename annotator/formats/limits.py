@@ -1,0 +1,24 @@
+"""How large things may be. Each limit is far above real use, and listed in docs/files.md."""
+
+MB = 1024 * 1024
+
+DOCUMENT_CHARACTERS = 1_000_000
+MENTIONS_PER_DOCUMENT = 50_000
+FRAGMENTS_PER_MENTION = 100
+COVERED_CHARACTERS = 8_000_000  # by all of a document's mentions, since an .ann quotes each
+ANN_LINES = 200_000
+NAME_CHARACTERS = 500
+LABEL_CHARACTERS = 100
+LABELS_PER_PROJECT = 1_000
+COLUMNS = 1_000
+
+FILE_BYTES = 16 * MB  # a .txt, .ann or .conf; a row of a table; a line of JSON Lines
+PARSED_WHOLE_BYTES = 128 * MB  # a .json; a .docx or .xlsx, unpacked
+JSON_VALUES = 5_000_000  # in a .json; each takes about a hundred bytes of memory
+UPLOAD_BYTES = 1024 * MB
+ZIP_UNPACKED_BYTES = 4096 * MB
+ZIP_ENTRIES = 500_000
+
+
+def megabytes(size: int) -> str:
+    return f"{size // MB:,} MB"

@@ -1,0 +1,177 @@
+"""From entries to documents. Each file goes to its reader, and a fault stays with its file."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from annotator.formats.brat.conf_reading import CONF_FILES, read_conf
+from annotator.formats.brat.reading import read_ann
+from annotator.formats.columns import ColumnChoice
+from annotator.formats.delimited import read_delimited
+from annotator.formats.json_files import read_json, records_by_line
+from annotator.formats.json_lines import RECORD_FILE, apply_record
+from annotator.formats.names import last_part, safe_name, split_extension
+from annotator.formats.pairing import pair
+from annotator.formats.plain_text import check_document, decode, encoding_name
+from annotator.formats.records import Finding, FormatError, Incoming, Remark
+from annotator.formats.sources import Entry
+from annotator.formats.word import read_word
+from annotator.formats.workbooks import read_workbook
+
+_DELIMITED = (".csv", ".tsv", ".tab")
+_JSON = (".json", ".jsonl", ".ndjson")
+_KINDS = "Suture reads .txt, .ann, .docx, .csv, .tsv, .xlsx, .json, .jsonl and .zip."
+_ADVICE = {
+    ".doc": "Save it as .docx.",
+    ".xls": "Save it as .xlsx.",
+    ".zip": "Unpack the zip that it is in.",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    text_only: bool = False
+    ids: frozenset[str] | None = None
+    labels: frozenset[str] | None = None
+    columns: ColumnChoice = field(default_factory=ColumnChoice)
+    columns_by_table: Mapping[str, ColumnChoice] = field(default_factory=dict)
+    # The text of a document that is loaded already, for an .ann that arrives after it.
+    stored_text: Callable[[str], str | None] = lambda _: None
+
+    def wants(self, name: str) -> bool:
+        return self.ids is None or name in self.ids or last_part(name) in self.ids
+
+    def choice_for(self, table: str) -> ColumnChoice:
+        return self.columns_by_table.get(table, self.columns)
+
+
+class Reader:
+    """Iterate it for the findings; `done` of `total` files have been read meanwhile."""
+
+    def __init__(self, entries: Iterable[Entry | FormatError], options: ReadOptions) -> None:
+        self._options = options
+        self._faults: list[FormatError] = []
+        self._texts: list[Entry] = []
+        self._anns: list[Entry] = []
+        self._first: list[Entry] = []  # files that say something about the others
+        self._others: list[Entry] = []
+        self._records: dict[str, tuple[str, dict[str, Any]]] = {}
+        self._unreliable: list[str] = []  # folders whose record could not be read to its end
+        for entry in entries:
+            if isinstance(entry, FormatError):
+                self._faults.append(entry)
+                continue
+            stem, extension = split_extension(entry.path)
+            if last_part(entry.path).lower() in (*CONF_FILES, RECORD_FILE):
+                self._first.append(entry)
+            elif extension not in (".txt", ".ann"):
+                self._others.append(entry)
+            elif options.wants(stem) and not (options.text_only and extension == ".ann"):
+                (self._texts if extension == ".txt" else self._anns).append(entry)
+        self.done = 0
+        self.total = len(self._texts) + len(self._anns) + len(self._others)
+
+    def __iter__(self) -> Iterator[Finding]:
+        yield from self._faults
+        for entry in sorted(self._first, key=lambda entry: entry.path.count("/")):
+            yield from _contained(self._read_about(entry))
+        for found in pair(self._texts, self._anns, self._has_stored_text):
+            if isinstance(found, FormatError):
+                self.done += 1
+                yield found
+            else:
+                self.done += sum(entry is not None for entry in found)
+                yield from _contained(self._read_pair(*found))
+        for entry in self._others:
+            for finding in _contained(self._read_other(entry)):
+                if not isinstance(finding, Incoming) or self._options.wants(finding.name):
+                    yield finding
+            self.done += 1
+
+    def _has_stored_text(self, ann: Entry) -> bool:
+        try:
+            return self._options.stored_text(_name_of(ann)) is not None
+        except FormatError:  # no document has such a name
+            return False
+
+    def _read_about(self, entry: Entry) -> Iterator[Finding]:
+        file_name = last_part(entry.path).lower()
+        if file_name != RECORD_FILE:
+            if not self._options.text_only:
+                yield read_conf(file_name, decode(entry.read(), entry.where)[0], entry.where)
+            return
+        folder = entry.path[: -len(file_name)]
+        self._unreliable.append(safe_name(f"{folder}_", entry.where)[:-1])
+        whole = True
+        for found in records_by_line(entry):
+            if isinstance(found, FormatError):
+                whole = False
+                yield found
+            else:
+                self._records[safe_name(folder + str(found[1].get("name")), found[0])] = found
+        if whole:
+            self._unreliable.pop()
+
+    def _read_pair(self, txt: Entry | None, ann: Entry | None) -> Iterator[Finding]:
+        entry = txt or ann
+        assert entry is not None
+        name = _name_of(entry)
+        remarks = []
+        if txt:
+            text, encoding = decode(txt.read(), txt.where)
+            check_document(text, txt.where)
+            if encoding != "utf-8":
+                remarks.append(Remark("loaded", txt.where, f"Read as {encoding_name(encoding)}."))
+        elif (stored := self._options.stored_text(name)) is not None:
+            text = stored
+        else:
+            cause = f"There is no {last_part(name)}.txt for it, here or in the project."
+            raise FormatError(entry.where, cause)
+        document = Incoming(entry.where, name, text, remarks=remarks)
+        if ann:
+            document.annotations, said = read_ann(
+                decode(ann.read(), ann.where)[0],
+                text,
+                where=ann.where,
+                text_name=f"{last_part(name)}.txt",
+                labels=self._options.labels,
+            )
+            document.remarks += said
+        if found := self._records.get(name):
+            apply_record(found[1], document, found[0])
+        elif name.startswith(tuple(self._unreliable)):
+            document.status = "open"
+            message = "Its status could not be read from the record, so it is open."
+            document.remarks.append(Remark("flagged", entry.where, message))
+        yield document
+
+    def _read_other(self, entry: Entry) -> Iterator[Finding]:
+        options = self._options
+        _, extension = split_extension(entry.path)
+        choice = options.choice_for(entry.where)
+        if extension in _DELIMITED:
+            yield from read_delimited(entry, choice)
+        elif extension in _JSON:
+            yield from read_json(entry, choice, text_only=options.text_only, labels=options.labels)
+        elif extension in (".xlsx", ".xlsm"):
+            yield from read_workbook(entry, options.choice_for)
+        elif extension == ".docx":
+            text, remarks = read_word(entry)
+            check_document(text, entry.where)
+            yield Incoming(entry.where, _name_of(entry), text, remarks=remarks)
+        elif entry.named:
+            raise FormatError(entry.where, f"{_KINDS} {_ADVICE.get(extension, '')}".strip())
+        else:
+            advice = _ADVICE.get(extension, "It is not a kind of file that Suture reads.")
+            yield Remark("skipped", entry.where, advice)
+
+
+def _name_of(entry: Entry) -> str:
+    return safe_name(split_extension(entry.path)[0], entry.where)
+
+
+def _contained(findings: Iterator[Finding]) -> Iterator[Finding]:
+    try:
+        yield from findings
+    except FormatError as error:
+        yield error

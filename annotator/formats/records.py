@@ -1,0 +1,101 @@
+"""What readers yield and writers take."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from annotator.errors import UserError
+from ml.mentions import Fragments
+
+STATUSES = ("open", "accepted", "skipped")
+SPLITS = ("train", "holdout")
+
+
+class FormatError(UserError):
+    """A file can't be read. The message starts with the file, and the line if there is one."""
+
+    def __init__(self, where: str, cause: str, line: int | None = None) -> None:
+        self.where = where if line is None else f"{where}, line {line}"
+        self.cause = cause
+        super().__init__(f"{self.where}: {cause}")
+
+
+class ColumnQuestion(FormatError):  # noqa: N818 (it is shown as a question)
+    """More than one column could be a table's text, or its name."""
+
+    def __init__(self, table: str, role: str, candidates: Sequence[str]) -> None:
+        self.role, self.candidates = role, list(candidates)
+        listed = ", ".join(f'"{candidate}"' for candidate in candidates)
+        super().__init__(
+            table,
+            f"It is not clear which column holds the {role}: {listed}. "
+            f"Choose one (on the command line, with --{role}-column).",
+        )
+
+
+class FileMention(NamedTuple):
+    id: str  # brat's: T1
+    label: str
+    fragments: Fragments
+    flag: str = ""  # why a person should look at it
+
+
+class Remark(NamedTuple):
+    """Something that a load's report says."""
+
+    outcome: str  # loaded, repaired, flagged or skipped
+    where: str
+    message: str
+
+
+@dataclass
+class Annotations:
+    ann: str  # as brat opens it; the file itself unless that needed mending
+    mentions: list[FileMention]
+    event_labels: set[str]
+    next_number: int  # of the first id Tn that is free for a new mention
+    as_loaded: str = ""  # the file itself, where it differs from `ann`
+
+
+@dataclass
+class Incoming:
+    """A document that has been read and checked, and is not stored yet."""
+
+    where: str
+    name: str
+    text: str
+    annotations: Annotations | None = None
+    metadata: dict[str, str] = field(default_factory=dict)
+    status: str | None = None  # only Suture's own exports say
+    split: str | None = None
+    remarks: list[Remark] = field(default_factory=list)
+    table: str = ""  # of a row or record
+    is_numbered: bool = False  # its name is only its place in that table
+
+
+class Configuration(NamedTuple):
+    """One of brat's .conf files."""
+
+    where: str
+    file_name: str
+    text: str
+
+
+class Outgoing(NamedTuple):
+    name: str
+    text: str
+    ann: str  # the .ann that the document came with, or ""
+    mentions: Sequence[FileMention]
+    metadata: Mapping[str, str]
+    status: str
+    split: str
+
+
+class LabelStyle(NamedTuple):
+    name: str
+    colour: str
+    key: str
+    is_event: bool
+
+
+Finding = Incoming | Configuration | Remark | FormatError

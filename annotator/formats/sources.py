@@ -1,0 +1,158 @@
+"""Files, folders and zips as one list of entries that can be read."""
+
+import os
+import zipfile
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from annotator.formats import limits
+from annotator.formats.archives import ZIP_ERRORS, entry_path, open_zip
+from annotator.formats.names import split_extension
+from annotator.formats.records import FormatError
+
+_CLUTTER = frozenset({"__macosx", "thumbs.db", "desktop.ini"})
+_ENCRYPTED_FLAG = 0x1
+_SMALL = 64 * 1024
+
+
+class Entry(NamedTuple):
+    path: str  # below the folder or zip that it was found in
+    where: str  # as a message names it
+    location: str | tuple[zipfile.ZipFile, zipfile.ZipInfo]
+    named: bool = False  # given by itself, not found in a folder or zip
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        if isinstance(self.location, str):
+            try:
+                # A Path is slow to make, and a given buffer size saves asking the system for one.
+                with open(self.location, "rb", buffering=8192) as file:  # noqa: PTH123
+                    yield file
+            except OSError as error:
+                raise _unreadable(self.where, error) from error
+            return
+        archive, member = self.location
+        if member.flag_bits & _ENCRYPTED_FLAG:
+            raise FormatError(self.where, "The zip has a password. Unpack it first.")
+        try:
+            with archive.open(member) as file:
+                yield file
+        except ZIP_ERRORS as error:
+            raise FormatError(self.where, f"The zip is damaged here ({error}).") from error
+
+    def read(self, limit: int = limits.FILE_BYTES) -> bytes:
+        with self.open() as file:
+            # `read` allocates what it is asked for, and most files are small.
+            content = file.read(_SMALL)
+            if len(content) == _SMALL:
+                content += file.read(limit)
+        if len(content) > limit:
+            raise FormatError(self.where, f"It is over the limit of {limits.megabytes(limit)}.")
+        return content
+
+
+def find_entries(paths: Sequence[Path], opened: ExitStack) -> Iterator[Entry | FormatError]:
+    """Zips stay open until `opened` closes.
+
+    A folder's own name is no part of its entries' paths, unless they would clash without it.
+    """
+    groups = [(path, list(_at(path, opened))) for path in paths]
+    uses = Counter(text for _, group in groups for text in _texts(group) if len(groups) > 1)
+    for path, group in groups:
+        if path.suffix.lower() != ".txt" and any(uses[text] > 1 for text in _texts(group)):
+            name = _printable(path.resolve().name if path.is_dir() else path.stem)
+            group = [
+                e._replace(path=f"{name}/{e.path}") if isinstance(e, Entry) else e for e in group
+            ]
+        yield from group
+
+
+def _texts(group: Sequence[Entry | FormatError]) -> Iterator[str]:
+    return (e.path for e in group if isinstance(e, Entry) and e.path.lower().endswith(".txt"))
+
+
+def _at(path: Path, opened: ExitStack) -> Iterator[Entry | FormatError]:
+    shown = _printable(path.name or str(path))
+    if path.is_dir():
+        yield from _in_folder(str(path), "", f"{shown}/", opened)
+    elif not path.is_file():
+        yield FormatError(_printable(str(path)), "There is no such file or folder.")
+    elif not path.name.startswith(("~$", "._")):  # a shell's * catches lock files and forks too
+        yield from _file(Entry(shown, shown, str(path), named=True), opened)
+
+
+def find_uploaded(folder: Path, opened: ExitStack) -> Iterator[Entry | FormatError]:
+    """What was dropped on the page is read as if each thing had been named to the command."""
+    return find_entries(sorted(p for p in folder.iterdir() if not _is_clutter(p.name)), opened)
+
+
+def _in_folder(
+    folder: str, below: str, shown: str, opened: ExitStack, above: tuple[str, ...] = ()
+) -> Iterator[Entry | FormatError]:
+    real = os.path.realpath(folder)
+    if real in above:  # a link that leads back up
+        return
+    try:
+        with os.scandir(folder) as listing:
+            children = sorted((c.name, c.path, c.is_dir(), c.is_file()) for c in listing)
+    except OSError as error:
+        yield _unreadable(shown + below, error)
+        return
+    for name, location, is_folder, is_file in children:
+        path = below + _printable(name)
+        if _is_clutter(name):
+            continue
+        if is_folder:
+            yield from _in_folder(location, f"{path}/", shown, opened, (*above, real))
+        elif is_file:
+            yield from _file(Entry(path, shown + path, location), opened)
+        else:
+            yield FormatError(shown + path, "It is a broken link, or not a file.")
+
+
+def _file(entry: Entry, opened: ExitStack) -> Iterator[Entry | FormatError]:
+    if split_extension(entry.path)[1] != ".zip":
+        yield entry
+        return
+    try:
+        file = opened.enter_context(entry.open())
+        archive = open_zip(file, entry.where, limits.ZIP_UNPACKED_BYTES)
+    except FormatError as error:
+        yield error
+        return
+    members = []
+    for member in archive.infolist():
+        path = entry_path(member)
+        parts = [part for part in path.split("/") if part not in ("", ".")]
+        if ".." in parts:
+            yield FormatError(f"{entry.where}/{path}", "Its path leads out of the zip.")
+        elif parts and not path.endswith("/") and not any(map(_is_clutter, parts)):
+            members.append(("/".join(parts), member))
+    members.sort(key=lambda pair: pair[0])
+    # A zip of one folder is read as that folder, so that both give the same names.
+    top = members[0][0].partition("/")[0] + "/" if members else ""
+    if not all(path.startswith(top) for path, _ in members):
+        top = ""
+    below = "" if entry.named else split_extension(entry.path)[0] + "/"
+    for path, member in members:
+        yield Entry(below + path.removeprefix(top), f"{entry.where}/{path}", (archive, member))
+
+
+def _is_clutter(name: str) -> bool:
+    """Hidden files, resource forks, thumbnails and Office's lock files."""
+    return name.startswith((".", "~$")) or name.lower() in _CLUTTER
+
+
+def _printable(name: str) -> str:
+    try:
+        name.encode()
+    except UnicodeEncodeError:
+        return os.fsencode(name).decode("cp1252", errors="replace")
+    return name
+
+
+def _unreadable(where: str, error: OSError) -> FormatError:
+    return FormatError(where, f"It can't be read ({error.strerror or error}).")

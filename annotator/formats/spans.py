@@ -1,0 +1,179 @@
+"""Spans and relations as doccano and Label Studio export them, turned into brat's lines."""
+
+import re
+from collections.abc import Mapping
+from itertools import combinations
+from typing import Any, NamedTuple
+
+from annotator.formats.brat.lines import Line
+from annotator.formats.brat.reading import check_lines
+from annotator.formats.brat.repair import CRLF, UTF16, has_astral, recount
+from annotator.formats.plain_text import check_storable
+from annotator.formats.records import Annotations, FormatError, Remark
+from ml.mentions import Fragments
+
+_SPAN_KEYS = ("label", "labels", "entities", "spans", "annotations")
+# What Label Studio adds to a task, besides its data.
+_BOOKKEEPING = ("annotator", "annotation_id", "created_at", "updated_at", "lead_time")
+
+
+class Foreign(NamedTuple):
+    fields: dict[str, Any]  # the record without its spans
+    spans: list[Any] | None  # None if nobody has annotated it
+    relations: list[Any]
+    remark: str = ""
+
+
+def separate(record: Mapping[str, Any]) -> Foreign:
+    has_own = {"text", "label", "labels", "entities", "spans"} & set(record)
+    if isinstance(record.get("data"), dict) and not has_own:
+        return _label_studio_task(record)
+    fields = dict(record)
+    keys = [key for key, value in fields.items() if _holds_spans(key, value)]
+    spans = [span for key in keys for span in fields.pop(key)] if keys else None
+    relations = (
+        fields.pop("relations") if keys and isinstance(fields.get("relations"), list) else []
+    )
+    if "annotation_id" in fields:
+        spans = spans or []
+        fields = {key: value for key, value in fields.items() if key not in _BOOKKEEPING}
+    if fields.get("answer") in (
+        "reject",
+        "ignore",
+    ):  # Prodigy keeps the spans that were turned down
+        spans = None
+    return Foreign(fields, spans, relations)
+
+
+def _holds_spans(key: str, value: Any) -> bool:
+    if not isinstance(value, list):
+        return False
+    if key in _SPAN_KEYS:
+        return not any(isinstance(item, str) for item in value)  # those would be categories
+    return bool(value) and all(isinstance(x, dict) and {"start", "labels"} <= set(x) for x in value)
+
+
+def _label_studio_task(task: Mapping[str, Any]) -> Foreign:
+    fields = {**({"id": task["id"]} if "id" in task else {}), **task["data"]}
+    listed = task.get("annotations") or task.get("completions")
+    done = [a for a in _objects(listed) if not a.get("was_cancelled")]
+    if not done:
+        return Foreign(fields, None, [])
+    chosen = next((a for a in done if a.get("ground_truth")), done[-1])
+    results = _objects(chosen.get("result"))
+    spans = [
+        {**result["value"], "id": result.get("id"), "to_name": result.get("to_name")}
+        for result in results
+        if isinstance(result.get("value"), dict) and "labels" in result["value"]
+    ]
+    relations = [result for result in results if result.get("type") == "relation"]
+    remarks = []
+    if len(done) > 1:
+        which = "ground truth" if chosen.get("ground_truth") else "last"
+        remarks.append(f"Of its {len(done)} annotations, the {which} was taken.")
+    if others := len(results) - len(spans) - len(relations):
+        remarks.append(
+            f"{others} of its results are neither spans nor relations, and are left out."
+        )
+    return Foreign(fields, spans, relations, " ".join(remarks))
+
+
+def _objects(value: Any) -> list[dict[str, Any]]:
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def annotations_of(
+    foreign: Foreign, text: str, where: str, labels: frozenset[str] | None
+) -> tuple[Annotations, list[Remark]]:
+    lines: list[Line] = []
+    ids: dict[str, str] = {}
+    for number, span in enumerate(foreign.spans or [], start=1):
+        if isinstance(span, list) and len(span) >= 3:
+            span = {"start": span[0], "end": span[1], "label": span[2]}
+        if not isinstance(span, dict):
+            raise FormatError(where, f"Span {number} is not [start, end, label].")
+        start, end = (span.get(key, span.get(f"{key}_offset")) for key in ("start", "end"))
+        names = span["labels"] if isinstance(span.get("labels"), list) else [span.get("label")]
+        if type(start) is not int or type(end) is not int or min(start, end) < 0:
+            raise FormatError(where, f"Span {number} has no whole-number start and end.")
+        # Label Studio quotes a line end as a backslash and an n.
+        quote = span["text"] if isinstance(span.get("text"), str) else None
+        if quote and "\\n" not in text:
+            quote = quote.replace("\\n", "\n")
+        for name in names:
+            line = Line(f"T{len(lines) + 1}", _type(name, f"Span {number}", where))
+            line.fragments, line.tail = ((start, end),), quote and " ".join(quote.split())
+            line.raw = line.spelled()
+            check_storable(line.raw, where)
+            ids.setdefault(str(span.get("id")), line.id)
+            lines.append(line)
+    remarks, doubtful = _settle_units(lines, text, where)
+    lines += _relations(foreign.relations, ids, where)
+    annotations, said = check_lines(lines, text, where=where, text_name="its text", labels=labels)
+    flag = "Emoji or CRLF stand before it, and the file does not say how they were counted."
+    for at, mention in enumerate(annotations.mentions):
+        if mention.id in doubtful:
+            annotations.mentions[at] = mention._replace(flag=flag)
+            said.append(Remark("flagged", where, f"{mention.id}: {flag}"))
+    return annotations, remarks + said
+
+
+def _settle_units(lines: list[Line], text: str, where: str) -> tuple[list[Remark], set[str]]:
+    """doccano counts UTF-16 units, scripts code points, and some tools CRLF as one. None quotes.
+
+    The count under which every span starts and ends at a word's edge wins. If several or none
+    do, doccano's stands where it can, and the spans that depend on it are returned as doubtful.
+    """
+    if any(line.tail for line in lines):
+        return [], set()
+    given = [line.fragments for line in lines]
+    readings = {"": given}
+    possible = [UTF16] * has_astral(text) + [CRLF] * ("\r\n" in text)
+    for causes in (*combinations(possible, 1), *combinations(possible, 2)):
+        moved = recount(text, given, causes, lambda _, __: True)
+        if moved and moved not in readings.values():
+            readings[" and ".join(cause.name for cause in causes)] = moved
+    fitting = {k: some for k, some in readings.items() if all(_at_edges(f, text) for f in some)}
+    rivals = fitting or readings
+    cause = UTF16.name if UTF16.name in rivals else next(iter(rivals))
+    doubtful = set()
+    for at, line in enumerate(lines):
+        line.fragments = rivals[cause][at]
+        if len({some[at] for some in rivals.values()}) > 1:
+            doubtful.add(line.id)
+    remarks = [Remark("repaired", where, f"Offsets were moved, because {cause}.")] if cause else []
+    return remarks, doubtful
+
+
+def _at_edges(fragments: Fragments, text: str) -> bool:
+    [(start, end)] = fragments
+    piece = text[start:end]
+    inside_a_word = any(
+        0 < at < len(text) and text[at - 1 : at + 1].isalnum() for at in (start, end)
+    )
+    return end <= len(text) and piece == piece.strip() and not inside_a_word
+
+
+def _relations(relations: list[Any], ids: Mapping[str, str], where: str) -> list[Line]:
+    lines: list[Line] = []
+    for number, relation in enumerate(_objects(relations), start=1):
+        ends = [ids.get(str(relation.get(key)), "") for key in ("from_id", "to_id")]
+        if not all(ends):
+            raise FormatError(where, f"Relation {number} refers to a span that is not there.")
+        if relation.get("direction") == "left":
+            ends.reverse()
+        names = relation.get("labels")
+        for name in names if isinstance(names, list) and names else [relation.get("type")]:
+            references = (("Arg1", ends[0]), ("Arg2", ends[1]))
+            line = Line(f"R{len(lines) + 1}", _type(name, f"Relation {number}", where), references)
+            line.raw = line.spelled()
+            lines.append(line)
+    return lines
+
+
+def _type(name: Any, what: str, where: str) -> str:
+    """brat's types hold no blank."""
+    if type(name) not in (str, int) or not str(name).strip():
+        raise FormatError(where, f"{what} has no label.")
+    check_storable(str(name), where)
+    return re.sub(r"\s+", "_", str(name).strip())

@@ -1,0 +1,94 @@
+"""Documents as the files of an export, a piece at a time."""
+
+import csv
+import io
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from annotator.formats import json_lines, limits
+from annotator.formats.brat.conf_writing import Usage, conf_files
+from annotator.formats.brat.writing import as_text, lines_for
+from annotator.formats.records import LabelStyle, Outgoing
+
+FORMATS = ("brat", "jsonl", "csv")
+_CSV_HEADER = ("document", "status", "id", "label", "text", "start", "end", "fragments")
+
+
+class File(NamedTuple):
+    path: str
+    content: Iterable[bytes]
+
+
+class Scheme(NamedTuple):
+    labels: Sequence[LabelStyle]
+    conf_files: Mapping[str, str]  # as they were loaded
+
+    @property
+    def event_labels(self) -> set[str]:
+        return {label.name for label in self.labels if label.is_event}
+
+
+def brat_files(documents: Iterable[Outgoing], scheme: Scheme, *, record: bool) -> Iterator[File]:
+    usage, event_labels = Usage(), scheme.event_labels
+    with tempfile.SpooledTemporaryFile(16 * limits.MB) as records:
+        for document in documents:
+            lines = lines_for(document.ann, document.text, document.mentions, event_labels)
+            usage.add(lines)
+            if record:
+                records.write(json_lines.dump(json_lines.record_of(document)))
+            yield File(f"{document.name}.txt", [document.text.encode()])
+            yield File(f"{document.name}.ann", [as_text(lines).encode()])
+        for name, text in conf_files(scheme.conf_files, scheme.labels, usage).items():
+            yield File(name, [text.encode()])
+        if record:
+            records.seek(0)
+            yield File(json_lines.RECORD_FILE, iter(lambda: records.read(limits.MB), b""))
+
+
+def json_lines_content(documents: Iterable[Outgoing], scheme: Scheme) -> Iterator[bytes]:
+    # The labels travel in the first document's line, so that every line is a document.
+    extra = {"configuration": conf_files(scheme.conf_files, scheme.labels, Usage())}
+    event_labels = scheme.event_labels
+    for document in documents:
+        yield json_lines.dump(json_lines.whole_record_of(document, event_labels) | extra)
+        extra = {}
+
+
+def mentions_csv_content(documents: Iterable[Outgoing]) -> Iterator[bytes]:
+    rows = (
+        (
+            document.name,
+            document.status,
+            mention.id,
+            mention.label,
+            " ".join(document.text[start:end] for start, end in mention.fragments),
+            min(start for start, _ in mention.fragments),
+            max(end for _, end in mention.fragments),
+            ";".join(f"{start} {end}" for start, end in mention.fragments),
+        )
+        for document in documents
+        for mention in document.mentions
+    )
+    return csv_content(_CSV_HEADER, rows)
+
+
+def csv_content(header: Sequence[str], rows: Iterable[Sequence[str | int]]) -> Iterator[bytes]:
+    """With the mark by which Excel knows UTF-8, and no cell that it would take for a formula."""
+    buffer = io.StringIO()
+    buffer.write("\ufeff")
+    # Quoted throughout, since an Excel that separates by semicolons would start a cell at one.
+    writer = csv.writer(buffer, quoting=csv.QUOTE_NONNUMERIC)
+    csv.writer(buffer).writerow(header)
+    for row in rows:
+        writer.writerow(_as_text(cell) if isinstance(cell, str) else cell for cell in row)
+        if buffer.tell() > 65536:
+            yield buffer.getvalue().encode()
+            buffer.seek(0)
+            buffer.truncate()
+    yield buffer.getvalue().encode()
+
+
+def _as_text(cell: str) -> str:
+    risky = cell.startswith(("\t", "\r", "\n")) or cell.lstrip().startswith(tuple("=+-@＝＋－＠"))
+    return f"'{cell}" if risky else cell

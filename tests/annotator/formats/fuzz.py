@@ -1,0 +1,110 @@
+"""`make fuzz`: a reader may refuse any file, but it must not crash, and what it reads must export.
+
+An input's first byte chooses the reader. In a brat pair, a NUL separates the .txt from the .ann.
+"""
+
+import sys
+import tempfile
+from contextlib import ExitStack
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["annotator"]):
+    from annotator.formats import writing
+    from annotator.formats.brat.conf_reading import declared_attributes, declared_styles
+    from annotator.formats.brat.conf_syntax import merged
+    from annotator.formats.brat.lines import parse
+    from annotator.formats.brat.writing import as_text, lines_for
+    from annotator.formats.reading import Reader, ReadOptions
+    from annotator.formats.records import Configuration, Incoming, Outgoing
+    from annotator.formats.sources import find_entries
+    from tests.annotator.formats.reading import findings
+    from tests.support.files import zipped
+
+CASES = Path(__file__).parents[1] / "corpus/cases"
+SAMPLES = {
+    "a.ann": [
+        ann.with_suffix(".txt").read_bytes() + b"\0" + ann.read_bytes()
+        for ann in sorted(CASES.glob("*/input/note.ann"))
+    ],
+    "a.csv": [path.read_bytes() for path in sorted(CASES.glob("*/input/*.csv"))],
+    "a.zip": [path.read_bytes() for path in sorted(CASES.glob("*/input/*.zip"))],
+    "a.jsonl": [
+        b'{"id":1,"text":"\\ud83d\\ude00 a b","label":[[3,4,"A"]],"meta":{"k":[1]}}',
+        b'{"text":"ab","entities":[{"id":1,"label":"A","start_offset":0,"end_offset":1}],'
+        b'"relations":[{"from_id":1,"to_id":1,"type":"R"}]}',
+        b'{"suture":1,"name":"a","text":"ab","status":"open","metadata":{},"ann":"A1\\tN T1",'
+        b'"mentions":[{"id":"T1","label":"A","fragments":[[0,1]],"flag":"f"}],'
+        b'"configuration":{"annotation.conf":"[entities]\\nA"}}',
+    ],
+    "a.json": [
+        b'[{"id":1,"data":{"text":"ab"},"annotations":[{"result":[{"id":"x","value":'
+        b'{"start":0,"end":1,"text":"a","labels":["A"]}},{"type":"relation","from_id":"x",'
+        b'"to_id":"x","labels":["R"]}]}]}]'
+    ],
+    "a.docx": [
+        b'<d><p><t>a</t><br/><sym font="Symbol" char="F0AD"/></p><tr><tc><p/></tc></tr></d>'
+    ],
+    "annotation.conf": [b"[entities]\n!A\n\tB\n[events]\nE\tR:A\n[attributes]\n<M>=A\nN\tArg:<M>"],
+    "visual.conf": [b"[labels]\nA | a\n[drawing]\nA\tbgColor:#fff, x:y"],
+    "kb_shortcuts.conf": [b"A\tADR\n# note\n"],
+}
+
+
+def read(name, content, folder):
+    if name == "a.ann":
+        text, _, ann = content.partition(b"\0")
+        return findings({"a.txt": text, "a.ann": ann})
+    if name == "a.zip":
+        (folder / name).write_bytes(content)
+        with ExitStack() as opened:
+            return list(Reader(find_entries([folder / name], opened), ReadOptions()))
+    return findings({name: zipped({"word/document.xml": content}) if name == "a.docx" else content})
+
+
+def check(finding):
+    outgoing, files = [], {}
+    if isinstance(finding, Configuration):
+        files = {finding.file_name: merged("[entities]\nA\n", finding.text)}
+        declared_attributes(files)
+    elif isinstance(finding, Incoming):
+        text, loaded = finding.text, finding.annotations
+        ann, mentions = (loaded.ann, loaded.mentions) if loaded else ("", [])
+        outgoing = [Outgoing(finding.name, text, ann, mentions, finding.metadata, "open", "train")]
+        assert "\0" not in text + ann + finding.name
+        assert as_text(lines_for(ann, text, mentions)) == ann
+        for kept in (mentions, mentions[1:]):
+            lines = parse(as_text(lines_for(ann, text, kept)), "")
+            written = [(x.id, x.type, x.fragments) for x in lines if x.kind == "T"]
+            assert written == [mention[:3] for mention in kept]
+    scheme = writing.Scheme(list(declared_styles(files).values()), files)
+    contents = [file.content for file in writing.brat_files(outgoing, scheme, record=False)]
+    contents += [
+        writing.json_lines_content(outgoing, scheme),
+        writing.mentions_csv_content(outgoing),
+    ]
+    for content in contents:
+        b"".join(content)
+
+
+def main(seconds):
+    with tempfile.TemporaryDirectory() as scratch:
+        seeds, names = Path(scratch, "seeds"), list(SAMPLES)
+        seeds.mkdir()
+        for kind, name in enumerate(names):
+            for number, sample in enumerate(SAMPLES[name]):
+                (seeds / f"{kind}-{number}").write_bytes(bytes([kind]) + sample)
+
+        def test_one(data):
+            if data:
+                for finding in read(names[data[0] % len(names)], data[1:], Path(scratch)):
+                    check(finding)
+
+        options = [f"-max_total_time={seconds}", "-timeout=20", "-artifact_prefix=.venv/"]
+        atheris.Setup([sys.argv[0], str(seeds), *options], test_one)
+        atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]))
