@@ -1,0 +1,1 @@
+"""Projects, labels and documents; loading and export."""

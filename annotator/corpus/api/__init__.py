@@ -1,0 +1,1 @@
+"""The API for projects, documents, loading and export."""

@@ -1,0 +1,97 @@
+"""A project's reference work as files. It streams, and needs no worker."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from django.db.models import QuerySet
+
+from annotator.corpus import documents
+from annotator.corpus.models import Document, Metadatum, Project
+from annotator.editing.reading import mentions_by_set
+from annotator.errors import UserError
+from annotator.formats import targets, writing
+from annotator.formats.json_lines import RECORD_FILE
+from annotator.formats.records import FileMention, LabelStyle, Outgoing
+from annotator.formats.writing import File, Scheme
+from annotator.learning.suggestions import open_suggestions
+
+Selection = Literal["accepted", "all", "suggestions"]
+SELECTIONS = ("accepted", "all", "suggestions")
+
+
+@dataclass(kw_only=True)
+class Export:
+    project: Project
+    format: str = "brat"
+    selection: Selection = "accepted"
+    on_progress: Callable[[int], None] = lambda _: None
+    written: int = 0  # documents, so far
+
+    @property
+    def chosen(self) -> QuerySet[Document]:
+        return {
+            "accepted": documents.accepted,
+            "all": documents.with_status,
+            "suggestions": documents.not_accepted,
+        }[self.selection](self.project)
+
+    def files(self) -> Iterator[File]:
+        labels = self.project.labels.values_list("name", "colour", "key", "is_event")
+        scheme = Scheme([LabelStyle(*label) for label in labels], self.project.conf_files)
+        if self.format == "jsonl":
+            yield File("documents.jsonl", writing.json_lines_content(self._documents(), scheme))
+        elif self.format == "csv":
+            yield File("mentions.csv", writing.mentions_csv_content(self._documents()))
+        else:
+            record = self.selection == "all"
+            yield from writing.brat_files(self._documents(), scheme, record=record)
+
+    def as_one_file(self) -> Iterator[bytes]:
+        """A zip for brat, and otherwise the format's one file."""
+        if self.format == "brat":
+            return targets.zipped(self.files())
+        return (piece for file in self.files() for piece in file.content)
+
+    def write(self, out: Path) -> None:
+        suffix = "" if out.is_dir() else out.suffix.lower()
+        if suffix == ".zip":
+            targets.write_file(out, targets.zipped(self.files()))
+        elif suffix == f".{self.format}" and self.format != "brat":
+            targets.write_file(out, self.as_one_file())
+        elif self.format == "brat" and self.selection != "all" and (out / RECORD_FILE).exists():
+            raise UserError(
+                f"{out} holds an export made with --all, whose record of statuses would no longer "
+                "match the files. Export to another folder, or with --all."
+            )
+        else:
+            targets.write_folder(out, self.files())
+
+    def _documents(self) -> Iterator[Outgoing]:
+        for ids in documents.in_batches(self.chosen, most=500, characters=2_000_000):
+            columns = ("id", "set_id", "name", "text", "ann", "status", "split")
+            rows = list(self.chosen.filter(id__range=(ids[0], ids[-1])).values_list(*columns))
+            metadata: dict[int, dict[str, str]] = defaultdict(dict)
+            cells = Metadatum.objects.filter(document_id__in=ids).order_by("id")
+            for document_id, key, value in cells.values_list("document_id", "key", "value"):
+                metadata[document_id][key] = value
+            mentions = self._mentions({row[0]: row[1] for row in rows})
+            for id_, _, name, text, ann, status, split in rows:
+                base = "" if self.selection == "suggestions" else ann
+                yield Outgoing(name, text, base, mentions[id_], metadata[id_], status, split)
+            self.written += len(rows)
+            self.on_progress(self.written)
+
+    def _mentions(self, set_ids: dict[int, int | None]) -> dict[int, list[FileMention]]:
+        if self.selection == "suggestions":
+            return {
+                id_: [
+                    FileMention(f"T{number}", found.mention.label, found.mention.fragments)
+                    for number, found in enumerate(suggestions, start=1)
+                ]
+                for id_, suggestions in open_suggestions(set_ids).items()
+            }
+        by_set = mentions_by_set(set_ids.values())
+        return {id_: by_set[set_id] for id_, set_id in set_ids.items()}

@@ -1,0 +1,88 @@
+"""A project's labels, typed by a person or found in files."""
+
+from collections.abc import Collection, Iterable, Mapping
+from string import ascii_uppercase
+
+from django.db import transaction
+
+from annotator.corpus.models import Label, Project
+from annotator.errors import UserError
+from annotator.formats import limits
+from annotator.formats.brat.conf_reading import declared_labels, declared_styles
+from annotator.formats.brat.conf_syntax import merged
+from annotator.formats.records import Configuration
+
+# Light, since brat writes black on them. The editor derives its own shades from the hue.
+_COLOURS = (
+    "#8ec5ff", "#ffa8a0", "#c9b0ff", "#7fdcb4", "#ffd27a",
+    "#ffa6dc", "#7fdbe8", "#c5dc78", "#ffb98a", "#b8c2d4",
+)  # fmt: skip
+_KEYS = "1234567890" + ascii_uppercase
+
+
+def add_labels(*, project: Project, names: Iterable[str]) -> None:
+    """Names that a person typed. brat allows no blank in one, so blanks become underscores."""
+    wanted = ["_".join(name.split()) for name in names if name.strip()]
+    for name in wanted:
+        if len(name) > limits.LABEL_CHARACTERS or not name.isprintable():
+            raise UserError(f"A label has at most {limits.LABEL_CHARACTERS} printable characters.")
+    with transaction.atomic():
+        project.lock()
+        ensure_labels(project, dict.fromkeys(wanted, False))
+
+
+def ensure_labels(project: Project, wanted: Mapping[str, bool]) -> dict[str, int]:
+    """All labels' ids, after adding those of `wanted` (name: is an event's) that are new.
+
+    The caller holds the project's lock.
+    """
+    labels = {label.name: label for label in project.labels.all()}
+    new = [name for name in wanted if name not in labels]
+    check_room(len(labels) + len(new))
+    styles = declared_styles(project.conf_files) if new else {}
+    taken = {label.key for label in labels.values()}
+    promised = {style.key for style in styles.values()}
+    for name in new:
+        style = styles.get(name)
+        free = (key for key in _KEYS if key not in taken and key not in promised)
+        key = style.key if style and style.key and style.key not in taken else next(free, "")
+        taken.add(key)
+        labels[name] = Label.objects.create(
+            project=project,
+            name=name,
+            colour=(style and style.colour) or _COLOURS[len(labels) % len(_COLOURS)],
+            key=key,
+            is_event=wanted[name],
+        )
+    return {name: label.pk for name, label in labels.items()}
+
+
+def check_room(labels: int) -> None:
+    if labels > limits.LABELS_PER_PROJECT:
+        raise UserError(f"A project has at most {limits.LABELS_PER_PROJECT:,} labels.")
+
+
+@transaction.atomic
+def configure(project: Project, conf: Configuration, only: Collection[str] | None) -> None:
+    """Take in one of brat's .conf files. Where two say different things, the first stands."""
+    project.lock()
+    project.refresh_from_db()
+    kept = project.conf_files.get(conf.file_name, "")
+    files = {**project.conf_files, conf.file_name: merged(kept, conf.text)}
+    declared = {k: v for k, v in declared_labels(files).items() if only is None or k in only}
+    check_room(len({*declared, *project.labels.values_list("name", flat=True)}))
+    project.conf_files = files
+    project.save(update_fields=["conf_files"])
+    ensure_labels(project, declared)
+    existing = set(project.labels.values_list("name", flat=True))
+    for style in declared_styles(files).values():
+        if style.name not in existing:
+            continue
+        label = project.labels.filter(name=style.name)
+        if style.name in declared:
+            label.update(is_event=style.is_event)
+        if style.colour:
+            label.update(colour=style.colour)
+        if style.key:
+            project.labels.filter(key=style.key).update(key="")
+            label.update(key=style.key)

@@ -1,0 +1,91 @@
+"""The job that loads files, or previews what loading them would do."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from annotator.corpus.labels import add_labels
+from annotator.corpus.loading import Loader
+from annotator.corpus.models import Outcome, Project
+from annotator.corpus.report import Report
+from annotator.corpus.uploads import discard_upload
+from annotator.errors import UserError
+from annotator.formats.columns import ColumnChoice
+from annotator.formats.names import last_part
+from annotator.formats.reading import Reader, ReadOptions
+from annotator.formats.records import Finding, Incoming
+from annotator.formats.sources import find_entries, find_uploaded
+from annotator.jobs.runner import Run
+from annotator.learning.services import ask_for_suggestions
+from annotator.wording import count
+
+_NAMES_SHOWN = 5
+
+
+def run(run: Run) -> dict[str, Any]:
+    project, given = run.job.project, run.job.parameters
+    preview = given.get("preview", False)
+    options = _options(project, given)
+    upload = project.uploads.filter(pk=given["upload"]).first() if "upload" in given else None
+    if "upload" in given and not upload:
+        raise UserError("The uploaded files are no longer here. Drop them again.")
+    if options.labels and not preview:
+        add_labels(project=project, names=given["labels"])
+    report = Report(run.job)
+    report.start_over(keep_remarks=not preview)
+    loader = Loader(
+        project=project,
+        report=report,
+        accepted=given.get("accepted", False),
+        split=given.get("split"),
+        labels=options.labels,
+        preview=preview,
+        confirm=run.confirm,
+    )
+    with ExitStack() as opened:
+        # A load makes millions of small objects and no cycles, so collecting often finds nothing.
+        opened.callback(gc.set_threshold, *gc.get_threshold())
+        gc.set_threshold(100_000)
+        paths = [Path(path) for path in given.get("paths", ())]
+        entries = find_uploaded(upload.folder, opened) if upload else find_entries(paths, opened)
+        loader.load(_watched(Reader(entries, options), run, report, set(options.ids or ())))
+    if not preview:
+        if upload:
+            discard_upload(upload=upload)
+        ask_for_suggestions(project=project)
+    return report.summary()
+
+
+def _options(project: Project, given: dict[str, Any]) -> ReadOptions:
+    return ReadOptions(
+        text_only=given.get("text_only", False),
+        ids=None if given.get("ids") is None else frozenset(given["ids"]),
+        labels=frozenset(given["labels"]) if given.get("labels") else None,
+        columns=ColumnChoice(given.get("text_column"), given.get("name_column")),
+        columns_by_table={
+            choice["table"]: ColumnChoice(choice.get("text"), choice.get("name"))
+            for choice in given.get("columns", ())
+        },
+        stored_text=lambda name: (
+            project.documents.filter(name=name).values_list("text", flat=True).first()
+        ),
+    )
+
+
+def _watched(reader: Reader, run: Run, report: Report, unseen: set[str]) -> Iterator[Finding]:
+    """The reader's findings, while reporting progress and noting the ids that nothing matched."""
+    documents = 0
+    for finding in reader:
+        if isinstance(finding, Incoming):
+            documents += 1
+            unseen.difference_update((finding.name, last_part(finding.name)))
+        run.progress(reader.done, reader.total, f"Read {count(documents, 'document')}")
+        yield finding
+    run.progress(reader.total, reader.total, f"Read {count(documents, 'document')}")
+    if unseen:
+        names = ", ".join(sorted(unseen)[:_NAMES_SHOWN]) + (", …" * (len(unseen) > _NAMES_SHOWN))
+        report.add(
+            Outcome.SKIPPED, "--ids", f"Names that match no document ({len(unseen):,}): {names}"
+        )

@@ -1,0 +1,207 @@
+"""What becomes of each document that was read: loaded whole, a duplicate, or refused."""
+
+import hashlib
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from textwrap import shorten
+from typing import NamedTuple
+
+from django.db import transaction
+from django.db.models import F
+
+from annotator.corpus.inserting import LoadedWork, insert_documents, insert_work
+from annotator.corpus.labels import check_room, configure
+from annotator.corpus.models import Outcome, Project, Split
+from annotator.corpus.report import Report
+from annotator.corpus.row_names import RowNames
+from annotator.editing.models import AnnotationSet, Status
+from annotator.editing.reading import mentions_by_set
+from annotator.errors import UserError
+from annotator.formats.brat.conf_reading import declared_labels
+from annotator.formats.brat.writing import as_text, lines_for
+from annotator.formats.records import Configuration, Finding, Incoming, Remark
+from annotator.wording import count
+
+HOLDOUT_PERCENT = 15
+# A batch is one short transaction, so that people go on editing during a load.
+_BATCH_DOCUMENTS = 500
+_BATCH_CHARACTERS = 2_000_000
+
+
+class _Known(NamedTuple):
+    """What a name stands for already."""
+
+    text_hash: str
+    ann_hash: int
+    has_work: bool
+    can_accept: bool = False  # it was loaded as open work, and nobody has touched it
+
+
+@dataclass
+class _Plan:
+    new: list[Incoming] = field(default_factory=list)
+    work: list[LoadedWork] = field(default_factory=list)
+    accepted: list[str] = field(default_factory=list)
+
+
+def split_of(text_hash: str) -> Split:
+    """By the text, so that equal texts fall on one side."""
+    return Split.HOLDOUT if int(text_hash[:8], 16) % 100 < HOLDOUT_PERCENT else Split.TRAIN
+
+
+def _hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+@dataclass(kw_only=True)
+class Loader:
+    project: Project
+    report: Report
+    accepted: bool = False
+    split: str | None = None
+    labels: frozenset[str] | None = None
+    preview: bool = False  # report, and store nothing
+    confirm: Callable[[], None] = lambda: None  # called first in every transaction
+
+    _known: dict[str, _Known] = field(default_factory=dict)
+    _label_names: set[str] = field(default_factory=set)
+
+    def load(self, findings: Iterable[Finding]) -> None:
+        self._label_names = set(self.project.labels.values_list("name", flat=True))
+        row_names = RowNames(self.project)
+        batch: list[Incoming] = []
+        characters = 0
+        for finding in findings:
+            if isinstance(finding, Incoming):
+                if finding.is_numbered:
+                    finding.name = row_names.name_for(finding.name, _hash(finding.text))
+                batch.append(finding)
+                characters += len(finding.text)
+                characters += len(finding.annotations.ann) if finding.annotations else 0
+            elif isinstance(finding, Configuration):
+                self._configure(finding)
+            elif isinstance(finding, Remark):
+                self.report.add(*finding)
+            else:
+                self.report.refuse(finding)
+            if len(batch) + len(self.report) >= _BATCH_DOCUMENTS or characters > _BATCH_CHARACTERS:
+                self._store(batch)
+                batch, characters = [], 0
+        self._store(batch)
+
+    def _configure(self, conf: Configuration) -> None:
+        declared = declared_labels({conf.file_name: conf.text})
+        try:
+            self._note_labels(x for x in declared if self.labels is None or x in self.labels)
+            if not self.preview:
+                configure(self.project, conf, self.labels)
+        except UserError as error:
+            self.report.add(Outcome.REFUSED, conf.where, str(error))
+
+    def _note_labels(self, names: Iterable[str]) -> None:
+        if new := dict.fromkeys(name for name in names if name not in self._label_names):
+            check_room(len(self._label_names) + len(new))
+            self._label_names.update(new)
+            self.report.labels.update(new)
+
+    @transaction.atomic
+    def _store(self, batch: list[Incoming]) -> None:
+        self.confirm()
+        self.project.lock()
+        # A preview has no database to remember its earlier batches by.
+        self._known = self._known if self.preview else {}
+        for name, known in self._stored([document.name for document in batch]).items():
+            self._known.setdefault(name, known)
+        plan = _Plan()
+        for document in batch:
+            try:
+                self._place(document, plan)
+            except UserError as error:
+                self.report.add(Outcome.REFUSED, document.where, str(error), document.name)
+        if not self.preview:
+            self._write(plan)
+        self.report.flush()
+
+    def _stored(self, names: list[str]) -> dict[str, _Known]:
+        documents = self.project.documents.filter(name__in=names)
+        # Locked as an edit locks them, and before their work is read.
+        rows = list(documents.select_for_update().values_list("name", "text_hash", "ann"))
+        work = {
+            name: annotator is None and status == Status.OPEN
+            for name, annotator, status in AnnotationSet.objects.filter(
+                document__in=documents, is_reference=True
+            ).values_list("document__name", "annotator", "status")
+        }
+        return {
+            name: _Known(text_hash, hash(ann), name in work, work.get(name, False))
+            for name, text_hash, ann in rows
+        }
+
+    def _status(self, document: Incoming) -> str | None:
+        """Of the work that it brings, if it brings any. A text alone is never a true negative."""
+        if document.annotations is None:
+            return None
+        status = document.status or (Status.ACCEPTED if self.accepted else Status.OPEN)
+        return str(status) if status != Status.OPEN or document.annotations.ann else None
+
+    def _place(self, document: Incoming, plan: _Plan) -> None:
+        name, status, text_hash = document.name, self._status(document), _hash(document.text)
+        ann_hash = hash(document.annotations.ann if document.annotations else "")
+        self.report.annotated += document.annotations is not None and document.status is None
+        known = self._known.get(name)
+        if known and known.text_hash != text_hash:
+            advice = "Rename this one, or load the folder above it so that their paths differ."
+            if document.table:
+                self.report.ask(document.table, "name", [])
+                advice = "Number the rows instead (on the command line, with --name-column '')."
+            raise UserError(f"“{name}” is the name of another text, which is kept. {advice}")
+        if known and (status is None or known.has_work):
+            if status and known.ann_hash != ann_hash and not self._is_current_work(document):
+                raise UserError(f"“{name}” has other annotations already, which are kept.")
+            message = "It is in the project already."
+            if known.can_accept and status == Status.ACCEPTED:
+                plan.accepted.append(name)
+                message = "It was in the project already, and is now accepted."
+            self.report.add(Outcome.DUPLICATE, document.where, message, name)
+            return
+        notes = [r.message for r in document.remarks if r.outcome == Outcome.LOADED]
+        if status and document.annotations:
+            mentions = document.annotations.mentions
+            self._note_labels(mention.label for mention in mentions)
+            self.report.mentions += len(mentions)
+            self.report.true_negatives += status == Status.ACCEPTED and not mentions
+            plan.work.append(LoadedWork(name, document.annotations, status, is_late=bool(known)))
+            stated = f", {status}" if document.status or not self.preview else ""
+            notes.append(f"{count(len(mentions), 'mention')}{stated}.")
+        if self.preview:  # so that a wrong column or encoding shows before it is stored
+            notes.append(f"“{shorten(document.text[:200], 70, placeholder=' …')}”")
+        if not known:
+            plan.new.append(document)
+        self._known[name] = _Known(text_hash, ann_hash, status is not None)
+        self.report.add(Outcome.LOADED, document.where, " ".join(notes), name)
+        for remark in document.remarks:
+            if remark.outcome != Outcome.LOADED:
+                self.report.add(*remark, name)
+
+    def _is_current_work(self, document: Incoming) -> bool:
+        """As when an export of edited work is loaded into the project that it came from."""
+        work = AnnotationSet.objects.filter(
+            document__project=self.project, document__name=document.name, is_reference=True
+        ).first()
+        if work is None or document.annotations is None:
+            return False
+        events = set(self.project.labels.filter(is_event=True).values_list("name", flat=True))
+        mentions = mentions_by_set([work.pk])[work.pk]
+        lines = lines_for(work.document.ann, document.text, mentions, events)
+        return as_text(lines) == document.annotations.ann
+
+    def _write(self, plan: _Plan) -> None:
+        rows = []
+        for document in plan.new:
+            text_hash = self._known[document.name].text_hash
+            rows.append((document, text_hash, self.split or document.split or split_of(text_hash)))
+        insert_documents(self.project, rows)
+        insert_work(self.project, plan.work)
+        AnnotationSet.objects.filter(
+            document__project=self.project, document__name__in=plan.accepted, annotator=None
+        ).update(status=Status.ACCEPTED, revision=F("revision") + 1)

@@ -1,0 +1,72 @@
+"""`suture load`."""
+
+import unicodedata
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from annotator.commands import SutureCommand
+from annotator.corpus.models import Outcome, Split
+from annotator.corpus.projects import find_or_create_project
+from annotator.corpus.report import report_csv, rows_of
+from annotator.errors import UserError
+from annotator.formats.ids import read_ids
+from annotator.formats.targets import write_file
+from annotator.jobs.foreground import run_here
+from annotator.wording import count
+
+
+class Command(SutureCommand):
+    help = "Load files, folders or zips into a project, which is created if it is new."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        add("project", metavar="PROJECT")
+        add("paths", metavar="PATH", nargs="+", type=Path)
+        add("--accepted", action="store_true", help="annotations are finished work, and may train")
+        add("--text-only", action="store_true", help="leave out annotations and .conf files")
+        add("--ids", metavar="FILE", type=Path, help="keep the documents that FILE names")
+        add("--labels", metavar="L", nargs="+", help="keep only these labels")
+        add("--split", choices=Split.values, help="default: by the text's hash")
+        add("--text-column", metavar="NAME", help="a table's column of texts")
+        add("--name-column", metavar="NAME", help="a table's column of names; '' numbers the rows")
+        add("--report", metavar="FILE", type=Path, help="write the whole report as CSV")
+
+    def handle(self, *_: Any, **options: Any) -> None:
+        paths = options["paths"]
+        if not any(path.exists() for path in paths):
+            raise UserError(f"{paths[0]}: There is no such file or folder.")
+        passed = ("accepted", "text_only", "labels", "split", "text_column", "name_column")
+        parameters = {
+            **{name: options[name] for name in passed},
+            "paths": [str(path.absolute()) for path in paths],
+            "ids": sorted(read_ids(options["ids"])) if options["ids"] else None,
+        }
+        project = find_or_create_project(options["project"])
+        job = run_here(project=project, kind="load", parameters=parameters)
+        for row in rows_of(job).exclude(outcome__in=[Outcome.LOADED, Outcome.DUPLICATE]).iterator():
+            stream = self.stderr if row.outcome == Outcome.REFUSED else self.stdout
+            stream.write(_harmless(f"{row.outcome}: {row.source}: {row.message}"))
+        if options["report"]:
+            write_file(options["report"], report_csv(job))
+        counts = job.result
+        others = [f"{o}: {counts[o]:,}" for o in reversed(Outcome.values[:-1]) if counts[o]]
+        loaded = (
+            f"{count(counts['loaded'], 'document')} with {count(counts['mentions'], 'mention')}"
+        )
+        self.stdout.write("; ".join([f"Loaded {loaded} into {project.name}", *others]) + ".")
+        if negatives := counts["true_negatives"]:
+            self.stdout.write(f"Accepted with no mention, as true negatives: {negatives:,}.")
+        if counts["annotated"] and counts["mentions"] and not options["accepted"]:
+            self.stdout.write(
+                "They are open work. If they are finished, load them with --accepted."
+            )
+        if counts["refused"]:
+            raise SystemExit(1)
+        if not counts["loaded"] and not counts["duplicate"]:
+            self.stderr.write("No document was found.")
+
+
+def _harmless(line: str) -> str:
+    """A file's name or a quotation must not steer the terminal."""
+    return "".join("\ufffd" if unicodedata.category(c) == "Cc" else c for c in line)

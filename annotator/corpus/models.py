@@ -1,0 +1,113 @@
+"""Projects and what has been loaded into them."""
+
+import uuid
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from django.conf import settings
+from django.db import models
+
+from annotator.formats import limits
+
+if TYPE_CHECKING:
+    from annotator.team.models import User
+
+
+class Projects(models.Manager["Project"]):
+    def of(self, user: "User") -> models.QuerySet["Project"]:
+        """The only way from a request to a project. Administrators are no exception."""
+        return self.filter(memberships__user=user)
+
+
+class Project(models.Model):
+    name = models.CharField(max_length=100, unique=True)  # commands find a project by it
+    is_demo = models.BooleanField(default=False)
+    conf_files = models.JSONField(default=dict)  # brat's .conf files as loaded, by file name
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = Projects()
+
+    def lock(self) -> None:
+        """Until the transaction ends, nobody else adds labels, documents or model versions."""
+        Project.objects.select_for_update(no_key=True).get(pk=self.pk)
+
+
+class Label(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="labels")
+    name = models.CharField(max_length=limits.LABEL_CHARACTERS)
+    colour = models.CharField(max_length=20)
+    key = models.CharField(max_length=1, blank=True)
+    is_event = models.BooleanField(default=False)  # in brat, its mentions are events' triggers
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(fields=["project", "name"], name="one_label_a_name"),
+            models.UniqueConstraint(
+                fields=["project", "key"], condition=~models.Q(key=""), name="one_label_a_key"
+            ),
+        ]
+
+
+class Split(models.TextChoices):
+    TRAIN = "train"
+    HOLDOUT = "holdout"
+
+
+class Document(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="documents")
+    name = models.CharField(max_length=limits.NAME_CHARACTERS)  # a relative path, no extension
+    text = models.TextField()  # exactly as loaded, and never changed
+    text_hash = models.CharField(max_length=64)
+    split = models.CharField(max_length=10, choices=Split)
+    # The .ann that it came with. Export writes today's mentions over it, so ids, order, spelling
+    # and the lines that aren't mentions all stay.
+    ann = models.TextField(blank=True)
+    ann_as_loaded = models.TextField(blank=True)  # only if `ann` was cleaned, repaired or filtered
+    first_free_number = models.PositiveIntegerField(default=1)  # for new mentions' ids
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project", "name"], name="one_document_a_name")
+        ]
+
+
+class Metadatum(models.Model):
+    """One cell of a table's other columns. As rows, they filter alike on both databases."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="metadata")
+    key = models.CharField(max_length=limits.NAME_CHARACTERS)
+    value = models.TextField()
+
+
+class Upload(models.Model):
+    """Files that wait, in a folder of their own, between being dropped and being loaded."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    project = models.ForeignKey(Project, models.CASCADE, related_name="uploads")
+    user = models.ForeignKey("team.User", models.CASCADE, related_name="+")
+    size = models.PositiveBigIntegerField(default=0)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    @property
+    def folder(self) -> Path:
+        return Path(settings.SUTURE_HOME, "uploads", self.id.hex)
+
+
+class Outcome(models.TextChoices):
+    """In the order in which a report lists them."""
+
+    REFUSED = "refused"
+    FLAGGED = "flagged"
+    REPAIRED = "repaired"
+    SKIPPED = "skipped"
+    DUPLICATE = "duplicate"
+    LOADED = "loaded"
+
+
+class ReportRow(models.Model):
+    job = models.ForeignKey("jobs.Job", models.CASCADE, related_name="report")
+    outcome = models.CharField(max_length=10, choices=Outcome)
+    source = models.TextField()
+    document = models.TextField(blank=True)  # its name
+    message = models.TextField(blank=True)

@@ -1,0 +1,23 @@
+"""API routes for projects, documents, loading and export."""
+
+from django.urls import include, path
+
+from annotator.corpus.api import documents, exporting, loading, projects
+
+in_project = [
+    path("", projects.OneProjectView.as_view()),
+    path("labels/", projects.LabelsView.as_view()),
+    path("documents/", documents.DocumentsView.as_view()),
+    path("metadata/", documents.MetadataView.as_view()),
+    path("uploads/", loading.UploadsView.as_view()),
+    path("uploads/<uuid:upload_id>/", loading.OneUploadView.as_view()),
+    path("uploads/<uuid:upload_id>/files/", loading.FilesView.as_view()),
+    path("uploads/<uuid:upload_id>/load/", loading.LoadView.as_view()),
+    path("jobs/<int:job_id>/report/", loading.ReportView.as_view()),
+    path("jobs/<int:job_id>/report/csv/", loading.ReportFileView.as_view()),
+    path("export/", exporting.ExportView.as_view()),
+]
+urlpatterns = [
+    path("projects/", projects.ProjectsView.as_view()),
+    path("projects/<int:project_id>/", include(in_project)),
+]

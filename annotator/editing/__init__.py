@@ -1,0 +1,1 @@
+"""People's work on documents: annotation sets, edits and decisions."""

@@ -1,0 +1,70 @@
+"""Reading and editing your work on a document."""
+
+from dataclasses import asdict
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotator.api import ProjectView, validated
+from annotator.editing import serializers
+from annotator.editing.reading import mentions_by_set, next_document, set_for
+from annotator.editing.services import apply_edit
+from annotator.formats.brat.lines import links_by_mention, parse
+from annotator.learning.suggestions import open_suggestions, state_of_suggestions
+
+
+class DocumentView(ProjectView):
+    @extend_schema(responses=serializers.DocumentSerializer)
+    def get(self, request: Request, document_id: int, **_: Any) -> Response:
+        """A document, with your annotations and the suggestions that you have not decided."""
+        document = get_object_or_404(self.project.documents, pk=document_id)
+        # Each is read before what it vouches for, so that a write in between makes it too
+        # cautious (a conflict, another look), never too sure.
+        work = set_for(document, self.user)
+        state = state_of_suggestions(document)
+        suggestions = open_suggestions({document.pk: work.pk})[document.pk]
+        shown = {
+            "id": document.pk,
+            "name": document.name,
+            "text": document.text,
+            "split": document.split,
+            "metadata": dict(document.metadata.order_by("id").values_list("key", "value")),
+            "status": work.status,
+            "revision": work.revision,
+            "is_reference": work.is_reference,
+            "next_number": work.next_number,
+            "mentions": mentions_by_set([work.pk])[work.pk],
+            "links": links_by_mention(parse(document.ann, document.name)),
+            "suggestions": [{**asdict(s.mention), "confidence": s.confidence} for s in suggestions],
+            "suggestions_state": state,
+        }
+        return Response(serializers.DocumentSerializer(shown).data)
+
+
+class EditsView(ProjectView):
+    @extend_schema(request=serializers.EditSerializer, responses=serializers.RevisionSerializer)
+    def post(self, request: Request, document_id: int, **_: Any) -> Response:
+        """Apply operations to your work, all or none."""
+        document = get_object_or_404(self.project.documents.only("id", "project"), pk=document_id)
+        edit = validated(serializers.EditSerializer, request.data)
+        revision = apply_edit(
+            document=document,
+            user=self.user,
+            edit_id=edit["id"],
+            revision=edit["revision"],
+            operations=edit["operations"],
+        )
+        return Response({"revision": revision})
+
+
+class NextView(ProjectView):
+    @extend_schema(
+        parameters=[serializers.NextQuerySerializer], responses=serializers.NextSerializer
+    )
+    def get(self, request: Request, **_: Any) -> Response:
+        """The document to work on next."""
+        query = validated(serializers.NextQuerySerializer, request.query_params)
+        return Response({"document": next_document(project=self.project, user=self.user, **query)})

@@ -1,0 +1,82 @@
+"""One person's work on one document."""
+
+from django.db import models
+
+from annotator.corpus.models import Document, Label
+from annotator.formats import limits
+from annotator.team.models import User
+
+
+class Status(models.TextChoices):
+    OPEN = "open"
+    ACCEPTED = "accepted"  # with no mention, a true negative
+    SKIPPED = "skipped"
+
+
+class AnnotationSet(models.Model):
+    document = models.ForeignKey(Document, models.CASCADE, related_name="annotation_sets")
+    # Nobody's while it is as a file brought it. The first person to edit it makes it theirs.
+    annotator = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
+    is_reference = models.BooleanField()  # the one set that trains and is exported
+    revision = models.PositiveIntegerField(default=0)
+    next_number = models.PositiveIntegerField()  # only grows, so that an id is never reused
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["document", "annotator"], name="one_set_a_person"),
+            models.UniqueConstraint(
+                fields=["document"], condition=models.Q(is_reference=True), name="one_reference"
+            ),
+        ]
+
+
+class Mention(models.Model):
+    # The unique constraint's index serves look-ups by set.
+    annotation_set = models.ForeignKey(
+        AnnotationSet, models.CASCADE, related_name="mentions", db_index=False
+    )
+    brat_id = models.CharField(max_length=limits.LABEL_CHARACTERS)
+    label = models.ForeignKey(Label, models.RESTRICT, related_name="+")
+    fragments = models.JSONField()  # [[start, end], …]: half-open, code points, in listed order
+    flag = models.TextField(blank=True)  # why a person should look at it
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["annotation_set", "brat_id"], name="one_mention_an_id")
+        ]
+
+
+class Verdict(models.TextChoices):
+    ACCEPTED = "accepted"
+    CHANGED = "changed"
+    REJECTED = "rejected"
+
+
+class Decision(models.Model):
+    """What a person made of a suggestion. It names the span, so that it outlives retraining."""
+
+    annotation_set = models.ForeignKey(AnnotationSet, models.CASCADE, related_name="decisions")
+    label = models.ForeignKey(Label, models.RESTRICT, related_name="+")
+    fragments = models.JSONField()  # in the one spelling of `ml.mentions.components`
+    verdict = models.CharField(max_length=10, choices=Verdict)
+    in_bulk = models.BooleanField(default=False)
+    decided_at = models.DateTimeField(auto_now=True)
+
+
+class Event(models.Model):
+    """An edit as it was applied. Rows are only ever added."""
+
+    annotation_set = models.ForeignKey(AnnotationSet, models.CASCADE, related_name="events")
+    user = models.ForeignKey(User, models.PROTECT, related_name="+")
+    edit_id = models.UUIDField()
+    revision = models.PositiveIntegerField()  # that it led to
+    operations = models.JSONField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["annotation_set", "edit_id"], name="an_edit_applies_once"
+            )
+        ]

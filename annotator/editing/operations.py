@@ -1,0 +1,123 @@
+"""The small operations that an edit is made of."""
+
+import re
+from collections.abc import Mapping
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+from annotator.editing.models import AnnotationSet, Decision, Mention
+from annotator.errors import UserError
+from annotator.formats import limits
+from annotator.formats.brat.lines import Line, parse
+from ml.mentions import Fragments, as_fragments, components, lines_within
+
+Operation = Mapping[str, Any]
+_NEW_ID = re.compile(r"T([1-9][0-9]{0,7})")
+
+
+class Operations:
+    """Applies operations to a set. The caller owns the transaction, and saves the set."""
+
+    def __init__(self, annotation_set: AnnotationSet) -> None:
+        self._set = annotation_set
+        self._document = annotation_set.document
+
+    def apply(self, operation: Operation) -> None:
+        {
+            "add": self._add,
+            "change": self._change,
+            "remove": self._remove,
+            "decide": self._decide,
+            "set_status": self._set_status,
+        }[operation["kind"]](operation)
+
+    def _add(self, operation: Operation) -> None:
+        id_ = operation["id"]
+        if self._set.mentions.filter(brat_id=id_).exists():
+            raise UserError(f"There is already a mention {id_}.")
+        # An id from the loaded .ann may come back, by undo, and then its other lines do too.
+        number = _NEW_ID.fullmatch(id_)
+        if number and int(number[1]) >= self._document.first_free_number:
+            self._set.next_number = max(self._set.next_number, int(number[1]) + 1)
+        elif id_ not in self._loaded:
+            raise UserError(f"{id_} is not a free id. The next is T{self._set.next_number}.")
+        Mention.objects.create(annotation_set=self._set, brat_id=id_, **self._content(operation))
+
+    def _change(self, operation: Operation) -> None:
+        if not self._set.mentions.filter(brat_id=operation["id"]).update(
+            **self._content(operation)
+        ):
+            raise UserError(f"There is no mention {operation['id']}.")
+
+    def _remove(self, operation: Operation) -> None:
+        if not self._set.mentions.filter(brat_id=operation["id"]).delete()[0]:
+            raise UserError(f"There is no mention {operation['id']}.")
+
+    def _decide(self, operation: Operation) -> None:
+        label_id = self._label_id(operation["label"])
+        fragments = components(self._document.text, self._within_text(operation))
+        if earlier := self._decisions.pop((label_id, fragments), None):
+            earlier.delete()
+        if operation["verdict"]:
+            self._decisions[label_id, fragments] = self._set.decisions.create(
+                label_id=label_id,
+                fragments=fragments,
+                verdict=operation["verdict"],
+                in_bulk=operation.get("in_bulk", False),
+            )
+
+    def _set_status(self, operation: Operation) -> None:
+        self._set.status = operation["status"]
+
+    def _content(self, operation: Operation) -> dict[str, Any]:
+        fragments = self._within_text(operation)
+        ordered, text = sorted(fragments), self._document.text
+        blank = any(not text[start:end].strip() for start, end in fragments)
+        if blank or any(left[1] > right[0] for left, right in pairwise(ordered)):
+            loaded = self._loaded.get(operation["id"])
+            if not loaded or loaded.fragments != fragments:  # what a file brought may stay
+                raise UserError("A mention's fragments must not overlap, and none may be blank.")
+        if (
+            sum(len(lines_within(text, *piece)) for piece in fragments)
+            > limits.FRAGMENTS_PER_MENTION
+        ):
+            raise UserError(
+                f"A mention has at most {limits.FRAGMENTS_PER_MENTION} fragments or lines."
+            )
+        return {
+            "label_id": self._label_id(operation["label"]),
+            "fragments": fragments,
+            "flag": operation.get("flag", ""),
+        }
+
+    def _within_text(self, operation: Operation) -> Fragments:
+        fragments, length = as_fragments(operation["fragments"]), len(self._document.text)
+        for start, end in fragments:
+            if not 0 <= start <= end <= length:
+                raise UserError(
+                    f"The fragment {start} {end} is not within the {length} characters."
+                )
+        return fragments
+
+    def _label_id(self, name: str) -> int:
+        if name not in self._labels:
+            raise UserError(f"This project has no label “{name}”.")
+        return self._labels[name]
+
+    def check_limit(self) -> None:
+        if self._set.mentions.count() > limits.MENTIONS_PER_DOCUMENT:
+            raise UserError(f"A document has at most {limits.MENTIONS_PER_DOCUMENT:,} mentions.")
+
+    @cached_property
+    def _labels(self) -> dict[str, int]:
+        return dict(self._document.project.labels.values_list("name", "id"))
+
+    @cached_property
+    def _decisions(self) -> dict[tuple[int, Fragments], Decision]:
+        return {(d.label_id, as_fragments(d.fragments)): d for d in self._set.decisions.all()}
+
+    @cached_property
+    def _loaded(self) -> dict[str, Line]:
+        lines = parse(self._document.ann, self._document.name)
+        return {line.id: line for line in lines if line.kind == "T"}

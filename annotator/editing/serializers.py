@@ -1,0 +1,115 @@
+"""The shapes of a document and of an edit in the API."""
+
+from typing import Any
+
+from drf_spectacular.utils import PolymorphicProxySerializer, extend_schema_field
+from rest_framework import serializers
+
+from annotator.api import Shape
+from annotator.corpus.models import Split
+from annotator.editing.models import Status, Verdict
+from annotator.formats import limits
+
+_PAIR = {"type": "array", "items": {"type": "integer"}, "minItems": 2, "maxItems": 2}
+
+
+@extend_schema_field({"type": "array", "items": _PAIR})
+class FragmentsField(serializers.ListField):
+    def __init__(self) -> None:
+        pair = serializers.ListField(child=serializers.IntegerField(), min_length=2, max_length=2)
+        super().__init__(child=pair, min_length=1, max_length=limits.FRAGMENTS_PER_MENTION)
+
+
+class SpanSerializer(Shape):
+    label = serializers.CharField()  # type: ignore[assignment]
+    fragments = FragmentsField()
+
+
+class MentionSerializer(SpanSerializer):
+    id = serializers.CharField(help_text="brat's id, such as T1.")
+    flag = serializers.CharField(allow_blank=True, default="", help_text="Why it needs a look.")
+
+
+class SuggestionSerializer(SpanSerializer):
+    confidence = serializers.FloatField(help_text="From 0 to 1. It is not calibrated.")
+
+
+class DocumentSerializer(Shape):
+    id = serializers.IntegerField()
+    name = serializers.CharField()
+    text = serializers.CharField()
+    split = serializers.ChoiceField(Split.choices)
+    metadata = serializers.DictField(child=serializers.CharField())
+    status = serializers.ChoiceField(Status.choices, help_text="Of your work.")
+    revision = serializers.IntegerField()
+    is_reference = serializers.BooleanField(help_text="Your work is what trains and is exported.")
+    next_number = serializers.IntegerField(help_text="A new mention's id is T and this number.")
+    mentions = MentionSerializer(many=True)
+    links = serializers.DictField(
+        child=serializers.ListField(child=serializers.CharField()),
+        help_text="By mention id, the types of the loaded .ann's other lines that depend on it.",
+    )
+    suggestions = SuggestionSerializer(many=True, help_text="Those that you have not decided.")
+    suggestions_state = serializers.ChoiceField(
+        ["ready", "no_model", "coming", "waiting_for_worker", "stopped"]
+    )
+
+
+class AddSerializer(MentionSerializer):
+    kind = serializers.CharField()
+
+
+class ChangeSerializer(MentionSerializer):
+    kind = serializers.CharField()
+
+
+class RemoveSerializer(Shape):
+    kind = serializers.CharField()
+    id = serializers.CharField()
+
+
+class DecideSerializer(SpanSerializer):
+    kind = serializers.CharField()
+    verdict = serializers.ChoiceField(Verdict.choices, allow_null=True, help_text="Null undoes it.")
+    in_bulk = serializers.BooleanField(required=False)
+
+
+class SetStatusSerializer(Shape):
+    kind = serializers.CharField()
+    status = serializers.ChoiceField(Status.choices)
+
+
+_OPERATIONS: dict[str, Any] = {
+    "add": AddSerializer,
+    "change": ChangeSerializer,
+    "remove": RemoveSerializer,
+    "decide": DecideSerializer,
+    "set_status": SetStatusSerializer,
+}
+
+
+@extend_schema_field(PolymorphicProxySerializer("Operation", _OPERATIONS, "kind"))
+class OperationField(serializers.DictField):
+    def to_internal_value(self, data: Any) -> dict[str, Any]:
+        kind = data.get("kind") if isinstance(data, dict) else None
+        if not isinstance(kind, str) or kind not in _OPERATIONS:
+            raise serializers.ValidationError(f"The kind is one of {', '.join(_OPERATIONS)}.")
+        return dict(_OPERATIONS[kind]().run_validation(data))
+
+
+class EditSerializer(Shape):
+    id = serializers.UUIDField(help_text="Your own. Sent again, the edit still applies once.")
+    revision = serializers.IntegerField(help_text="That it was made on. A stale one answers 409.")
+    operations = serializers.ListField(child=OperationField(), min_length=1)
+
+
+class RevisionSerializer(Shape):
+    revision = serializers.IntegerField()
+
+
+class NextQuerySerializer(Shape):
+    after = serializers.IntegerField(default=0, min_value=0, help_text="The document just left.")
+
+
+class NextSerializer(Shape):
+    document = serializers.IntegerField(allow_null=True, help_text="Null when no other is open.")

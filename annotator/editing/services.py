@@ -1,0 +1,49 @@
+"""Applying an edit: once, whole, and only to the revision that it was made on."""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+from django.db import transaction
+
+from annotator.corpus.models import Document
+from annotator.editing.models import AnnotationSet, Event, Status
+from annotator.editing.operations import Operation, Operations
+from annotator.editing.reading import set_for
+from annotator.errors import ConflictError
+from annotator.team.models import User
+
+
+@transaction.atomic
+def apply_edit(
+    *, document: Document, user: User, edit_id: UUID, revision: int, operations: Sequence[Operation]
+) -> int:
+    """The revision that the edit led to, also when it is sent again."""
+    document = Document.objects.select_for_update().get(pk=document.pk)
+    work = set_for(document, user)
+    if work.pk and (earlier := work.events.filter(edit_id=edit_id).first()):
+        return earlier.revision
+    if revision != work.revision:
+        raise ConflictError("This document has been changed elsewhere, perhaps in another tab.")
+    work.annotator = user
+    work.revision += 1
+    work.save()
+    applier = Operations(work)
+    for operation in operations:
+        applier.apply(operation)
+    applier.check_limit()
+    _become_reference_if_first_accepted(work)
+    work.save()
+    Event.objects.create(
+        annotation_set=work,
+        user=user,
+        edit_id=edit_id,
+        revision=work.revision,
+        operations=operations,
+    )
+    return work.revision
+
+
+def _become_reference_if_first_accepted(work: AnnotationSet) -> None:
+    if work.status == Status.ACCEPTED and not work.is_reference:
+        unfinished = work.document.annotation_sets.exclude(status=Status.ACCEPTED)
+        work.is_reference = bool(unfinished.filter(is_reference=True).update(is_reference=False))

@@ -1,0 +1,78 @@
+"""Running a job in a command's own process, with a progress bar."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, Protocol
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+from annotator.corpus.models import Project
+from annotator.errors import UserError
+from annotator.jobs.models import ACTIVE, Job, State
+from annotator.jobs.runner import run_job
+from annotator.jobs.services import AlreadyRunningError, cancel_job, create_job
+from annotator.jobs.sweeper import release_abandoned
+
+_LINE_SECONDS = 15
+
+
+class Bar(Protocol):
+    def __call__(self, done: int, total: int, message: str) -> None: ...
+
+
+@contextmanager
+def progress_bar() -> Iterator[Bar]:
+    """On standard error: a bar in a terminal, and elsewhere a line now and then."""
+    console = Console(stderr=True)
+    columns = (TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn())
+    shown = time.monotonic()
+    with Progress(
+        *columns,
+        TimeRemainingColumn(),
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+    ) as progress:
+        task = progress.add_task("", total=None)
+
+        def show(done: int, total: int, message: str) -> None:
+            nonlocal shown
+            progress.update(task, completed=done, total=total or None, description=message)
+            if not console.is_terminal and time.monotonic() - shown > _LINE_SECONDS:
+                shown = time.monotonic()
+                console.out(f"{message}: {100 * done // total}%" if total else message)
+
+        yield show
+
+
+def run_here(*, project: Project, kind: str, parameters: dict[str, Any]) -> Job:
+    """Return the job once it has succeeded.
+
+    Where a project may have only one such job, this takes the place of one that is waiting, and
+    waits for one that is running.
+    """
+    with progress_bar() as show:
+        while True:
+            release_abandoned()
+            try:
+                # One attempt: no worker should later take up what a killed command left.
+                job = create_job(project=project, kind=kind, parameters=parameters, max_attempts=1)
+                break
+            except AlreadyRunningError:
+                for other in project.jobs.filter(kind=kind, state__in=ACTIVE):
+                    if other.state == State.QUEUED:
+                        cancel_job(job=other)
+                    else:
+                        show(other.done, other.total, "Waiting for the job that is under way")
+                        time.sleep(0.5)
+        while job.state in ACTIVE:
+            if not run_job(job.pk, lambda seen: show(seen.done, seen.total, seen.message)):
+                show(job.done, job.total, job.message)  # a worker has taken a turn at it
+                time.sleep(0.5)
+                release_abandoned()
+            job.refresh_from_db()
+    if job.state != State.SUCCEEDED:
+        raise UserError(job.error or "The job was cancelled.")
+    return job

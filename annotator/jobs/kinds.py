@@ -1,0 +1,19 @@
+"""The kinds of job: which function does each, and on which queue."""
+
+from typing import NamedTuple
+
+# Training has a queue of its own, so that suggestions flow while it runs.
+GENERAL, TRAINING = QUEUES = ("general", "training")
+
+
+class Kind(NamedTuple):
+    # Takes a Run. Returns the job's result, or None to be called again after other jobs.
+    handler: str
+    queue: str
+
+
+KINDS = {
+    "load": Kind("annotator.corpus.load_job:run", GENERAL),
+    "preannotate": Kind("annotator.learning.preannotation:run", GENERAL),
+    "train": Kind("annotator.learning.training:run", TRAINING),
+}

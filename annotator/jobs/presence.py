@@ -1,0 +1,38 @@
+"""Whether a worker is there, so that a page can say why a job waits."""
+
+import os
+import socket
+from collections.abc import Iterable
+from datetime import timedelta
+
+import psutil
+from django.utils import timezone
+
+from annotator.jobs import pulse
+from annotator.jobs.models import Worker
+
+_SILENCE = timedelta(seconds=4 * pulse.SECONDS)
+
+
+def announce(queues: Iterable[str]) -> None:
+    for queue in queues:
+        Worker.objects.update_or_create(
+            queue=queue,
+            host=socket.gethostname(),
+            pid=os.getpid(),
+            defaults={"seen_at": timezone.now()},
+        )
+
+
+def has_worker(queue: str) -> bool:
+    recent = Worker.objects.filter(queue=queue, seen_at__gt=timezone.now() - _SILENCE)
+    return any(not is_gone(worker.host, worker.pid) for worker in recent)
+
+
+def is_gone(host: str, pid: int | None) -> bool:
+    """Known at once for a process of this machine; of others, only silence tells."""
+    return pid is not None and host == socket.gethostname() and not psutil.pid_exists(pid)
+
+
+def forget_silent_workers() -> None:
+    Worker.objects.filter(seen_at__lt=timezone.now() - _SILENCE).delete()

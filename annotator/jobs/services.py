@@ -1,0 +1,60 @@
+"""Starting and cancelling jobs."""
+
+import logging
+from typing import Any
+
+from celery import current_app
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from annotator.corpus.models import Project
+from annotator.errors import ConflictError
+from annotator.jobs.models import ACTIVE, Job, State
+from annotator.team.models import User
+
+logger = logging.getLogger(__name__)
+
+
+class AlreadyRunningError(ConflictError):
+    def __init__(self) -> None:
+        super().__init__("This project has such a job under way already.")
+
+
+def create_job(*, project: Project, kind: str, **fields: Any) -> Job:
+    try:
+        with transaction.atomic():
+            return Job.objects.create(project=project, kind=kind, sent_at=timezone.now(), **fields)
+    except IntegrityError as error:
+        raise AlreadyRunningError from error
+
+
+def start_job(
+    *, project: Project, kind: str, parameters: dict[str, Any], user: User | None = None
+) -> Job:
+    """Hand work to a worker, once the current transaction has committed."""
+    job = create_job(project=project, kind=kind, parameters=parameters, created_by=user)
+    transaction.on_commit(lambda: send(job))
+    return job
+
+
+def send(job: Job) -> None:
+    """Sending twice is harmless, as only one claim succeeds. If it fails, the sweeper resends."""
+    Job.objects.filter(pk=job.pk).update(sent_at=timezone.now())
+    try:
+        # A connection of its own that gives up at once: the pool's would keep a request waiting.
+        with current_app.connection_for_write() as connection:
+            connection.ensure_connection(max_retries=0)
+            current_app.send_task(
+                "suture.run_job", [job.pk], queue=job.queue, connection=connection
+            )
+    except Exception as error:  # each broker's client has errors of its own
+        logger.warning(
+            "Job %d waits: the broker can't be reached (%s)", job.pk, type(error).__name__
+        )
+
+
+def cancel_job(*, job: Job) -> None:
+    """A queued job ends at once; a running one when it next reports its progress."""
+    same = Job.objects.filter(pk=job.pk)
+    same.filter(state__in=ACTIVE).update(cancel_requested=True)
+    same.filter(state=State.QUEUED).update(state=State.CANCELLED, finished_at=timezone.now())

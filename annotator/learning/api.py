@@ -1,0 +1,97 @@
+"""The state of a project's learning, and the buttons that move it."""
+
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotator.api import ProjectView, Shape
+from annotator.corpus.models import Split
+from annotator.jobs.api import JobSerializer
+from annotator.jobs.kinds import KINDS
+from annotator.jobs.presence import has_worker
+from annotator.learning.models import ModelVersion
+from annotator.learning.services import ask_for_suggestions, start_training
+from annotator.learning.suggestions import current_version, latest_job, waiting_documents
+
+
+class CountsSerializer(Shape):
+    gold = serializers.IntegerField()
+    predicted = serializers.IntegerField()
+    right = serializers.IntegerField()
+    precision = serializers.FloatField()
+    recall = serializers.FloatField()
+    f1 = serializers.FloatField()
+
+
+class ScoresSerializer(Shape):
+    all = CountsSerializer()
+    sentences_with_discontinuous = CountsSerializer()
+    discontinuous_only = CountsSerializer()
+
+
+class ModelVersionSerializer(Shape):
+    number = serializers.IntegerField()
+    is_current = serializers.BooleanField()
+    verdict = serializers.CharField(help_text="Why it was promoted, or not.")
+    created_at = serializers.DateTimeField()
+    scores = ScoresSerializer(
+        allow_null=True, help_text="Strict, on the holdout, if there was one."
+    )
+    training_documents = serializers.SerializerMethodField()
+    holdout_documents = serializers.SerializerMethodField()
+    mentions = serializers.IntegerField(source="report.mentions")
+    out_of_reach = serializers.IntegerField(source="report.out_of_reach")
+
+    def get_training_documents(self, version: ModelVersion) -> int:
+        return len(version.snapshot[Split.TRAIN])
+
+    def get_holdout_documents(self, version: ModelVersion) -> int:
+        return len(version.snapshot[Split.HOLDOUT])
+
+
+class LearningSerializer(Shape):
+    current = ModelVersionSerializer(allow_null=True, help_text="The one that suggests.")
+    latest = ModelVersionSerializer(allow_null=True, help_text="The one trained last.")
+    training = JobSerializer(allow_null=True, help_text="The last training job.")
+    preannotation = JobSerializer(allow_null=True, help_text="The last pre-annotation job.")
+    waiting_documents = serializers.IntegerField(help_text="Not yet read by the current version.")
+    has_worker = serializers.BooleanField(help_text="One that makes suggestions is running.")
+
+
+class LearningView(ProjectView):
+    @extend_schema(responses=LearningSerializer)
+    def get(self, request: Request, **_: Any) -> Response:
+        """Model versions, their scores, and the jobs under way."""
+        # Jobs first: a finished one is then never shown without the version that it made.
+        training = latest_job(self.project, "train")
+        preannotation = latest_job(self.project, "preannotate")
+        current = current_version(self.project)
+        state = {
+            "training": training,
+            "preannotation": preannotation,
+            "current": current,
+            "latest": self.project.model_versions.order_by("number").last(),
+            "waiting_documents": waiting_documents(current).count() if current else 0,
+            "has_worker": has_worker(KINDS["preannotate"].queue),
+        }
+        return Response(LearningSerializer(state).data)
+
+
+class TrainView(ProjectView):
+    @extend_schema(request=None, responses={202: JobSerializer})
+    def post(self, request: Request, **_: Any) -> Response:
+        """Start training on the accepted documents. It answers 409 while training is under way."""
+        return Response(
+            JobSerializer(start_training(project=self.project, user=self.user)).data, 202
+        )
+
+
+class PreannotateView(ProjectView):
+    @extend_schema(request=None, responses={204: None})
+    def post(self, request: Request, **_: Any) -> Response:
+        """Resume making suggestions, after a job has failed or was cancelled."""
+        ask_for_suggestions(project=self.project)
+        return Response(status=204)

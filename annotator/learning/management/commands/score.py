@@ -1,0 +1,40 @@
+"""`suture score`."""
+
+import json
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from annotator.commands import SutureCommand
+from annotator.formats.ids import read_ids
+from annotator.formats.reading import ReadOptions
+from annotator.learning.comparing import compare
+from annotator.learning.score_table import score_table
+
+
+class Command(SutureCommand):
+    help = "Score a folder or zip of brat files strictly against another."
+    uses_database = False
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        add("gold", metavar="GOLD", type=Path)
+        add("predicted", metavar="PREDICTED", type=Path)
+        add("--json", action="store_true", help="print one JSON object")
+        add("--labels", metavar="L", nargs="+", help="default: every label")
+        add("--ids", metavar="FILE", type=Path, help="default: every document of GOLD")
+        add("--texts", metavar="FOLDER", type=Path, help="where the .txt files are; default: GOLD")
+
+    def handle(self, *_: Any, **options: Any) -> None:
+        chosen = ReadOptions(
+            ids=read_ids(options["ids"]) if options["ids"] else None,
+            labels=frozenset(options["labels"]) if options["labels"] else None,
+        )
+        found = compare(options["gold"], options["predicted"], options["texts"], chosen)
+        if found.unpredicted:
+            self.stderr.write(
+                f"{found.unpredicted:,} of {found.documents:,} documents have no predicted .ann, "
+                "so their mentions count as missed."
+            )
+        scores = found.scores.as_dict()
+        self.stdout.write(json.dumps(scores) if options["json"] else score_table(scores))

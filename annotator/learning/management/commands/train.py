@@ -1,0 +1,45 @@
+"""`suture train`."""
+
+from argparse import ArgumentParser
+from typing import Any
+
+from annotator.commands import SutureCommand
+from annotator.corpus.models import Split
+from annotator.corpus.projects import find_project
+from annotator.jobs.foreground import run_here
+from annotator.learning.score_table import score_table
+from annotator.learning.services import check_trainable
+from annotator.wording import count
+from ml import Settings
+from ml.presets import PRESETS
+from ml.systems import SYSTEMS
+
+
+class Command(SutureCommand):
+    help = "Train on a project's accepted documents, score on its holdout, and promote if no worse."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("project", metavar="PROJECT")
+        parser.add_argument("--preset", choices=list(PRESETS), default=Settings.preset)
+        parser.add_argument("--system", choices=list(SYSTEMS), default=Settings.system)
+        parser.add_argument("--seed", metavar="N", type=int, default=Settings.seed)
+
+    def handle(self, *_: Any, **options: Any) -> None:
+        project = find_project(options["project"])
+        check_trainable(project)
+        parameters = {name: options[name] for name in ("preset", "system", "seed")}
+        job = run_here(project=project, kind="train", parameters=parameters)
+        version = project.model_versions.get(number=job.result["model_version"])
+        report, write = version.report, self.stdout.write
+        sizes = {split: count(len(sets), "document") for split, sets in version.snapshot.items()}
+        write(
+            f"Trained version {version.number} on {sizes[Split.TRAIN]} with "
+            f"{count(report['mentions'], 'mention')}, {report['out_of_reach']:,} of them out of "
+            f"the model's reach ({report['epochs']} epochs, {report['device']})."
+        )
+        if version.scores:
+            write(f"On the holdout's {sizes[Split.HOLDOUT]}:")
+            write(score_table(version.scores))
+        else:
+            write("No accepted document is in the holdout, so there are no scores.")
+        write(f"{'Promoted' if version.is_current else 'Not promoted'}. {version.verdict}")

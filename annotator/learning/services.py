@@ -1,0 +1,43 @@
+"""Asking for training and for suggestions."""
+
+from contextlib import suppress
+from typing import Any
+
+from annotator.corpus.documents import accepted
+from annotator.corpus.models import Project, Split
+from annotator.errors import UserError
+from annotator.jobs.models import Job
+from annotator.jobs.services import AlreadyRunningError, start_job
+from annotator.learning.suggestions import current_version, waiting_documents, was_stopped
+from annotator.team.models import User
+
+
+def check_trainable(project: Project) -> None:
+    if accepted(project).filter(split=Split.TRAIN).exists():
+        return
+    if accepted(project).exists():
+        raise UserError(
+            "Every accepted document is in the holdout, which is never trained on. "
+            "Accept a few more."
+        )
+    raise UserError("No document is accepted yet. Accept a few, or load finished work as accepted.")
+
+
+def start_training(*, project: Project, user: User | None = None, **settings: Any) -> Job:
+    check_trainable(project)
+    return start_job(project=project, kind="train", parameters=settings, user=user)
+
+
+def ask_for_suggestions(*, project: Project) -> None:
+    """Have a worker pre-annotate whatever waits, unless one has been asked already."""
+    version = current_version(project)
+    if version and waiting_documents(version).exists():
+        with suppress(AlreadyRunningError):
+            start_job(project=project, kind="preannotate", parameters={})
+
+
+def catch_up() -> None:
+    """For documents that were reopened, or that arrived just as a job finished."""
+    for project in Project.objects.filter(model_versions__is_current=True):
+        if not was_stopped(project):
+            ask_for_suggestions(project=project)

@@ -1,0 +1,64 @@
+"""Reading suggestions, and which documents still wait for theirs."""
+
+from collections.abc import Mapping
+
+from django.db.models import QuerySet
+
+import ml
+from annotator.corpus.documents import not_accepted
+from annotator.corpus.models import Document, Project
+from annotator.editing.models import Decision
+from annotator.jobs.kinds import KINDS
+from annotator.jobs.models import Job, State
+from annotator.jobs.presence import has_worker
+from annotator.learning.models import ModelVersion, Suggestion
+from ml.mentions import as_fragments
+
+
+def current_version(project: Project) -> ModelVersion | None:
+    return project.model_versions.filter(is_current=True).defer("snapshot").first()
+
+
+def waiting_documents(version: ModelVersion) -> QuerySet[Document]:
+    return not_accepted(version.project).exclude(preannotation__model_version=version)
+
+
+def latest_job(project: Project, kind: str) -> Job | None:
+    return project.jobs.filter(kind=kind).order_by("id").last()
+
+
+def was_stopped(project: Project) -> bool:
+    """The last pre-annotation failed or was cancelled, so it won't start again by itself."""
+    job = latest_job(project, "preannotate")
+    return job is not None and job.state in (State.FAILED, State.CANCELLED)
+
+
+def state_of_suggestions(document: Document) -> str:
+    version = current_version(document.project)
+    if version is None:
+        return "no_model"
+    if not waiting_documents(version).filter(pk=document.pk).exists():
+        return "ready"
+    if not has_worker(KINDS["preannotate"].queue):
+        return "waiting_for_worker"
+    return "stopped" if was_stopped(document.project) else "coming"
+
+
+def open_suggestions(set_ids: Mapping[int, int | None]) -> dict[int, list[ml.Suggestion]]:
+    """By document id, those that the given annotation set has not decided."""
+    decisions = Decision.objects.filter(annotation_set__in=[x for x in set_ids.values() if x])
+    decided = {
+        (set_id, label, as_fragments(fragments))
+        for set_id, label, fragments in decisions.values_list(
+            "annotation_set", "label__name", "fragments"
+        )
+    }
+    found: dict[int, list[ml.Suggestion]] = {document_id: [] for document_id in set_ids}
+    rows = Suggestion.objects.filter(preannotation__in=list(set_ids)).order_by("id")
+    for document_id, label, listed, confidence in rows.values_list(
+        "preannotation", "label__name", "fragments", "confidence"
+    ):
+        mention = ml.Mention(label, as_fragments(listed))
+        if (set_ids[document_id], label, mention.fragments) not in decided:
+            found[document_id].append(ml.Suggestion(mention, confidence))
+    return found

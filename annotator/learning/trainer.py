@@ -1,0 +1,85 @@
+"""The process that trains, so that its memory returns and its death is only a failed job.
+
+It reads one line of JSON, and writes a line for its progress now and then, and last a result or
+an error. It knows nothing of the database.
+"""
+
+import json
+import os
+import sys
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import ml
+from annotator.lifeline import end_with_parent
+from ml.mentions import as_fragments
+
+Say = Callable[..., None]
+
+
+def _examples(listed: list[Any]) -> list[ml.Example]:
+    return [
+        ml.Example(text, [ml.Mention(label, as_fragments(pairs)) for label, pairs in mentions])
+        for text, mentions in listed
+    ]
+
+
+def _scores(model: ml.Model, holdout: Sequence[ml.Example]) -> ml.Scores:
+    found = model.predict([example.text for example in holdout])
+    each = (
+        ml.score(example.text, example.mentions, [s.mention for s in suggestions])
+        for example, suggestions in zip(holdout, found, strict=True)
+    )
+    return sum(each, ml.Scores())
+
+
+def _train(request: dict[str, Any], say: Say) -> dict[str, Any]:
+    began = 0.0
+
+    def on_progress(progress: ml.Progress) -> None:
+        nonlocal began
+        began = began or time.monotonic()
+        message = f"Training, loss {progress.loss:.3f}"
+        if progress.step > 10:
+            pace = (time.monotonic() - began) / (progress.step - 1)
+            left = pace * (progress.steps - progress.step)
+            message += f", about {left / 60:.0f} min left" if left > 90 else f", {left:.0f} s left"
+        say(done=progress.step, total=progress.steps, message=message)
+
+    model = ml.train(_examples(request["train"]), ml.Settings(**request["settings"]), on_progress)
+    say(message="Scoring on the holdout")
+    holdout = _examples(request["holdout"])
+    result = {"report": asdict(model.report), "scores": asdict(_scores(model, holdout))}
+    model.save(Path(request["folder"]))
+    del model
+    if request["current"]:
+        with suppress(ml.ModelError):  # a damaged model is no rival
+            result["current_scores"] = asdict(_scores(ml.load(request["current"]), holdout))
+    return result
+
+
+def main() -> None:
+    # Whatever a library prints must not be taken for one of these lines.
+    channel = os.fdopen(os.dup(sys.stdout.fileno()), "w")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+
+    def say(**fields: Any) -> None:
+        print(json.dumps(fields), file=channel, flush=True)
+
+    request = json.loads(sys.stdin.readline())
+    end_with_parent(sys.stdin.fileno())
+    os.nice(10)  # editing comes first
+    try:
+        say(result=_train(request, say))
+    except ml.ModelError as error:
+        say(error=str(error))
+    except Exception as error:  # as a traceback it would reach the log, perhaps with text in it
+        say(error=f"Training failed. {type(error).__name__}: {error}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,13 @@
+from annotator.demo.services import prepare_demo
+from annotator.editing.models import Mention
+from annotator.jobs.models import Job
+
+
+def test_the_demo_is_made_once_and_its_first_model_asked_for(api):
+    project = prepare_demo()
+    assert prepare_demo() == project
+    [shown] = api.get("/api/v1/projects/").json()
+    assert shown["documents"] == {"accepted": 100, "open": 50, "skipped": 0}
+    assert [label["name"] for label in shown["labels"]] == ["Drug", "ADR", "Disease", "Symptom"]
+    assert sum(len(mention.fragments) > 1 for mention in Mention.objects.all()) > 100
+    assert list(Job.objects.values_list("kind", "state")) == [("train", "queued")]

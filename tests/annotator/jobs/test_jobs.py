@@ -1,0 +1,170 @@
+import logging
+import socket
+import sqlite3
+import subprocess
+import uuid
+from contextlib import closing
+from datetime import timedelta
+from types import SimpleNamespace
+
+import pytest
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from annotator.errors import UserError
+from annotator.jobs import kinds, presence, sweeper
+from annotator.jobs.foreground import run_here
+from annotator.jobs.models import Job, Worker
+from annotator.jobs.runner import run_job
+from annotator.jobs.services import cancel_job, start_job
+from webapp.broker import declare_queues, prune_broker
+
+HANDLERS = []
+
+
+def handler(run):
+    return HANDLERS[-1](run)
+
+
+@pytest.fixture
+def start(bench, monkeypatch):
+    """Starts a job that the given function does."""
+    monkeypatch.setitem(kinds.KINDS, "train", kinds.Kind(f"{__name__}:handler", kinds.GENERAL))
+    monkeypatch.setattr(sweeper, "time", SimpleNamespace(sleep=lambda _: None))
+    declare_queues()
+
+    def start(function=lambda run: {"ok": True}):
+        HANDLERS.append(function)
+        return start_job(project=bench.project, kind="train", parameters={})
+
+    return start
+
+
+def in_broker(statement="SELECT count(*) FROM kombu_message"):
+    with closing(sqlite3.connect(settings.BROKER_FILE)) as broker, broker:
+        return broker.execute(statement).fetchone()
+
+
+def abandon(job, **fields):
+    """As a worker on another machine leaves it by dying."""
+    long_ago = timezone.now() - timedelta(minutes=5)
+    left = {"claim": uuid.uuid4(), "host": "elsewhere", "heartbeat_at": long_ago, "attempts": 1}
+    Job.objects.filter(pk=job.pk).update(state="running", **left | fields)
+
+
+def state(job):
+    job.refresh_from_db()
+    return job.state
+
+
+def test_a_job_is_sent_on_commit_and_runs_once(start):
+    before = in_broker()[0]
+    with transaction.atomic():
+        job = start()
+        assert in_broker() == (before,)
+    assert in_broker() == (before + 1,)
+    assert run_job(job.pk).result == {"ok": True}
+    assert run_job(job.pk) is None
+
+
+def test_a_job_may_take_turns_without_using_up_its_attempts(start):
+    results = iter([None] * 5 + [{}])
+    job = start(lambda run: next(results))
+    assert [run_job(job.pk).state for _ in range(6)] == ["queued"] * 5 + ["succeeded"]
+
+
+def test_cancelling_stops_a_job_queued_or_running(start):
+    def cancelled_meanwhile(run):
+        cancel_job(job=run.job)
+        run.progress(1, 2, "")
+        return {}
+
+    cancel_job(job=(queued := start()))
+    assert (run_job(queued.pk), state(queued)) == (None, "cancelled")
+    assert run_job(start(cancelled_meanwhile).pk).state == "cancelled"
+
+
+def test_a_runner_that_has_lost_its_claim_changes_nothing(start):
+    def outlived(run):
+        abandon(run.job)
+        return {"late": True}
+
+    job = run_job(start(outlived).pk)
+    assert (job.state, job.result) == ("running", None)
+
+
+def test_a_crash_fails_the_job_and_keeps_its_text_out_of_the_log(start, caplog):
+    note = "Mrs X has a rash"
+
+    def crash(run):
+        raise ValueError(note)
+
+    job = run_job(start(crash).pk)
+    assert (job.state, job.error) == ("failed", f"ValueError: {note}")
+    caplog.records[0].exc_text = None
+    [console] = [handler for handler in logging.root.handlers if handler.name == "console"]
+    logged = console.format(caplog.records[0])
+    assert "in crash" in logged
+    assert note not in logged
+
+
+def test_an_abandoned_job_is_sent_again_up_to_a_limit(start):
+    job = start()
+    abandon(job, heartbeat_at=timezone.now())
+    sweeper.release_abandoned()
+    assert state(job) == "running"
+    abandon(job)
+    before = in_broker()[0]
+    sweeper.release_abandoned()
+    for _ in range(2):
+        sweeper.resend_unclaimed()
+    assert (state(job), in_broker()) == ("queued", (before + 1,))
+    abandon(job, attempts=3)
+    sweeper.release_abandoned()
+    assert state(job) == "failed"
+
+
+def test_a_dead_process_on_this_machine_is_noticed_at_once(start):
+    with subprocess.Popen(["true"]) as process:
+        process.wait()
+    here = {"host": socket.gethostname(), "pid": process.pid}
+    abandon(job := start(), heartbeat_at=timezone.now(), **here)
+    sweeper.release_after_shutdown()
+    assert (state(job), job.attempts) == ("queued", 0)
+    presence.announce(["general"])
+    assert presence.has_worker("general")
+    Worker.objects.update(**here)
+    assert not presence.has_worker("general")
+
+
+def test_a_command_takes_the_place_of_a_waiting_job(start, bench):
+    waiting = start()
+    assert run_here(project=bench.project, kind="train", parameters={}).state == "succeeded"
+    assert state(waiting) == "cancelled"
+
+
+def test_a_command_raises_its_jobs_error(start, bench):
+    def refuse(run):
+        raise UserError("No.")
+
+    abandon(start(refuse))
+    with pytest.raises(UserError, match="No"):
+        run_here(project=bench.project, kind="train", parameters={})
+
+
+def test_delivered_messages_are_pruned_and_others_kept(start):
+    cancel_job(job=start())
+    in_broker("UPDATE kombu_message SET visible = 0")
+    start()
+    prune_broker()
+    assert in_broker() == (1,)
+
+
+def test_a_job_that_was_only_asleep_is_left_running(start, monkeypatch):
+    abandon(job := start())
+    monkeypatch.setattr(
+        sweeper.time, "sleep", lambda _: Job.objects.update(heartbeat_at=timezone.now())
+    )
+    sweeper.release_abandoned()
+    assert state(job) == "running"

@@ -1,0 +1,49 @@
+import pytest
+from hypothesis import HealthCheck, settings
+from rest_framework.test import APIClient
+
+from annotator.corpus.projects import create_project
+from annotator.team.models import User
+from tests.support.encoder import write_tiny_encoder
+from tests.support.installation import Installation
+from tests.support.project import Workbench
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    return write_tiny_encoder(tmp_path_factory.mktemp("encoder"))
+
+
+@pytest.fixture
+def user(transactional_db):
+    return User.objects.create_superuser("terminologist")
+
+
+@pytest.fixture
+def api(user):
+    client = APIClient()
+    client.force_login(user)
+    return client
+
+
+@pytest.fixture
+def bench(user, api, tmp_path, capsys, settings, tiny_encoder):
+    """An empty project, with commands and the API in this process, and no worker."""
+    settings.SUTURE_ENCODER = str(tiny_encoder)
+    return Workbench(create_project(name="P", creator=user), api, tmp_path, capsys)
+
+
+@pytest.fixture
+def suture(tmp_path, tiny_encoder):
+    """The installed command, with a data folder of its own."""
+    with Installation(tmp_path, SUTURE_ENCODER=tiny_encoder) as installation:
+        yield installation

@@ -1,0 +1,87 @@
+"""The `suture` command as a user runs it, in processes of its own."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+
+from tests.support.waiting import eventually
+
+
+class Server:
+    def __init__(self, process, log):
+        self.process, self._log = process, log
+        found = eventually(lambda: self._link() or process.poll() is not None)
+        assert found is not True, self.log
+        self.link, self.address = found[0], found[1]
+
+    def _link(self):
+        return re.search(r"(http://127\.0\.0\.1:\d+)\S*(?=\s+Ctrl-C)", self.log)
+
+    @property
+    def log(self):
+        return self._log.read_text()
+
+    def descendants(self, naming=""):
+        found = []
+        for child in psutil.Process(self.process.pid).children(recursive=True):
+            try:
+                if naming in " ".join(child.cmdline()):
+                    found.append(child)
+            except psutil.NoSuchProcess:
+                continue
+        return found
+
+    def stop(self, number=signal.SIGINT):
+        self.process.send_signal(number)
+        return self.process.wait(60)
+
+
+class Installation:
+    def __init__(self, folder, command=None, **environment):
+        self.folder = folder
+        self.home = folder / "data folder"
+        self.command = command or Path(sys.executable).with_name("suture")
+        inherited = {k: v for k, v in os.environ.items() if k != "DJANGO_SETTINGS_MODULE"}
+        # One thread, since several processes share the cores.
+        self.environment = inherited | {"SUTURE_HOME": self.home, "OMP_NUM_THREADS": "1"}
+        self.environment |= environment
+        self._servers = []
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for process in self._servers:
+            process.terminate()
+            process.wait(60)
+
+    def run(self, *arguments, expect=0):
+        done = subprocess.run(
+            [self.command, *arguments],
+            env=self.environment,
+            cwd=self.folder,
+            capture_output=True,
+            text=True,
+            timeout=300,
+        )
+        assert done.returncode == expect, done.stdout + done.stderr
+        assert "Traceback" not in done.stderr
+        return done
+
+    def serve(self, *flags, port=0):
+        log = self.folder / f"serve-{len(self._servers)}.log"
+        with log.open("w") as output:
+            process = subprocess.Popen(
+                [self.command, "serve", f"--port={port}", *flags],
+                env=self.environment,
+                cwd=self.folder,
+                stdout=output,
+                stderr=output,
+            )
+        self._servers.append(process)
+        return Server(process, log)

@@ -1,0 +1,78 @@
+"""One project, driven through the commands and the API in the tests' own process."""
+
+import uuid
+from itertools import count
+from typing import NamedTuple
+
+from django.core.management import call_command
+
+from tests.support import files
+
+
+class Said(NamedTuple):
+    status: int
+    text: str
+
+
+class Workbench:
+    def __init__(self, project, api, folder, capsys):
+        self.project, self.api, self.folder, self._capsys = project, api, folder, capsys
+        self.url = f"/api/v1/projects/{project.pk}"
+        self._numbers = count()
+
+    def run(self, *arguments):
+        status = 0
+        try:
+            call_command(*map(str, arguments))
+        except SystemExit as stop:
+            status = stop.code
+        return Said(status, "".join(self._capsys.readouterr()))
+
+    def fresh(self, name):
+        return self.folder / str(next(self._numbers)) / name
+
+    def load(self, contents, *flags, project="P"):
+        return self.run("load", project, files.write(self.fresh("in"), contents), *flags)
+
+    def export(self, *flags, project="P"):
+        out = self.fresh("out")
+        self.run("export", project, out, *flags)
+        return files.read(out)
+
+    def get(self, path, **query):
+        response = self.api.get(f"{self.url}/{path}", query)
+        assert response.status_code == 200, response.content
+        return response.json()
+
+    def post(self, path, body=None):
+        return self.api.post(f"{self.url}/{path}", body, format="json")
+
+    def document(self, name):
+        return self.get(f"documents/{self.project.documents.get(name=name).pk}/")
+
+    def edit(self, name, *operations, expect=200, **fields):
+        document = self.document(name)
+        body = {"id": uuid.uuid4(), "revision": document["revision"], "operations": operations}
+        response = self.post(f"documents/{document['id']}/edits/", body | fields)
+        assert response.status_code == expect, response.content
+        return response.json()
+
+
+def add(id_, label, *fragments):
+    return {"kind": "add", "id": id_, "label": label, "fragments": fragments}
+
+
+def change(id_, label, *fragments):
+    return add(id_, label, *fragments) | {"kind": "change"}
+
+
+def remove(id_):
+    return {"kind": "remove", "id": id_}
+
+
+def decide(verdict, label, *fragments):
+    return {"kind": "decide", "verdict": verdict, "label": label, "fragments": fragments}
+
+
+def set_status(status):
+    return {"kind": "set_status", "status": status}

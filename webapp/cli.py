@@ -1,0 +1,46 @@
+"""The `suture` command."""
+
+import io
+import os
+import sys
+from importlib.metadata import version
+
+from annotator.errors import UserError
+
+_USAGE = """\
+usage: suture COMMAND [options]
+
+  serve           run the web server, the workers and the scheduler
+  load            load files, folders or zips into a project
+  export          write a project as brat files, JSON Lines or CSV
+  train           train a model on a project's accepted documents
+  preannotate     make suggestions for every document not yet accepted
+  score           compare two brat folders
+  changepassword  set an account's password
+
+`suture COMMAND --help` lists a command's options."""
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal that knows only ASCII is no error
+        sys.stdout.reconfigure(errors="backslashreplace")
+    arguments = sys.argv[1:]
+    if arguments in ([], ["-h"], ["--help"]):
+        print(_USAGE)
+        return
+    if arguments == ["--version"]:
+        print(version("suture"))
+        return
+    os.environ["DJANGO_SETTINGS_MODULE"] = "webapp.settings"
+    try:
+        from django.core.management import execute_from_command_line
+
+        execute_from_command_line(["suture", *arguments])
+    except KeyboardInterrupt:
+        print("Interrupted.", file=sys.stderr)
+        sys.exit(130)
+    except Exception as error:
+        if "--traceback" in arguments:
+            raise
+        known = isinstance(error, UserError | OSError)
+        sys.exit(str(error) if known else f"{type(error).__name__}: {error}")

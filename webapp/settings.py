@@ -1,0 +1,139 @@
+"""Settings, from the environment. docs/running.md lists the variables."""
+
+import os
+from typing import Any
+
+import dj_database_url
+
+from annotator.errors import UserError
+from annotator.formats import limits
+from webapp.home import prepare_home, secret_key
+
+SUTURE_HOME = prepare_home()
+SUTURE_ENCODER = os.environ.get("SUTURE_ENCODER") or None
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+# By default torch's threads spin while they wait for each other, and training crawls as soon as
+# anything else, such as the browser, takes one of the cores.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+
+DEBUG = False
+SECRET_KEY = os.environ.get("SUTURE_SECRET_KEY") or secret_key(SUTURE_HOME)
+ALLOWED_HOSTS = [
+    "localhost",
+    "127.0.0.1",
+    "[::1]",
+    *os.environ.get("SUTURE_ALLOWED_HOSTS", "").replace(",", " ").split(),
+]
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "annotator.team",
+    "annotator.corpus",
+    "annotator.editing",
+    "annotator.jobs",
+    "annotator.learning",
+    "webapp",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "webapp.middleware.keep_private",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+]
+ROOT_URLCONF = "webapp.urls"
+TEMPLATES = [{"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True}]
+USE_I18N = False
+TIME_ZONE = "UTC"
+
+# Served from the installed packages as they are, so there is no collectstatic step.
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True
+WHITENOISE_MAX_AGE = 0
+
+DATABASES: dict[str, Any]
+if _url := os.environ.get("DATABASE_URL"):
+    if not _url.startswith(("postgres://", "postgresql://")):
+        raise UserError("DATABASE_URL must start with postgresql://. Unset it to use SQLite.")
+    DATABASES = {"default": dj_database_url.parse(_url, conn_max_age=60, conn_health_checks=True)}
+else:
+    DATABASES = {
+        "default": {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": SUTURE_HOME / "suture.sqlite3",
+            # IMMEDIATE makes a writer wait at BEGIN, where waiting works, and not half-way.
+            "OPTIONS": {
+                "transaction_mode": "IMMEDIATE",
+                "timeout": 30,
+                "init_command": "PRAGMA journal_mode=WAL",
+            },
+        }
+    }
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+AUTH_USER_MODEL = "team.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = "login"
+LOGIN_REDIRECT_URL = "/"
+LOGOUT_REDIRECT_URL = "login"
+# Cookies are shared by every port of localhost, so the default names would meet other apps'.
+SESSION_COOKIE_NAME = "suture_session"
+CSRF_COOKIE_NAME = "suture_csrf"
+
+DATA_UPLOAD_MAX_MEMORY_SIZE = limits.FILE_BYTES
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["rest_framework.authentication.SessionAuthentication"],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "annotator.api.handle_exception",
+    "URL_FORMAT_OVERRIDE": None,  # an export has a `format` of its own
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Suture API",
+    "DESCRIPTION": "Offsets are half-open and count Unicode code points.",
+    "VERSION": "1",
+    "SERVE_PERMISSIONS": ["rest_framework.permissions.IsAuthenticated"],
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SCHEMA_PATH_PREFIX": r"/api/v1/(projects/\{project_id\}/(?=.))?",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "ENUM_NAME_OVERRIDES": {
+        "Status": "annotator.editing.models.Status",
+        "Outcome": "annotator.corpus.models.Outcome",
+    },
+}
+
+BROKER_FILE = SUTURE_HOME / "broker.sqlite3"
+CELERY_BROKER_URL = os.environ.get("REDIS_URL") or f"sqla+sqlite:///{BROKER_FILE}"
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {
+        "textless": {
+            "()": "webapp.logs.TextlessFormatter",
+            "fmt": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "textless"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
+}

@@ -1,0 +1,24 @@
+"""Every route. A page needs a login unless it is marked; an API route always does."""
+
+from django.urls import URLPattern, URLResolver, include, path, re_path
+from django.views.decorators.csrf import ensure_csrf_cookie
+from django.views.generic import TemplateView
+from drf_spectacular.views import SpectacularAPIView
+
+frontend = ensure_csrf_cookie(TemplateView.as_view(template_name="frontend.html"))
+api_page = ensure_csrf_cookie(TemplateView.as_view(template_name="api.html"))
+
+features = [
+    path("", include(f"annotator.{feature}.urls"))
+    for feature in ("corpus", "editing", "jobs", "learning")
+]
+api: list[URLPattern | URLResolver] = [
+    path("schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("docs/", api_page, name="api-page"),
+    *features,
+]
+urlpatterns = [
+    path("api/v1/", include(api)),
+    path("", include("annotator.team.urls")),
+    re_path(r"^(?:projects/.*)?$", frontend),
+]
