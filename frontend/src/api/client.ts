@@ -1,0 +1,47 @@
+/** The typed client of /api/v1/. `make schema` generates its types from the OpenAPI schema. */
+import createClient from "openapi-fetch";
+import type { components, paths } from "./schema";
+
+export type Schema = components["schemas"];
+
+export class ApiError extends Error {
+  constructor(
+    /** 0 when the server could not be reached. */
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export function csrfToken(): string {
+  return /(?:^|; )suture_csrf=([^;]+)/.exec(document.cookie)?.[1] ?? "";
+}
+
+export const client = createClient<paths>();
+client.use({
+  onRequest({ request }) {
+    request.headers.set("X-CSRFToken", csrfToken());
+  },
+});
+
+/** A call's data, or an ApiError whose message can be shown. */
+export async function answer<T>(
+  call: Promise<{ data?: T; error?: unknown; response: Response }>,
+): Promise<T> {
+  const { data, error, response } = await call.catch(() => {
+    throw new ApiError(0, "The server can’t be reached.");
+  });
+  if (response.ok) return data as T;
+  const explained = typeof error === "object" ? messages(error).join(" ") : "";
+  throw new ApiError(response.status, explained || `The server answered ${response.status}.`);
+}
+
+function messages(error: unknown): string[] {
+  if (typeof error === "string") return [error];
+  return error && typeof error === "object" ? Object.values(error).flatMap(messages) : [];
+}
+
+export function inProject(projectId: number) {
+  return { params: { path: { project_id: projectId } } };
+}

@@ -1,0 +1,47 @@
+/** What several pages read. Every key starts with the project's id, so they refresh together. */
+import { useQuery, useQueryClient } from "@tanstack/react-query";
+import { useCallback } from "react";
+import { answer, client, inProject, type Schema } from "./client";
+
+type Job = Schema["Job"];
+
+export function isActive(
+  job: Job | null | undefined,
+): job is Job & { state: "queued" | "running" } {
+  return job?.state === "queued" || job?.state === "running";
+}
+
+export function useProject(projectId: number) {
+  return useQuery({
+    queryKey: [projectId, "project"],
+    queryFn: () => answer(client.GET("/api/v1/projects/{project_id}/", inProject(projectId))),
+  });
+}
+
+export function useLearning(projectId: number) {
+  return useQuery({
+    queryKey: [projectId, "learning"],
+    queryFn: () =>
+      answer(client.GET("/api/v1/projects/{project_id}/learning/", inProject(projectId))),
+    refetchInterval: ({ state: { data } }) =>
+      isActive(data?.training) || isActive(data?.preannotation) ? 1000 : 5000,
+  });
+}
+
+export function useRefresh(projectId: number) {
+  const queries = useQueryClient();
+  return useCallback(
+    () => queries.invalidateQueries({ queryKey: [projectId] }),
+    [queries, projectId],
+  );
+}
+
+/** The address of the next open document, or of the project when there is none. */
+export async function nextAddress(projectId: number, after = 0): Promise<string> {
+  const { document } = await answer(
+    client.GET("/api/v1/projects/{project_id}/next/", {
+      params: { path: { project_id: projectId }, query: { after } },
+    }),
+  );
+  return `/projects/${projectId}` + (document === null ? "" : `/documents/${document}`);
+}

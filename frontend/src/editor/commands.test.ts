@@ -1,0 +1,124 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import * as commands from "./commands";
+import { focusAt, offer, step } from "./focus";
+import { inWords, tidy } from "./fragments";
+import { operationsBetween } from "./operations";
+import { itemsOf, opened, signature } from "./state";
+
+const { accept, acceptDocument, draw, redo, reject, relabel, toggleFragment, undo } = commands;
+
+// prettier-ignore
+const start = opened({
+  text: "😀 muscle pain and fatigue\nrash",
+  status: "open",
+  next_number: 8,
+  mentions: [{ id: "T7", label: "ADR", fragments: [[26, 29]], flag: "The file quotes “rash”." }],
+  suggestions: [
+    { label: "ADR", fragments: [[2, 13]] },
+    { label: "ADR", fragments: [[2, 8], [18, 25]] },
+  ],
+}, "ADR");
+
+const after = (...steps) => steps.reduce((state, command) => command(state), start);
+const shown = (state) =>
+  itemsOf(state).map(
+    (i) => `${i.mention?.id ?? "?"} ${i.label} ${inWords(state.text, i.fragments)}`,
+  );
+const verdicts = (state) => [...state.work.decisions.values()].map(({ verdict }) => verdict);
+
+test("accepting and rejecting move on to the next suggestion", () => {
+  const state = after(accept, reject);
+  expect(shown(state)).toEqual(["T8 ADR muscle pain", "T7 ADR ras"]);
+  expect(verdicts(state)).toEqual(["accepted", "rejected"]);
+});
+
+test("drawing a suggestion accepts it, and drawing it again adds nothing", () => {
+  const state = after(draw([2, 13]), draw([2, 14]));
+  expect(shown(state)).toEqual(["T8 ADR muscle pain", "? ADR muscle … fatigue", "T7 ADR ras"]);
+  expect(state.past).toHaveLength(1);
+});
+
+test("a fragment is added and taken away with the same gesture", () => {
+  expect(shown(after(toggleFragment([18, 25])))[0]).toBe("T8 ADR muscle pain … fatigue");
+  expect(shown(after(toggleFragment([2, 8])))[1]).toBe("T8 ADR pain");
+  expect(after(toggleFragment([2, 13]))).toBe(start);
+});
+
+test("another label changes a suggestion, which then stays away", () => {
+  const state = after(relabel("Symptom"), offer(start.suggestions));
+  expect(shown(state).slice(0, 2)).toEqual(["T8 Symptom muscle pain", "? ADR muscle … fatigue"]);
+  expect([verdicts(state), state.label]).toEqual([["changed"], "Symptom"]);
+});
+
+test("a removed annotation does not come back as a suggestion", () => {
+  expect(shown(after(accept, step(-1), reject))).toEqual(["? ADR muscle … fatigue", "T7 ADR ras"]);
+});
+
+test("a flag goes when the offsets are confirmed or mended, not with a new label", () => {
+  const flag = (command) => after(focusAt(27), command).work.mentions[0].flag;
+  expect([flag(accept), flag(toggleFragment([26, 30]))]).toEqual(["", ""]);
+  expect(flag(relabel("Sign"))).not.toBe("");
+});
+
+test("accepting the document takes the remaining suggestions in bulk, and locks it", () => {
+  const state = after(reject, acceptDocument);
+  expect(shown(state)).toEqual(["T8 ADR muscle … fatigue", "T7 ADR ras"]);
+  expect([...state.work.decisions.values()].map(({ inBulk }) => inBulk)).toEqual([false, true]);
+  expect(draw([14, 17])(state)).toBe(state);
+});
+
+test("clicking a shared word steps through its mentions", () => {
+  const keys = itemsOf(start).map(({ key }) => key);
+  expect([after(focusAt(4)).focus, after(focusAt(4), focusAt(4)).focus]).toEqual([
+    keys[1],
+    keys[0],
+  ]);
+});
+
+const piece = fc.tuple(fc.nat(30), fc.nat(30)).map((ends) => ends.sort((a, b) => a - b));
+const gestures = fc.array(
+  fc.oneof(
+    fc.constantFrom(accept, reject, undo, redo, step(1), acceptDocument, commands.reopen),
+    fc.constantFrom("ADR", "Drug").map(relabel),
+    piece.map(draw),
+    piece.map(toggleFragment),
+  ),
+  { maxLength: 20, size: "max" },
+);
+const seeded = { seed: 1, numRuns: 300 };
+
+test("undo inverts any run of gestures", () => {
+  fc.assert(
+    fc.property(gestures, (steps) => {
+      let state = after(...steps);
+      while (state.past.length) state = undo(state);
+      expect(state.work).toBe(start.work);
+    }),
+    seeded,
+  );
+});
+
+test("the operations bring a server to the same mentions, all tidy and distinct", () => {
+  fc.assert(
+    fc.property(gestures, (steps) => {
+      const server = new Map(start.work.mentions.map((mention) => [mention.id, mention]));
+      let state = start;
+      for (const command of steps) {
+        const next = command(state);
+        const operations = operationsBetween(state.work, next.work).filter((o) => "id" in o);
+        for (const { kind, ...mention } of operations) {
+          expect(server.has(mention.id)).toBe(kind !== "add");
+          if (kind === "remove") server.delete(mention.id);
+          else server.set(mention.id, mention);
+        }
+        state = next;
+      }
+      const { mentions } = state.work;
+      expect(server).toEqual(new Map(mentions.map((mention) => [mention.id, mention])));
+      expect(new Set(mentions.map((m) => signature(state.text, m))).size).toBe(mentions.length);
+      for (const { fragments } of mentions) expect(fragments).toEqual(tidy(state.text, fragments));
+    }),
+    seeded,
+  );
+});

@@ -1,0 +1,156 @@
+/** What a person can do. Each command maps one state to the next, and touches nothing else. */
+import { type Fragment, tidy, toggled } from "./fragments";
+import {
+  type Decision,
+  focused,
+  type Item,
+  itemsOf,
+  type Mention,
+  signature,
+  type Span,
+  type State,
+  type Work,
+} from "./state";
+
+export type Command = (state: State) => State;
+
+/** A command that changes work: it can be undone, and does nothing to a finished document. */
+function edit(change: Command): Command {
+  return (state) => (state.work.status === "open" ? remembered(state, change(state)) : state);
+}
+
+function remembered(before: State, after: State): State {
+  if (after.work === before.work) return after;
+  const past = [...before.past, { work: before.work, focus: before.focus }];
+  return { ...after, extending: false, past, future: [] };
+}
+
+function withWork(state: State, changes: Partial<Work>): State {
+  return { ...state, work: { ...state.work, ...changes } };
+}
+
+function decided(state: State, span: Span, verdict: Decision["verdict"], inBulk = false): State {
+  if (!tidy(state.text, span.fragments).length) return state;
+  const decision = { label: span.label, fragments: span.fragments, verdict, inBulk };
+  const decisions = new Map(state.work.decisions).set(signature(state.text, span), decision);
+  return withWork(state, { decisions });
+}
+
+function twinOf(state: State, span: Span): Item | undefined {
+  const wanted = signature(state.text, span);
+  return itemsOf(state).find((item) => signature(state.text, item) === wanted);
+}
+
+function appended(state: State, { label, fragments }: Span): State {
+  const mention = { id: `T${state.nextNumber}`, label, fragments, flag: "" };
+  const next = withWork(state, { mentions: [...state.work.mentions, mention] });
+  return { ...next, nextNumber: state.nextNumber + 1, focus: mention.id };
+}
+
+/** Never a second mention of the same span and label. */
+function added(state: State, span: Span): State {
+  const twin = twinOf(state, span);
+  if (twin?.mention) return { ...state, focus: twin.key };
+  return appended(twin ? decided(state, twin, "accepted") : state, span);
+}
+
+function replaced(state: State, old: Mention, ...fresh: Mention[]): State {
+  return withWork(state, { mentions: state.work.mentions.flatMap((m) => (m === old ? fresh : m)) });
+}
+
+function changed(state: State, item: Item, changes: Partial<Span>): State {
+  const span = { label: item.label, fragments: item.fragments, ...changes };
+  if (signature(state.text, span) === signature(state.text, item)) return state;
+  const next = decided(state, item, "changed");
+  if (!item.mention) return added(next, span);
+  const twin = twinOf(next, span);
+  if (twin?.mention) return { ...state, focus: twin.key };
+  // A flag is about the offsets, so another label doesn't settle it.
+  const mention = { ...item.mention, ...span, flag: changes.fragments ? "" : item.mention.flag };
+  return replaced(twin ? decided(next, twin, "accepted") : next, item.mention, mention);
+}
+
+/** Focus the first suggestion after the item that `before` had in focus, or else `otherwise`. */
+function movedOn(before: State, after: State, otherwise: string | null): State {
+  const items = itemsOf(before);
+  const at = items.findIndex((item) => item.key === before.focus);
+  const next = [...items.slice(at + 1), ...items.slice(0, at)].find((item) => !item.mention);
+  return { ...after, focus: next?.key ?? otherwise };
+}
+
+/** On a flagged annotation, accepting says that its offsets are right. */
+export const accept = edit((state) => {
+  const item = focused(state);
+  if (!item) return state;
+  const { mention } = item;
+  let next = state;
+  if (!mention) next = added(state, item);
+  else if (mention.flag) next = replaced(state, mention, { ...mention, flag: "" });
+  return movedOn(state, next, next.focus);
+});
+
+/** A removed annotation counts as rejected too, so that no model suggests it again. */
+export const reject = edit((state) => {
+  const item = focused(state);
+  if (!item) return state;
+  const next = decided(state, item, "rejected");
+  return movedOn(state, item.mention ? replaced(next, item.mention) : next, null);
+});
+
+export const draw = (piece: Fragment) =>
+  edit((state) => {
+    const fragments = tidy(state.text, [piece]);
+    return state.label && fragments.length
+      ? added(state, { label: state.label, fragments })
+      : state;
+  });
+
+export const toggleFragment = (piece: Fragment) =>
+  edit((state) => {
+    const item = focused(state);
+    if (!item) return state;
+    const fragments = toggled(state.text, item.fragments, piece);
+    return fragments.length ? changed(state, item, { fragments }) : state;
+  });
+
+export const chooseLabel =
+  (label: string): Command =>
+  (state) => ({ ...state, label });
+
+export const relabel = (label: string) =>
+  edit((state) => {
+    const item = focused(state);
+    const next = { ...state, label };
+    if (!item) return next;
+    return !item.mention && item.label === label
+      ? added(next, item)
+      : changed(next, item, { label });
+  });
+
+/** The suggestions that are still on the page are accepted with it. */
+export const acceptDocument = edit((state) => {
+  let next = state;
+  for (const item of itemsOf(state)) {
+    if (!item.mention) next = appended(decided(next, item, "accepted", true), item);
+  }
+  return { ...withWork(next, { status: "accepted" }), focus: null };
+});
+
+export const skipDocument = edit((state) => withWork(state, { status: "skipped" }));
+
+export const reopen: Command = (state) =>
+  state.work.status === "open" ? state : remembered(state, withWork(state, { status: "open" }));
+
+export const undo: Command = (state) => {
+  const { work, focus, past, future } = state;
+  const moment = past.at(-1);
+  if (!moment) return state;
+  return { ...state, ...moment, past: past.slice(0, -1), future: [...future, { work, focus }] };
+};
+
+export const redo: Command = (state) => {
+  const { work, focus, past, future } = state;
+  const moment = future.at(-1);
+  if (!moment) return state;
+  return { ...state, ...moment, past: [...past, { work, focus }], future: future.slice(0, -1) };
+};

@@ -1,0 +1,82 @@
+/** Fragments of a text. A text is its code points, and offsets are half-open indices into them. */
+export type Characters = readonly string[];
+export type Fragment = readonly [start: number, end: number];
+
+// As Python has them, since the server and brat judge by that.
+/* oxlint-disable no-control-regex */
+const BLANK = /[^\S\ufeff]|[\x1c-\x1f\x85]/;
+const LINE_END = /[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]/;
+/* oxlint-enable no-control-regex */
+// Scripts that put no blank between words have nothing to snap to.
+const IN_A_WORD = /(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{M}\p{N}]/u;
+const CONTRACTION = /^['’](?:[tsmd]|re|ve|ll)(?!\p{L})/iu;
+const STOP = /[,.;:!?]/;
+
+export const isBlank = (character = "") => BLANK.test(character);
+export const isLineEnd = (character = "") => LINE_END.test(character);
+
+/** The apostrophe of "can't" is in a word too: cut there, it would mean the opposite. */
+function inAWord(text: Characters, at: number): boolean {
+  const onward = () => text.slice(at, at + 4).join("");
+  const joins = () => IN_A_WORD.test(text[at - 1] ?? "") && CONTRACTION.test(onward());
+  return IN_A_WORD.test(text[at] ?? "") || joins();
+}
+
+function trimmed(text: Characters, [start, end]: Fragment, drop = isBlank): Fragment {
+  while (start < end && drop(text[start])) start++;
+  while (start < end && drop(text[end - 1])) end--;
+  return [start, end];
+}
+
+/** The same cover in one spelling: in order, trimmed, joined across blanks, split at line ends. */
+export function tidy(text: Characters, fragments: readonly Fragment[]): Fragment[] {
+  const pieces: [number, number][] = [];
+  for (const [start, end] of fragments.toSorted((a, b) => a[0] - b[0])) {
+    for (let at = start; at < end; at++) {
+      const last = pieces.at(-1);
+      if (isBlank(text[at]) || (last && at < last[1])) continue;
+      if (last && onlySpaces(text, last[1], at)) last[1] = at + 1;
+      else pieces.push([at, at + 1]);
+    }
+  }
+  return pieces;
+}
+
+function onlySpaces(text: Characters, start: number, end: number): boolean {
+  for (let at = start; at < end; at++) if (!isBlank(text[at]) || isLineEnd(text[at])) return false;
+  return true;
+}
+
+/** A rough selection as whole words, without the blanks and stops that it caught at its ends. */
+export function snapped(text: Characters, selection: Fragment): Fragment {
+  const caught = (character = "") =>
+    selection[0] < selection[1] && (isBlank(character) || STOP.test(character));
+  let [start, end] = trimmed(text, selection, caught);
+  if (start === end && selection[0] < selection[1]) return [start, end];
+  const point = start === end;
+  while ((point || inAWord(text, start)) && inAWord(text, start - 1)) start--;
+  while ((point || inAWord(text, end - 1)) && inAWord(text, end)) end++;
+  return [start, end];
+}
+
+/** With `piece` added; or taken away, if the fragments cover all of it already. */
+export function toggled(text: Characters, fragments: readonly Fragment[], piece: Fragment) {
+  const widened = tidy(text, [...fragments, piece]);
+  if (String(widened) !== String(tidy(text, fragments))) return widened;
+  const remaining = fragments.flatMap(([start, end]): Fragment[] => [
+    [start, Math.min(end, piece[0])],
+    [Math.max(start, piece[1]), end],
+  ]);
+  return tidy(text, remaining);
+}
+
+/** "muscle … fatigue" */
+export function inWords(text: Characters, fragments: readonly Fragment[]): string {
+  return tidy(text, fragments)
+    .map(([start, end], index, all) => {
+      const gap = text.slice(all[index - 1]?.[1] ?? start, start);
+      return (gap.every((c) => isBlank(c)) ? " " : " … ") + text.slice(start, end).join("");
+    })
+    .join("")
+    .trim();
+}

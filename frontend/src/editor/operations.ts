@@ -1,0 +1,33 @@
+/** The difference between two states of work, as the operations that the server applies. */
+import type { Schema } from "../api/client";
+import type { Span, Work } from "./state";
+
+export type Operation = Schema["OperationRequest"];
+
+function plain({ label, fragments }: Span) {
+  return { label, fragments: fragments.map((fragment) => [...fragment]) };
+}
+
+export function operationsBetween(before: Work, after: Work): Operation[] {
+  const operations: Operation[] = [];
+  const left = new Map(before.mentions.map((mention) => [mention.id, mention]));
+  for (const mention of after.mentions) {
+    const earlier = left.get(mention.id);
+    left.delete(mention.id);
+    if (earlier === mention) continue;
+    const content = { id: mention.id, flag: mention.flag, ...plain(mention) };
+    operations.push({ kind: earlier ? "change" : "add", ...content });
+  }
+  for (const id of left.keys()) operations.push({ kind: "remove", id });
+  for (const [key, decision] of after.decisions) {
+    if (before.decisions.get(key) === decision) continue;
+    const { verdict, inBulk } = decision;
+    operations.push({ kind: "decide", ...plain(decision), verdict, in_bulk: inBulk });
+  }
+  for (const [key, decision] of before.decisions) {
+    if (!after.decisions.has(key))
+      operations.push({ kind: "decide", ...plain(decision), verdict: null });
+  }
+  if (before.status !== after.status) operations.push({ kind: "set_status", status: after.status });
+  return operations;
+}

@@ -1,0 +1,113 @@
+/** One row of text, with its mentions in lanes below it. A thread joins a mention's fragments. */
+import { memo, useLayoutEffect, useRef, useState } from "react";
+import { tinted } from "../../shell/LabelChip";
+import { focusOn } from "../focus";
+import type { Fragment } from "../fragments";
+import type { Item } from "../state";
+import { lanesFor, type Piece } from "./layout";
+import { measurer } from "./measuring";
+import { pixelsOf } from "./offsets";
+import type { ViewProps } from "./props";
+
+const LANE = 22; // pixels, as are these
+const OVERHANG = 12;
+const SPACING = 3;
+const TAG_PADDING = 10;
+let measureTag: ((piece: string) => number) | undefined;
+
+interface Props extends Pick<ViewProps, "colours" | "hovered" | "onHover" | "run"> {
+  start: number;
+  text: string;
+  pieces: readonly Piece[];
+  focus: string | null;
+}
+
+interface Placed {
+  item: Item;
+  bars: Fragment[];
+  thread: Fragment;
+  tag: string;
+  /** From the thread's start to the end of it or of the tag. */
+  stretch: Fragment;
+}
+
+function place(row: HTMLElement, { item, bars, fromAbove, goesOn }: Piece): Placed {
+  measureTag ??= measurer(`600 11px ${getComputedStyle(document.body).fontFamily}`);
+  const drawn = bars.map((bar) => pixelsOf(row, bar)).sort((a, b) => a[0] - b[0]);
+  const textEnd = pixelsOf(row, [0, Infinity])[1];
+  const left = fromAbove ? -OVERHANG : (drawn[0]?.[0] ?? textEnd);
+  const right = goesOn ? textEnd + OVERHANG : Math.max(left, ...drawn.map(([, end]) => end));
+  const mark = item.mention ? (item.mention.flag ? " ⚑" : "") : "?";
+  const tag = drawn.length ? item.label + mark : "";
+  const tagEnd = tag ? (drawn[0]?.[0] ?? 0) + measureTag(tag) + TAG_PADDING : right;
+  const stretch: Fragment = [left, Math.max(right, tagEnd) + SPACING];
+  return { item, bars: drawn, thread: [left, right], tag, stretch };
+}
+
+const across = ([left, right]: Fragment, origin = 0) => ({
+  left: left - origin,
+  width: Math.max(right - left, 2),
+});
+
+export const Row = memo(function Row(props: Props) {
+  const { start, text, pieces, focus, hovered, colours, onHover, run } = props;
+  const row = useRef<HTMLDivElement>(null);
+  const [placed, setPlaced] = useState<Placed[]>([]);
+  useLayoutEffect(() => {
+    const element = row.current;
+    if (element) setPlaced(pieces.map((piece) => place(element, piece)));
+  }, [pieces]);
+  const lanes = lanesFor(placed.map(({ stretch }) => stretch));
+  const blank = !text.trim() && !placed.length;
+
+  return (
+    <div className={`row ${focus ? "has-focus" : ""} ${blank ? "blank" : ""}`}>
+      {placed
+        .filter(({ item }) => item.key === focus || item.key === hovered)
+        .flatMap(({ item, bars }) =>
+          bars.map((bar, index) => (
+            <span
+              key={`${item.key} ${index}`}
+              className={`glow tinted ${item.key === focus ? "focused" : ""}`}
+              style={{ ...across(bar), ...tinted(colours.get(item.label)) }}
+            />
+          )),
+        )}
+      <div ref={row} className="words" data-start={start}>
+        {text}
+      </div>
+      <div
+        className="lanes"
+        aria-hidden
+        style={{ height: blank ? 0 : LANE * (Math.max(0, ...lanes) + 1) }}
+      >
+        {placed.map(({ item, bars, thread, tag, stretch }, index) => (
+          <div
+            key={item.key}
+            data-key={item.key}
+            className={`piece tinted ${item.mention ? "annotation" : "suggestion"} ${item.key === focus ? "focused" : ""}`}
+            style={{
+              ...across(stretch),
+              top: LANE * (lanes[index] ?? 0),
+              ...tinted(colours.get(item.label)),
+            }}
+            onMouseDown={(event) => event.preventDefault()}
+            onClick={() => run(focusOn(item.key))}
+            onMouseEnter={() => onHover(item.key)}
+            onMouseLeave={() => onHover(null)}
+          >
+            <span className="thread" style={across(thread, stretch[0])} />
+            {bars.map((bar, position) => (
+              <span key={position} className="bar" style={across(bar, stretch[0])} />
+            ))}
+            {tag && (
+              <span className="tag" style={{ left: (bars[0]?.[0] ?? 0) - stretch[0] }}>
+                {tag}
+              </span>
+            )}
+          </div>
+        ))}
+      </div>
+    </div>
+  );
+});

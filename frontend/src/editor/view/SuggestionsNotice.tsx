@@ -1,0 +1,59 @@
+/** Why a document has no suggestions, or not the newest. */
+import { Link } from "wouter";
+import type { Schema } from "../../api/client";
+import { isActive, useLearning } from "../../api/queries";
+import { JobProgress } from "../../shell/JobProgress";
+import { Notice } from "../../shell/Notice";
+
+interface Props {
+  projectId: number;
+  document: Schema["Document"];
+  /** Given when suggestions have arrived that are not on the page. */
+  onShow: (() => void) | false;
+}
+
+export function SuggestionsNotice({ projectId, document, onShow }: Props) {
+  if (onShow) {
+    return (
+      <Notice>
+        New suggestions have arrived. <button onClick={onShow}>Show them</button>
+      </Notice>
+    );
+  }
+  switch (document.suggestions_state) {
+    case "ready":
+      return null;
+    case "no_model":
+      return <FirstModel projectId={projectId} />;
+    case "coming":
+      return <Notice>Suggestions are on their way.</Notice>;
+    case "waiting_for_worker":
+      return (
+        <Notice tone="warning">
+          Suggestions are waiting: no worker is running. You can go on annotating.
+        </Notice>
+      );
+    case "stopped":
+      return (
+        <Notice tone="warning">
+          Suggestions are waiting: pre-annotation was stopped.{" "}
+          <Link href={`/projects/${projectId}`}>Resume it on the project’s page.</Link>
+        </Notice>
+      );
+  }
+}
+
+function FirstModel({ projectId }: { projectId: number }) {
+  const training = useLearning(projectId).data?.training;
+  if (!isActive(training)) {
+    return <p className="quiet small">Suggestions come once the project has a trained model.</p>;
+  }
+  return (
+    <div className="card stack tight">
+      <p className="small">
+        Suggestions are waiting for the first model. You can start without them.
+      </p>
+      <JobProgress projectId={projectId} job={training} title="Training" />
+    </div>
+  );
+}

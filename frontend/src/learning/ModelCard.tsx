@@ -1,0 +1,75 @@
+/** The model: training it, its scores, and how far its suggestions have come. */
+import { useMutation } from "@tanstack/react-query";
+import { answer, client, inProject, type Schema } from "../api/client";
+import { isActive, useLearning, useRefresh } from "../api/queries";
+import { JobProgress } from "../shell/JobProgress";
+import { Failure, Notice } from "../shell/Notice";
+import { count } from "../shell/wording";
+import { VersionScores } from "./VersionScores";
+
+export function ModelCard({ project }: { project: Schema["Project"] }) {
+  const { data: learning } = useLearning(project.id);
+  const train = useMutation({
+    mutationFn: () =>
+      answer(client.POST("/api/v1/projects/{project_id}/learning/train/", inProject(project.id))),
+    onSettled: useRefresh(project.id),
+  });
+  const { current, latest, training } = learning ?? {};
+  const failed = training?.state === "failed" ? training.error : null;
+  return (
+    <section className="card stack" aria-label="Model">
+      <div className="spread">
+        <h2>Model</h2>
+        <button
+          disabled={!project.documents.accepted || train.isPending || isActive(training)}
+          onClick={() => train.mutate()}
+        >
+          Train
+        </button>
+      </div>
+      <Failure error={train.error} />
+      {failed && <Notice tone="error">{failed}</Notice>}
+      {isActive(training) ? (
+        <JobProgress projectId={project.id} job={training} title="Training" />
+      ) : (
+        learning &&
+        !current && (
+          <p className="quiet small">
+            There is no model yet. Accept about ten documents, then train one to get suggestions.
+          </p>
+        )
+      )}
+      {latest && <VersionScores version={latest} isDemo={project.is_demo} />}
+      {learning && current && <Suggestions projectId={project.id} learning={learning} />}
+    </section>
+  );
+}
+
+function Suggestions({ projectId, learning }: { projectId: number; learning: Schema["Learning"] }) {
+  const { preannotation: job, waiting_documents: waiting, current } = learning;
+  const resume = useMutation({
+    mutationFn: () =>
+      answer(
+        client.POST("/api/v1/projects/{project_id}/learning/preannotate/", inProject(projectId)),
+      ),
+    onSettled: useRefresh(projectId),
+  });
+  if (!waiting) {
+    return <p className="small">✓ Open documents have version {current?.number}’s suggestions.</p>;
+  }
+  const summary = `Suggestions are waiting for ${count(waiting, "document")}`;
+  if (!learning.has_worker && job?.state !== "running") {
+    return (
+      <Notice tone="warning">{summary}: no worker is running. You can edit and export.</Notice>
+    );
+  }
+  if (isActive(job)) return <JobProgress projectId={projectId} job={job} title="Pre-annotation" />;
+  return (
+    <Notice tone={job?.error ? "error" : undefined}>
+      {summary}. {resume.error?.message ?? job?.error}{" "}
+      <button className="plain" onClick={() => resume.mutate()}>
+        Make them now
+      </button>
+    </Notice>
+  );
+}

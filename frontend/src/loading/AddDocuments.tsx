@@ -1,0 +1,114 @@
+/** Where files are dropped, chosen or pasted. */
+import { useMutation } from "@tanstack/react-query";
+import { type ChangeEvent, useEffect, useRef, useState } from "react";
+import { Failure } from "../shell/Notice";
+import { Loading } from "./Loading";
+import { fromDialog, fromDrop, fromPaste, type Picked } from "./picking";
+import { load, upload } from "./upload";
+
+export function AddDocuments({ projectId, roomy }: { projectId: number; roomy: boolean }) {
+  const [share, setShare] = useState(0);
+  const [pasting, setPasting] = useState(false);
+  const send = useMutation({
+    mutationFn: async (picking: Picked[] | Promise<Picked[]>) => {
+      const sent = await upload(projectId, await picking, setShare);
+      return { sent, preview: await load(sent, { preview: true }) };
+    },
+    onSuccess: () => setPasting(false),
+  });
+  const dragging = useFileDrop(send.isPending ? undefined : send.mutate);
+  const files = useRef<HTMLInputElement>(null);
+  const folder = useRef<HTMLInputElement>(null);
+  const choose = ({ target }: ChangeEvent<HTMLInputElement>) => {
+    if (target.files?.length) send.mutate(fromDialog(target.files));
+    target.value = "";
+  };
+
+  if (send.data) {
+    const { sent, preview } = send.data;
+    return <Loading key={sent.upload_id} upload={sent} first={preview} onClose={send.reset} />;
+  }
+  return (
+    <section
+      className={`drop stack tight ${roomy ? "roomy" : ""} ${dragging ? "dragging" : ""}`}
+      aria-label="Add documents"
+    >
+      <div className="spread">
+        <div>
+          <h2>Drop documents here</h2>
+          <p className="quiet small">Text, brat .txt and .ann, Word, CSV, Excel, JSON or a zip</p>
+        </div>
+        {send.isPending ? (
+          <progress aria-label="Uploading" value={share || undefined} />
+        ) : (
+          <div className="wrap">
+            <button onClick={() => files.current?.click()}>Choose files</button>
+            <button onClick={() => folder.current?.click()}>Choose a folder</button>
+            <button aria-expanded={pasting} onClick={() => setPasting(!pasting)}>
+              Paste text
+            </button>
+          </div>
+        )}
+      </div>
+      <input ref={files} hidden type="file" multiple onChange={choose} />
+      <input ref={folder} hidden type="file" onChange={choose} {...{ webkitdirectory: "" }} />
+      {pasting && <PasteForm onPaste={send.mutate} />}
+      <Failure error={send.error} />
+    </section>
+  );
+}
+
+function PasteForm({ onPaste }: { onPaste: (picked: Picked[]) => void }) {
+  const [name, setName] = useState(() =>
+    `pasted ${new Date().toLocaleString("sv")}`.replaceAll(":", "."),
+  );
+  const [text, setText] = useState("");
+  return (
+    <form
+      className="stack tight"
+      onSubmit={(event) => {
+        event.preventDefault();
+        onPaste(fromPaste(name, text));
+      }}
+    >
+      <textarea
+        required
+        autoFocus
+        rows={6}
+        aria-label="Text"
+        spellCheck={false}
+        value={text}
+        onChange={(event) => setText(event.target.value)}
+      />
+      <div className="inline">
+        <input
+          required
+          aria-label="Document name"
+          pattern=".*\S.*"
+          value={name}
+          onChange={(event) => setName(event.target.value)}
+        />
+        <button className="primary">Preview</button>
+      </div>
+    </form>
+  );
+}
+
+/** The whole window takes a drop: the browser would otherwise leave the page to show the file. */
+function useFileDrop(onDrop: ((picking: Promise<Picked[]>) => void) | undefined): boolean {
+  const [dragging, setDragging] = useState(false);
+  useEffect(() => {
+    const handle = (event: DragEvent) => {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      setDragging(event.type === "dragover");
+      if (event.type === "drop") onDrop?.(fromDrop(event.dataTransfer));
+    };
+    const listening = new AbortController();
+    for (const type of ["dragover", "dragleave", "drop"] as const) {
+      window.addEventListener(type, handle, { signal: listening.signal });
+    }
+    return () => listening.abort();
+  }, [onDrop]);
+  return dragging;
+}

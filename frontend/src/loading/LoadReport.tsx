@@ -1,0 +1,77 @@
+/** What a load did, or would do, with each file. */
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { answer, client } from "../api/client";
+import { Failure } from "../shell/Notice";
+import { Pager } from "../shell/Pager";
+import { count } from "../shell/wording";
+
+interface JobPath {
+  project_id: number;
+  job_id: number;
+}
+
+const PAGE_SIZE = 8;
+const OTHER_OUTCOMES = ["duplicate", "repaired", "flagged", "skipped", "refused"] as const;
+
+export function useReport(path: JobPath, page: number, enabled = true) {
+  return useQuery({
+    queryKey: ["report", path.job_id, page],
+    queryFn: () =>
+      answer(
+        client.GET("/api/v1/projects/{project_id}/jobs/{job_id}/report/", {
+          params: { path, query: { page, page_size: PAGE_SIZE } },
+        }),
+      ),
+    enabled,
+    staleTime: Infinity,
+    placeholderData: page > 1 ? keepPreviousData : undefined,
+  });
+}
+
+export function LoadReport({ path, preview }: { path: JobPath; preview: boolean }) {
+  const [page, setPage] = useState(1);
+  const { data: report, error } = useReport(path, page);
+  if (!report) return <Failure error={error} />;
+  const { summary } = report;
+  return (
+    <>
+      {summary && (
+        <div className="wrap">
+          <p>
+            {count(summary.loaded, "document")}
+            {summary.mentions > 0 && ` with ${count(summary.mentions, "mention")}`}{" "}
+            {preview ? "will be loaded." : "loaded."}
+            {summary.labels.length > 0 && ` New labels: ${summary.labels.join(", ")}.`}
+          </p>
+          {OTHER_OUTCOMES.filter((outcome) => summary[outcome]).map((outcome) => (
+            <span key={outcome} className={`badge ${outcome}`}>
+              {summary[outcome].toLocaleString("en")} {outcome}
+            </span>
+          ))}
+        </div>
+      )}
+      <table className="report small">
+        <tbody>
+          {report.results.map((row, position) => (
+            <tr key={position}>
+              <td>
+                <span className={`badge ${row.outcome}`}>
+                  {preview && row.outcome === "loaded" ? "new" : row.outcome}
+                </span>
+              </td>
+              <th scope="row">{row.file}</th>
+              <td>{row.message}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      <div className="spread small">
+        <a href={`/api/v1/projects/${path.project_id}/jobs/${path.job_id}/report/csv/`} download>
+          Download the report
+        </a>
+        <Pager page={page} size={PAGE_SIZE} total={report.count} onPage={setPage} />
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,114 @@
+/** An upload from its preview, through any questions and the load, to the report. */
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { useEffect, useState } from "react";
+import { answer, client, type Schema } from "../api/client";
+import { isActive, useRefresh } from "../api/queries";
+import { JobProgress } from "../shell/JobProgress";
+import { Failure, Notice } from "../shell/Notice";
+import { count } from "../shell/wording";
+import { LoadReport, useReport } from "./LoadReport";
+import { discard, load, type Upload } from "./upload";
+
+interface Props {
+  upload: Upload;
+  first: Schema["Job"];
+  onClose: () => void;
+}
+
+export function Loading({ upload, first, onClose }: Props) {
+  const projectId = upload.project_id;
+  const [{ started, options }, setStep] = useState({
+    started: first,
+    options: { preview: true } as Schema["LoadRequest"],
+  });
+  const [accepted, setAccepted] = useState(false);
+  const start = useMutation({
+    mutationFn: async (changes: Schema["LoadRequest"]) => {
+      const wanted = { ...options, accepted, ...changes };
+      setStep({ started: await load(upload, wanted), options: wanted });
+    },
+  });
+  const path = { project_id: projectId, job_id: started.id };
+  const { data: job = started, error } = useQuery({
+    queryKey: [projectId, "job", started.id],
+    queryFn: () =>
+      answer(client.GET("/api/v1/projects/{project_id}/jobs/{job_id}/", { params: { path } })),
+    refetchInterval: ({ state }) => isActive(state.data ?? started) && 500,
+  });
+  const active = isActive(job);
+  const summary = useReport(path, 1, !active).data?.summary;
+  const refresh = useRefresh(projectId);
+  const stored = !options.preview && !active;
+  useEffect(() => {
+    if (stored) void refresh();
+  }, [stored, refresh]);
+
+  const choose = ({ table, role }: Schema["Question"], column: string) => {
+    const columns = options.columns ?? [];
+    const earlier = columns.find((choice) => choice.table === table);
+    const others = columns.filter((choice) => choice !== earlier);
+    start.mutate({ columns: [...others, { ...earlier, table, [role]: column }] });
+  };
+  const close = () => {
+    if (!stored || job.state !== "succeeded") void discard(upload);
+    onClose();
+  };
+  const title = options.preview ? "Preview" : active ? "Loading" : "Load report";
+  return (
+    <section className="card stack" aria-label="Add documents">
+      <h2>{title}</h2>
+      {active && <JobProgress projectId={projectId} job={job} title={title} />}
+      {job.state === "failed" && <Notice tone="error">{job.error}</Notice>}
+      {job.state === "cancelled" && <Notice>It was cancelled.</Notice>}
+      <Failure error={start.error ?? error} />
+      {options.preview &&
+        summary?.questions.map((question) => (
+          <Notice key={question.table} tone="warning">
+            <p>
+              {question.candidates.length ? (
+                <>
+                  Which column of <strong>{question.table}</strong> holds each document’s{" "}
+                  {question.role}?
+                </>
+              ) : (
+                <>
+                  Some names in <strong>{question.table}</strong> belong to other texts.
+                </>
+              )}
+            </p>
+            <div className="wrap">
+              {question.candidates.map((column) => (
+                <button key={column} onClick={() => choose(question, column)}>
+                  {column}
+                </button>
+              ))}
+              {question.role === "name" && (
+                <button onClick={() => choose(question, "")}>Number the rows instead</button>
+              )}
+            </div>
+          </Notice>
+        ))}
+      {!active && <LoadReport key={job.id} path={path} preview={Boolean(options.preview)} />}
+      {options.preview && summary && summary.annotated > 0 && (
+        <label className="check small">
+          <input type="checkbox" checked={accepted} onChange={() => setAccepted(!accepted)} />
+          The annotations are finished: accept them, so that they train the model
+        </label>
+      )}
+      {!active && (
+        <div className="wrap">
+          {options.preview && summary && summary.loaded + summary.duplicate > 0 && (
+            <button
+              className="primary"
+              disabled={start.isPending || !(summary.loaded || accepted)}
+              onClick={() => start.mutate({ preview: false })}
+            >
+              Load {summary.loaded ? count(summary.loaded, "document") : ""}
+            </button>
+          )}
+          <button onClick={close}>{options.preview ? "Discard" : "Close"}</button>
+        </div>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,50 @@
+/** The frontend's entry point and its routes. */
+import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
+import { createRoot } from "react-dom/client";
+import { Route, Switch } from "wouter";
+import { ApiError } from "./api/client";
+import { EditorPage } from "./editor/EditorPage";
+import { outbox } from "./editor/saving";
+import { ProjectPage } from "./projects/ProjectPage";
+import { ProjectsPage } from "./projects/ProjectsPage";
+import { Unavailable } from "./shell/Page";
+import "./styles/base.css";
+import "./styles/editor.css";
+import "./styles/projects.css";
+
+const queries = new QueryClient({
+  defaultOptions: {
+    // "always": the server is usually this machine, which needs no network.
+    queries: {
+      networkMode: "always",
+      retry: (failures, error) => failures < 2 && !(error instanceof ApiError && error.status),
+    },
+    mutations: { networkMode: "always" },
+  },
+});
+
+window.addEventListener("beforeunload", (event) => {
+  if (outbox.state().waiting) event.preventDefault();
+});
+
+const root = document.getElementById("root");
+if (root) {
+  createRoot(root).render(
+    <QueryClientProvider client={queries}>
+      <Switch>
+        <Route path="/" component={ProjectsPage} />
+        <Route path={/^\/projects\/(?<project>\d+)\/?$/}>
+          {({ project }) => <ProjectPage key={project} projectId={Number(project)} />}
+        </Route>
+        <Route path={/^\/projects\/(?<project>\d+)\/documents\/(?<id>\d+)\/?$/}>
+          {({ project, id }) => (
+            <EditorPage key={id} projectId={Number(project)} documentId={Number(id)} />
+          )}
+        </Route>
+        <Route>
+          <Unavailable error={new ApiError(404, "")} />
+        </Route>
+      </Switch>
+    </QueryClientProvider>,
+  );
+}

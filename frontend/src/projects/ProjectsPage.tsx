@@ -1,0 +1,83 @@
+/** Your projects, and the form for a new one. */
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { Link, useLocation } from "wouter";
+import { answer, client } from "../api/client";
+import { LabelChip } from "../shell/LabelChip";
+import { Failure } from "../shell/Notice";
+import { Page, Unavailable } from "../shell/Page";
+import { Completion } from "./Completion";
+import { splitLabels } from "./LabelsCard";
+
+export function ProjectsPage() {
+  const projects = useQuery({
+    queryKey: ["projects"],
+    queryFn: () => answer(client.GET("/api/v1/projects/")),
+  });
+  if (projects.error && !projects.data) return <Unavailable error={projects.error} />;
+  return (
+    <Page>
+      <main className="page">
+        <h1>Projects</h1>
+        <div className="columns">
+          <div className="stack">
+            {projects.data?.map((project) => (
+              <Link key={project.id} href={`/projects/${project.id}`} className="card stack tight">
+                <h2>{project.name}</h2>
+                <div className="wrap">
+                  {project.labels.slice(0, 12).map(({ name, colour }) => (
+                    <LabelChip key={name} name={name} colour={colour} />
+                  ))}
+                </div>
+                <Completion counts={project.documents} />
+              </Link>
+            ))}
+            {projects.data?.length === 0 && (
+              <p className="card quiet">There is no project yet. Create one, then add documents.</p>
+            )}
+          </div>
+          <NewProject />
+        </div>
+      </main>
+    </Page>
+  );
+}
+
+function NewProject() {
+  const [name, setName] = useState("");
+  const [labels, setLabels] = useState("");
+  const [, navigate] = useLocation();
+  const create = useMutation({
+    mutationFn: () =>
+      answer(client.POST("/api/v1/projects/", { body: { name, labels: splitLabels(labels) } })),
+    onSuccess: (project) => navigate(`/projects/${project.id}`),
+  });
+  return (
+    <form
+      className="card stack"
+      onSubmit={(event) => {
+        event.preventDefault();
+        create.mutate();
+      }}
+    >
+      <h2>New project</h2>
+      <label>
+        Name
+        <input required maxLength={100} value={name} onChange={(e) => setName(e.target.value)} />
+      </label>
+      <label>
+        Labels
+        <input
+          placeholder="Drug, ADR, Disease"
+          value={labels}
+          onChange={(event) => setLabels(event.target.value)}
+        />
+      </label>
+      <p className="quiet small">Separate them with commas. Annotated files bring their own.</p>
+      <Failure error={create.error} />
+      <button className="primary" disabled={create.isPending}>
+        Create project
+      </button>
+    </form>
+  );
+}

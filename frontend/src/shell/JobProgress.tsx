@@ -1,0 +1,39 @@
+/** A job that is under way. */
+import { useMutation } from "@tanstack/react-query";
+import { answer, client, type Schema } from "../api/client";
+import { useRefresh } from "../api/queries";
+import { Failure, Notice } from "./Notice";
+
+interface Props {
+  projectId: number;
+  job: Schema["Job"];
+  title: string;
+}
+
+export function JobProgress({ projectId, job, title }: Props) {
+  const cancel = useMutation({
+    mutationFn: () =>
+      answer(
+        client.POST("/api/v1/projects/{project_id}/jobs/{job_id}/cancel/", {
+          params: { path: { project_id: projectId, job_id: job.id } },
+        }),
+      ),
+    onSuccess: useRefresh(projectId),
+  });
+  return (
+    <div className="stack tight">
+      {job.waiting_for_worker ? (
+        <Notice tone="warning">{title} is waiting: no worker is running.</Notice>
+      ) : (
+        <progress aria-label={title} max={job.total || 1} value={job.done || undefined} />
+      )}
+      <div className="spread small quiet">
+        <span>{job.waiting_for_worker ? "" : job.message || `${title} starts in a moment`}</span>
+        <button className="plain" disabled={job.cancel_requested} onClick={() => cancel.mutate()}>
+          Cancel
+        </button>
+      </div>
+      <Failure error={cancel.error} />
+    </div>
+  );
+}

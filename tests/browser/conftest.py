@@ -1,0 +1,26 @@
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.programs import require
+
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+
+@pytest.fixture
+def page():
+    """A page that may neither throw, nor break its content policy, nor ask another host."""
+    executable = require("chromium")
+    expect.set_options(timeout=120_000)
+    # Per test: while Playwright runs, Django refuses database access from this thread.
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=executable, args=_QUIET)
+        context = browser.new_context(viewport={"width": 1280, "height": 900})
+        context.set_default_timeout(120_000)
+        faults = []
+        context.on("weberror", lambda error: faults.append(error.error))
+        context.on("console", lambda m: "Content Security" in m.text and faults.append(m.text))
+        local = ("http://127.0.0.1:", "data:", "blob:")
+        context.on("request", lambda r: r.url.startswith(local) or faults.append(r.url))
+        yield context.new_page()
+        browser.close()
+    assert faults == []

@@ -1,0 +1,73 @@
+"""What a person does, with real key and mouse events."""
+
+from playwright.sync_api import expect
+
+from tests.support import files
+from tests.support.web import PASSWORD, USERNAME
+
+_WHERE = """words => {
+  const row = [...document.querySelectorAll(".words")].find(r => r.textContent.includes(words));
+  row.scrollIntoView({ block: "nearest" });
+  const range = new Range(), at = row.textContent.indexOf(words);
+  range.setStart(row.firstChild, at);
+  range.setEnd(row.firstChild, at + words.length);
+  return range.getBoundingClientRect().toJSON();
+}"""
+
+
+def create_account(page, server):
+    page.goto(server.link)
+    page.get_by_label("Username").fill(USERNAME)
+    page.get_by_label("Password", exact=True).fill(PASSWORD)
+    page.get_by_label("Password again").fill(PASSWORD)
+    press(page, "Create account")
+    expect(page.get_by_role("heading", name="Projects")).to_be_visible()
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=isinstance(name, str)).click()
+
+
+def box_of(page, words):
+    expect(page.locator(".words", has_text=words).first).to_be_visible()
+    return page.evaluate(_WHERE, words)
+
+
+def drag(page, first, last=None, holding=None):
+    start, end = box_of(page, first), box_of(page, last or first)
+    if holding:
+        page.keyboard.down(holding)
+    page.mouse.move(start["left"] + 1, start["top"] + start["height"] / 2)
+    page.mouse.down()
+    page.mouse.move(end["right"] - 1, end["top"] + end["height"] / 2, steps=4)
+    page.mouse.up()
+    if holding:
+        page.keyboard.up(holding)
+
+
+def drop(page, contents):
+    transfer = page.evaluate_handle(
+        """contents => {
+          const transfer = new DataTransfer();
+          for (const [name, text] of Object.entries(contents))
+            transfer.items.add(new File([text], name));
+          return transfer;
+        }""",
+        contents,
+    )
+    page.get_by_text("Drop documents here").dispatch_event("drop", {"dataTransfer": transfer})
+
+
+def listed(page, kind):
+    return page.locator(f".mentions .{kind} .phrase")
+
+
+def saved(page):
+    expect(page.locator(".saving")).to_have_text("Saved")
+
+
+def download(page, selection="accepted"):
+    page.get_by_label("What").select_option(selection)
+    with page.expect_download() as waiting:
+        page.get_by_role("link", name="Download", exact=True).click()
+    return files.unzipped(waiting.value.path().read_bytes())

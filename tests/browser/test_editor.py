@@ -1,0 +1,104 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.gestures import box_of, create_account, download, drag, listed, press, saved
+from tests.support.files import write
+
+TEXT = (
+    "\ufeff😀😀 nai\u0308ve legs, then chest\r\npain.\t<b>rash</b><script>alert(1)</script>\r\n"
+    + "cramps "
+    + "and so on " * 30
+    + "calves"
+)
+
+
+@pytest.fixture
+def editor(page, suture, tmp_path):
+    suture.run("load", "<i>P</i>", write(tmp_path / "in", {"<a>.txt": TEXT}), "--labels", "<ADR>")
+    server = suture.serve("--no-workers")
+    create_account(page, server)
+    page.get_by_role("link", name="<i>P</i>").click()
+    press(page, "Annotate")
+    return server
+
+
+def test_offsets_are_right_whatever_the_text_holds(page, editor):
+    drag(page, "egs, ")
+    drag(page, "chest", "pain")
+    drag(page, "<b>rash</b>")
+    drag(page, "nai\u0308", holding="Alt")
+    expect(listed(page, "annotation")).to_have_text(
+        ["nai\u0308", "legs", "chest pain", "<b>rash</b>"]
+    )
+    bar, words = page.locator(".bar").nth(1).bounding_box(), box_of(page, "legs")
+    assert (bar["x"], bar["width"]) == pytest.approx((words["left"], words["width"]), abs=1)
+    saved(page)
+    page.get_by_role("link", name="<i>P</i>").click()
+    exported = download(page, "all")
+    assert exported["<a>.txt"] == TEXT
+    assert exported["<a>.ann"] == (
+        "T1\t<ADR> 11 15\tlegs\nT2\t<ADR> 22 27;29 33\tchest pain\n"
+        "T3\t<ADR> 35 46\t<b>rash</b>\nT4\t<ADR> 4 8\tnai\u0308\n"
+    )
+
+
+def test_a_thread_joins_fragments_across_wrapped_rows_and_undo_is_saved(page, editor):
+    drag(page, "cramps")
+    press(page, "Add fragment")
+    drag(page, "calves")
+    expect(listed(page, "annotation")).to_have_text(["cramps … calves"])
+    assert page.locator(".thread").count() == page.locator(".row").count() - 2 > 2
+    assert page.evaluate(
+        "[...document.querySelectorAll('.words')].every(r => r.scrollWidth <= r.clientWidth + 9)"
+    )
+    page.keyboard.press("Control+z")
+    saved(page)
+    page.reload()
+    expect(listed(page, "annotation")).to_have_text(["cramps"])
+
+
+def test_edits_wait_while_the_server_is_down(page, editor, suture):
+    drag(page, "legs")
+    saved(page)
+    editor.stop()
+    drag(page, "chest")
+    drag(page, "cramps")
+    expect(page.locator(".saving")).to_contain_text("2 edits not saved yet")
+    suture.serve("--no-workers", port=editor.address.rpartition(":")[2])
+    saved(page)
+    page.reload()
+    expect(listed(page, "annotation")).to_have_text(["legs", "chest", "cramps"])
+
+
+def test_a_stale_tab_is_told_and_overwrites_nothing(page, editor):
+    box_of(page, "legs")
+    other = page.context.new_page()
+    other.goto(page.url)
+    drag(other, "chest")
+    saved(other)
+    drag(page, "legs")
+    expect(page.get_by_role("alert")).to_contain_text("changed elsewhere")
+    press(page, "Show what is saved")
+    expect(listed(page, "annotation")).to_have_text(["chest"])
+    saved(page)
+
+
+def test_the_apis_page_works_offline(page, editor):
+    page.get_by_role("link", name="API").click()
+    expect(page.get_by_text("Suture API")).to_be_visible()
+    expect(page.locator(".opblock").first).to_be_visible()
+
+
+def test_keys_change_nothing_that_is_off_the_screen(page, suture, tmp_path):
+    files = {"a.txt": "rash\n" + "and so on\n" * 80 + "itch", "a.ann": "T1\tA 0 4\trash\n"}
+    suture.run("load", "P", write(tmp_path / "in", files), "--labels", "A", "B")
+    create_account(page, suture.serve("--no-workers"))
+    page.get_by_role("heading", name="P", exact=True).click()
+    press(page, "Annotate")
+    page.locator(".piece").click()
+    box_of(page, "itch")
+    page.keyboard.press("2")
+    expect(page.get_by_role("button", name="B 2", pressed=True)).to_be_in_viewport()
+    page.keyboard.press("Delete")
+    expect(page.locator(".piece")).to_be_in_viewport()
+    expect(page.locator(".tag")).to_have_text(["A"])
