@@ -1,0 +1,1 @@
+"""One file per benchmark: `make bench NAME=x`. docs/benchmarks.md has the figures."""
