@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol, Self
 
-from ml.mentions import Example, Suggestion
+from ml.mentions import Example, Mention, Suggestion
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     system: str = "transition"
-    preset: str = "fast"
-    encoder: str | None = None  # a Hugging Face name or a local folder; None takes the preset's
+    preset: str | None = None  # None takes "accurate" on CUDA, else "fast"
+    encoder: str | None = None  # a Hugging Face name, a folder or "none"; None takes the preset's
+    actions: str | None = None  # "extended" or "six"; None takes the preset's
     epochs: int | None = None  # None chooses by the amount of text
     seed: int = 0
     device: str | None = None  # None takes CUDA when there is one, else the CPU
@@ -27,12 +28,15 @@ class Progress:
 
 @dataclass(frozen=True, kw_only=True)
 class TrainingReport:
+    preset: str
     encoder: str
+    actions: str
     device: str
     epochs: int
     sentences: int
     mentions: int
     out_of_reach: int  # mentions that the system can't express; their sentences still train
+    notice: str  # what its user should know, or nothing
 
 
 OnProgress = Callable[[Progress], None]
@@ -43,11 +47,22 @@ class Model(Protocol):
 
     @classmethod
     def train(
-        cls, examples: Sequence[Example], settings: Settings, on_progress: OnProgress
+        cls,
+        examples: Sequence[Example],
+        settings: Settings,
+        *,
+        checkpoint: Path | None,
+        on_progress: OnProgress,
     ) -> Self: ...
+
+    def calibrate(self, holdout: Sequence[Example]) -> None:
+        """Fit the confidences to examples that did not train. What is suggested stays the same."""
 
     def predict(self, texts: Sequence[str]) -> list[list[Suggestion]]:
         """Each text's suggestions, in the order of the text."""
+
+    def find(self, texts: Sequence[str]) -> list[list[Mention]]:
+        """Each text's mentions by the quickest way, with no confidence and no alternatives."""
 
     def save(self, folder: Path | str) -> None:
         """Write a new folder that needs nothing else to load."""

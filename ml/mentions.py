@@ -25,7 +25,9 @@ class Mention:
 @dataclass(frozen=True)
 class Suggestion:
     mention: Mention
-    confidence: float  # 0 to 1; it ranks suggestions, but is not calibrated
+    confidence: float  # the chance that it is exactly right
+    # Other readings of its words, the likeliest first. Each may be a whole coordination.
+    alternatives: tuple[tuple[Mention, ...], ...] = ()
 
 
 @dataclass(frozen=True)

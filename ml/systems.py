@@ -1,6 +1,6 @@
 """The systems by name. Each is imported on first use, since importing torch takes seconds."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -9,6 +9,7 @@ from ml.interface import Model, OnProgress, Settings
 from ml.mentions import Example
 from ml.presets import PRESETS
 from ml.storage import read_manifest
+from ml.transitions.moves import ACTION_SETS
 
 SYSTEMS = {"transition": "ml.parser.model:TransitionModel"}
 
@@ -17,19 +18,52 @@ def train(
     examples: Sequence[Example],
     settings: Settings | None = None,
     on_progress: OnProgress | None = None,
+    *,
+    checkpoint: Path | str | None = None,
 ) -> Model:
+    """A training that was cut off resumes from the file `checkpoint`, if nothing has changed."""
     settings = settings or Settings()
-    if settings.preset not in PRESETS:
-        raise ModelError(f"There is no preset {settings.preset!r}. Choose {' or '.join(PRESETS)}.")
-    return _system(settings.system).train(examples, settings, on_progress or (lambda _: None))
+    _check(settings)
+    _check_offsets(examples)
+    return _system(settings.system).train(
+        examples,
+        settings,
+        checkpoint=Path(checkpoint) if checkpoint else None,
+        on_progress=on_progress or (lambda _: None),
+    )
 
 
 def load(folder: Path | str, device: str | None = None) -> Model:
     return _system(read_manifest(Path(folder))["system"]).load(Path(folder), device)
 
 
+def _check(settings: Settings) -> None:
+    if settings.preset is not None:
+        _check_choice("preset", settings.preset, PRESETS)
+    if settings.actions is not None:
+        _check_choice("action set", settings.actions, ACTION_SETS)
+    if settings.epochs is not None and settings.epochs < 1:
+        raise ModelError(f"Training needs at least one epoch, not {settings.epochs}.")
+    if not 0 <= settings.seed < 2**32:
+        raise ModelError(f"A seed lies between 0 and {2**32 - 1}, and {settings.seed} does not.")
+
+
+def _check_offsets(examples: Sequence[Example]) -> None:
+    for number, example in enumerate(examples):
+        for start, end in (f for mention in example.mentions for f in mention.fragments):
+            if not 0 <= start <= end <= len(example.text):
+                raise ModelError(
+                    f"examples[{number}] has a fragment from {start} to {end}, but its text has "
+                    f"{len(example.text)} characters."
+                )
+
+
+def _check_choice(kind: str, name: str, known: Collection[str]) -> None:
+    if name not in known:
+        raise ModelError(f"There is no {kind} {name!r}. Choose {' or '.join(known)}.")
+
+
 def _system(name: str) -> type[Model]:
-    if name not in SYSTEMS:
-        raise ModelError(f"There is no system {name!r}. Choose {' or '.join(SYSTEMS)}.")
+    _check_choice("system", name, SYSTEMS)
     system: type[Model] = resolve_name(SYSTEMS[name])
     return system

@@ -1,76 +1,60 @@
-"""Text to sentences of tokens, and mentions from characters to tokens and back."""
+"""Passages of tokens, and mentions from characters to tokens and back."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import NamedTuple
-
-import regex
 
 from ml.mentions import Fragment, Mention, components, lines_within
 
-# A Han character, a run of letters, a run of digits, or any other visible grapheme. Splitting this
-# finely lets a mention start or end inside "hip/leg", "20mg" or "drug-induced".
-_TOKEN = regex.compile(r"\p{Han}|[[\p{L}\p{M}]--\p{Han}]+|\p{N}+|(?![\s\p{Cc}\p{Cf}])\X", regex.V1)
-_ABBREVIATIONS = frozenset({"approx", "dr", "mr", "mrs", "ms", "no", "pt", "st", "vs"})
+
+class Gap(IntEnum):
+    """What stands before a token. Encoders drop it, and tables and lists depend on it."""
+
+    NONE = 0
+    BLANK = 1  # also a line end that only wraps
+    WIDE = 2  # between a table's cells
+    BREAK = 3  # before a sentence, a list's item or a table's row
+
+
+class Token(NamedTuple):
+    word: str
+    gap: Gap
 
 
 class TokenMention(NamedTuple):
     label: str
-    tokens: tuple[int, ...]  # ascending positions in one sentence
+    tokens: tuple[int, ...]  # ascending positions in one passage
 
 
 @dataclass(frozen=True)
-class Sentence:
+class Passage:
+    """One or more sentences that a model reads at once."""
+
     text: str  # the whole document
-    spans: Sequence[Fragment]
+    spans: list[Fragment]
+    tokens: list[Token]
 
     def __len__(self) -> int:
         return len(self.spans)
 
-    @property
-    def words(self) -> list[str]:
-        return [self.text[start:end] for start, end in self.spans]
-
     def to_characters(self, mention: TokenMention) -> Mention:
-        fragments = components(self.text, (self.spans[token] for token in mention.tokens))
-        return Mention(mention.label, fragments)
+        whole = components(self.text, (self.spans[token] for token in mention.tokens))
+        lines = (line for start, end in whole for line in lines_within(self.text, start, end))
+        return Mention(mention.label, tuple(f for x in lines for f in components(self.text, [x])))
 
 
-def split_sentences(text: str) -> list[Sentence]:
-    """A sentence ends at a line end, or at a stop that a blank and a capital follow."""
-    sentences = []
-    for line_start, line_end in lines_within(text, 0, len(text)):
-        spans = [token.span() for token in _TOKEN.finditer(text, line_start, line_end)]
-        first = 0
-        for position in range(2, len(spans)):
-            if _starts_sentence(text, *spans[position - 2 : position + 1]):
-                sentences.append(Sentence(text, spans[first:position]))
-                first = position
-        if spans:
-            sentences.append(Sentence(text, spans[first:]))
-    return sentences
-
-
-def _starts_sentence(text: str, before: Fragment, stop: Fragment, token: Fragment) -> bool:
-    if text[stop[0]] not in ".!?" or stop[1] == token[0] or not text[token[0]].isupper():
-        return False
-    word = text[before[0] : before[1]]
-    return not (word.lower() in _ABBREVIATIONS or (len(word) == 1 and word.isalpha()))
-
-
-def to_tokens(
-    sentences: Sequence[Sentence], mentions: Sequence[Mention]
-) -> list[set[TokenMention]]:
-    """Each sentence's mentions, widened to whole tokens. One across sentences is in none."""
+def to_tokens(passages: Sequence[Passage], mentions: Sequence[Mention]) -> list[set[TokenMention]]:
+    """Each passage's mentions, widened to whole tokens. One across passages is in none."""
     places = [
         (number, position)
-        for number, sentence in enumerate(sentences)
-        for position in range(len(sentence))
+        for number, passage in enumerate(passages)
+        for position in range(len(passage))
     ]
-    starts = [start for sentence in sentences for start, _ in sentence.spans]
-    ends = [end for sentence in sentences for _, end in sentence.spans]
-    aligned: list[set[TokenMention]] = [set() for _ in sentences]
+    starts = [start for passage in passages for start, _ in passage.spans]
+    ends = [end for passage in passages for _, end in passage.spans]
+    aligned: list[set[TokenMention]] = [set() for _ in passages]
     for mention in mentions:
         touched = sorted(
             {

@@ -1,50 +1,84 @@
-"""Greedy decoding, with a whole batch of sentences moving in lock-step."""
+"""From texts to mentions: passages go through the search in batches, and come back in order."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from itertools import accumulate
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import torch
 
-from ml.mentions import Suggestion
-from ml.parser.features import describe
+from ml.batching import batches
+from ml.errors import ModelError
+from ml.mentions import Mention, Suggestion
+from ml.parser.machine import Machine
 from ml.parser.network import Network
-from ml.tokens import Sentence, TokenMention
-from ml.transitions.system import State, TransitionSystem
+from ml.parser.readings import Lattice, best_path
+from ml.parser.search import GREEDY, Beam, Episode, search
+from ml.splitting import split
+from ml.tokens import Passage
+from ml.transitions.system import TransitionSystem
+
+BEAM = Beam(width=12, temperature=1.5, least_opening=0.01, margin=7.0)
+LEAST_CHANCE = 0.4  # of a mention that is suggested
+ALTERNATIVES = 3
+_GPU_FACTOR = 8  # how much larger its batches are
 
 
 @dataclass
-class _Parse:
-    state: State
-    offset: int
-    # The probability of the least certain action since the stack was last empty.
-    weakest: float = 1.0
-    confidence: dict[TokenMention, float] = field(default_factory=dict)
+class Decoder:
+    network: Network
+    system: TransitionSystem
+    passage_tokens: int
+    _halvings: int = 0  # of the batch size, after memory has run out
 
-    def take(self, system: TransitionSystem, action: int, probability: float) -> None:
-        self.weakest = min(self.weakest, probability) if self.state.stack else probability
-        known = len(self.state.mentions)
-        system.apply(self.state, action)
-        for mention in self.state.mentions[known:]:
-            self.confidence.setdefault(mention, self.weakest)
+    def find(self, texts: Sequence[str]) -> list[list[Mention]]:
+        found: list[list[Mention]] = [[] for _ in texts]
+        for owner, passage, episodes in self._searched(texts, GREEDY):
+            mentions = best_path(self.system, len(passage), episodes)
+            found[owner] += map(passage.to_characters, mentions)
+        return [sorted(mentions, key=_place) for mentions in found]
+
+    def suggest(self, texts: Sequence[str]) -> list[list[Suggestion]]:
+        """Each confidence is still the beam's summed probability."""
+        found: list[list[Suggestion]] = [[] for _ in texts]
+        for owner, passage, episodes in self._searched(texts, BEAM):
+            lattice = Lattice(self.system, len(passage), episodes)
+            for mention, chance in lattice.chances.items():
+                if chance > LEAST_CHANCE:
+                    alternatives = tuple(
+                        tuple(sorted(map(passage.to_characters, reading), key=_place))
+                        for reading in lattice.alternatives(mention, ALTERNATIVES)
+                    )
+                    in_text = passage.to_characters(mention)
+                    found[owner].append(Suggestion(in_text, min(chance, 1.0), alternatives))
+        return [sorted(some, key=lambda s: _place(s.mention)) for some in found]
+
+    def _searched(
+        self, texts: Sequence[str], beam: Beam
+    ) -> Iterator[tuple[int, Passage, list[Episode]]]:
+        if isinstance(texts, str):
+            raise TypeError("Give a list of texts, not one text.")
+        network = self.network
+        machine = Machine(self.system, network.device)
+        owned = [(at, p) for at, text in enumerate(texts) for p in split(text, self.passage_tokens)]
+        sizes = [network.size(passage.tokens) for _, passage in owned]
+        budget = network.prediction_tokens * (1 if network.device.type == "cpu" else _GPU_FACTOR)
+        waiting = batches(sizes, budget >> self._halvings)
+        while waiting:
+            batch = waiting.pop()  # the longest passages first: they decide the peak of memory
+            try:
+                episodes = search(network, machine, [owned[i][1].tokens for i in batch], beam)
+            except torch.OutOfMemoryError:
+                if len(batch) == 1:
+                    raise ModelError("The device has too little memory for this model.") from None
+                self._halvings += 1
+                left = [index for some in (*waiting, batch) for index in some]
+                smaller = batches([sizes[index] for index in left], budget >> self._halvings)
+                waiting = [[left[at] for at in some] for some in smaller]
+                continue
+            by_passage: list[list[Episode]] = [[] for _ in batch]
+            for episode in episodes:
+                by_passage[episode.passage].append(episode)
+            yield from ((*owned[i], own) for i, own in zip(batch, by_passage, strict=True))
 
 
-@torch.inference_mode()
-def decode(
-    network: Network, system: TransitionSystem, sentences: Sequence[Sentence]
-) -> list[list[Suggestion]]:
-    encoded = network.encode(sentences)
-    offsets = accumulate(map(len, sentences[:-1]), initial=0)
-    parses = [_Parse(system.start(len(s)), at) for s, at in zip(sentences, offsets, strict=True)]
-    active = parses
-    while active := [parse for parse in active if not parse.state.finished]:
-        states = [describe(parse.state, parse.offset) for parse in active]
-        chances, actions = network(encoded, states, [system.valid(p.state) for p in active]).max(-1)
-        for parse, action, chance in zip(
-            active, actions.tolist(), chances.exp().tolist(), strict=True
-        ):
-            parse.take(system, action, chance)
-    return [
-        [Suggestion(sentence.to_characters(m), sure) for m, sure in parse.confidence.items()]
-        for sentence, parse in zip(sentences, parses, strict=True)
-    ]
+def _place(mention: Mention) -> tuple[int, int, Mention]:
+    return mention.fragments[0][0], mention.fragments[-1][1], mention

@@ -1,110 +1,148 @@
 """The transition model behind the library's interface."""
 
+import hashlib
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import Self
 
 import torch
 from safetensors.torch import load_file, save_file
 
-from ml.batching import batches
+from ml.calibration import Calibration, Outcome, calibrate
+from ml.checkpoints import Checkpoint
 from ml.devices import choose_device
 from ml.encoder import Encoder
 from ml.errors import ModelError
 from ml.interface import OnProgress, Settings, TrainingReport
-from ml.mentions import Example, Suggestion
-from ml.parser.decoding import decode
-from ml.parser.network import Network
-from ml.parser.training import fit, lessons_of, plan, with_rare_repeated
-from ml.presets import PRESETS
+from ml.mentions import Example, Mention, Suggestion, components
+from ml.parser.building import build, choose
+from ml.parser.curriculum import plan
+from ml.parser.decoding import Decoder
+from ml.parser.training import fit
+from ml.pretrained import read_saved
 from ml.scoring import distinct
+from ml.splitting import split
 from ml.storage import read_manifest, writing_model
-from ml.tokens import split_sentences
-from ml.transitions import ACTION_SETS
-
-_PREDICTION_TOKENS = 2048
+from ml.transitions.reach import out_of_reach
+from ml.transitions.system import TransitionSystem
 
 
 @dataclass
 class TransitionModel:
-    network: Network
-    action_set: str
-    labels: list[str]
+    decoder: Decoder
+    network_name: str
+    calibration: Calibration
     report: TrainingReport
-
-    trains_with: ClassVar[str] = "six"  # a key of ACTION_SETS
 
     @classmethod
     def train(
-        cls, examples: Sequence[Example], settings: Settings, on_progress: OnProgress
+        cls,
+        examples: Sequence[Example],
+        settings: Settings,
+        *,
+        checkpoint: Path | None,
+        on_progress: OnProgress,
     ) -> Self:
         mentions = [m for example in examples for m in distinct(example.text, example.mentions)]
-        labels = sorted({mention.label for mention in mentions})
-        system = ACTION_SETS[cls.trains_with](labels)
-        prepared = [lessons_of(example, system) for example in examples]
-        lessons = [lesson for some, _ in prepared for lesson in some]
-        if not labels or not lessons:
+        sentences = sum(len(split(example.text)) for example in examples)
+        if not mentions or not sentences:
             raise ModelError(
                 "The training documents hold no mention, so there is nothing to learn."
             )
-        preset = PRESETS[settings.preset]
-        encoder = settings.encoder or preset.encoder
-        epoch = with_rare_repeated(lessons)
-        schedule = plan(sum(len(lesson.sentence) for lesson in epoch), settings.epochs)
+        device = choose_device(settings.device)
         torch.manual_seed(settings.seed)
-        network = Network(Encoder.pretrained(encoder), len(system.actions))
-        fit(
-            network.to(choose_device(settings.device)),
-            system,
-            epoch,
-            schedule=schedule,
-            encoder_rate=preset.encoder_rate,
-            seed=settings.seed,
-            on_progress=on_progress,
+        name, preset, encoder, notice = choose(settings, device)
+        system = TransitionSystem(preset.action_set, sorted({m.label for m in mentions}))
+        torch.manual_seed(settings.seed)
+        network = build(preset.network, encoder, system).to(device)
+        examples = [Example(e.text, sorted(distinct(e.text, e.mentions))) for e in examples]
+        epochs, steps = plan(
+            examples, preset, epochs=settings.epochs, seed=settings.seed, size=network.size
         )
+        shapes = [tuple(weight.shape) for weight in network.parameters()]
+        decided_by = ascii((examples, preset, settings.seed, len(steps), shapes))
+        kept = Checkpoint(checkpoint, hashlib.sha256(decided_by.encode()).hexdigest())
+        fit(network, system, steps, seed=settings.seed, checkpoint=kept, on_progress=on_progress)
+
         report = TrainingReport(
-            encoder=encoder,
-            device=network.device.type,
-            epochs=schedule.epochs,
-            sentences=len(lessons),
+            preset=name,
+            encoder=preset.encoder,
+            actions=system.name,
+            device=device.type,
+            epochs=epochs,
+            sentences=sentences,
             mentions=len(mentions),
-            out_of_reach=sum(lost for _, lost in prepared),
+            out_of_reach=sum(len(out_of_reach(e, system, preset.passage_tokens)) for e in examples),
+            notice=notice,
         )
-        return cls(network, cls.trains_with, labels, report)
+        kept.discard()
+        decoder = Decoder(network, system, preset.passage_tokens)
+        return cls(decoder, preset.network, Calibration(), report)
+
+    def calibrate(self, holdout: Sequence[Example]) -> None:
+        self.calibration = calibrate(_outcomes(self.decoder, holdout))
+
+    def find(self, texts: Sequence[str]) -> list[list[Mention]]:
+        return self.decoder.find(texts)
 
     def predict(self, texts: Sequence[str]) -> list[list[Suggestion]]:
-        system = ACTION_SETS[self.action_set](self.labels)
-        owned = [(owner, s) for owner, text in enumerate(texts) for s in split_sentences(text)]
-        found: list[list[Suggestion]] = [[] for _ in texts]
-        for batch in batches([len(sentence) for _, sentence in owned], _PREDICTION_TOKENS):
-            decoded = decode(self.network, system, [owned[index][1] for index in batch])
-            for index, suggestions in zip(batch, decoded, strict=True):
-                found[owned[index][0]] += suggestions
-        return [
-            sorted(some, key=lambda s: (s.mention.fragments, s.mention.label)) for some in found
-        ]
+        def calibrated(text: str, raw: Suggestion) -> Suggestion:
+            has_gap = _is_discontinuous(text, raw.mention)
+            return replace(raw, confidence=self.calibration.confidence(raw.confidence, has_gap))
+
+        found = zip(texts, self.decoder.suggest(texts), strict=True)
+        return [[calibrated(text, raw) for raw in some] for text, some in found]
 
     def save(self, folder: Path | str) -> None:
+        network = self.decoder.network
         manifest = {
             "system": "transition",
-            "action_set": self.action_set,
-            "labels": self.labels,
+            "network": self.network_name,
+            "has_encoder": network.encoder is not None,
+            "action_set": self.decoder.system.name,
+            "labels": self.decoder.system.labels,
+            "passage_tokens": self.decoder.passage_tokens,
+            "calibration": self.calibration._asdict(),
             "report": asdict(self.report),
         }
         with writing_model(Path(folder), manifest) as temporary:
-            self.network.encoder.save(temporary / "encoder")
-            save_file(self.network.head.state_dict(), temporary / "head.safetensors")
+            if network.encoder:
+                network.encoder.save(temporary / "encoder")
+            # On CUDA an LSTM's weights are views of one buffer, which safetensors refuses.
+            weights = {name: x.cpu().clone() for name, x in network.own_weights().items()}
+            save_file(weights, temporary / "head.safetensors")
 
     @classmethod
     def load(cls, folder: Path, device: str | None) -> Self:
         manifest = read_manifest(folder)
         try:
-            action_set, labels = manifest["action_set"], manifest["labels"]
-            system = ACTION_SETS[action_set](labels)
-            network = Network(Encoder.load(folder / "encoder"), len(system.actions))
-            network.head.load_state_dict(load_file(folder / "head.safetensors"))
+            system = TransitionSystem(manifest["action_set"], manifest["labels"])
+            encoder = Encoder(*read_saved(folder / "encoder")) if manifest["has_encoder"] else None
+            network = build(manifest["network"], encoder, system)
+            weights = load_file(folder / "head.safetensors")
+            if set(weights) != set(network.own_weights()):
+                raise ValueError("head.safetensors holds another network's weights")
+            network.load_state_dict(weights, strict=False)
+            decoder = Decoder(network, system, manifest["passage_tokens"])
+            calibration = Calibration(**manifest["calibration"])
             report = TrainingReport(**manifest["report"])
         except Exception as error:  # each of the three libraries has errors of its own
             raise ModelError(f"The model in {folder} is damaged ({error}).") from error
-        return cls(network.to(choose_device(device)).eval(), action_set, labels, report)
+        network.to(choose_device(device)).eval()
+        return cls(decoder, manifest["network"], calibration, report)
+
+
+def _outcomes(decoder: Decoder, holdout: Sequence[Example]) -> list[Outcome]:
+    outcomes = []
+    for example, found in zip(holdout, decoder.suggest([e.text for e in holdout]), strict=True):
+        gold = distinct(example.text, example.mentions)
+        for suggestion in found:
+            is_right = distinct(example.text, [suggestion.mention]) <= gold
+            has_gap = _is_discontinuous(example.text, suggestion.mention)
+            outcomes.append(Outcome(suggestion.confidence, has_gap, is_right))
+    return outcomes
+
+
+def _is_discontinuous(text: str, mention: Mention) -> bool:
+    return len(components(text, mention.fragments)) > 1

@@ -1,97 +1,82 @@
-"""The network: it encodes sentences once, then scores the actions of any number of states.
+"""What training and search ask of a network."""
 
-Nothing in it is recurrent, so all steps of all sentences train in one pass. As in the paper, each
-of the top spans attends to the buffer; here only to its next tokens, which keeps the cost linear
-in a sentence's length.
-"""
-
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import embedding
 
 from ml.encoder import Encoder
-from ml.parser.features import DEPTHS, GAPS, NO_TOKEN, SHAPES, SPANS, Column, shapes
-from ml.tokens import Sentence
+from ml.parser.machine import Machine
+from ml.tokens import Gap, Token
 
-_HIDDEN = 384
-_ATTENTION = 64
-_SMALL = 32
-_LOOKAHEAD = 24  # tokens
+SHAPES = 4 * len(Gap)
 
-
-class Encoded(NamedTuple):
-    """A batch's tokens, one sentence after another. Row 0 stands for no token."""
-
-    vectors: Tensor  # [1 + tokens, width]
-    keys: Tensor  # [1 + tokens, attention]
+Encoded = tuple[Tensor, ...]  # what a network keeps of a batch's tokens
+Memory = tuple[Tensor, ...]  # what it keeps of each parse's past, a row a parse
 
 
-class Head(nn.Module):
-    def __init__(self, width: int, actions: int) -> None:
-        super().__init__()
-        self.nothing = nn.Parameter(torch.zeros(1, width))
-        self.shape = nn.Embedding(SHAPES, width)
-        nn.init.zeros_(self.shape.weight)
-        self.key = nn.Linear(width, _ATTENTION)
-        self.distance = nn.Parameter(torch.zeros(_LOOKAHEAD, _ATTENTION))
-        self.query = nn.Parameter(torch.randn(SPANS, 2 * width, _ATTENTION) * 0.02)
-        self.last_action = nn.Embedding(actions + 1, _SMALL)
-        self.depth = nn.Embedding(DEPTHS, _SMALL)
-        self.gap = nn.Embedding(GAPS, _SMALL)
-        self.dropout = nn.Dropout(0.15)
-        self.choose = nn.Sequential(
-            nn.Linear((2 * SPANS + 1) * width + SPANS * _ATTENTION + 3 * _SMALL, _HIDDEN),
-            nn.GELU(),
-            nn.Dropout(0.15),
-            nn.Linear(_HIDDEN, actions),
-        )
+class Walk(NamedTuple):
+    """A batch's oracle states, one passage after another."""
 
-    def prepare(self, words: Tensor, word_shapes: Tensor) -> Encoded:
-        vectors = torch.cat([self.nothing, self.dropout(words + self.shape(word_shapes))])
-        return Encoded(vectors, self.key(vectors))
-
-    def forward(self, encoded: Encoded, states: Tensor) -> Tensor:  # [states, actions]
-        tokens = embedding(states[:, : Column.BUFFER + 1] - NO_TOKEN, encoded.vectors)
-        spans = tokens[:, :-1].reshape(len(states), SPANS, -1)  # [states, spans, 2 * width]
-        ahead = torch.arange(_LOOKAHEAD, device=states.device)
-        in_buffer = ahead < states[:, Column.BUFFERED, None]  # [states, lookahead]
-        upcoming = (states[:, Column.BUFFER, None] + ahead - NO_TOKEN) * in_buffer
-        buffer = embedding(upcoming, encoded.keys) + self.distance  # [states, lookahead, attention]
-        queries = torch.einsum("nsw,swa->nsa", spans, self.query)
-        weights = (queries @ buffer.transpose(1, 2) / _ATTENTION**0.5).softmax(-1)
-        seen = [
-            tokens.flatten(1),
-            (weights @ buffer).flatten(1),
-            self.last_action(states[:, Column.LAST_ACTION]),
-            self.depth(states[:, Column.DEPTH]),
-            self.gap(states[:, Column.GAP]),
-        ]
-        scores: Tensor = self.choose(torch.cat(seen, dim=1))
-        return scores
+    rows: Tensor  # [states, Column]
+    valid: Tensor  # [states, actions]
+    actions: Tensor  # [states]
+    steps: list[int]  # how many each passage has
+    deepest: int
 
 
-class Network(nn.Module):
-    def __init__(self, encoder: Encoder, actions: int) -> None:
-        super().__init__()
-        self.encoder = encoder
-        self.head = Head(encoder.width, actions)
+class Network(nn.Module, ABC):
+    # Whether a parse with an empty stack is only a position, however it came there.
+    forgets: ClassVar[bool]
+    prediction_tokens: ClassVar[int]  # in a batch, on a CPU
+
+    encoder: Encoder | None
 
     @property
     def device(self) -> torch.device:
-        return self.head.nothing.device
+        return next(self.parameters()).device
 
-    def encode(self, sentences: Sequence[Sentence]) -> Encoded:
-        words = self.encoder([sentence.words for sentence in sentences])
-        word_shapes = [shape for sentence in sentences for shape in shapes(sentence)]
-        return self.head.prepare(words, torch.tensor(word_shapes, device=self.device))
+    def size(self, tokens: Sequence[Token]) -> int:
+        """A passage's share of a batch."""
+        return len(tokens)
 
-    def forward(
-        self, encoded: Encoded, states: Sequence[Sequence[int]], valid: Sequence[Sequence[bool]]
-    ) -> Tensor:
-        """Log-probabilities [states, actions], with none left for an action that isn't valid."""
-        scores: Tensor = self.head(encoded, torch.tensor(states, device=self.device))
-        allowed = torch.tensor(valid, device=self.device)
-        return scores.masked_fill(~allowed, -torch.inf).log_softmax(-1)
+    def own_weights(self) -> dict[str, Tensor]:
+        return {name: x for name, x in self.state_dict().items() if not name.startswith("encoder.")}
+
+    @abstractmethod
+    def encode(self, passages: Sequence[Sequence[Token]]) -> Encoded: ...
+
+    @abstractmethod
+    def score(self, encoded: Encoded, rows: Tensor, memory: Memory) -> Tensor:
+        """[states, actions], whether valid or not."""
+
+    def begin(self, parses: int) -> Memory:
+        return ()
+
+    def advance(
+        self,
+        machine: Machine,
+        encoded: Encoded,
+        memory: Memory,
+        buffer: Tensor,
+        actions: Tensor,
+        room: int,
+    ) -> Memory:
+        """The memory after one action a parse. `buffer` is each one's next token before it."""
+        return memory
+
+    def recall(self, machine: Machine, encoded: Encoded, walk: Walk) -> Memory:
+        """The memory in every state of a walk."""
+        return ()
+
+
+def shapes(passages: Sequence[Sequence[Token]], device: torch.device) -> Tensor:
+    """Each token's case and the gap before it."""
+    found = [
+        4 * gap + (0 if word.islower() else 1 if word.istitle() else 2 if word.isupper() else 3)
+        for tokens in passages
+        for word, gap in tokens
+    ]
+    return torch.tensor(found, device=device)

@@ -1,121 +1,122 @@
 """Teacher forcing: the network learns the oracle's action in each of the oracle's states."""
 
 import math
-import random
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
 import torch
 from torch import Tensor
-from torch.nn.functional import nll_loss
 
-from ml.batching import batches
+from ml.checkpoints import Checkpoint
+from ml.devices import half_precision, repeatable
 from ml.errors import ModelError
 from ml.interface import OnProgress, Progress
-from ml.mentions import Example, Mention
-from ml.parser.features import describe
+from ml.parser.lessons import Lesson, Trace, trace, walk_of
+from ml.parser.machine import Machine
 from ml.parser.network import Network
-from ml.scoring import distinct
-from ml.tokens import Sentence, split_sentences, to_tokens
-from ml.transitions.system import TransitionSystem, walk
+from ml.transitions.system import TransitionSystem
 
-_HEAD_RATE = 1e-3
-_WARM_UP = 0.1  # share of the steps
-
-
-class Lesson(NamedTuple):
-    sentence: Sentence
-    actions: list[int]
-    is_discontinuous: bool  # one of its mentions is
-
-
-class Schedule(NamedTuple):
-    epochs: int
-    batch_tokens: int
-
-
-def lessons_of(example: Example, system: TransitionSystem) -> tuple[list[Lesson], int]:
-    """A lesson for every sentence, and how many mentions the lessons don't produce exactly."""
-    sentences = split_sentences(example.text)
-    lessons = []
-    produced: set[Mention] = set()
-    for sentence, mentions in zip(sentences, to_tokens(sentences, example.mentions), strict=True):
-        actions = system.oracle(len(sentence), mentions)
-        state = system.start(len(sentence))
-        for action in actions:
-            system.apply(state, action)
-        made = [sentence.to_characters(mention) for mention in state.mentions]
-        lessons.append(Lesson(sentence, actions, any(len(m.fragments) > 1 for m in made)))
-        produced.update(made)
-    return lessons, len(distinct(example.text, example.mentions) - produced)
-
-
-def with_rare_repeated(lessons: Sequence[Lesson]) -> list[Lesson]:
-    """An epoch's lessons. Few sentences have a discontinuous mention, so those come thrice."""
-    return [*lessons, *[lesson for lesson in lessons if lesson.is_discontinuous] * 2]
-
-
-def plan(tokens: int, epochs: int | None) -> Schedule:
-    """Little text gets small batches and enough epochs for 200 steps; much text gets few epochs."""
-    batch_tokens = 128 if tokens < 20_000 else 256
-    by_cost = min(max(round(600_000 / tokens), 3), 8)
-    by_steps = math.ceil(200 / math.ceil(tokens / batch_tokens))
-    return Schedule(epochs or min(max(by_cost, by_steps), 60), batch_tokens)
+_OWN_RATE = 1.5e-3
+_WARM_UP = 0.08  # share of the steps
+_STEPS_TRACED_AT_ONCE = 200
 
 
 def fit(
     network: Network,
     system: TransitionSystem,
-    lessons: Sequence[Lesson],
+    steps: Sequence[Sequence[Lesson]],
     *,
-    schedule: Schedule,
-    encoder_rate: float,
     seed: int,
+    checkpoint: Checkpoint,
     on_progress: OnProgress,
 ) -> None:
-    rng = random.Random(seed)
-    lengths = [len(lesson.sentence) for lesson in lessons]
-    steps = [
-        b for _ in range(schedule.epochs) for b in batches(lengths, schedule.batch_tokens, rng)
-    ]
-    # Word embeddings are half of a small encoder's weights, and most of them a batch never sees.
-    network.encoder.transformer.get_input_embeddings().requires_grad_(False)
-    optimiser = torch.optim.AdamW(
-        [
-            {"params": list(network.encoder.parameters()), "lr": encoder_rate},
-            {"params": list(network.head.parameters()), "lr": _HEAD_RATE},
-        ],
-        fused=True,
-    )
-    warm = max(_WARM_UP * len(steps), 1)
-    rates = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: min((step + 1) / warm, 1 - step / len(steps))
-    )
+    optimiser = _optimiser(network)
+    peaks = [group["lr"] for group in optimiser.param_groups]
+    restored = checkpoint.restore(optimiser)
+    done, smoothed = int(restored.get("step", 0)), restored.get("loss", 0.0)
+    teacher = _Teacher(network, system, optimiser, restored.get("scale", 2.0**14))
     network.train()
-    smoothed = 0.0
-    for step, batch in enumerate(steps, start=1):
-        loss = _loss(network, system, [lessons[index] for index in batch])
-        if not math.isfinite(value := loss.item()):
-            raise ModelError("Training diverged. Try another seed or another encoder.")
-        loss.backward()  # type: ignore[no-untyped-call]
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
-        optimiser.step()
-        optimiser.zero_grad()
-        rates.step()
-        smoothed += (value - smoothed) / min(step, 20)
-        on_progress(Progress(step=step, steps=len(steps), loss=smoothed))
+    with repeatable(network.device):
+        for step, batch in enumerate(_traced(system, steps[done:]), start=done + 1):
+            share = min(step / max(_WARM_UP * len(steps), 1), 1 - (step - 1) / len(steps))
+            for group, peak in zip(optimiser.param_groups, peaks, strict=True):
+                group["lr"] = peak * share
+            # Dropout then draws the same numbers in a resumed training.
+            torch.manual_seed((seed * 1_000_003 + step) % 2**63)
+            loss = teacher.teach(batch)
+            if not math.isfinite(loss):
+                raise ModelError("Training diverged. Try another seed or another encoder.")
+            smoothed += (loss - smoothed) / min(step, 20)
+            scale = teacher.scaler.get_scale()
+            checkpoint.save_if_due(optimiser, step=step, loss=smoothed, scale=scale)
+            on_progress(Progress(step=step, steps=len(steps), loss=smoothed))
     network.eval()
 
 
-def _loss(network: Network, system: TransitionSystem, lessons: Sequence[Lesson]) -> Tensor:
-    states, valid, wanted = [], [], []
-    offset = 0
-    for sentence, actions, _ in lessons:
-        state = system.start(len(sentence))
-        for action in walk(system, state, actions):
-            states.append(describe(state, offset))
-            valid.append(system.valid(state))
-            wanted.append(action)
-        offset += len(sentence)
-    chances = network(network.encode([lesson.sentence for lesson in lessons]), states, valid)
-    return nll_loss(chances, torch.tensor(wanted, device=network.device))
+def _traced(system: TransitionSystem, steps: Sequence[Sequence[Lesson]]) -> Iterator[list[Trace]]:
+    for start in range(0, len(steps), _STEPS_TRACED_AT_ONCE):
+        some = steps[start : start + _STEPS_TRACED_AT_ONCE]
+        traces = trace(system, list(dict.fromkeys(lesson for batch in some for lesson in batch)))
+        yield from ([traces[lesson] for lesson in batch] for batch in some)
+
+
+def _optimiser(network: Network) -> torch.optim.Optimizer:
+    learning = [(name, x) for name, x in network.named_parameters() if x.requires_grad]
+    groups = [{"params": [x for name, x in learning if not name.startswith("encoder.")]}]
+    optimiser = torch.optim.AdamW(groups, lr=_OWN_RATE, betas=(0.9, 0.99), fused=True)
+    pretrained = [x for name, x in learning if name.startswith("encoder.")]
+    if network.encoder and pretrained:
+        # A wider encoder bears less: 2e-4 at a width of 384, 7e-5 at 768, 4.6e-5 at 1024.
+        rate = 2e-4 * min(384 / network.encoder.width, 1) ** 1.5
+        optimiser.add_param_group({"params": pretrained, "lr": rate})
+    return optimiser
+
+
+class _Teacher:
+    def __init__(
+        self,
+        network: Network,
+        system: TransitionSystem,
+        optimiser: torch.optim.Optimizer,
+        scale: float,
+    ) -> None:
+        self._network, self._optimiser = network, optimiser
+        self._machine = Machine(system, network.device)
+        # float16, unlike bfloat16, would round small gradients to zero.
+        is_float16 = half_precision(network.device) == torch.float16
+        self.scaler = torch.GradScaler(network.device.type, scale, enabled=is_float16)
+        self._parts = 1  # that a batch is read in
+
+    def teach(self, batch: Sequence[Trace]) -> float:
+        loss = self._gradients(batch)
+        self.scaler.unscale_(self._optimiser)
+        torch.nn.utils.clip_grad_norm_(self._network.parameters(), 1.0, foreach=True)
+        self.scaler.step(self._optimiser)
+        self.scaler.update()
+        return loss
+
+    def _gradients(self, batch: Sequence[Trace]) -> float:
+        """Once memory has run out, batches are read in parts whose gradients add up to the same."""
+        states = sum(len(trace.actions) for trace in batch)
+        while True:
+            self._optimiser.zero_grad()
+            try:
+                parts = [batch[at :: self._parts] for at in range(min(self._parts, len(batch)))]
+                return float(sum(self._backward(part, states) for part in parts))
+            except torch.OutOfMemoryError:
+                if self._parts >= len(batch):
+                    raise ModelError(
+                        "The device has too little memory to train on even one passage. Choose "
+                        "the fast preset or a smaller encoder."
+                    ) from None
+                self._parts *= 2
+            torch.cuda.empty_cache()
+
+    def _backward(self, part: Sequence[Trace], states: int) -> Tensor:
+        network = self._network
+        walk = walk_of(part, network.device)
+        encoded = network.encode([trace.tokens for trace in part])
+        scores = network.score(encoded, walk.rows, network.recall(self._machine, encoded, walk))
+        chances = scores.masked_fill(~walk.valid, -torch.inf).log_softmax(-1)
+        loss = -chances.gather(1, walk.actions[:, None]).sum() / states
+        self.scaler.scale(loss).backward()  # type: ignore[no-untyped-call]
+        return loss.detach()

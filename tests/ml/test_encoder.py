@@ -2,9 +2,18 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from transformers import AutoConfig, AutoModel
 
 from ml import ModelError
 from ml.encoder import Encoder, best_window, window_starts
+from ml.pretrained import fetch
+from ml.tokens import Gap, Token
+from tests.support.encoder import WINDOW
+
+
+def reader(folder):
+    encoder = Encoder(*fetch(str(folder))).eval()
+    return lambda passages: encoder([[Token(word, Gap.BLANK) for word in x] for x in passages])
 
 
 @given(st.integers(1, 200), st.integers(2, 30))
@@ -16,8 +25,8 @@ def test_every_piece_is_read_in_the_window_that_gives_it_most_context(length, wi
 
 
 def test_a_word_far_beyond_the_window_has_its_own_vector(tiny_encoder):
-    encoder = Encoder.pretrained(str(tiny_encoder)).eval()
-    long = ["and"] * 5 * encoder.window
+    encoder = reader(tiny_encoder)
+    long = ["and"] * 5 * WINDOW
     pain, rash = encoder([[*long, "pain"]]), encoder([[*long, "rash"]])
     assert len(pain) == len(long) + 1
     assert torch.equal(pain[0], rash[0])
@@ -25,8 +34,8 @@ def test_a_word_far_beyond_the_window_has_its_own_vector(tiny_encoder):
 
 
 def test_padding_changes_no_vector_and_a_word_without_pieces_has_one(tiny_encoder):
-    encoder = Encoder.pretrained(str(tiny_encoder)).eval()
-    short = ["leg", "\ufffd", "pain"]
+    encoder = reader(tiny_encoder)
+    short = ["leg", "\ufffd", "\ud800"]
     assert torch.allclose(encoder([short]), encoder([short, ["and"] * 20])[:3], atol=1e-5)
 
 
@@ -34,5 +43,17 @@ def test_padding_changes_no_vector_and_a_word_without_pieces_has_one(tiny_encode
 def test_an_incomplete_folder_is_named(tmp_path, tiny_encoder, kept):
     for name in kept:
         (tmp_path / name).symlink_to(tiny_encoder / name)
-    with pytest.raises(ModelError, match=f"{tmp_path} holds no usable encoder.*SUTURE_ENCODER"):
-        Encoder.pretrained(str(tmp_path))
+    with pytest.raises(ModelError, match=f"{tmp_path} holds no usable encoder"):
+        fetch(str(tmp_path))
+
+
+@pytest.mark.parametrize("family", ["bert", "distilbert", "mpnet", "roberta"])
+def test_the_lowest_layers_are_frozen_and_the_others_learn(tiny_encoder, family):
+    tokenizer = fetch(str(tiny_encoder))[1]
+    sizes = {"hidden_size": 16, "num_hidden_layers": 3, "num_attention_heads": 2}
+    config = AutoConfig.for_model(family, vocab_size=tokenizer.get_vocab_size(), **sizes)
+    encoder = Encoder(AutoModel.from_config(config), tokenizer)
+    encoder.freeze_bottom()
+    encoder([[Token("pain", Gap.BLANK)]]).sum().backward()
+    taught = [name for name, weight in encoder.named_parameters() if weight.grad is not None]
+    assert {name.partition("layer.")[2][:1] for name in taught} == {"1", "2"}

@@ -1,16 +1,11 @@
 import json
 import shutil
+from itertools import permutations
 
 import pytest
-import torch
 
 import ml
-from ml.devices import choose_device
-from ml.parser.model import TransitionModel
-from ml.transitions import ACTION_SETS
-from ml.transitions.moves import Move
-from ml.transitions.six_actions import SixActions
-from tests.support.corpus import POSTS
+from tests.support.corpus import FEELINGS, POSTS, SITES
 from tests.support.encoder import WINDOW
 
 UNSEEN, SEEN = POSTS[::7], [post for at, post in enumerate(POSTS) if at % 7]
@@ -23,12 +18,85 @@ def mentions_of(model, texts):
 
 @pytest.fixture(scope="module")
 def model(tiny_encoder):
-    return ml.train(SEEN, ml.Settings(encoder=str(tiny_encoder)))
+    return ml.train(SEEN, ml.Settings(preset="fast", encoder=str(tiny_encoder)))
 
 
 def test_it_learns_overlapping_and_discontinuous_mentions_of_two_labels(model):
     assert mentions_of(model, TEXTS) == [set(post.mentions) for post in UNSEEN]
+    assert model.find(TEXTS) == [list(post.mentions) for post in UNSEEN]
     assert all(0.5 < s.confidence <= 1 for found in model.predict(TEXTS) for s in found)
+
+
+def test_it_learns_crossing_nested_and_twice_labelled_mentions(tiny_encoder):
+    def post(one, other, feelings):
+        text = f"I have {one} and {other} {feelings[0]} / {feelings[1]} daily."
+        at = {x: (text.index(x), text.index(x) + len(x)) for x in (one, other, *feelings)}
+        crossing = [ml.Mention("ADR", (at[a], at[b])) for a in (one, other) for b in feelings]
+        parts = [ml.Mention(label, (at[one],)) for label in ("Site", "First")]
+        return ml.Example(text, crossing + parts)
+
+    posts = [post(*sites, feelings) for sites in permutations(SITES, 2) for feelings in FEELINGS]
+    model = ml.train(posts[1:], ml.Settings(encoder=str(tiny_encoder)))
+    [found] = mentions_of(model, [posts[0].text])
+    assert ml.score(posts[0].text, posts[0].mentions, found).all == ml.Counts(6, 6, 6)
+
+
+def test_where_annotators_differ_the_other_reading_is_the_first_alternative(tiny_encoder):
+    post = POSTS[0]
+    drug, first, shared = post.mentions
+    apart = ml.Mention("ADR", shared.fragments[1:])
+    other = ml.Example(post.text, [drug, first, apart])
+    model = ml.train(
+        [post, other, other, other, other, other] * 3, ml.Settings(encoder=str(tiny_encoder))
+    )
+    [found] = model.predict([post.text])
+    assert [s.mention for s in found] == [drug, first, apart]
+    assert found[2].alternatives[0] == (first, shared)
+    assert found[2].confidence < found[0].confidence
+
+
+def test_calibration_follows_the_holdout_and_changes_no_suggestion(model, tmp_path):
+    model.save(tmp_path / "before")
+    copy = ml.load(tmp_path / "before")
+    copy.calibrate(
+        [ml.Example(post.text, post.mentions[at % 2 :: 2]) for at, post in enumerate(POSTS)]
+    )
+    copy.save(tmp_path / "after")
+    assert mentions_of(copy, TEXTS) == mentions_of(model, TEXTS)
+    found = ml.load(tmp_path / "after").predict(TEXTS)
+    assert all(0.35 < s.confidence < 0.65 for some in found for s in some)
+
+
+@pytest.mark.parametrize("has_encoder", [True, False])
+def test_the_papers_network_learns_saves_and_loads(tiny_encoder, tmp_path, has_encoder):
+    encoder = str(tiny_encoder) if has_encoder else "none"
+    trained = ml.train(SEEN, ml.Settings(preset="paper", encoder=encoder, epochs=8))
+    trained.save(tmp_path / "m")
+    loaded = ml.load(tmp_path / "m")
+    assert mentions_of(loaded, TEXTS) == [set(post.mentions) for post in UNSEEN]
+    assert loaded.predict(TEXTS) == trained.predict(TEXTS)
+    assert (loaded.report.actions, loaded.report.notice) == ("six", "")
+
+
+def test_without_a_hub_the_papers_network_stands_in_unless_an_encoder_was_named(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    report = ml.train(SEEN[:3], ml.Settings(epochs=1)).report
+    assert (report.preset, report.encoder, report.actions) == ("paper", "none", "extended")
+    assert "could not be downloaded" in report.notice
+    with pytest.raises(ml.ModelError, match="lab/notes could not be downloaded"):
+        ml.train(SEEN[:3], ml.Settings(encoder="lab/notes"))
+
+
+def test_a_mention_is_found_across_a_wrapped_line(model):
+    text = "I take calmex daily. Now I have muscle\r\npain and fatigue all day."
+    assert {m.quote(text) for m in mentions_of(model, [text])[0]} == {
+        "calmex",
+        "muscle pain",
+        "muscle fatigue",
+    }
 
 
 def test_a_batch_decodes_as_its_texts_do_alone(model):
@@ -68,56 +136,30 @@ def test_a_missing_damaged_or_newer_model_is_explained(model, tmp_path):
         ml.load(tmp_path / "m")
 
 
-def test_the_seed_decides_the_model(tiny_encoder):
-    def losses(seed):
-        seen = []
-        ml.train(SEEN, ml.Settings(encoder=str(tiny_encoder), epochs=1, seed=seed), seen.append)
-        assert seen[-1].step == seen[-1].steps
-        return [progress.loss for progress in seen]
-
-    assert losses(1) == losses(1) != losses(2)
+@pytest.mark.parametrize(("actions", "lost"), [("extended", 1), ("six", 2)])
+def test_mentions_out_of_reach_are_counted(tiny_encoder, actions, lost):
+    part, twice = ml.Mention("A", ((4, 6),)), [ml.Mention(x, ((0, 3),)) for x in "AB"]
+    settings = ml.Settings(encoder=str(tiny_encoder), epochs=1, actions=actions)
+    report = ml.train([ml.Example("leg\npain", [part, *twice])], settings).report
+    assert (report.sentences, report.mentions, report.out_of_reach) == (2, 3, lost)
 
 
-def test_mentions_out_of_reach_are_counted(tiny_encoder):
-    across, part = ml.Mention("A", ((0, 3), (4, 8))), ml.Mention("A", ((4, 6),))
-    example = ml.Example("leg\npain", [across, part, ml.Mention("A", ((0, 3),))])
-    report = ml.train([example], ml.Settings(encoder=str(tiny_encoder), epochs=1)).report
-    assert (report.sentences, report.mentions, report.out_of_reach) == (2, 3, 2)
+def test_offsets_beyond_the_text_are_refused():
+    with pytest.raises(ml.ModelError, match=r"examples\[1\] has a fragment from 2 to 9"):
+        ml.train([POSTS[0], ml.Example("pain", [ml.Mention("A", ((2, 9),))])])
 
 
 @pytest.mark.parametrize(
     ("settings", "cause"),
-    [({}, "no mention"), ({"preset": "x"}, "Choose fast"), ({"system": "x"}, "Choose transition")],
+    [
+        ({}, "no mention"),
+        ({"preset": "x"}, "Choose fast"),
+        ({"system": "x"}, "Choose transition"),
+        ({"actions": "x"}, "Choose extended or six"),
+        ({"epochs": 0}, "at least one"),
+        ({"seed": -1}, "A seed"),
+    ],
 )
 def test_what_cannot_train_is_explained(settings, cause):
     with pytest.raises(ml.ModelError, match=cause):
         ml.train([ml.Example("All is well.", [])], ml.Settings(**settings))
-
-
-def test_another_action_set_trains_saves_and_loads(tiny_encoder, tmp_path, monkeypatch):
-    class NoSharing(SixActions):
-        def valid(self, state):
-            shares = (Move.LEFT_REDUCE, Move.RIGHT_REDUCE)
-            return [ok and a not in shares for a, ok in enumerate(super().valid(state))]
-
-        def oracle(self, length, mentions):
-            whole = {m for m in mentions if m.tokens[-1] - m.tokens[0] < len(m.tokens)}
-            return super().oracle(length, whole)
-
-    monkeypatch.setitem(ACTION_SETS, "flat", NoSharing)
-    monkeypatch.setattr(TransitionModel, "trains_with", "flat")
-    ml.train(SEEN, ml.Settings(encoder=str(tiny_encoder))).save(tmp_path / "m")
-    assert mentions_of(ml.load(tmp_path / "m"), TEXTS) == [set(p.mentions[:2]) for p in UNSEEN]
-
-
-@pytest.mark.parametrize(("available", "device"), [(True, "cuda"), (False, "cpu")])
-def test_cuda_is_taken_when_there_is_one(monkeypatch, available, device):
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: available)
-    assert choose_device(None).type == device
-
-
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
-def test_cuda_and_the_cpu_agree(model, tmp_path):
-    assert model.report.device == "cuda"
-    model.save(tmp_path / "m")
-    assert mentions_of(ml.load(tmp_path / "m", "cpu"), TEXTS) == mentions_of(model, TEXTS)
