@@ -38,7 +38,7 @@ class DocumentView(ProjectView):
             "next_number": work.next_number,
             "mentions": mentions_by_set([work.pk])[work.pk],
             "links": links_by_mention(parse(document.ann, document.name)),
-            "suggestions": [{**asdict(s.mention), "confidence": s.confidence} for s in suggestions],
+            "suggestions": [asdict(s.mention) | vars(s) for s in suggestions],
             "suggestions_state": state,
         }
         return Response(serializers.DocumentSerializer(shown).data)

@@ -31,7 +31,12 @@ class MentionSerializer(SpanSerializer):
 
 
 class SuggestionSerializer(SpanSerializer):
-    confidence = serializers.FloatField(help_text="From 0 to 1. It is not calibrated.")
+    confidence = serializers.FloatField(help_text="The chance that it is exactly right.")
+    alternatives = serializers.ListField(
+        child=SpanSerializer(many=True),
+        help_text="Up to three other readings of its words, the likeliest first. Each is a set of "
+        "mentions, and may be a whole coordination.",
+    )
 
 
 class DocumentSerializer(Shape):

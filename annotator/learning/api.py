@@ -7,14 +7,16 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.api import ProjectView, Shape
+from annotator.api import ProjectView, Shape, validated
 from annotator.corpus.models import Split
 from annotator.jobs.api import JobSerializer
 from annotator.jobs.kinds import KINDS
 from annotator.jobs.presence import has_worker
+from annotator.learning.model_settings import choose_model, model_settings
 from annotator.learning.models import ModelVersion
 from annotator.learning.services import ask_for_suggestions, start_training
 from annotator.learning.suggestions import current_version, latest_job, waiting_documents
+from ml.presets import PRESETS
 
 
 class CountsSerializer(Shape):
@@ -44,6 +46,9 @@ class ModelVersionSerializer(Shape):
     holdout_documents = serializers.SerializerMethodField()
     mentions = serializers.IntegerField(source="report.mentions")
     out_of_reach = serializers.IntegerField(source="report.out_of_reach")
+    preset = serializers.CharField(source="report.preset")
+    encoder = serializers.CharField(source="report.encoder")
+    notice = serializers.CharField(source="report.notice", help_text="Empty if there is none.")
 
     def get_training_documents(self, version: ModelVersion) -> int:
         return len(version.snapshot[Split.TRAIN])
@@ -52,7 +57,19 @@ class ModelVersionSerializer(Shape):
         return len(version.snapshot[Split.HOLDOUT])
 
 
+class ModelSettingsSerializer(Shape):
+    preset = serializers.ChoiceField(
+        list(PRESETS), allow_blank=True, help_text="Blank: accurate on a GPU, else fast."
+    )
+    encoder = serializers.CharField(
+        allow_blank=True,
+        help_text="A Hugging Face name, the full path of a folder on the worker's machine, or "
+        "`none`. Blank: the default.",
+    )
+
+
 class LearningSerializer(Shape):
+    settings = ModelSettingsSerializer()
     current = ModelVersionSerializer(allow_null=True, help_text="The one that suggests.")
     latest = ModelVersionSerializer(allow_null=True, help_text="The one trained last.")
     training = JobSerializer(allow_null=True, help_text="The last training job.")
@@ -70,6 +87,7 @@ class LearningView(ProjectView):
         preannotation = latest_job(self.project, "preannotate")
         current = current_version(self.project)
         state = {
+            "settings": model_settings(self.project),
             "training": training,
             "preannotation": preannotation,
             "current": current,
@@ -78,6 +96,14 @@ class LearningView(ProjectView):
             "has_worker": has_worker(KINDS["preannotate"].queue),
         }
         return Response(LearningSerializer(state).data)
+
+
+class ModelSettingsView(ProjectView):
+    @extend_schema(request=ModelSettingsSerializer, responses=ModelSettingsSerializer)
+    def put(self, request: Request, **_: Any) -> Response:
+        """Choose how the project's next models are trained."""
+        chosen = validated(ModelSettingsSerializer, request.data)
+        return Response(ModelSettingsSerializer(choose_model(project=self.project, **chosen)).data)
 
 
 class TrainView(ProjectView):

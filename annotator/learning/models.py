@@ -12,6 +12,16 @@ def models_folder() -> Path:
     return Path(settings.SUTURE_HOME, "models")
 
 
+class ModelSettings(models.Model):
+    """How a project's models are trained. A blank leaves the choice to the default."""
+
+    project = models.OneToOneField(
+        Project, models.CASCADE, primary_key=True, related_name="model_settings"
+    )
+    preset = models.CharField(max_length=20, blank=True)
+    encoder = models.CharField(max_length=1000, blank=True)
+
+
 class ModelVersion(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="model_versions")
     number = models.PositiveIntegerField()
@@ -53,3 +63,4 @@ class Suggestion(models.Model):
     label = models.ForeignKey(Label, models.CASCADE, related_name="+")
     fragments = models.JSONField()
     confidence = models.FloatField()
+    alternatives = models.JSONField(default=list)  # each a list of [label id, fragments]

@@ -55,12 +55,23 @@ def _replace(version: ModelVersion, found: dict[int, list[ml.Suggestion]]) -> No
     insert_rows(
         Preannotation, ("document_id", "model_version_id"), ((x, version.pk) for x in found)
     )
+
+    def alternatives(suggestion: ml.Suggestion) -> str:
+        readings = suggestion.alternatives
+        return json.dumps([[(label_ids[m.label], m.fragments) for m in x] for x in readings])
+
     insert_rows(
         Suggestion,
-        ("preannotation_id", "label_id", "fragments", "confidence"),
+        ("preannotation_id", "label_id", "fragments", "confidence", "alternatives"),
         (
-            (document_id, label_ids[s.mention.label], json.dumps(s.mention.fragments), s.confidence)
-            for document_id, suggestions in found.items()
+            (
+                pk,
+                label_ids[s.mention.label],
+                json.dumps(s.mention.fragments),
+                s.confidence,
+                alternatives(s),
+            )
+            for pk, suggestions in found.items()
             for s in suggestions
         ),
     )

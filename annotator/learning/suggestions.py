@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 
 import ml
 from annotator.corpus.documents import not_accepted
-from annotator.corpus.models import Document, Project
+from annotator.corpus.models import Document, Label, Project
 from annotator.editing.models import Decision
 from annotator.jobs.kinds import KINDS
 from annotator.jobs.models import Job, State
@@ -54,11 +54,21 @@ def open_suggestions(set_ids: Mapping[int, int | None]) -> dict[int, list[ml.Sug
         )
     }
     found: dict[int, list[ml.Suggestion]] = {document_id: [] for document_id in set_ids}
-    rows = Suggestion.objects.filter(preannotation__in=list(set_ids)).order_by("id")
-    for document_id, label, listed, confidence in rows.values_list(
-        "preannotation", "label__name", "fragments", "confidence"
-    ):
-        mention = ml.Mention(label, as_fragments(listed))
-        if (set_ids[document_id], label, mention.fragments) not in decided:
-            found[document_id].append(ml.Suggestion(mention, confidence))
+    # Read before the labels' names, so that each label in them has one.
+    suggestions = Suggestion.objects.filter(preannotation__in=list(set_ids)).order_by("id")
+    rows = list(
+        suggestions.values_list("preannotation", "label", "fragments", "confidence", "alternatives")
+    )
+    labels = Label.objects.filter(
+        project__in=Document.objects.filter(pk__in=list(set_ids)).values("project")
+    )
+    names = dict(labels.values_list("id", "name"))
+    for document_id, label_id, listed, confidence, readings in rows:
+        mention = ml.Mention(names[label_id], as_fragments(listed))
+        if (set_ids[document_id], mention.label, mention.fragments) not in decided:
+            alternatives = tuple(
+                tuple(ml.Mention(names[label], as_fragments(pairs)) for label, pairs in reading)
+                for reading in readings
+            )
+            found[document_id].append(ml.Suggestion(mention, confidence, alternatives))
     return found

@@ -38,21 +38,23 @@ def _scores(model: ml.Model, holdout: Sequence[ml.Example]) -> ml.Scores:
 
 
 def _train(request: dict[str, Any], say: Say) -> dict[str, Any]:
-    began = 0.0
+    began, first_step = 0.0, 0  # of this process: a resumed training starts further on
 
     def on_progress(progress: ml.Progress) -> None:
-        nonlocal began
-        began = began or time.monotonic()
+        nonlocal began, first_step
+        began, first_step = began or time.monotonic(), first_step or progress.step
         message = f"Training, loss {progress.loss:.3f}"
-        if progress.step > 10:
-            pace = (time.monotonic() - began) / (progress.step - 1)
+        if progress.step - first_step >= 10:
+            pace = (time.monotonic() - began) / (progress.step - first_step)
             left = pace * (progress.steps - progress.step)
             message += f", about {left / 60:.0f} min left" if left > 90 else f", {left:.0f} s left"
         say(done=progress.step, total=progress.steps, message=message)
 
-    model = ml.train(_examples(request["train"]), ml.Settings(**request["settings"]), on_progress)
+    examples, settings = _examples(request["train"]), ml.Settings(**request["settings"])
+    model = ml.train(examples, settings, on_progress, checkpoint=request["checkpoint"])
     say(message="Scoring on the holdout")
     holdout = _examples(request["holdout"])
+    model.calibrate(holdout)
     result = {"report": asdict(model.report), "scores": asdict(_scores(model, holdout))}
     model.save(Path(request["folder"]))
     del model

@@ -5,7 +5,6 @@ import uuid
 from dataclasses import asdict
 from typing import Any
 
-from django.conf import settings
 from django.db import transaction
 from django.db.models import Max
 
@@ -14,6 +13,7 @@ from annotator.corpus.documents import accepted, in_batches
 from annotator.corpus.models import Project, Split
 from annotator.editing.reading import mentions_by_set
 from annotator.jobs.runner import Run
+from annotator.learning.model_settings import settings_for
 from annotator.learning.models import ModelVersion, models_folder
 from annotator.learning.promotion import judge
 from annotator.learning.services import ask_for_suggestions, check_trainable
@@ -29,7 +29,7 @@ def run(run: Run) -> dict[str, Any]:
         project=project,
         parent=current_version(project),
         folder_name=uuid.uuid4().hex,
-        settings=asdict(ml.Settings(encoder=settings.SUTURE_ENCODER, **run.job.parameters)),
+        settings=asdict(settings_for(project, **run.job.parameters)),
         snapshot=snapshot,
     )
     # One place for each project's unfinished model, so that what a killed run left is cleared.
@@ -40,6 +40,8 @@ def run(run: Run) -> dict[str, Any]:
         **examples,
         "settings": version.settings,
         "folder": str(unfinished),
+        # It outlives a failed or cancelled job, for the next one to resume from.
+        "checkpoint": str(models_folder() / f".checkpoint-{project.pk}.safetensors"),
         "current": version.parent and str(version.parent.folder),
     }
     try:

@@ -30,12 +30,13 @@ def test_failures_go_to_standard_error(suture, tmp_path):
     assert "database can't be opened" in suture.run("train", "P", expect=1).stderr
 
 
-def test_an_encoder_that_cannot_be_downloaded_names_the_setting(suture, tmp_path):
+def test_a_machine_without_a_hub_still_gets_a_model_and_a_notice(suture, tmp_path):
     suture.environment |= {"SUTURE_ENCODER": "", "HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": tmp_path}
     suture.run("load", "P", write(tmp_path / "in", brat_files(POSTS)), "--accepted")
-    error = suture.run("train", "P", expect=1).stderr
-    assert "could not be downloaded" in error
-    assert "SUTURE_ENCODER" in error
+    said = suture.run("train", "P", "--epochs", "1")
+    assert "could not be downloaded" in said.stderr
+    assert "(paper, 1 epoch, " in said.stdout
+    assert "Promoted" in said.stdout
 
 
 def test_the_web_process_never_imports_torch(suture):

@@ -226,6 +226,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project_id}/learning/settings/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** @description Choose how the project's next models are trained. */
+        put: operations["learning_settings_update"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project_id}/learning/train/": {
         parameters: {
             query?: never;
@@ -370,6 +387,8 @@ export interface components {
             applies_to: string[];
             values: string[];
         };
+        /** @enum {unknown} */
+        BlankEnum: "";
         ChangeRequest: {
             label: string;
             fragments: number[][];
@@ -493,6 +512,7 @@ export interface components {
             key: string;
         };
         Learning: {
+            settings: components["schemas"]["ModelSettings"];
             /** @description The one that suggests. */
             current: components["schemas"]["ModelVersion"] | null;
             /** @description The one trained last. */
@@ -553,6 +573,30 @@ export interface components {
             /** @description The commonest 50. */
             values: string[];
         };
+        ModelSettings: {
+            /**
+             * @description Blank: accurate on a GPU, else fast.
+             *
+             *     * `fast` - fast
+             *     * `accurate` - accurate
+             *     * `paper` - paper
+             */
+            preset: components["schemas"]["PresetEnum"] | components["schemas"]["BlankEnum"];
+            /** @description A Hugging Face name, the full path of a folder on the worker's machine, or `none`. Blank: the default. */
+            encoder: string;
+        };
+        ModelSettingsRequest: {
+            /**
+             * @description Blank: accurate on a GPU, else fast.
+             *
+             *     * `fast` - fast
+             *     * `accurate` - accurate
+             *     * `paper` - paper
+             */
+            preset: components["schemas"]["PresetEnum"] | components["schemas"]["BlankEnum"];
+            /** @description A Hugging Face name, the full path of a folder on the worker's machine, or `none`. Blank: the default. */
+            encoder: string;
+        };
         ModelVersion: {
             number: number;
             is_current: boolean;
@@ -566,6 +610,10 @@ export interface components {
             readonly holdout_documents: number;
             mentions: number;
             out_of_reach: number;
+            preset: string;
+            encoder: string;
+            /** @description Empty if there is none. */
+            notice: string;
         };
         NewLabelsRequest: {
             labels?: string[];
@@ -591,6 +639,13 @@ export interface components {
          * @enum {string}
          */
         Outcome: "refused" | "flagged" | "repaired" | "skipped" | "duplicate" | "loaded";
+        /**
+         * @description * `fast` - fast
+         *     * `accurate` - accurate
+         *     * `paper` - paper
+         * @enum {string}
+         */
+        PresetEnum: "fast" | "accurate" | "paper";
         Project: {
             id: number;
             name: string;
@@ -647,6 +702,10 @@ export interface components {
             kind: "set_status";
             status: components["schemas"]["Status"];
         };
+        Span: {
+            label: string;
+            fragments: number[][];
+        };
         /**
          * @description * `train` - Train
          *     * `holdout` - Holdout
@@ -679,9 +738,11 @@ export interface components {
             fragments: number[][];
             /**
              * Format: double
-             * @description From 0 to 1. It is not calibrated.
+             * @description The chance that it is exactly right.
              */
             confidence: number;
+            /** @description Up to three other readings of its words, the likeliest first. Each is a set of mentions, and may be a whole coordination. */
+            alternatives: components["schemas"]["Span"][][];
         };
         /**
          * @description * `ready` - ready
@@ -1053,6 +1114,31 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+        };
+    };
+    learning_settings_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ModelSettingsRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelSettings"];
+                };
             };
         };
     };

@@ -5,6 +5,7 @@ import { isActive, useLearning, useRefresh } from "../api/queries";
 import { JobProgress } from "../shell/JobProgress";
 import { Failure, Notice } from "../shell/Notice";
 import { count } from "../shell/wording";
+import { ModelSettings } from "./ModelSettings";
 import { VersionScores } from "./VersionScores";
 
 export function ModelCard({ project }: { project: Schema["Project"] }) {
@@ -41,6 +42,7 @@ export function ModelCard({ project }: { project: Schema["Project"] }) {
       )}
       {latest && <VersionScores version={latest} isDemo={project.is_demo} />}
       {learning && current && <Suggestions projectId={project.id} learning={learning} />}
+      {learning && <ModelSettings projectId={project.id} saved={learning.settings} />}
     </section>
   );
 }

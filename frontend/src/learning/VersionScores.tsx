@@ -22,9 +22,13 @@ export function VersionScores({ version, isDemo }: Props) {
         <strong>Version {version.number}</strong> learned from{" "}
         {count(version.training_documents, "document")} with {count(version.mentions, "mention")}
         {version.out_of_reach > 0 &&
-          `. It can’t express ${version.out_of_reach} of them, such as crossing ones`}
-        .
+          `. It can’t express ${version.out_of_reach} of them, such as any that end inside a word`}
+        .{" "}
+        <span className="quiet">
+          Preset {version.preset}, encoder <span className="breakable">{version.encoder}</span>.
+        </span>
       </p>
+      {version.notice && <Notice tone="warning">{version.notice}</Notice>}
       {!version.is_current && <Notice tone="warning">It is not used. {version.verdict}</Notice>}
       {scores ? (
         <table className="scores small">

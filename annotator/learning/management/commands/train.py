@@ -7,12 +7,14 @@ from annotator.commands import SutureCommand
 from annotator.corpus.models import Split
 from annotator.corpus.projects import find_project
 from annotator.jobs.foreground import run_here
+from annotator.learning.model_settings import ENCODER_HELP, encoder_argument
 from annotator.learning.score_table import score_table
 from annotator.learning.services import check_trainable
 from annotator.wording import count
 from ml import Settings
 from ml.presets import PRESETS
 from ml.systems import SYSTEMS
+from ml.transitions.moves import ACTION_SETS
 
 
 class Command(SutureCommand):
@@ -20,14 +22,20 @@ class Command(SutureCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("project", metavar="PROJECT")
-        parser.add_argument("--preset", choices=list(PRESETS), default=Settings.preset)
+        parser.add_argument("--preset", choices=list(PRESETS), help="default: the project's")
+        parser.add_argument("--encoder", metavar="NAME", type=encoder_argument, help=ENCODER_HELP)
+        parser.add_argument("--actions", choices=list(ACTION_SETS), help="default: the preset's")
+        parser.add_argument(
+            "--epochs", metavar="N", type=int, help="default: by the amount of text"
+        )
         parser.add_argument("--system", choices=list(SYSTEMS), default=Settings.system)
         parser.add_argument("--seed", metavar="N", type=int, default=Settings.seed)
 
     def handle(self, *_: Any, **options: Any) -> None:
         project = find_project(options["project"])
         check_trainable(project)
-        parameters = {name: options[name] for name in ("preset", "system", "seed")}
+        names = ("preset", "encoder", "actions", "epochs", "system", "seed")
+        parameters = {name: options[name] for name in names if options[name] is not None}
         job = run_here(project=project, kind="train", parameters=parameters)
         version = project.model_versions.get(number=job.result["model_version"])
         report, write = version.report, self.stdout.write
@@ -35,8 +43,11 @@ class Command(SutureCommand):
         write(
             f"Trained version {version.number} on {sizes[Split.TRAIN]} with "
             f"{count(report['mentions'], 'mention')}, {report['out_of_reach']:,} of them out of "
-            f"the model's reach ({report['epochs']} epochs, {report['device']})."
+            f"the model's reach "
+            f"({report['preset']}, {count(report['epochs'], 'epoch')}, {report['device']})."
         )
+        if report["notice"]:
+            self.stderr.write(report["notice"])
         if version.scores:
             write(f"On the holdout's {sizes[Split.HOLDOUT]}:")
             write(score_table(version.scores))

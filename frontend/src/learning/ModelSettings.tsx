@@ -1,0 +1,83 @@
+/** The preset and the encoder that a project's next models are trained with. */
+import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
+import { answer, client, inProject, type Schema } from "../api/client";
+import { useRefresh } from "../api/queries";
+import { Failure } from "../shell/Notice";
+
+type Settings = Schema["ModelSettings"];
+
+const PRESETS: [Settings["preset"], string][] = [
+  ["", "Automatic: accurate on a GPU, else fast"],
+  ["fast", "Fast: suits a laptop"],
+  ["accurate", "Accurate: slow without a GPU"],
+  ["paper", "Paper: the network of Dai et al."],
+];
+
+export function ModelSettings({ projectId, saved }: { projectId: number; saved: Settings }) {
+  const [draft, setDraft] = useState<Settings | null>(null);
+  const refresh = useRefresh(projectId);
+  const save = useMutation({
+    mutationFn: (body: Settings) =>
+      answer(
+        client.PUT("/api/v1/projects/{project_id}/learning/settings/", {
+          ...inProject(projectId),
+          body,
+        }),
+      ),
+    onSuccess: async (_, sent) => {
+      await refresh();
+      setDraft((now) => (now === sent ? null : now));
+    },
+  });
+  const shown = draft ?? saved;
+  return (
+    <details className="small">
+      <summary>Training settings</summary>
+      <form
+        className="stack"
+        onSubmit={(event) => {
+          event.preventDefault();
+          save.mutate(shown);
+        }}
+      >
+        <label>
+          Preset
+          <select
+            value={shown.preset}
+            onChange={({ target }) =>
+              setDraft({ ...shown, preset: target.value as Settings["preset"] })
+            }
+          >
+            {PRESETS.map(([preset, title]) => (
+              <option key={preset} value={preset}>
+                {title}
+              </option>
+            ))}
+          </select>
+        </label>
+        <label>
+          Encoder
+          <input
+            value={shown.encoder}
+            placeholder="The default, for English"
+            spellCheck={false}
+            aria-describedby="encoder-help"
+            onChange={({ target }) => setDraft({ ...shown, encoder: target.value })}
+          />
+        </label>
+        <p className="quiet" id="encoder-help">
+          A Hugging Face name, such as FacebookAI/xlm-roberta-base for other languages, or the full
+          path of a folder on the server.
+        </p>
+        <Failure error={save.error} />
+        <div className="spread">
+          <span className="quiet" role="status">
+            {save.isSuccess && !draft && "Saved. The next training uses them."}
+          </span>
+          <button disabled={!draft || save.isPending}>Save</button>
+        </div>
+      </form>
+    </details>
+  );
+}
