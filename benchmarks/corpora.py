@@ -3,7 +3,21 @@
 import os
 import sys
 import zipfile
+from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
+
+from annotator.formats.brat.lines import parse
+from annotator.formats.plain_text import decode
+from ml import Example, Mention
+
+SPLITS = ("train", "dev", "test")
+
+
+class Splits(NamedTuple):
+    train: list[Example]
+    dev: list[Example]
+    test: list[Example]
 
 
 def cadec() -> Path:
@@ -28,3 +42,34 @@ def unpacked(name: str, scratch: Path) -> Path:
     with zipfile.ZipFile(open_corpus(f"{name}.zip")) as archive:
         archive.extractall(scratch)
     return scratch / name
+
+
+def examples(texts: Iterable[Path], gold: Path | None, label: str | None) -> list[Example]:
+    """With no `gold` folder, each .ann lies beside its text. With no `label`, all are kept."""
+    found = []
+    for txt in texts:
+        ann = (gold or txt.parent) / f"{txt.stem}.ann"
+        lines = parse(decode(ann.read_bytes(), ann.name)[0], ann.name)
+        mentions = [Mention(line.type, line.fragments) for line in lines if line.kind == "T"]
+        text = decode(txt.read_bytes(), txt.name)[0]
+        found.append(Example(text, [m for m in mentions if label in (None, m.label)]))
+    return found
+
+
+def _split_by_ids(texts: Path, gold: Path, ids: Path, label: str | None) -> Splits:
+    names = ((ids / f"{split}.id").read_text().split() for split in SPLITS)
+    return Splits(*(examples((texts / f"{x}.txt" for x in some), gold, label) for some in names))
+
+
+def cadec_splits(label: str | None = "ADR") -> Splits:
+    return _split_by_ids(cadec() / "text", cadec() / "original", open_corpus("cadec-split"), label)
+
+
+def drug_labels_splits(scratch: Path) -> Splits:
+    folder = unpacked("drug-labels", scratch)
+    return _split_by_ids(folder, folder, folder, "AdverseReaction")
+
+
+def drug_events_splits(scratch: Path) -> Splits:
+    folder = unpacked("drug-events", scratch)
+    return Splits(*(examples(sorted((folder / x).glob("*.txt")), None, None) for x in SPLITS))
