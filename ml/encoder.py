@@ -18,6 +18,7 @@ from ml.tokens import Gap, Token
 _LONGEST_WINDOW = 512  # pieces
 _PIECES_PER_WORD = 16  # a word's vector is its first piece's; the rest are only context
 _KNOWN_WORDS = 100_000
+_HIDDEN_PIECES = 0.07  # the share that training masks, so that it learns from context too
 
 
 class Encoder(nn.Module):
@@ -39,6 +40,10 @@ class Encoder(nn.Module):
         # RoBERTa and its kin count two positions that no piece may take.
         positions = getattr(config, "max_position_embeddings", _LONGEST_WINDOW) - 2
         self.window: int = min(positions, _LONGEST_WINDOW) - len(self._prefix + self._suffix)
+        added = tokenizer.get_added_tokens_decoder()
+        self._special = torch.tensor([self._padding, *self._prefix, *self._suffix, *added])
+        blanks = (number for number, x in added.items() if x.content in ("[MASK]", "<mask>"))
+        self._blank: int | None = next(blanks, None)
         self._frozen: list[nn.Module] = []
 
     def save(self, folder: Path) -> None:
@@ -109,6 +114,9 @@ class Encoder(nn.Module):
         columns = max(map(len, rows))
         ids = torch.tensor([row + [self._padding] * (columns - len(row)) for row in rows])
         mask = torch.arange(columns) < torch.tensor([len(row) for row in rows])[:, None]
+        if self.training and self._blank is not None:
+            hidden = (torch.rand(ids.shape) < _HIDDEN_PIECES) & ~torch.isin(ids, self._special)
+            ids = ids.masked_fill(hidden, self._blank)
         return {"input_ids": ids.to(device), "attention_mask": mask.long().to(device)}
 
     def size(self, tokens: Sequence[Token]) -> int:

@@ -65,8 +65,8 @@ def _optimiser(network: Network) -> torch.optim.Optimizer:
     optimiser = torch.optim.AdamW(groups, lr=_OWN_RATE, betas=(0.9, 0.99), fused=True)
     pretrained = [x for name, x in learning if name.startswith("encoder.")]
     if network.encoder and pretrained:
-        # A wider encoder bears less: 2e-4 at a width of 384, 7e-5 at 768, 4.6e-5 at 1024.
-        rate = 2e-4 * min(384 / network.encoder.width, 1) ** 1.5
+        # A wider encoder bears less: 3e-4 at a width of 384, 7.5e-5 at 768, 4.2e-5 at 1024.
+        rate = 3e-4 * min(384 / network.encoder.width, 1) ** 2
         optimiser.add_param_group({"params": pretrained, "lr": rate})
     return optimiser
 
