@@ -16,8 +16,8 @@ from ml.splitting import split
 from ml.tokens import Passage
 from ml.transitions.system import TransitionSystem
 
-BEAM = Beam(width=12, temperature=1.5, least_opening=0.01, margin=7.0)
-LEAST_CHANCE = 0.4  # of a mention that is suggested
+BEAM = Beam(width=12, temperature=1.8, least_opening=0.02, margin=7.0)
+LEAST_CHANCE = 0.37  # above it, suggesting a mention gains F1
 ALTERNATIVES = 3
 _GPU_FACTOR = 8  # how much larger its batches are
 
@@ -41,14 +41,13 @@ class Decoder:
         found: list[list[Suggestion]] = [[] for _ in texts]
         for owner, passage, episodes in self._searched(texts, BEAM):
             lattice = Lattice(self.system, len(passage), episodes)
-            for mention, chance in lattice.chances.items():
-                if chance > LEAST_CHANCE:
-                    alternatives = tuple(
-                        tuple(sorted(map(passage.to_characters, reading), key=_place))
-                        for reading in lattice.alternatives(mention, ALTERNATIVES)
-                    )
-                    in_text = passage.to_characters(mention)
-                    found[owner].append(Suggestion(in_text, min(chance, 1.0), alternatives))
+            for mention in lattice.likeliest(LEAST_CHANCE):
+                alternatives = tuple(
+                    tuple(sorted(map(passage.to_characters, reading), key=_place))
+                    for reading in lattice.alternatives(mention, ALTERNATIVES)
+                )
+                chance = min(lattice.chances[mention], 1.0)
+                found[owner].append(Suggestion(passage.to_characters(mention), chance, alternatives))
         return [sorted(some, key=lambda s: _place(s.mention)) for some in found]
 
     def _searched(

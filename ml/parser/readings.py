@@ -61,6 +61,21 @@ class Lattice:
                     for token in mention.tokens:
                         self._earliest[token] = min(self._earliest[token], start)
 
+    def likeliest(self, least_chance: float) -> Mentions:
+        """The one path whose mentions' chances exceed `least_chance` by the most, in sum.
+
+        Taking each mention on its own would offer rival readings of the same words side by side.
+        """
+        best = [(0.0, _NONE)] * len(self._reached)  # from each position to the end
+        for start, readings in reversed(list(enumerate(self._readings))):
+            gains = [
+                best[end][0] + sum(self.chances[m] - least_chance for m in mentions)
+                for end, mentions, _ in readings
+            ]
+            end, mentions, _ = readings[gains.index(max(gains))]
+            best[start] = max(gains), mentions | best[end][1] if mentions else best[end][1]
+        return best[0][1]
+
     def alternatives(self, mention: TokenMention, most: int) -> list[Mentions]:
         """The likeliest other readings of the mention's tokens."""
         tokens, last = set(mention.tokens), mention.tokens[-1]

@@ -88,6 +88,10 @@ def test_a_wide_beam_gives_the_exact_chances_and_alternatives(kind, tiny_encoder
     summed = {m: sum(chance for made, chance in exact.items() if m in made) for m in every}
     assert lattice.chances == pytest.approx(summed, abs=1e-5)
 
+    least = sorted(summed.values())[2]
+    gains = {made: sum(summed[m] - least for m in made) for made in exact}
+    assert gains[lattice.likeliest(least)] == pytest.approx(max(gains.values()), abs=1e-5)
+
     mention, others = TokenMention("A", (1,)), defaultdict(float)
     for made, chance in exact.items():
         if mention not in made and (there := frozenset(m for m in made if 1 in m.tokens)):
