@@ -72,5 +72,7 @@ def _sharing(gold: Iterable[ml.Mention]) -> list[set[ml.Mention]]:
 def _crosses(text: str, group: set[ml.Mention]) -> bool:
     """It has four mentions ac, ad, bc and bd: two pairs that cover the same characters."""
     covers = [frozenset(at for at in _characters(m) if not text[at].isspace()) for m in group]
+    if all(len(mention.fragments) == 1 for mention in group):
+        return False
     pairs = combinations(combinations(covers, 2), 2)
     return any(len({a, b, c, d}) == 4 and a | b == c | d for (a, b), (c, d) in pairs)

@@ -66,9 +66,14 @@ def prediction(splits: corpora.Splits) -> Figures:
         "paper": paper.find,
         "spacy": partial(spacy_ner.find, nlp),
     }
+
+    def from_cold(system: Callable[[list[str]], object]) -> float:
+        encoder.forget_words()
+        return timed(system, texts)()
+
     seconds = medians(
         {"encoder": partial(bare_encoder.seconds, encoder, best)}
-        | {name: timed(system, texts) for name, system in systems.items()}
+        | {name: partial(from_cold, system) for name, system in systems.items()}
     )
     sentences = sum(len(split(text)) for text in texts)
     found = {
@@ -89,8 +94,11 @@ def prediction(splits: corpora.Splits) -> Figures:
 
 
 def training(splits: corpora.Splits) -> Figures:
-    """One epoch on a quarter of the posts. The bare encoder has the same frozen layers and batch
-    size, but no head, optimiser, oracle or tokenising. Reading the encoder's files is left out."""
+    """One epoch on a quarter of the posts, less the reading of the encoder's files.
+
+    The bare encoder has the same frozen layers, but no head, optimiser, oracle or tokenising. It
+    runs at the model's batch size and at a larger one, and the quicker is the limit.
+    """
     examples = splits.train[::4]
     device = choose_device(None)
     _, preset, encoder, _ = choose(FAST, device)
@@ -99,14 +107,19 @@ def training(splits: corpora.Splits) -> Figures:
     loading = timed(choose, FAST, device)()
     steps = plan(examples, preset, epochs=1, seed=0, size=encoder.size).steps
     passages = [lesson.tokens for batch in steps for lesson in batch]
-    pieces = sum(map(len, encoder.windows(passages)[0]))
-    inputs = bare_encoder.batched(encoder, passages, pieces // len(steps))
+    same_size = sum(map(len, encoder.windows(passages)[0])) // len(steps)
+    ways = [bare_encoder.batched(encoder, passages, pieces) for pieces in (same_size, 1024)]
+    bare = partial(bare_encoder.seconds, encoder, backward=True)
+    bare(ways[0][:2])
     # Half of the bare encoder's batches come before the training, and half after.
-    bare = bare_encoder.seconds(encoder, inputs[::2], backward=True)
+    before = [bare(inputs[::2]) for inputs in ways]
     whole = timed(ml.train, examples, ml.Settings(preset="fast", epochs=1))() - loading
-    bare += bare_encoder.seconds(encoder, inputs[1::2], backward=True)
-    tokens = sum(map(len, passages))
-    return {"train_vs_encoder": bare / whole, "train_tokens_per_second": tokens / whole}
+    limits = [first + bare(inputs[1::2]) for first, inputs in zip(before, ways, strict=True)]
+    return {
+        "train_vs_encoder": min(limits) / whole,
+        "train_vs_encoder_at_its_batch_size": limits[0] / whole,
+        "train_tokens_per_second": sum(map(len, passages)) / whole,
+    }
 
 
 def memory(splits: corpora.Splits) -> Figures:

@@ -13,7 +13,7 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from ml.devices import mixed_precision
-from ml.tokens import Gap, Token
+from ml.tokens import Token
 
 _LONGEST_WINDOW = 512  # pieces
 _PIECES_PER_WORD = 16  # a word's vector is its first piece's; the rest are only context
@@ -96,12 +96,9 @@ class Encoder(nn.Module):
         for tokens in passages:
             pieces: list[int] = []
             firsts = []
-            before = ""
-            for word, gap in tokens:
-                if gap == Gap.BREAK and before.isalnum():
-                    pieces += self._pieces(";")  # or a list's lines would read as one phrase
+            for word, _ in tokens:
                 firsts.append(len(pieces))
-                pieces += self._pieces(before := word)
+                pieces += self._pieces(word)
             starts = window_starts(len(pieces), self.window)
             for first in firsts:
                 best = best_window(first, starts, self.window) if len(starts) > 1 else 0
@@ -123,10 +120,13 @@ class Encoder(nn.Module):
         """About how many pieces a passage has, which is what padding follows."""
         return sum(len(self._pieces(word)) for word, _ in tokens)
 
+    def forget_words(self) -> None:
+        self._known.clear()
+
     def _pieces(self, word: str) -> list[int]:
         if word not in self._known:
             if len(self._known) >= _KNOWN_WORDS:
-                self._known.clear()
+                self.forget_words()
             # Byte-level tokenizers know a word by the space before it. Some words give no piece.
             spelled = f" {word}".encode(errors="replace").decode()
             pieces = self.tokenizer.encode(spelled, add_special_tokens=False).ids

@@ -16,7 +16,9 @@ def fetch(name: str, layers: int | None = None) -> tuple[Any, Tokenizer]:
     try:
         return _read(name, layers, local_files_only=True)
     except Exception as error:  # transformers and its hub client raise many kinds
-        if Path(name).is_absolute() or Path(name).exists():
+        if Path(name).is_absolute() and not Path(name).is_dir():
+            raise ModelError(f"There is no folder {name} to take the encoder from.") from error
+        if Path(name).exists():
             raise ModelError(
                 f"The folder {name} holds no usable encoder ({_first_line(error)}). Name a folder "
                 "with config.json, the weights and the tokenizer."

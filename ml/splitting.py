@@ -2,6 +2,9 @@
 
 A line end closes a list's item, a table's row or a heading, but in hard-wrapped prose it is only
 a blank. A stop ends a sentence unless it belongs to an abbreviation or to a list's number.
+
+Where a line or a cell ends without punctuation, a stop of no width is put in, so that what a model
+has learnt from prose holds for lists and tables too.
 """
 
 from collections.abc import Iterator
@@ -23,6 +26,7 @@ _ITEM_OR_HEADING = regex.compile(
     r"\s*(?:[-*+#>•·–—▪◦]\s|\(?(?:\d{1,2}|[a-z])[.)]\s|\p{Lu}[\w /]{0,30}:(?:\s|$))"
 )
 _CELLS = regex.compile(r"\S(?: *\t\s*| {3,})\S|\|")
+_COULD_END = regex.compile(r"[\w)](?<!\b(?:a|an|and|as|at|by|for|from|in|of|on|or|the|to|with))$")
 _NARROWEST_WRAP = 36  # characters
 # Bounds the work on text without stops or line ends. A mention across the cut is out of reach.
 LONGEST_SENTENCE = 400  # tokens
@@ -75,10 +79,21 @@ def _tokenise(text: str) -> tuple[list[Fragment], list[Token]]:
                 gap = Gap.BREAK
             if gap and tokens and _ends_sentence(tokens, word, at_line_end=at_line_end):
                 gap = Gap.BREAK
+            if tokens and (stop := _missing_stop(text, spans[-1], found.start(), gap)):
+                spans.append((spans[-1][1], spans[-1][1]))
+                tokens.append(Token(stop, Gap.NONE))
             spans.append(found.span())
             tokens.append(Token(word, gap))
         above = line
     return spans, tokens
+
+
+def _missing_stop(text: str, before: Fragment, start: int, gap: Gap) -> str:
+    if gap == Gap.BREAK:
+        return "" if text[before[0]] in ".!?:;,。！？" else "."
+    between = text[before[1] : start]
+    is_cell = gap == Gap.WIDE and (len(between) > 3 or "\t" in between)
+    return ";" if is_cell and text[before[0]].isalpha() and text[start].isalpha() else ""
 
 
 def _ends_sentence(tokens: list[Token], following: str, *, at_line_end: bool) -> bool:
@@ -103,6 +118,8 @@ def _wraps(text: str, above: Fragment, below: Fragment) -> bool:
         return False
     if upper.endswith(",") and lower.lstrip()[0].islower():
         return True
+    if upper.lstrip()[0].isupper() and _COULD_END.search(upper) and lower.split()[0].istitle():
+        return False  # two items of a list without bullets
     # People who wrap by hand, and proportional fonts, leave a ragged edge.
     needed = len(upper) + 1 + len(lower.split()[0])
     return needed > max(0.8 * len(lower), _NARROWEST_WRAP)

@@ -39,6 +39,11 @@ class Passage:
     def __len__(self) -> int:
         return len(self.spans)
 
+    @property
+    def unwritten(self) -> set[int]:
+        """The positions of the stops that are not in the text."""
+        return {at for at, (start, end) in enumerate(self.spans) if start == end}
+
     def to_characters(self, mention: TokenMention) -> Mention:
         whole = components(self.text, (self.spans[token] for token in mention.tokens))
         lines = (line for start, end in whole for line in lines_within(self.text, start, end))
@@ -61,6 +66,7 @@ def to_tokens(passages: Sequence[Passage], mentions: Sequence[Mention]) -> list[
                 places[token]
                 for start, end in mention.fragments
                 for token in range(bisect_right(ends, start), bisect_left(starts, end))
+                if starts[token] < ends[token]
             }
         )
         if touched and touched[0][0] == touched[-1][0]:

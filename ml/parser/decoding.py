@@ -19,6 +19,7 @@ from ml.transitions.system import TransitionSystem
 BEAM = Beam(width=12, temperature=1.8, least_opening=0.02, margin=7.0)
 LEAST_CHANCE = 0.37  # above it, suggesting a mention gains F1
 ALTERNATIVES = 3
+LEAST_ALTERNATIVE = 0.02  # a less likely one would only cost a keystroke
 _GPU_FACTOR = 8  # how much larger its batches are
 
 
@@ -32,7 +33,7 @@ class Decoder:
     def find(self, texts: Sequence[str]) -> list[list[Mention]]:
         found: list[list[Mention]] = [[] for _ in texts]
         for owner, passage, episodes in self._searched(texts, GREEDY):
-            mentions = best_path(self.system, len(passage), episodes)
+            mentions = best_path(self.system, passage, episodes)
             found[owner] += map(passage.to_characters, mentions)
         return [sorted(mentions, key=_place) for mentions in found]
 
@@ -40,21 +41,21 @@ class Decoder:
         """Each confidence is still the beam's summed probability."""
         found: list[list[Suggestion]] = [[] for _ in texts]
         for owner, passage, episodes in self._searched(texts, BEAM):
-            lattice = Lattice(self.system, len(passage), episodes)
+            lattice = Lattice(self.system, passage, episodes)
             for mention in lattice.likeliest(LEAST_CHANCE):
                 alternatives = tuple(
                     tuple(sorted(map(passage.to_characters, reading), key=_place))
-                    for reading in lattice.alternatives(mention, ALTERNATIVES)
+                    for reading in lattice.alternatives(mention, ALTERNATIVES, LEAST_ALTERNATIVE)
                 )
                 chance = min(lattice.chances[mention], 1.0)
-                found[owner].append(Suggestion(passage.to_characters(mention), chance, alternatives))
+                found[owner].append(
+                    Suggestion(passage.to_characters(mention), chance, alternatives)
+                )
         return [sorted(some, key=lambda s: _place(s.mention)) for some in found]
 
     def _searched(
         self, texts: Sequence[str], beam: Beam
     ) -> Iterator[tuple[int, Passage, list[Episode]]]:
-        if isinstance(texts, str):
-            raise TypeError("Give a list of texts, not one text.")
         network = self.network
         machine = Machine(self.system, network.device)
         owned = [(at, p) for at, text in enumerate(texts) for p in split(text, self.passage_tokens)]

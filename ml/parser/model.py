@@ -1,7 +1,7 @@
 """The transition model behind the library's interface."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Self
@@ -84,13 +84,14 @@ class TransitionModel:
         self.calibration = calibrate(_outcomes(self.decoder, holdout))
 
     def find(self, texts: Sequence[str]) -> list[list[Mention]]:
-        return self.decoder.find(texts)
+        return self.decoder.find(_listed(texts))
 
     def predict(self, texts: Sequence[str]) -> list[list[Suggestion]]:
         def calibrated(text: str, raw: Suggestion) -> Suggestion:
             has_gap = _is_discontinuous(text, raw.mention)
             return replace(raw, confidence=self.calibration.confidence(raw.confidence, has_gap))
 
+        texts = _listed(texts)
         found = zip(texts, self.decoder.suggest(texts), strict=True)
         return [[calibrated(text, raw) for raw in some] for text, some in found]
 
@@ -131,6 +132,12 @@ class TransitionModel:
             raise ModelError(f"The model in {folder} is damaged ({error}).") from error
         network.to(choose_device(device)).eval()
         return cls(decoder, manifest["network"], calibration, report)
+
+
+def _listed(texts: Iterable[str]) -> list[str]:
+    if isinstance(texts, str):
+        raise TypeError("Give a list of texts, not one text.")
+    return list(texts)
 
 
 def _outcomes(decoder: Decoder, holdout: Sequence[Example]) -> list[Outcome]:

@@ -12,7 +12,7 @@ from heapq import nlargest
 from typing import NamedTuple
 
 from ml.parser.search import Episode
-from ml.tokens import TokenMention
+from ml.tokens import Passage, TokenMention
 from ml.transitions.system import State, TransitionSystem
 
 Mentions = frozenset[TokenMention]
@@ -34,22 +34,23 @@ class _Paths(NamedTuple):
     best: Mentions  # with the rest of their coordinations
 
 
-def best_path(
-    system: TransitionSystem, length: int, episodes: Sequence[Episode]
-) -> set[TokenMention]:
-    state = State(length)
+def best_path(system: TransitionSystem, passage: Passage, episodes: Sequence[Episode]) -> Mentions:
+    state = State(len(passage))
     for episode in episodes:
         if episode.start >= state.position:
             state.position = episode.start
             system.apply(state, episode.parses[0][1])
-    return set(state.mentions)
+    return _written(state.mentions, passage.unwritten)
 
 
 class Lattice:
-    def __init__(self, system: TransitionSystem, length: int, episodes: Sequence[Episode]) -> None:
+    def __init__(
+        self, system: TransitionSystem, passage: Passage, episodes: Sequence[Episode]
+    ) -> None:
+        length, unwritten = len(passage), passage.unwritten
         self._readings = [[_Reading(start + 1, _NONE, 1.0)] for start in range(length)]
         for episode in episodes:
-            self._readings[episode.start] = list(_readings(system, length, episode))
+            self._readings[episode.start] = list(_readings(system, length, unwritten, episode))
         self._reached = [1.0] + [0.0] * length  # the chance of an empty stack at each position
         self.chances: dict[TokenMention, float] = defaultdict(float)
         self._earliest = list(range(length))  # the first start from which a mention has each token
@@ -76,7 +77,9 @@ class Lattice:
             best[start] = max(gains), mentions | best[end][1] if mentions else best[end][1]
         return best[0][1]
 
-    def alternatives(self, mention: TokenMention, most: int) -> list[Mentions]:
+    def alternatives(
+        self, mention: TokenMention, most: int, least_chance: float = 0
+    ) -> list[Mentions]:
         """The likeliest other readings of the mention's tokens."""
         tokens, last = set(mention.tokens), mention.tokens[-1]
         first = min(self._earliest[token] for token in tokens)
@@ -89,26 +92,49 @@ class Lattice:
                 if mention in mentions:
                     continue
                 overlapping = {m for m in mentions if not tokens.isdisjoint(m.tokens)}
+                whole = _with_its_group(overlapping, mentions)
                 there = ahead[min(end, last + 1)]
                 for key, paths in arrived:
-                    best = paths.best | mentions if overlapping else paths.best
+                    best = paths.best | whole
                     longer = _Paths(paths.chance * chance, paths.best_chance * chance, best)
                     key |= overlapping
                     there[key] = _merged(there[key], longer) if key in there else longer
-        others = [paths for key, paths in ahead[last + 1].items() if key]
+        others = [
+            paths for key, paths in ahead[last + 1].items() if key and paths.chance > least_chance
+        ]
         return [paths.best for paths in nlargest(most, others, key=lambda paths: paths.chance)]
 
 
-def _readings(system: TransitionSystem, length: int, episode: Episode) -> Iterator[_Reading]:
+def _readings(
+    system: TransitionSystem, length: int, unwritten: set[int], episode: Episode
+) -> Iterator[_Reading]:
     yield _Reading(episode.start + 1, _NONE, 1 - episode.opening)
     best = episode.parses[0][0]
     weights: dict[tuple[int, Mentions], float] = defaultdict(float)
     for score, actions in episode.parses:
         state = system.apply(State(length, episode.start), actions)
-        weights[state.position, frozenset(state.mentions)] += math.exp(score - best)
+        weights[state.position, _written(state.mentions, unwritten)] += math.exp(score - best)
     total = sum(weights.values())
     for (end, mentions), weight in weights.items():
         yield _Reading(end, mentions, episode.opening * weight / total)
+
+
+def _written(mentions: list[TokenMention], unwritten: set[int]) -> Mentions:
+    if not unwritten:
+        return frozenset(mentions)
+    kept = (TokenMention(x, tuple(t for t in span if t not in unwritten)) for x, span in mentions)
+    return frozenset(mention for mention in kept if mention.tokens)
+
+
+def _with_its_group(some: set[TokenMention], mentions: Mentions) -> set[TokenMention]:
+    """`some`, and those of the mentions that are tied to them through shared tokens."""
+    while some and len(some) < len(mentions):
+        tokens = {token for mention in some for token in mention.tokens}
+        tied = {mention for mention in mentions if not tokens.isdisjoint(mention.tokens)}
+        if tied == some:
+            break
+        some = tied
+    return some
 
 
 def _merged(one: _Paths, other: _Paths) -> _Paths:

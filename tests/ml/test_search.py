@@ -15,7 +15,7 @@ from ml.parser.building import build
 from ml.parser.lessons import Lesson, trace, walk_of
 from ml.parser.machine import Column, Machine
 from ml.parser.readings import Lattice, best_path
-from ml.parser.search import GREEDY, Beam, search
+from ml.parser.search import GREEDY, Beam, Episode, search
 from ml.pretrained import fetch
 from ml.splitting import split
 from ml.tokens import TokenMention
@@ -79,10 +79,12 @@ def chances_by_brute_force(network, system, passage):
 @torch.inference_mode()
 def test_a_wide_beam_gives_the_exact_chances_and_alternatives(kind, tiny_encoder, monkeypatch):
     monkeypatch.setattr("ml.parser.readings._PATHS", 1000)
-    system, passage = TransitionSystem("six", "A"), tokens("leg muscle pain")
+    system, passage = TransitionSystem("six", "A"), tokens(text := "leg muscle pain")
     network = untrained(kind, system, tiny_encoder)
     exact = chances_by_brute_force(network, system, passage)
-    lattice = Lattice(system, 3, search(network, Machine(system, CPU), [passage], WHOLE))
+    lattice = Lattice(
+        system, split(text)[0], search(network, Machine(system, CPU), [passage], WHOLE)
+    )
     every = set().union(*exact)
     assert len(every) == 7
     summed = {m: sum(chance for made, chance in exact.items() if m in made) for m in every}
@@ -98,6 +100,24 @@ def test_a_wide_beam_gives_the_exact_chances_and_alternatives(kind, tiny_encoder
             others[there] += chance
     offered = [{m for m in x if 1 in m.tokens} for x in lattice.alternatives(mention, 3)]
     assert offered == sorted(others, key=others.get, reverse=True)[:3]
+
+
+def test_a_stop_that_is_not_in_the_text_is_in_no_mention():
+    system, [passage] = TransitionSystem("six", "A"), split("rash\nflu", 64)
+    parses = [(-0.7, system.oracle(3, {TokenMention("A", x)})) for x in [(0,), (0, 1), (1,)]]
+    lattice = Lattice(system, passage, [Episode(0, 0, 1.0, parses)])
+    assert lattice.chances == {TokenMention("A", (0,)): pytest.approx(2 / 3)}
+
+
+def test_an_alternative_holds_its_coordination_and_no_other_mention_of_the_sentence():
+    system = TransitionSystem("six", "A")
+    suggested, first, second, far = (TokenMention("A", x) for x in [(3,), (0, 1), (0, 3), (5,)])
+    readings = [(-0.5, {first, suggested, far}), (-1.0, {first, second, far})]
+    parses = [(score, system.oracle(6, mentions)) for score, mentions in readings]
+    lattice = Lattice(
+        system, split("muscle pain and fatigue then rash")[0], [Episode(0, 0, 1.0, parses)]
+    )
+    assert lattice.alternatives(suggested, 3) == [{first, second}]
 
 
 @networks
@@ -153,7 +173,10 @@ def test_a_gpus_way_of_searching_gives_the_same_without_a_look_per_action(
 
 
 def test_greedy_search_takes_the_best_action_at_every_step(tiny_encoder):
-    system, passage = TransitionSystem("extended", "AB"), tokens("I have leg pain and fatigue " * 2)
+    system, passage = (
+        TransitionSystem("extended", "AB"),
+        tokens(text := "I have leg pain and fatigue " * 2),
+    )
     network, machine = untrained("flat", system, tiny_encoder), Machine(system, CPU)
     with torch.inference_mode():
         network.choose.bias[0] += 0.1
@@ -165,4 +188,4 @@ def test_greedy_search_takes_the_best_action_at_every_step(tiny_encoder):
             states = machine.apply(states, action, len(passage))
             system.apply(plain, action.tolist())
     episodes = search(network, machine, [passage], GREEDY)
-    assert best_path(system, len(passage), episodes) == set(plain.mentions) != set()
+    assert best_path(system, split(text)[0], episodes) == set(plain.mentions) != set()

@@ -42,6 +42,7 @@ def test_hard_wrapped_prose_reads_as_if_it_were_not(line_end):
     "lines",
     [
         ["nausea", "vomiting", "rash"],
+        ["Severe pain in the left lower leg and ankle", "Nausea after every meal today", "Rash"],
         ["- sharp pain in the left knee when climbing stairs", "- swelling of both ankles"],
         ["1. Sharp pain in the left knee when climbing stairs", "2. Swelling", "(a) rash"],
         ["Complaint: sharp pain in the left knee when climbing", "Past history: gout"],
@@ -56,8 +57,16 @@ def test_items_headings_and_rows_stay_apart(lines):
 
 def test_cells_and_sentences_are_told_from_words():
     [passage] = tokens("hip/leg pain\t3\n\nrash", joined=64)
-    gaps = [Gap.BREAK, Gap.NONE, Gap.NONE, Gap.BLANK, Gap.WIDE, Gap.BREAK]
+    gaps = [Gap.BREAK, Gap.NONE, Gap.NONE, Gap.BLANK, Gap.WIDE, Gap.NONE, Gap.BREAK]
     assert [token.gap for token in passage] == gaps
+
+
+def test_lines_and_cells_get_the_stops_that_prose_would_have():
+    [passage] = split("Seen:\nrash\tleg cramps\t12\nflu.\nfever", 64)
+    assert (
+        " ".join(word for word, _ in passage.tokens) == "Seen : rash ; leg cramps 12 . flu . fever"
+    )
+    assert passage.unwritten == {3, 7}
 
 
 def test_neighbours_join_as_far_as_they_fit_and_endless_text_is_cut_at_a_comma():
@@ -90,7 +99,9 @@ def test_a_mention_goes_to_tokens_and_back():
 
 def test_no_fragment_holds_a_line_end():
     [passage] = split("chest \r\n pain", 64)
-    assert passage.to_characters(TokenMention("A", (0, 1))).fragments == ((0, 5), (9, 13))
+    [[mention]] = to_tokens([passage], [Mention("A", ((0, 13),))])
+    assert mention.tokens == (0, 2)
+    assert passage.to_characters(mention).fragments == ((0, 5), (9, 13))
 
 
 def test_part_of_a_word_widens_and_a_mention_across_passages_is_in_none():

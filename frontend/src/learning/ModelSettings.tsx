@@ -31,9 +31,13 @@ export function ModelSettings({ projectId, saved }: { projectId: number; saved: 
     },
   });
   const shown = draft ?? saved;
+  const chosen = [saved.preset, saved.encoder].filter(Boolean).join(", ");
   return (
     <details className="small">
-      <summary>Training settings</summary>
+      <summary>
+        Training settings
+        {chosen && <span className="quiet breakable">: {chosen}</span>}
+      </summary>
       <form
         className="stack"
         onSubmit={(event) => {
@@ -67,10 +71,10 @@ export function ModelSettings({ projectId, saved }: { projectId: number; saved: 
           />
         </label>
         <p className="quiet" id="encoder-help">
-          A Hugging Face name, such as FacebookAI/xlm-roberta-base for other languages, or the full
-          path of a folder on the server.
+          A Hugging Face name or the full path of a folder on the server. For other languages, try
+          sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2.
         </p>
-        <Failure error={save.error} />
+        <Failure error={save.variables === shown ? save.error : null} />
         <div className="spread">
           <span className="quiet" role="status">
             {save.isSuccess && !draft && "Saved. The next training uses them."}

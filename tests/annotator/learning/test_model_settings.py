@@ -17,16 +17,17 @@ def test_a_run_comes_before_the_project_and_that_before_the_installation(bench, 
 
     assert bench.get("learning/")["settings"] == {"preset": "", "encoder": ""}
     assert chosen() == (None, str(tiny_encoder))
-    assert put(bench, preset="paper", encoder=" lab/notes-v1.2 ").status_code == 200
+    assert (
+        put(bench, preset="paper", encoder=" https://huggingface.co/lab/notes-v1.2/ ").status_code
+        == 200
+    )
     assert chosen() == ("paper", "lab/notes-v1.2")
     assert chosen(preset="fast") == ("fast", "lab/notes-v1.2")
     assert "Preset: paper" in bench.run("model", "P", "--encoder", "").text
     assert chosen() == ("paper", str(tiny_encoder))
 
 
-@pytest.mark.parametrize(
-    "encoder", ["a b", "../up", "https://huggingface.co/a/b", "/" + "x" * 1000]
-)
+@pytest.mark.parametrize("encoder", ["a b", "../up", "a/b/c", "/" + "x" * 1000])
 def test_what_cannot_be_an_encoder_is_refused(bench, encoder):
     response = put(bench, preset="", encoder=encoder)
     assert response.status_code == 400

@@ -10,6 +10,7 @@ from annotator.learning.model_settings import (
     choose_model,
     encoder_argument,
     model_settings,
+    settings_for,
 )
 from ml.presets import PRESETS
 
@@ -32,4 +33,5 @@ class Command(SutureCommand):
         self.stdout.write(
             f"Preset: {chosen.preset or 'the default (accurate on a GPU, else fast)'}"
         )
-        self.stdout.write(f"Encoder: {chosen.encoder or 'the default'}")
+        default = f"the preset's ({PRESETS[chosen.preset or 'fast'].encoder})"
+        self.stdout.write(f"Encoder: {settings_for(project).encoder or default}")
