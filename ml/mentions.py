@@ -64,3 +64,9 @@ def components(text: str, fragments: Iterable[Fragment]) -> Fragments:
         else:
             joined.append((start, end))
     return tuple(joined)
+
+
+def tidy(text: str, fragments: Iterable[Fragment]) -> Fragments:
+    """The components, cut at line ends: how suggestions and the editor spell a mention."""
+    lines = (line for whole in components(text, fragments) for line in lines_within(text, *whole))
+    return tuple(piece for line in lines for piece in components(text, [line]))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
-from ml.mentions import Fragment, Mention, components, lines_within
+from ml.mentions import Fragment, Mention, tidy
 
 
 class Gap(IntEnum):
@@ -45,9 +45,7 @@ class Passage:
         return {at for at, (start, end) in enumerate(self.spans) if start == end}
 
     def to_characters(self, mention: TokenMention) -> Mention:
-        whole = components(self.text, (self.spans[token] for token in mention.tokens))
-        lines = (line for start, end in whole for line in lines_within(self.text, start, end))
-        return Mention(mention.label, tuple(f for x in lines for f in components(self.text, [x])))
+        return Mention(mention.label, tidy(self.text, (self.spans[at] for at in mention.tokens)))
 
 
 def to_tokens(passages: Sequence[Passage], mentions: Sequence[Mention]) -> list[set[TokenMention]]:

@@ -58,7 +58,7 @@ class Decision(models.Model):
 
     annotation_set = models.ForeignKey(AnnotationSet, models.CASCADE, related_name="decisions")
     label = models.ForeignKey(Label, models.RESTRICT, related_name="+")
-    fragments = models.JSONField()  # in the one spelling of `ml.mentions.components`
+    fragments = models.JSONField()  # in the one spelling of `ml.mentions.tidy`
     verdict = models.CharField(max_length=10, choices=Verdict)
     in_bulk = models.BooleanField(default=False)
     decided_at = models.DateTimeField(auto_now=True)

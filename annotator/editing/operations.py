@@ -10,7 +10,7 @@ from annotator.editing.models import AnnotationSet, Decision, Mention
 from annotator.errors import UserError
 from annotator.formats import limits
 from annotator.formats.brat.lines import Line, parse
-from ml.mentions import Fragments, as_fragments, components, lines_within
+from ml.mentions import Fragments, as_fragments, lines_within, tidy
 
 Operation = Mapping[str, Any]
 _NEW_ID = re.compile(r"T([1-9][0-9]{0,7})")
@@ -56,7 +56,7 @@ class Operations:
 
     def _decide(self, operation: Operation) -> None:
         label_id = self._label_id(operation["label"])
-        fragments = components(self._document.text, self._within_text(operation))
+        fragments = tidy(self._document.text, self._within_text(operation))
         if earlier := self._decisions.pop((label_id, fragments), None):
             earlier.delete()
         if operation["verdict"]:

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 import ml
 from annotator.corpus.documents import not_accepted
 from annotator.corpus.models import Document, Label, Project
-from annotator.editing.models import Decision
+from annotator.editing.models import Decision, Verdict
 from annotator.jobs.kinds import KINDS
 from annotator.jobs.models import Job, State
 from annotator.jobs.presence import has_worker
@@ -47,28 +47,31 @@ def state_of_suggestions(document: Document) -> str:
 def open_suggestions(set_ids: Mapping[int, int | None]) -> dict[int, list[ml.Suggestion]]:
     """By document id, those that the given annotation set has not decided."""
     decisions = Decision.objects.filter(annotation_set__in=[x for x in set_ids.values() if x])
-    decided = {
-        (set_id, label, as_fragments(fragments))
-        for set_id, label, fragments in decisions.values_list(
-            "annotation_set", "label__name", "fragments"
+    verdicts = {
+        (set_id, label, as_fragments(fragments)): verdict
+        for set_id, label, fragments, verdict in decisions.values_list(
+            "annotation_set", "label", "fragments", "verdict"
         )
     }
-    found: dict[int, list[ml.Suggestion]] = {document_id: [] for document_id in set_ids}
     # Read before the labels' names, so that each label in them has one.
     suggestions = Suggestion.objects.filter(preannotation__in=list(set_ids)).order_by("id")
-    rows = list(
-        suggestions.values_list("preannotation", "label", "fragments", "confidence", "alternatives")
-    )
-    labels = Label.objects.filter(
-        project__in=Document.objects.filter(pk__in=list(set_ids)).values("project")
-    )
-    names = dict(labels.values_list("id", "name"))
-    for document_id, label_id, listed, confidence, readings in rows:
-        mention = ml.Mention(names[label_id], as_fragments(listed))
-        if (set_ids[document_id], mention.label, mention.fragments) not in decided:
-            alternatives = tuple(
-                tuple(ml.Mention(names[label], as_fragments(pairs)) for label, pairs in reading)
-                for reading in readings
+    columns = ("preannotation", "label", "fragments", "confidence", "alternatives")
+    rows = list(suggestions.values_list(*columns))
+    projects = Document.objects.filter(pk__in=list(set_ids)).values("project")
+    names = dict(Label.objects.filter(project__in=projects).values_list("id", "name"))
+
+    found: dict[int, list[ml.Suggestion]] = {document_id: [] for document_id in set_ids}
+    for document_id, label, listed, confidence, readings in rows:
+        set_id = set_ids[document_id]
+        if (set_id, label, as_fragments(listed)) in verdicts:
+            continue
+        alternatives = tuple(
+            tuple(ml.Mention(names[x], as_fragments(pairs)) for x, pairs in reading)
+            for reading in readings
+            if all(
+                verdicts.get((set_id, x, as_fragments(y))) != Verdict.REJECTED for x, y in reading
             )
-            found[document_id].append(ml.Suggestion(mention, confidence, alternatives))
+        )
+        mention = ml.Mention(names[label], as_fragments(listed))
+        found[document_id].append(ml.Suggestion(mention, confidence, alternatives))
     return found

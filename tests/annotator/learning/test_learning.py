@@ -9,13 +9,8 @@ from annotator.learning import preannotation
 from annotator.learning.promotion import judge
 from annotator.learning.services import catch_up
 from ml import Counts
-from ml.mentions import as_fragments
 from tests.support.corpus import POSTS, ann_of, brat_files
 from tests.support.project import decide, set_status
-
-
-def as_mention(shown):
-    return ml.Mention(shown["label"], as_fragments(shown["fragments"]))
 
 
 def trained(bench):
@@ -38,15 +33,6 @@ def test_suggestions_are_no_annotations_and_a_rejection_outlives_retraining(benc
     assert (len(loads), list(AnnotationSet.objects.values())) == (1, sets)
     assert bench.export("--suggestions")["b.ann"].count("\n") == 3
     assert bench.export("--all")["b.ann"] == ""
-
-    shown = bench.document("a")["suggestions"]
-    made = load(bench.project.model_versions.get().folder).predict([POSTS[0].text, POSTS[1].text])[
-        0
-    ]
-    assert any(s.alternatives for s in made)
-    assert [[[as_mention(m) for m in x] for x in s["alternatives"]] for s in shown] == [
-        [list(reading) for reading in s.alternatives] for s in made
-    ]
 
     drug = POSTS[0].mentions[0]
     bench.edit("a", decide("rejected", drug.label, *drug.fragments))

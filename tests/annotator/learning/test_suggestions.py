@@ -1,0 +1,45 @@
+"""What becomes of a model's suggestions between the worker and the page."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from annotator.learning.models import ModelVersion
+from ml import Mention, Suggestion
+from tests.support.project import decide
+
+TEXT = "bad muscle\r\npain"
+WRAPPED, BAD, PAIN = ((4, 10), (12, 16)), ((0, 3),), ((12, 16),)
+ALTERNATIVES = ((Mention("Degree", BAD), Mention("ADR", PAIN)), (Mention("ADR", BAD + PAIN),))
+
+
+@pytest.fixture
+def suggested(bench, monkeypatch):
+    bench.load({"a.txt": TEXT}, "--labels", "ADR", "Degree")
+    empty = {"settings": {}, "report": {}, "snapshot": {}}
+    ModelVersion.objects.create(project=bench.project, number=1, is_current=True, **empty)
+    made = [Suggestion(Mention("ADR", WRAPPED), 0.4, ALTERNATIVES)]
+    model = SimpleNamespace(predict=lambda texts: [made])
+    monkeypatch.setattr("annotator.learning.preannotation._model", lambda folder: model)
+    bench.run("preannotate", "P")
+    return lambda: bench.document("a")["suggestions"]
+
+
+def test_confidence_and_alternatives_reach_the_page(suggested):
+    [shown] = suggested()
+    assert shown["confidence"] == 0.4
+    assert shown["alternatives"] == [
+        [{"label": "Degree", "fragments": [[0, 3]]}, {"label": "ADR", "fragments": [[12, 16]]}],
+        [{"label": "ADR", "fragments": [[0, 3], [12, 16]]}],
+    ]
+
+
+def test_a_rejected_mention_is_in_no_alternative(bench, suggested):
+    bench.edit("a", decide("rejected", "Degree", *BAD))
+    assert [len(reading) for reading in suggested()[0]["alternatives"]] == [1]
+
+
+@pytest.mark.parametrize("fragments", [WRAPPED, ((4, 16),)])
+def test_a_suggestion_across_a_line_end_stays_rejected(bench, suggested, fragments):
+    bench.edit("a", decide("rejected", "ADR", *fragments))
+    assert suggested() == []
