@@ -102,3 +102,24 @@ def test_keys_change_nothing_that_is_off_the_screen(page, suture, tmp_path):
     page.keyboard.press("Delete")
     expect(page.locator(".piece")).to_be_in_viewport()
     expect(page.locator(".tag")).to_have_text(["A"])
+
+
+def test_a_coordination_is_split_read_otherwise_and_merged_by_keys(page, suture, tmp_path):
+    files = {"a.txt": "😀 Pain in my hip, knees & elbow."}
+    suture.run("load", "P", write(tmp_path / "in", files), "--labels", "A")
+    create_account(page, suture.serve("--no-workers"))
+    page.get_by_role("heading", name="P", exact=True).click()
+    press(page, "Annotate")
+    drag(page, "Pain", "elbow")
+    page.keyboard.press("/")
+    expect(listed(page, "annotation")).to_contain_text(["Pain in my hip", "Pain in my … knees"])
+    page.keyboard.press(",")
+    expect(listed(page, "annotation")).to_have_text(["Pain in my hip, knees & elbow"])
+    page.keyboard.press("/")
+    page.keyboard.press("/")
+    expect(page.get_by_text("Reading 2 of")).to_be_visible()
+    saved(page)
+    page.reload()
+    expect(listed(page, "annotation")).to_have_text(
+        ["Pain in my hip", "Pain in … knees", "Pain in … elbow"]
+    )

@@ -9,7 +9,7 @@ import { acceptDocument, type Command, skipDocument } from "./commands";
 import { offer } from "./focus";
 import { actionFor, belongsToTarget } from "./keys";
 import { OpenDocument, outbox } from "./saving";
-import { itemsOf, spanOf } from "./state";
+import { itemsOf, suggestionOf } from "./state";
 import { DocumentActions, type Left } from "./view/DocumentActions";
 import { Help, Hints } from "./view/Hints";
 import { LabelBar } from "./view/LabelBar";
@@ -39,7 +39,7 @@ export function Editor({ project, document, onReload }: Props) {
 
   // Accepting the document accepts its suggestions, so late ones must not slip in unseen: they
   // appear by themselves only for someone who has had none and has not begun.
-  const offered = useMemo(() => document.suggestions.map(spanOf), [document.suggestions]);
+  const offered = useMemo(() => document.suggestions.map(suggestionOf), [document.suggestions]);
   const [first] = useState(document.suggestions);
   const fresh = document.suggestions !== first && offered !== suggestions && offered.length > 0;
   const untouched = !state.past.length && !suggestions.length;

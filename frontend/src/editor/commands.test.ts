@@ -4,6 +4,7 @@ import * as commands from "./commands";
 import { focusAt, offer, step } from "./focus";
 import { inWords, tidy } from "./fragments";
 import { operationsBetween } from "./operations";
+import { merge, nextAlternative, split } from "./rereading";
 import { itemsOf, opened, signature } from "./state";
 
 const { accept, acceptDocument, draw, redo, reject, relabel, toggleFragment, undo } = commands;
@@ -15,8 +16,11 @@ const start = opened({
   next_number: 8,
   mentions: [{ id: "T7", label: "ADR", fragments: [[26, 29]], flag: "The file quotes “rash”." }],
   suggestions: [
-    { label: "ADR", fragments: [[2, 13]] },
-    { label: "ADR", fragments: [[2, 8], [18, 25]] },
+    { label: "ADR", fragments: [[2, 13]], alternatives: [[{ label: "ADR", fragments: [[2, 25]] }]] },
+    { label: "ADR", fragments: [[2, 8], [18, 25]], alternatives: [
+      [{ label: "ADR", fragments: [[2, 13]] }, { label: "ADR", fragments: [[18, 25]] }],
+      [{ label: "Sign", fragments: [[9, 25]] }],
+    ] },
   ],
 }, "ADR");
 
@@ -76,10 +80,39 @@ test("clicking a shared word steps through its mentions", () => {
   ]);
 });
 
+test("one key steps through the alternatives and back, as one step to undo", () => {
+  const pressed = (times) => after(step(1), ...Array(times).fill(nextAlternative));
+  expect(shown(pressed(1))).toEqual(["T8 ADR muscle pain", "T9 ADR fatigue", "T7 ADR ras"]);
+  expect(shown(pressed(2))).toEqual(["T10 Sign pain and fatigue", "T7 ADR ras"]);
+  expect(verdicts(pressed(2))).toEqual(["changed", "changed"]);
+  expect(undo(pressed(2)).work).toBe(start.work);
+  expect([pressed(3).work, pressed(3).past]).toEqual([start.work, []]);
+});
+
+test("an alternative neither brings back a rejected mention nor removes an annotation", () => {
+  expect(shown(after(reject, nextAlternative))[0]).toBe("T8 Sign pain and fatigue");
+  expect(shown(after(accept, nextAlternative, nextAlternative))).toContain("T8 ADR muscle pain");
+});
+
+test("a coordination merges and splits again, and its annotation keeps its id", () => {
+  expect(shown(after(merge))).toEqual(["T8 ADR muscle pain and fatigue", "T7 ADR ras"]);
+  expect(shown(after(merge, split)).slice(0, 2)).toEqual([
+    "T8 ADR muscle pain",
+    "T9 ADR muscle … fatigue",
+  ]);
+});
+
+test("a whole mention merges with the next on its line, and with none below", () => {
+  const merged = after(step(1), nextAlternative, merge);
+  expect(shown(merged)).toEqual(["T8 ADR muscle pain and fatigue", "T7 ADR ras"]);
+  expect(merge(merged)).toBe(merged);
+});
+
 const piece = fc.tuple(fc.nat(30), fc.nat(30)).map((ends) => ends.sort((a, b) => a - b));
 const gestures = fc.array(
   fc.oneof(
     fc.constantFrom(accept, reject, undo, redo, step(1), acceptDocument, commands.reopen),
+    fc.constantFrom(nextAlternative, split, merge),
     fc.constantFrom("ADR", "Drug").map(relabel),
     piece.map(draw),
     piece.map(toggleFragment),

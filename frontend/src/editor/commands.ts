@@ -6,6 +6,7 @@ import {
   type Item,
   itemsOf,
   type Mention,
+  type Reading,
   signature,
   type Span,
   type State,
@@ -15,7 +16,7 @@ import {
 export type Command = (state: State) => State;
 
 /** A command that changes work: it can be undone, and does nothing to a finished document. */
-function edit(change: Command): Command {
+export function edit(change: Command): Command {
   return (state) => (state.work.status === "open" ? remembered(state, change(state)) : state);
 }
 
@@ -68,6 +69,20 @@ function changed(state: State, item: Item, changes: Partial<Span>): State {
   // A flag is about the offsets, so another label doesn't settle it.
   const mention = { ...item.mention, ...span, flag: changes.fragments ? "" : item.mention.flag };
   return replaced(twin ? decided(next, twin, "accepted") : next, item.mention, mention);
+}
+
+/** The fresh mentions are annotations. They take over old ones' ids, and so their links. */
+export function exchanged(state: State, { old, fresh }: Reading): State {
+  const stays = new Set(fresh.map((span) => signature(state.text, span)));
+  const heirs = fresh.filter((span) => !twinOf(state, span)?.mention);
+  let next = state;
+  for (const item of old.filter((span) => !stays.has(signature(state.text, span)))) {
+    const heir = item.mention && heirs.shift();
+    if (heir) next = changed(next, item, heir);
+    else next = decided(item.mention ? replaced(next, item.mention) : next, item, "changed");
+  }
+  next = fresh.reduce(added, next);
+  return { ...next, focus: (fresh[0] && twinOf(next, fresh[0])?.key) ?? null };
 }
 
 /** Focus the first suggestion after the item that `before` had in focus, or else `otherwise`. */

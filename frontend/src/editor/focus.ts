@@ -1,6 +1,6 @@
 /** Commands that change what is in view and in focus, and no work. */
 import type { Command } from "./commands";
-import { itemsOf, type Span, withFirstInFocus } from "./state";
+import { itemsOf, type Suggestion, withFirstInFocus } from "./state";
 
 export const focusOn =
   (focus: string | null): Command =>
@@ -34,6 +34,6 @@ export const toggleExtending: Command = (state) => ({
 export const dismiss: Command = (state) => focusOn(state.extending ? state.focus : null)(state);
 
 export const offer =
-  (suggestions: readonly Span[]): Command =>
+  (suggestions: readonly Suggestion[]): Command =>
   (state) =>
     withFirstInFocus({ ...state, suggestions });

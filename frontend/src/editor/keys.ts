@@ -2,6 +2,7 @@
 import type { Schema } from "../api/client";
 import { accept, chooseLabel, type Command, redo, reject, relabel, undo } from "./commands";
 import { dismiss, focusOn, step, toggleExtending } from "./focus";
+import { merge, nextAlternative, split } from "./rereading";
 import { firstKeyInView, focusIsOutOfView } from "./view/viewport";
 
 export type Action = Command | "finish" | "skip" | "help" | "show focus";
@@ -16,9 +17,14 @@ const PLAIN: Record<string, Action> = {
   Delete: reject,
   "+": toggleExtending,
   "=": toggleExtending,
+  ".": nextAlternative,
+  "/": split,
+  ",": merge,
   Escape: dismiss,
   "?": "help",
 };
+
+const CHANGING_THE_FOCUSED = new Set<Action>([accept, reject, nextAlternative, split, merge]);
 
 export function actionFor(event: KeyboardEvent, labels: Schema["Label"][]): Action | undefined {
   const { key, shiftKey } = event;
@@ -33,7 +39,7 @@ export function actionFor(event: KeyboardEvent, labels: Schema["Label"][]): Acti
   const action = PLAIN[key];
   const unseen = focusIsOutOfView();
   if (label) return unseen ? chooseLabel(label.name) : relabel(label.name);
-  if (unseen && (action === accept || action === reject)) return "show focus";
+  if (unseen && action && CHANGING_THE_FOCUSED.has(action)) return "show focus";
   if (!key.startsWith("Arrow") || typeof action !== "function") return action;
   // After scrolling, the arrows go on from what is on the screen.
   const first = firstKeyInView();

@@ -7,6 +7,11 @@ export interface Span {
   readonly fragments: readonly Fragment[];
 }
 
+export interface Suggestion extends Span {
+  readonly confidence: number;
+  readonly alternatives: readonly (readonly Span[])[];
+}
+
 export interface Mention extends Span {
   readonly id: string;
   readonly flag: string;
@@ -31,39 +36,62 @@ export interface Moment {
   readonly focus: string | null;
 }
 
+/** Mentions to have in place of some items. */
+export interface Reading {
+  readonly old: readonly Item[];
+  readonly fresh: readonly Span[];
+}
+
+/** The readings that a person is stepping through, and the moment that the one in view made. */
+export interface Trial extends Moment {
+  readonly kind: "alternative" | "split";
+  readonly readings: readonly Reading[];
+  readonly index: number;
+}
+
 export interface State extends Moment {
   readonly text: Characters;
-  readonly suggestions: readonly Span[];
+  readonly suggestions: readonly Suggestion[];
   readonly nextNumber: number;
   /** What a drag is labelled. */
   readonly label: string | null;
   /** The next drag adds to the focused item, in place of making a mention. */
   readonly extending: boolean;
+  readonly trial: Trial | null;
   readonly past: readonly Moment[];
   readonly future: readonly Moment[];
 }
 
 /** An annotation or an open suggestion, as it is drawn. */
-export interface Item extends Span {
+export interface Item extends Span, Partial<Omit<Suggestion, keyof Span>> {
   readonly key: string;
   /** Null for a suggestion. */
   readonly mention: Mention | null;
 }
 
-export function spanOf({ label, fragments }: { label: string; fragments: number[][] }): Span {
+function spanOf({ label, fragments }: { label: string; fragments: number[][] }): Span {
   return { label, fragments: fragments.map(([start = 0, end = 0]) => [start, end]) };
 }
+
+export function suggestionOf(sent: Schema["Suggestion"]): Suggestion {
+  const alternatives = sent.alternatives.map((reading) => reading.map(spanOf));
+  return { ...spanOf(sent), confidence: sent.confidence, alternatives };
+}
+
+/** More likely wrong than right. */
+export const isDoubtful = ({ confidence = 1 }: Item) => confidence < 0.5;
 
 export function opened(document: Schema["Document"], label: string | null): State {
   const mentions = document.mentions.map((m) => ({ ...spanOf(m), id: m.id, flag: m.flag }));
   return withFirstInFocus({
     text: Array.from(document.text),
     work: { mentions, decisions: new Map(), status: document.status },
-    suggestions: document.suggestions.map(spanOf),
+    suggestions: document.suggestions.map(suggestionOf),
     nextNumber: document.next_number,
     focus: null,
     label,
     extending: false,
+    trial: null,
     past: [],
     future: [],
   });
@@ -106,4 +134,9 @@ export function itemsOf({ text, work, suggestions }: Pick<State, "text" | "work"
 
 export function focused(state: State): Item | undefined {
   return itemsOf(state).find((item) => item.key === state.focus);
+}
+
+/** A trial ends with any other edit, and when the focus moves. */
+export function trialOf({ trial, work, focus }: State): Trial | null {
+  return trial?.work === work && trial.focus === focus ? trial : null;
 }

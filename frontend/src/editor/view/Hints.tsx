@@ -1,5 +1,7 @@
 /** The keys: those that apply now in a quiet line, and all of them in a dialog. */
 import type { Ref } from "react";
+import { alternativesOf, splitsOf } from "../rereading";
+import { trialOf } from "../state";
 import type { ViewProps } from "./props";
 
 type Hint = [keys: string, meaning: string];
@@ -8,6 +10,9 @@ const ALL: Hint[] = [
   ["← →", "Previous or next mention"],
   ["Space", "Accept the suggestion"],
   ["Delete", "Reject the suggestion, or remove the annotation (Backspace too)"],
+  [".", "Take the model’s next alternative to the suggestion"],
+  ["/", "Split a coordination into mentions; again for its next reading"],
+  [",", "Merge a coordination into one mention, or a mention with the next"],
   ["1 2 3 …", "Give it that label, and draw with it from now on"],
   ["Drag", "Draw a mention; it snaps to words. A double click draws one word"],
   ["Alt+drag", "Draw exact characters"],
@@ -32,12 +37,20 @@ function applicable({ state, items }: Pick<ViewProps, "state" | "items">): Hint[
     ];
   }
   if (!item) return [["Drag", "draw a mention"], move, finish];
+  const trial = trialOf(state);
+  if (trial) {
+    const isLast = trial.index + 1 === trial.readings.length;
+    const key = trial.kind === "split" ? "/" : ".";
+    return [[key, isLast ? "as it was" : "next reading"], ["Space", "go on"], move, finish];
+  }
   const own: Hint[] = item.mention
     ? [["Delete", "remove"]]
     : [
         ["Space", "accept"],
         ["Delete", "reject"],
       ];
+  if (alternativesOf(state, item).length) own.push([".", "alternative"]);
+  if (splitsOf(state, item).length) own.push(["/", "split"]);
   return [...own, ["1 2 …", "relabel"], ["Shift+drag", "add a fragment"], move, finish];
 }
 

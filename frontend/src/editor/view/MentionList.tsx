@@ -5,8 +5,10 @@ import { count } from "../../shell/wording";
 import { accept, reject, relabel } from "../commands";
 import { focusOn, toggleExtending } from "../focus";
 import { inWords } from "../fragments";
-import type { Item } from "../state";
+import { merge, split, splitsOf } from "../rereading";
+import { isDoubtful, type Item } from "../state";
 import type { ViewProps } from "./props";
+import { Readings } from "./Readings";
 
 export function MentionList(props: ViewProps & { links: Record<string, string[]> }) {
   const { state, items, colours, hovered, onHover, run } = props;
@@ -46,9 +48,15 @@ export function MentionList(props: ViewProps & { links: Record<string, string[]>
                 <span
                   className="mark"
                   role="img"
-                  aria-label={item.mention ? "Annotation" : "Suggestion"}
+                  aria-label={
+                    item.mention
+                      ? "Annotation"
+                      : isDoubtful(item)
+                        ? "Doubtful suggestion"
+                        : "Suggestion"
+                  }
                 >
-                  {item.mention ? (item.mention.flag ? "⚑" : "✓") : "?"}
+                  {item.mention ? (item.mention.flag ? "⚑" : "✓") : isDoubtful(item) ? "??" : "?"}
                 </span>
                 <span className="phrase">{inWords(state.text, item.fragments) || "(blank)"}</span>
                 <LabelChip name={item.label} colour={colours.get(item.label)} />
@@ -59,6 +67,7 @@ export function MentionList(props: ViewProps & { links: Record<string, string[]>
                   From brat: {links.join(", ")}. Removing the mention removes these.
                 </p>
               )}
+              {focused && open && <Readings state={state} item={item} run={run} />}
               {focused && open && <Buttons {...props} item={item} />}
             </li>
           );
@@ -82,6 +91,8 @@ function Buttons({ item, state, colours, run }: ViewProps & { item: Item }) {
       <button aria-pressed={state.extending} onClick={() => run(toggleExtending)}>
         Add fragment
       </button>
+      {splitsOf(state, item).length > 0 && <button onClick={() => run(split)}>Split</button>}
+      {item.fragments.length > 1 && <button onClick={() => run(merge)}>Merge</button>}
       <select
         aria-label="Label"
         value={item.label}

@@ -3,7 +3,7 @@ import { memo, useLayoutEffect, useRef, useState } from "react";
 import { tinted } from "../../shell/LabelChip";
 import { focusOn } from "../focus";
 import type { Fragment } from "../fragments";
-import type { Item } from "../state";
+import { isDoubtful, type Item } from "../state";
 import { lanesFor, type Piece } from "./layout";
 import { measurer } from "./measuring";
 import { pixelsOf } from "./offsets";
@@ -37,7 +37,7 @@ function place(row: HTMLElement, { item, bars, fromAbove, goesOn }: Piece): Plac
   const textEnd = pixelsOf(row, [0, Infinity])[1];
   const left = fromAbove ? -OVERHANG : (drawn[0]?.[0] ?? textEnd);
   const right = goesOn ? textEnd + OVERHANG : Math.max(left, ...drawn.map(([, end]) => end));
-  const mark = item.mention ? (item.mention.flag ? " ⚑" : "") : "?";
+  const mark = item.mention ? (item.mention.flag ? " ⚑" : "") : isDoubtful(item) ? "??" : "?";
   const tag = drawn.length ? item.label + mark : "";
   const tagEnd = tag ? (drawn[0]?.[0] ?? 0) + measureTag(tag) + TAG_PADDING : right;
   const stretch: Fragment = [left, Math.max(right, tagEnd) + SPACING];
@@ -85,7 +85,7 @@ export const Row = memo(function Row(props: Props) {
           <div
             key={item.key}
             data-key={item.key}
-            className={`piece tinted ${item.mention ? "annotation" : "suggestion"} ${item.key === focus ? "focused" : ""}`}
+            className={`piece tinted ${item.mention ? "annotation" : "suggestion"} ${isDoubtful(item) ? "doubtful" : ""} ${item.key === focus ? "focused" : ""}`}
             style={{
               ...across(stretch),
               top: LANE * (lanes[index] ?? 0),
