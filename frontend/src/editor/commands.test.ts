@@ -7,7 +7,8 @@ import { operationsBetween } from "./operations";
 import { merge, nextAlternative, split } from "./rereading";
 import { itemsOf, opened, signature } from "./state";
 
-const { accept, acceptDocument, draw, redo, reject, relabel, toggleFragment, undo } = commands;
+const { accept, acceptDocument, draw, nudge, redo, reject, relabel, toggleFragment, undo } =
+  commands;
 
 // prettier-ignore
 const start = opened({
@@ -41,6 +42,15 @@ test("drawing a suggestion accepts it, and drawing it again adds nothing", () =>
   const state = after(draw([2, 13]), draw([2, 14]));
   expect(shown(state)).toEqual(["T8 ADR muscle pain", "? ADR muscle … fatigue", "T7 ADR ras"]);
   expect(state.past).toHaveLength(1);
+});
+
+test("a drag over the focused suggestion replaces it, and one over an annotation nests", () => {
+  expect(shown(after(draw([9, 13])))).toEqual([
+    "? ADR muscle … fatigue",
+    "T8 ADR pain",
+    "T7 ADR ras",
+  ]);
+  expect(shown(after(accept, step(-1), draw([9, 13])))).toContain("T8 ADR muscle pain");
 });
 
 test("a fragment is added and taken away with the same gesture", () => {
@@ -114,6 +124,7 @@ const gestures = fc.array(
     fc.constantFrom(accept, reject, undo, redo, step(1), acceptDocument, commands.reopen),
     fc.constantFrom(nextAlternative, split, merge),
     fc.constantFrom("ADR", "Drug").map(relabel),
+    fc.tuple(fc.constantFrom("start", "end"), fc.constantFrom(1, -1)).map((x) => nudge(...x)),
     piece.map(draw),
     piece.map(toggleFragment),
   ),

@@ -1,5 +1,5 @@
 /** What a person can do. Each command maps one state to the next, and touches nothing else. */
-import { type Fragment, tidy, toggled } from "./fragments";
+import { type Fragment, nudged, overlap, tidy, toggled } from "./fragments";
 import {
   type Decision,
   focused,
@@ -112,12 +112,23 @@ export const reject = edit((state) => {
   return movedOn(state, item.mention ? replaced(next, item.mention) : next, null);
 });
 
+/** A drag over the focused suggestion corrects it. Any other makes a new mention. */
 export const draw = (piece: Fragment) =>
   edit((state) => {
-    const fragments = tidy(state.text, [piece]);
+    const [fragments, item] = [tidy(state.text, [piece]), focused(state)];
+    if (item && !item.mention && overlap(item.fragments, fragments)) {
+      return exchanged(state, { old: [item], fresh: [{ label: item.label, fragments }] });
+    }
     return state.label && fragments.length
       ? added(state, { label: state.label, fragments })
       : state;
+  });
+
+export const nudge = (edge: "start" | "end", by: 1 | -1) =>
+  edit((state) => {
+    const item = focused(state);
+    const fragments = item ? nudged(state.text, item.fragments, edge, by) : [];
+    return item && fragments.length ? changed(state, item, { fragments }) : state;
   });
 
 export const toggleFragment = (piece: Fragment) =>

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { inWords, snapped, tidy } from "./fragments";
+import { inWords, nudged, snapped, tidy } from "./fragments";
 
 const text = Array.from("😀 nai\u0308ve leg, foot\r\npain 头痛");
 const words = ([start, end]) => text.slice(start, end).join("");
@@ -28,4 +28,25 @@ test("a contraction is one word, and an elided article is not part of one", () =
     [0, 5],
     [8, 10],
   ]);
+});
+
+test.each([
+  ["I [can't] walk, sit", "end", 1, "can't walk"],
+  ["I [can't walk], sit", "end", 1, "can't walk, sit"],
+  ["I [can't walk, sit]", "end", -1, "can't walk"],
+  ["😀 bad [rash].", "start", -1, "bad rash"],
+  ["😀 [bad rash].", "start", -1, "bad rash"],
+  ["[hip/leg pain]", "start", 1, "leg pain"],
+  ["[muscle] pain and [fatigue]", "end", -1, "muscle"],
+  ["[rash]", "end", -1, ""],
+  ["[头]痛发热", "end", 1, "头痛"],
+  ["[头痛发]热", "end", -1, "头痛"],
+])("%s with its %s moved by %i is %s", (marked, edge, by, moved) => {
+  const [text, edges] = [[], []];
+  for (const character of marked) {
+    if ("[]".includes(character)) edges.push(text.length);
+    else text.push(character);
+  }
+  const fragments = edges.flatMap((at, index) => (index % 2 ? [] : [[at, edges[index + 1]]]));
+  expect(inWords(text, nudged(text, fragments, edge, by))).toBe(moved);
 });

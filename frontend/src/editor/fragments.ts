@@ -70,6 +70,44 @@ export function toggled(text: Characters, fragments: readonly Fragment[], piece:
   return tidy(text, remaining);
 }
 
+export const overlap = (one: readonly Fragment[], other: readonly Fragment[]) =>
+  one.some(([a, b]) => other.some(([c, d]) => a < d && c < b));
+
+/** With the first or the last edge a word further out or in. Nothing is left of a single word. */
+export function nudged(
+  text: Characters,
+  fragments: readonly Fragment[],
+  edge: "start" | "end",
+  by: 1 | -1,
+): Fragment[] {
+  const whole = tidy(text, fragments);
+  const from = edge === "start" ? whole[0]?.[0] : whole.at(-1)?.[1];
+  if (from === undefined) return [];
+  const past = (at: number, word: boolean) => {
+    const next = () => (by > 0 ? at : at - 1);
+    while (text[next()] !== undefined && inAWord(text, next()) === word) at += by;
+    return at;
+  };
+  const stretch = (to: number): Fragment => (by > 0 ? [from, to] : [to, from]);
+  if ((edge === "end") === by > 0) {
+    const [near, far] = [past(from, false), past(past(from, false), true)];
+    // Where words have no blanks between them, a character counts as one.
+    const unspaced = text.slice(...stretch(near)).some((c) => /\p{L}/u.test(c));
+    if (!unspaced && near === far) return whole;
+    return tidy(text, [...whole, stretch(unspaced ? from + by : far)]);
+  }
+  const isLetter = (at: number) => /\p{L}/u.test(text[by > 0 ? at : at - 1] ?? "");
+  let to = past(from, true);
+  if (to === from) to += by;
+  while (text[by > 0 ? to : to - 1] !== undefined && to === past(to, true) && !isLetter(to))
+    to += by;
+  const [start, end] = stretch(to);
+  return tidy(
+    text,
+    whole.map(([a, b]): Fragment => (by > 0 ? [Math.max(a, end), b] : [a, Math.min(b, start)])),
+  );
+}
+
 /** "muscle … fatigue" */
 export function inWords(text: Characters, fragments: readonly Fragment[]): string {
   return tidy(text, fragments)

@@ -1,6 +1,6 @@
 /** The editor's keys. Letters and digits are left to the labels, which brat projects bring. */
 import type { Schema } from "../api/client";
-import { accept, chooseLabel, type Command, redo, reject, relabel, undo } from "./commands";
+import { accept, chooseLabel, type Command, nudge, redo, reject, relabel, undo } from "./commands";
 import { dismiss, focusOn, step, toggleExtending } from "./focus";
 import { merge, nextAlternative, split } from "./rereading";
 import { firstKeyInView, focusIsOutOfView } from "./view/viewport";
@@ -24,6 +24,13 @@ const PLAIN: Record<string, Action> = {
   "?": "help",
 };
 
+const SHIFTED: Record<string, Action> = {
+  ArrowRight: nudge("end", 1),
+  ArrowLeft: nudge("end", -1),
+  ArrowDown: nudge("start", 1),
+  ArrowUp: nudge("start", -1),
+};
+
 const CHANGING_THE_FOCUSED = new Set<Action>([accept, reject, nextAlternative, split, merge]);
 
 export function actionFor(event: KeyboardEvent, labels: Schema["Label"][]): Action | undefined {
@@ -38,6 +45,7 @@ export function actionFor(event: KeyboardEvent, labels: Schema["Label"][]): Acti
   const label = labels.find((candidate) => candidate.key === key.toUpperCase());
   const action = PLAIN[key];
   const unseen = focusIsOutOfView();
+  if (shiftKey && SHIFTED[key]) return unseen ? "show focus" : SHIFTED[key];
   if (label) return unseen ? chooseLabel(label.name) : relabel(label.name);
   if (unseen && action && CHANGING_THE_FOCUSED.has(action)) return "show focus";
   if (!key.startsWith("Arrow") || typeof action !== "function") return action;

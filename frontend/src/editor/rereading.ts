@@ -6,7 +6,7 @@
  */
 import { type Command, edit, exchanged } from "./commands";
 import { readingsOf } from "./coordination/readings";
-import { type Fragment, isLineEnd, tidy } from "./fragments";
+import { type Fragment, isLineEnd, overlap, tidy } from "./fragments";
 import {
   extent,
   focused,
@@ -20,8 +20,7 @@ import {
   trialOf,
 } from "./state";
 
-const sharesWith = (one: Span, other: Span) =>
-  one.fragments.some(([a, b]) => other.fragments.some(([c, d]) => a < d && c < b));
+const sharesWith = (one: Span, other: Span) => overlap(one.fragments, other.fragments);
 
 function stepping(kind: Trial["kind"], find: (state: State, item: Item) => Reading[]): Command {
   return (state) => {
