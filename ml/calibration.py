@@ -16,9 +16,9 @@ _PRIOR_WEIGHT = 3.0  # a few dozen suggestions outweigh the default
 class Calibration(NamedTuple):
     """The defaults, for a model without a holdout, suit `fast` on forum posts."""
 
-    slope: float = 0.6
-    shift: float = -0.5
-    discontinuous: float = -0.3
+    slope: float = 0.9
+    shift: float = -0.25
+    discontinuous: float = 0.0
 
     def confidence(self, chance: float, is_discontinuous: bool) -> float:
         features = _features(chance, is_discontinuous)

@@ -16,7 +16,7 @@ from ml.splitting import split
 from ml.tokens import Passage
 from ml.transitions.system import TransitionSystem
 
-BEAM = Beam(width=12, temperature=1.8, least_opening=0.02, margin=7.0)
+BEAM = Beam(width=12, temperature=1.8, least_opening=0.05, margin=4.5)
 LEAST_CHANCE = 0.37  # above it, suggesting a mention gains F1
 ALTERNATIVES = 3
 LEAST_ALTERNATIVE = 0.02  # a less likely one would only cost a keystroke
