@@ -7,7 +7,6 @@ import torch
 from torch import Tensor
 
 from ml.batching import batches
-from ml.devices import mixed_precision
 from ml.encoder import Encoder
 from ml.tokens import Token
 
@@ -27,8 +26,7 @@ def seconds(encoder: Encoder, inputs: Inputs, *, backward: bool = False) -> floa
     started = time.perf_counter()
     with torch.inference_mode(not backward):
         for batch in inputs:
-            with mixed_precision(device):
-                vectors = encoder.transformer(**batch).last_hidden_state
+            vectors = encoder.transform(batch).last_hidden_state
             if backward:
                 vectors.float().square().mean().backward()
                 encoder.zero_grad()

@@ -5,14 +5,16 @@ its vector from the window in which it has the most context.
 """
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 import torch
 from tokenizers import Tokenizer
 from torch import Tensor, nn
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
-from ml.devices import mixed_precision
+from ml.devices import half_precision, mixed_precision
 from ml.tokens import Token
 
 _LONGEST_WINDOW = 512  # pieces
@@ -73,8 +75,7 @@ class Encoder(nn.Module):
         """[tokens, width] from the top, or [tokens, layers, width] from evenly spread layers."""
         rows, places = self.windows(passages)
         inputs = self.inputs(rows)
-        with mixed_precision(self.transformer.device):
-            output = self.transformer(**inputs, output_hidden_states=bool(layers))
+        output = self.transform(inputs, output_hidden_states=bool(layers))
         columns = inputs["input_ids"].shape[1]
         index = torch.tensor([row * columns + column for row, column in places])
 
@@ -86,6 +87,13 @@ class Encoder(nn.Module):
         depth = len(output.hidden_states) - 1
         chosen = [round(depth * number / layers) for number in range(1, layers + 1)]
         return torch.stack([of_tokens(output.hidden_states[at]) for at in chosen], dim=1)
+
+    def transform(self, inputs: dict[str, Tensor], **options: bool) -> Any:
+        device = self.transformer.device
+        # In bfloat16, the backward pass of the CPU's fused attention takes a quarter of a step.
+        unfused = self.training and device.type == "cpu" and half_precision(device) is not None
+        with mixed_precision(device), sdpa_kernel(SDPBackend.MATH) if unfused else nullcontext():
+            return self.transformer(**inputs, **options)
 
     def windows(
         self, passages: Sequence[Sequence[Token]]
