@@ -36,6 +36,7 @@ INSTALLED_APPS = [
     "annotator.team",
     "annotator.corpus",
     "annotator.editing",
+    "annotator.finding",
     "annotator.jobs",
     "annotator.learning",
     "webapp",
@@ -113,6 +114,8 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_REQUEST": True,
     "ENUM_NAME_OVERRIDES": {
         "Status": "annotator.editing.models.Status",
+        "DetailKind": "annotator.editing.models.DetailKind",
+        "JobState": "annotator.jobs.models.State",
         "Outcome": "annotator.corpus.models.Outcome",
     },
 }

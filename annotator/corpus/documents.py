@@ -1,5 +1,6 @@
 """Queries over a project's documents."""
 
+import re
 from collections.abc import Iterator
 
 from django.db.models import Count, Exists, F, FilteredRelation, OuterRef, Q, QuerySet, Value
@@ -7,6 +8,7 @@ from django.db.models.functions import Coalesce, Length
 
 from annotator.corpus.models import Document, Metadatum, Project
 from annotator.editing.models import AnnotationSet, Mention, Status
+from annotator.editing.reading import flagged_mentions
 
 _MOST_VALUES = 50
 
@@ -37,23 +39,35 @@ def count_by_status(project: Project) -> dict[str, int]:
     return dict.fromkeys(Status.values, 0) | counts | {Status.OPEN.value: still_open}
 
 
+def containing(field: str, words: str) -> Q:
+    """In either case. SQLite's LIKE, which is the quicker, knows the cases of ASCII alone."""
+    if words.isascii():
+        return Q(**{f"{field}__icontains": words})
+    return Q(**{f"{field}__iregex": re.escape(words)})
+
+
 def filtered(
     project: Project,
     *,
     status: str | None = None,
     flagged: bool = False,
+    discontinuous: bool = False,
+    label: int | None = None,
     search: str = "",
     key: str | None = None,
     value: str | None = None,
 ) -> QuerySet[Document]:
-    flags = Mention.objects.filter(annotation_set=OuterRef("set_id")).exclude(flag="")
-    documents = with_status(project).annotate(flagged=Exists(flags))
+    """Of the conditions on mentions, one mention must meet all."""
+    documents = with_status(project)
     if status:
         documents = documents.filter(Q(status=status))
-    if flagged:
-        documents = documents.filter(Q(flagged=True))
+    if flagged or discontinuous or label:
+        mentions = flagged_mentions() if flagged else Mention.objects.all()
+        mentions = mentions.filter(has_gap=True) if discontinuous else mentions
+        mentions = mentions.filter(label=label) if label else mentions
+        documents = documents.filter(Exists(mentions.filter(annotation_set=OuterRef("set_id"))))
     if search:
-        documents = documents.filter(Q(name__icontains=search) | Q(text__icontains=search))
+        documents = documents.filter(containing("name", search) | containing("text", search))
     if key:
         cells = Metadatum.objects.filter(document=OuterRef("pk"), key=key)
         documents = documents.filter(Exists(cells.filter(value=value) if value else cells))

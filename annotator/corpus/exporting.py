@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 
 from annotator.corpus import documents
 from annotator.corpus.models import Document, Metadatum, Project
-from annotator.editing.reading import mentions_by_set
+from annotator.editing.reading import details_by_set, mentions_by_set
 from annotator.errors import UserError
 from annotator.formats import targets, writing
 from annotator.formats.json_lines import RECORD_FILE
@@ -20,6 +20,11 @@ from annotator.learning.suggestions import open_suggestions
 
 Selection = Literal["accepted", "all", "suggestions"]
 SELECTIONS = ("accepted", "all", "suggestions")
+
+
+def scheme_of(project: Project) -> Scheme:
+    labels = project.labels.values_list("name", "colour", "key", "is_event")
+    return Scheme([LabelStyle(*label) for label in labels], project.conf_files)
 
 
 @dataclass(kw_only=True)
@@ -39,8 +44,7 @@ class Export:
         }[self.selection](self.project)
 
     def files(self) -> Iterator[File]:
-        labels = self.project.labels.values_list("name", "colour", "key", "is_event")
-        scheme = Scheme([LabelStyle(*label) for label in labels], self.project.conf_files)
+        scheme = scheme_of(self.project)
         if self.format == "jsonl":
             yield File("documents.jsonl", writing.json_lines_content(self._documents(), scheme))
         elif self.format == "csv":
@@ -78,9 +82,12 @@ class Export:
             for document_id, key, value in cells.values_list("document_id", "key", "value"):
                 metadata[document_id][key] = value
             mentions = self._mentions({row[0]: row[1] for row in rows})
-            for id_, _, name, text, ann, status, split in rows:
-                base = "" if self.selection == "suggestions" else ann
-                yield Outgoing(name, text, base, mentions[id_], metadata[id_], status, split)
+            details = details_by_set(row[1] for row in rows)
+            for id_, set_id, name, text, ann, status, split in rows:
+                base, edits = (
+                    ("", []) if self.selection == "suggestions" else (ann, details[set_id])
+                )
+                yield Outgoing(name, text, base, mentions[id_], metadata[id_], status, split, edits)
             self.written += len(rows)
             self.on_progress(self.written)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from annotator.bulk import insert_rows
 from annotator.corpus.labels import ensure_labels
 from annotator.corpus.models import Document, Metadatum, Project
-from annotator.editing.models import AnnotationSet, Mention
+from annotator.editing.models import AnnotationSet, Mention, has_gap
 from annotator.formats.records import Annotations, Incoming
 from ml.mentions import Fragments
 
@@ -15,6 +15,7 @@ _ANN_COLUMNS = ("ann", "ann_as_loaded", "first_free_number")
 
 class LoadedWork(NamedTuple):
     name: str
+    text: str
     annotations: Annotations
     status: str
     is_late: bool  # its document came without it
@@ -74,9 +75,16 @@ def insert_work(project: Project, works: Sequence[LoadedWork]) -> None:
     set_ids = dict(sets.values_list("document_id", "id"))
     insert_rows(
         Mention,
-        ("annotation_set_id", "brat_id", "label_id", "fragments", "flag"),
+        ("annotation_set_id", "brat_id", "label_id", "fragments", "flag", "has_gap"),
         (
-            (set_ids[ids[work.name]], m.id, label_ids[m.label], _as_json(m.fragments), m.flag)
+            (
+                set_ids[ids[work.name]],
+                m.id,
+                label_ids[m.label],
+                _as_json(m.fragments),
+                m.flag,
+                has_gap(work.text, m.fragments),
+            )
             for work in works
             for m in work.annotations.mentions
         ),

@@ -8,6 +8,7 @@ from django.db import transaction
 from annotator.corpus.models import Label, Project
 from annotator.errors import UserError
 from annotator.formats import limits
+from annotator.formats.brat.conf_editing import renamed
 from annotator.formats.brat.conf_reading import declared_labels, declared_styles
 from annotator.formats.brat.conf_syntax import merged
 from annotator.formats.records import Configuration
@@ -20,15 +21,29 @@ _COLOURS = (
 _KEYS = "1234567890" + ascii_uppercase
 
 
+def typed_name(typed: str) -> str:
+    """brat allows no blank in a name, so blanks become underscores."""
+    name = "_".join(typed.split())
+    if not 0 < len(name) <= limits.LABEL_CHARACTERS or not name.isprintable():
+        raise UserError(f"A name has 1 to {limits.LABEL_CHARACTERS} printable characters.")
+    return name
+
+
+@transaction.atomic
 def add_labels(*, project: Project, names: Iterable[str]) -> None:
-    """Names that a person typed. brat allows no blank in one, so blanks become underscores."""
-    wanted = ["_".join(name.split()) for name in names if name.strip()]
-    for name in wanted:
-        if len(name) > limits.LABEL_CHARACTERS or not name.isprintable():
-            raise UserError(f"A label has at most {limits.LABEL_CHARACTERS} printable characters.")
-    with transaction.atomic():
-        project.lock()
-        ensure_labels(project, dict.fromkeys(wanted, False))
+    wanted = [typed_name(name) for name in names if name.strip()]
+    project.lock()
+    for name in project.label_ids().keys() & wanted:
+        release_name(project, name)
+    ensure_labels(project, dict.fromkeys(wanted, False))
+
+
+def release_name(project: Project, name: str) -> None:
+    """It no longer stands for the label that once had it."""
+    for label in project.labels.all():
+        if name in label.former_names:
+            label.former_names.remove(name)
+            label.save()
 
 
 def ensure_labels(project: Project, wanted: Mapping[str, bool]) -> dict[str, int]:
@@ -37,7 +52,8 @@ def ensure_labels(project: Project, wanted: Mapping[str, bool]) -> dict[str, int
     The caller holds the project's lock.
     """
     labels = {label.name: label for label in project.labels.all()}
-    new = [name for name in wanted if name not in labels]
+    former = {name: label.pk for label in labels.values() for name in label.former_names}
+    new = [name for name in wanted if name not in labels and name not in former]
     check_room(len(labels) + len(new))
     styles = declared_styles(project.conf_files) if new else {}
     taken = {label.key for label in labels.values()}
@@ -54,7 +70,7 @@ def ensure_labels(project: Project, wanted: Mapping[str, bool]) -> dict[str, int
             key=key,
             is_event=wanted[name],
         )
-    return {name: label.pk for name, label in labels.items()}
+    return former | {name: label.pk for name, label in labels.items()}
 
 
 def check_room(labels: int) -> None:
@@ -68,7 +84,11 @@ def configure(project: Project, conf: Configuration, only: Collection[str] | Non
     project.lock()
     project.refresh_from_db()
     kept = project.conf_files.get(conf.file_name, "")
-    files = {**project.conf_files, conf.file_name: merged(kept, conf.text)}
+    brought = {conf.file_name: conf.text}
+    for name, former_names in project.labels.values_list("name", "former_names"):
+        for former in former_names:
+            brought = renamed(brought, former, name)
+    files = {**project.conf_files, conf.file_name: merged(kept, brought[conf.file_name])}
     declared = {k: v for k, v in declared_labels(files).items() if only is None or k in only}
     check_room(len({*declared, *project.labels.values_list("name", flat=True)}))
     project.conf_files = files

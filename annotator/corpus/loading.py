@@ -9,17 +9,18 @@ from typing import NamedTuple
 from django.db import transaction
 from django.db.models import F
 
+from annotator.corpus.exporting import scheme_of
 from annotator.corpus.inserting import LoadedWork, insert_documents, insert_work
 from annotator.corpus.labels import check_room, configure
 from annotator.corpus.models import Outcome, Project, Split
 from annotator.corpus.report import Report
 from annotator.corpus.row_names import RowNames
 from annotator.editing.models import AnnotationSet, Status
-from annotator.editing.reading import mentions_by_set
+from annotator.editing.reading import details_by_set, mentions_by_set
 from annotator.errors import UserError
 from annotator.formats.brat.conf_reading import declared_labels
-from annotator.formats.brat.writing import as_text, lines_for
-from annotator.formats.records import Configuration, Finding, Incoming, Remark
+from annotator.formats.brat.writing import as_text
+from annotator.formats.records import Configuration, Finding, Incoming, Outgoing, Remark
 from annotator.wording import count
 
 HOLDOUT_PERCENT = 15
@@ -67,7 +68,7 @@ class Loader:
     _label_names: set[str] = field(default_factory=set)
 
     def load(self, findings: Iterable[Finding]) -> None:
-        self._label_names = set(self.project.labels.values_list("name", flat=True))
+        self._label_names = set(self.project.label_ids())
         row_names = RowNames(self.project)
         batch: list[Incoming] = []
         characters = 0
@@ -170,7 +171,9 @@ class Loader:
             self._note_labels(mention.label for mention in mentions)
             self.report.mentions += len(mentions)
             self.report.true_negatives += status == Status.ACCEPTED and not mentions
-            plan.work.append(LoadedWork(name, document.annotations, status, is_late=bool(known)))
+            plan.work.append(
+                LoadedWork(name, document.text, document.annotations, status, bool(known))
+            )
             stated = f", {status}" if document.status or not self.preview else ""
             notes.append(f"{count(len(mentions), 'mention')}{stated}.")
         if self.preview:  # so that a wrong column or encoding shows before it is stored
@@ -190,10 +193,9 @@ class Loader:
         ).first()
         if work is None or document.annotations is None:
             return False
-        events = set(self.project.labels.filter(is_event=True).values_list("name", flat=True))
-        mentions = mentions_by_set([work.pk])[work.pk]
-        lines = lines_for(work.document.ann, document.text, mentions, events)
-        return as_text(lines) == document.annotations.ann
+        mentions, details = mentions_by_set([work.pk])[work.pk], details_by_set([work.pk])[work.pk]
+        current = Outgoing("", document.text, work.document.ann, mentions, {}, "", "", details)
+        return as_text(scheme_of(self.project).lines_of(current)) == document.annotations.ann
 
     def _write(self, plan: _Plan) -> None:
         rows = []

@@ -22,6 +22,7 @@ class Projects(models.Manager["Project"]):
 class Project(models.Model):
     name = models.CharField(max_length=100, unique=True)  # commands find a project by it
     is_demo = models.BooleanField(default=False)
+    guideline = models.TextField(blank=True, default="")
     conf_files = models.JSONField(default=dict)  # brat's .conf files as loaded, by file name
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -31,10 +32,16 @@ class Project(models.Model):
         """Until the transaction ends, nobody else adds labels, documents or model versions."""
         Project.objects.select_for_update(no_key=True).get(pk=self.pk)
 
+    def label_ids(self) -> dict[str, int]:
+        """By name, and by former name: models, files and waiting edits may still use that."""
+        labels = self.labels.values_list("id", "name", "former_names")
+        return {name: pk for pk, own, former in labels for name in (own, *former)}
+
 
 class Label(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="labels")
     name = models.CharField(max_length=limits.LABEL_CHARACTERS)
+    former_names = models.JSONField(default=list)  # and those of labels merged into it
     colour = models.CharField(max_length=20)
     key = models.CharField(max_length=1, blank=True)
     is_event = models.BooleanField(default=False)  # in brat, its mentions are events' triggers

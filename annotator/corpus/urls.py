@@ -2,11 +2,14 @@
 
 from django.urls import include, path
 
-from annotator.corpus.api import documents, exporting, loading, projects
+from annotator.corpus.api import documents, exporting, labels, loading, projects
 
 in_project = [
     path("", projects.OneProjectView.as_view()),
-    path("labels/", projects.LabelsView.as_view()),
+    path("labels/", labels.LabelsView.as_view()),
+    path("labels/<int:label_id>/", labels.OneLabelView.as_view()),
+    path("labels/<int:label_id>/merge/", labels.MergeView.as_view()),
+    path("attributes/", labels.AttributesView.as_view()),
     path("documents/", documents.DocumentsView.as_view()),
     path("metadata/", documents.MetadataView.as_view()),
     path("uploads/", loading.UploadsView.as_view()),

@@ -10,9 +10,11 @@ from rest_framework.response import Response
 
 from annotator.api import ProjectView, validated
 from annotator.editing import serializers
-from annotator.editing.reading import mentions_by_set, next_document, set_for
+from annotator.editing.models import Decision
+from annotator.editing.reading import details_by_set, mentions_by_set, next_document, set_for
 from annotator.editing.services import apply_edit
-from annotator.formats.brat.lines import links_by_mention, parse
+from annotator.formats.brat.details import details_of, links_of
+from annotator.formats.brat.lines import parse
 from annotator.learning.suggestions import open_suggestions, state_of_suggestions
 
 
@@ -26,6 +28,7 @@ class DocumentView(ProjectView):
         work = set_for(document, self.user)
         state = state_of_suggestions(document)
         suggestions = open_suggestions({document.pk: work.pk})[document.pk]
+        lines = parse(document.ann, document.name)
         shown = {
             "id": document.pk,
             "name": document.name,
@@ -33,11 +36,22 @@ class DocumentView(ProjectView):
             "split": document.split,
             "metadata": dict(document.metadata.order_by("id").values_list("key", "value")),
             "status": work.status,
+            "skip_reason": work.skip_reason,
             "revision": work.revision,
             "is_reference": work.is_reference,
             "next_number": work.next_number,
             "mentions": mentions_by_set([work.pk])[work.pk],
-            "links": links_by_mention(parse(document.ann, document.name)),
+            "details": details_of(lines, details_by_set([work.pk])[work.pk]),
+            "links": [
+                link._asdict() | {"members": [{"role": x, "mention": y} for x, y in link.members]}
+                for link in links_of(lines)
+            ],
+            "decisions": [
+                {"label": label, "fragments": fragments, "verdict": verdict, "in_bulk": in_bulk}
+                for label, fragments, verdict, in_bulk in Decision.objects.filter(
+                    annotation_set_id__in=[work.pk]
+                ).values_list("label__name", "fragments", "verdict", "in_bulk")
+            ],
             "suggestions": [asdict(s.mention) | vars(s) for s in suggestions],
             "suggestions_state": state,
         }

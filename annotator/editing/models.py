@@ -5,6 +5,7 @@ from django.db import models
 from annotator.corpus.models import Document, Label
 from annotator.formats import limits
 from annotator.team.models import User
+from ml.mentions import Fragments, components
 
 
 class Status(models.TextChoices):
@@ -18,6 +19,7 @@ class AnnotationSet(models.Model):
     # Nobody's while it is as a file brought it. The first person to edit it makes it theirs.
     annotator = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
+    skip_reason = models.TextField(blank=True, db_default="")
     is_reference = models.BooleanField()  # the one set that trains and is exported
     revision = models.PositiveIntegerField(default=0)
     next_number = models.PositiveIntegerField()  # only grows, so that an id is never reused
@@ -39,11 +41,47 @@ class Mention(models.Model):
     brat_id = models.CharField(max_length=limits.LABEL_CHARACTERS)
     label = models.ForeignKey(Label, models.RESTRICT, related_name="+")
     fragments = models.JSONField()  # [[start, end], …]: half-open, code points, in listed order
-    flag = models.TextField(blank=True)  # why a person should look at it
+    flag = models.TextField(blank=True)  # why a person should check its offsets
+    has_gap = models.BooleanField(db_default=False)  # more than blanks lie between its fragments
 
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["annotation_set", "brat_id"], name="one_mention_an_id")
+        ]
+
+
+def has_gap(text: str, fragments: Fragments) -> bool:
+    return len(fragments) > 1 and len(components(text, fragments)) > 1
+
+
+class DetailKind(models.TextChoices):
+    ATTRIBUTE = "attribute"
+    NOTE = "note"
+    RELATION = "relation"
+    QUESTION = "question"
+
+
+class DetailEdit(models.Model):
+    """A `Detail` that is new, or differs from what the loaded .ann says.
+
+    Rows outlive their mentions, which an undo may bring back, and are never deleted: their order
+    gives the exported lines their ids.
+    """
+
+    annotation_set = models.ForeignKey(
+        AnnotationSet, models.CASCADE, related_name="detail_edits", db_index=False
+    )
+    kind = models.CharField(max_length=10, choices=DetailKind)
+    mention = models.CharField(max_length=limits.LABEL_CHARACTERS)
+    name = models.CharField(max_length=limits.LABEL_CHARACTERS, blank=True)
+    other = models.CharField(max_length=limits.LABEL_CHARACTERS, blank=True)
+    value = models.TextField(null=True)  # noqa: DJ001 (null is removed; blank is on)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["annotation_set", "kind", "mention", "name", "other"], name="one_detail"
+            )
         ]
 
 

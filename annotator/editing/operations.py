@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
-from annotator.editing.models import AnnotationSet, Decision, Mention
+from annotator.editing.models import AnnotationSet, Decision, Mention, Status, has_gap
 from annotator.errors import UserError
 from annotator.formats import limits
 from annotator.formats.brat.lines import Line, parse
@@ -29,6 +29,7 @@ class Operations:
             "change": self._change,
             "remove": self._remove,
             "decide": self._decide,
+            "set_detail": self._set_detail,
             "set_status": self._set_status,
         }[operation["kind"]](operation)
 
@@ -69,6 +70,16 @@ class Operations:
 
     def _set_status(self, operation: Operation) -> None:
         self._set.status = operation["status"]
+        is_skipped = self._set.status == Status.SKIPPED
+        self._set.skip_reason = operation.get("reason", "") if is_skipped else ""
+
+    def _set_detail(self, operation: Operation) -> None:
+        detail = dict(operation["detail"])
+        value = detail.pop("value")
+        for id_ in filter(None, (detail["mention"], detail["other"])):
+            if value is not None and not self._set.mentions.filter(brat_id=id_).exists():
+                raise UserError(f"There is no mention {id_}.")
+        self._set.detail_edits.update_or_create(**detail, defaults={"value": value})
 
     def _content(self, operation: Operation) -> dict[str, Any]:
         fragments = self._within_text(operation)
@@ -88,6 +99,7 @@ class Operations:
         return {
             "label_id": self._label_id(operation["label"]),
             "fragments": fragments,
+            "has_gap": has_gap(text, fragments),
             "flag": operation.get("flag", ""),
         }
 
@@ -111,7 +123,7 @@ class Operations:
 
     @cached_property
     def _labels(self) -> dict[str, int]:
-        return dict(self._document.project.labels.values_list("name", "id"))
+        return self._document.project.label_ids()
 
     @cached_property
     def _decisions(self) -> dict[tuple[int, Fragments], Decision]:

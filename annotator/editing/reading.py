@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 
 from annotator.corpus.models import Document, Project
-from annotator.editing.models import AnnotationSet, Mention, Status
-from annotator.formats.records import FileMention
+from annotator.editing.models import AnnotationSet, DetailEdit, DetailKind, Mention, Status
+from annotator.formats.records import Detail, FileMention
 from annotator.team.models import User
 from ml.mentions import as_fragments
 
@@ -19,7 +19,10 @@ def set_for(document: Document, user: User) -> AnnotationSet:
         sets.get(user.pk)
         or sets.get(None)
         or AnnotationSet(
-            document=document, is_reference=not sets, next_number=document.first_free_number
+            document=document,
+            skip_reason="",
+            is_reference=not sets,
+            next_number=document.first_free_number,
         )
     )
 
@@ -33,6 +36,26 @@ def mentions_by_set(set_ids: Iterable[int | None]) -> dict[int | None, list[File
     ):
         found[set_id].append(FileMention(brat_id, label, as_fragments(fragments), flag))
     return found
+
+
+def details_by_set(set_ids: Iterable[int | None]) -> dict[int | None, list[Detail]]:
+    """The edits alone, without what the loaded .ann says."""
+    found: dict[int | None, list[Detail]] = defaultdict(list)
+    rows = DetailEdit.objects.filter(annotation_set__in=[x for x in set_ids if x]).order_by("id")
+    for set_id, *fields in rows.values_list("annotation_set", *Detail._fields):
+        found[set_id].append(Detail(*fields))
+    return found
+
+
+def flagged_mentions() -> QuerySet[Mention]:
+    """Those with a `question`, or with a flag on their offsets."""
+    questions = DetailEdit.objects.filter(
+        annotation_set=OuterRef("annotation_set"),
+        kind=DetailKind.QUESTION,
+        mention=OuterRef("brat_id"),
+    )
+    asked = Mention.objects.annotate(question=Subquery(questions.values("value")[:1]))
+    return asked.filter(Q(question__isnull=False) | ~Q(flag=""))
 
 
 def next_document(*, project: Project, user: User, after: int = 0) -> int | None:

@@ -1,5 +1,6 @@
 """The shapes of a document and of an edit in the API."""
 
+import re
 from typing import Any
 
 from drf_spectacular.utils import PolymorphicProxySerializer, extend_schema_field
@@ -7,8 +8,9 @@ from rest_framework import serializers
 
 from annotator.api import Shape
 from annotator.corpus.models import Split
-from annotator.editing.models import Status, Verdict
+from annotator.editing.models import DetailKind, Status, Verdict
 from annotator.formats import limits
+from ml.mentions import LINE_ENDS
 
 _PAIR = {"type": "array", "items": {"type": "integer"}, "minItems": 2, "maxItems": 2}
 
@@ -27,7 +29,9 @@ class SpanSerializer(Shape):
 
 class MentionSerializer(SpanSerializer):
     id = serializers.CharField(help_text="brat's id, such as T1.")
-    flag = serializers.CharField(allow_blank=True, default="", help_text="Why it needs a look.")
+    flag = serializers.CharField(
+        allow_blank=True, default="", help_text="Why its offsets need a look."
+    )
 
 
 class SuggestionSerializer(SpanSerializer):
@@ -39,6 +43,58 @@ class SuggestionSerializer(SpanSerializer):
     )
 
 
+class DetailSerializer(Shape):
+    kind = serializers.ChoiceField(DetailKind.choices)
+    mention = serializers.CharField(max_length=limits.LABEL_CHARACTERS, help_text="Its id.")
+    name = serializers.CharField(
+        max_length=limits.LABEL_CHARACTERS,
+        allow_blank=True,
+        default="",
+        help_text="Of the attribute or relation. A note's is AnnotatorNotes; a question has none.",
+    )
+    other = serializers.CharField(
+        max_length=limits.LABEL_CHARACTERS,
+        allow_blank=True,
+        default="",
+        help_text="The id of a relation's second mention.",
+    )
+    value = serializers.CharField(
+        max_length=limits.NOTE_CHARACTERS,
+        allow_blank=True,
+        allow_null=True,
+        help_text="Blank for a relation, and for an attribute that is only on. Null removes it.",
+    )
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        """So that it makes one well-formed line of an .ann."""
+        kind, name, value = attrs["kind"], attrs["name"], attrs["value"]
+        if kind == DetailKind.NOTE:
+            name = name or "AnnotatorNotes"
+        if name.split() != ([] if kind == DetailKind.QUESTION else [name]):
+            raise serializers.ValidationError("A detail's name is one word; a question has none.")
+        if (kind == DetailKind.RELATION) != bool(attrs["other"]):
+            raise serializers.ValidationError("A relation, and only a relation, has an other.")
+        if value is not None:
+            value = "" if attrs["other"] else re.sub(f"[\t{LINE_ENDS}]+", " ", value)
+        return {**attrs, "name": name, "value": value}
+
+
+class MemberSerializer(Shape):
+    role = serializers.CharField()
+    mention = serializers.CharField()
+
+
+class LinkSerializer(Shape):
+    type = serializers.CharField()
+    members = MemberSerializer(many=True)
+    text = serializers.CharField()
+
+
+class DecisionSerializer(SpanSerializer):
+    verdict = serializers.ChoiceField(Verdict.choices)
+    in_bulk = serializers.BooleanField()
+
+
 class DocumentSerializer(Shape):
     id = serializers.IntegerField()
     name = serializers.CharField()
@@ -46,14 +102,14 @@ class DocumentSerializer(Shape):
     split = serializers.ChoiceField(Split.choices)
     metadata = serializers.DictField(child=serializers.CharField())
     status = serializers.ChoiceField(Status.choices, help_text="Of your work.")
+    skip_reason = serializers.CharField()
     revision = serializers.IntegerField()
     is_reference = serializers.BooleanField(help_text="Your work is what trains and is exported.")
     next_number = serializers.IntegerField(help_text="A new mention's id is T and this number.")
     mentions = MentionSerializer(many=True)
-    links = serializers.DictField(
-        child=serializers.ListField(child=serializers.CharField()),
-        help_text="By mention id, the types of the loaded .ann's other lines that depend on it.",
-    )
+    details = DetailSerializer(many=True, help_text="Some may be of mentions that are removed.")
+    links = LinkSerializer(many=True, help_text="brat's events, equivalences and normalisations.")
+    decisions = DecisionSerializer(many=True)
     suggestions = SuggestionSerializer(many=True, help_text="Those that you have not decided.")
     suggestions_state = serializers.ChoiceField(
         ["ready", "no_model", "coming", "waiting_for_worker", "stopped"]
@@ -82,6 +138,14 @@ class DecideSerializer(SpanSerializer):
 class SetStatusSerializer(Shape):
     kind = serializers.CharField()
     status = serializers.ChoiceField(Status.choices)
+    reason = serializers.CharField(
+        required=False, allow_blank=True, max_length=500, help_text="For skipping."
+    )
+
+
+class SetDetailSerializer(Shape):
+    kind = serializers.CharField()
+    detail = DetailSerializer()
 
 
 _OPERATIONS: dict[str, Any] = {
@@ -89,6 +153,7 @@ _OPERATIONS: dict[str, Any] = {
     "change": ChangeSerializer,
     "remove": RemoveSerializer,
     "decide": DecideSerializer,
+    "set_detail": SetDetailSerializer,
     "set_status": SetStatusSerializer,
 }
 
@@ -105,7 +170,7 @@ class OperationField(serializers.DictField):
 class EditSerializer(Shape):
     id = serializers.UUIDField(help_text="Your own. Sent again, the edit still applies once.")
     revision = serializers.IntegerField(help_text="That it was made on. A stale one answers 409.")
-    operations = serializers.ListField(child=OperationField(), min_length=1)
+    operations = serializers.ListField(child=OperationField())
 
 
 class RevisionSerializer(Shape):

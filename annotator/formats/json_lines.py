@@ -1,12 +1,12 @@
 """Suture's own JSON Lines: one document a line, with all that it takes to load it again."""
 
 import json
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from annotator.formats import limits
 from annotator.formats.brat.conf_reading import CONF_FILES, read_conf
-from annotator.formats.brat.lines import parse
+from annotator.formats.brat.lines import Line, parse
 from annotator.formats.brat.reading import check_size, read_ann
 from annotator.formats.brat.writing import as_text, lines_for
 from annotator.formats.names import safe_name
@@ -39,9 +39,11 @@ def record_of(document: Outgoing) -> dict[str, Any]:
     }
 
 
-def whole_record_of(document: Outgoing, event_labels: Collection[str]) -> dict[str, Any]:
-    lines = lines_for(document.ann, document.text, document.mentions, event_labels)
+def whole_record_of(document: Outgoing, lines: Sequence[Line]) -> dict[str, Any]:
     flags = {mention.id: mention.flag for mention in document.mentions if mention.flag}
+    for kind, id_, _, _, value in document.details:
+        if kind == "question" and value:
+            flags[id_] = f"{value} {flags.get(id_, '')}".rstrip()
     mentions = [
         {
             "id": line.id,

@@ -40,6 +40,16 @@ class FileMention(NamedTuple):
     flag: str = ""  # why a person should look at it
 
 
+class Detail(NamedTuple):
+    """Something said about a mention. All but its value say which detail it is."""
+
+    kind: str  # attribute, note, relation or question
+    mention: str  # an id
+    name: str
+    other: str  # the id of a relation's second mention
+    value: str | None  # None in an edit that removes it
+
+
 class Remark(NamedTuple):
     """Something that a load's report says."""
 
@@ -89,6 +99,7 @@ class Outgoing(NamedTuple):
     metadata: Mapping[str, str]
     status: str
     split: str
+    details: Sequence[Detail] = ()  # the edits of what `ann` says
 
 
 class LabelStyle(NamedTuple):

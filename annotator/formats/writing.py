@@ -3,16 +3,32 @@
 import csv
 import io
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from annotator.formats import json_lines, limits
+from annotator.formats.brat.conf_reading import declared_relations
 from annotator.formats.brat.conf_writing import Usage, conf_files
+from annotator.formats.brat.details import details_of, with_details
+from annotator.formats.brat.lines import Line, parse
 from annotator.formats.brat.writing import as_text, lines_for
 from annotator.formats.records import LabelStyle, Outgoing
 
 FORMATS = ("brat", "jsonl", "csv")
-_CSV_HEADER = ("document", "status", "id", "label", "text", "start", "end", "fragments")
+_CSV_HEADER = (
+    "document",
+    "status",
+    "id",
+    "label",
+    "text",
+    "start",
+    "end",
+    "fragments",
+    "attributes",
+    "note",
+)
 
 
 class File(NamedTuple):
@@ -20,20 +36,28 @@ class File(NamedTuple):
     content: Iterable[bytes]
 
 
-class Scheme(NamedTuple):
+@dataclass
+class Scheme:
     labels: Sequence[LabelStyle]
     conf_files: Mapping[str, str]  # as they were loaded
 
-    @property
-    def event_labels(self) -> set[str]:
-        return {label.name for label in self.labels if label.is_event}
+    def __post_init__(self) -> None:
+        self._event_labels = {label.name for label in self.labels if label.is_event}
+        self._roles = declared_relations(self.conf_files)
+
+    def lines_of(self, document: Outgoing) -> list[Line]:
+        lines = lines_for(document.ann, document.text, document.mentions, self._event_labels)
+        if not document.details:
+            return lines
+        loaded = parse(document.ann, document.name)
+        return with_details(lines, loaded, document.details, self._roles)
 
 
 def brat_files(documents: Iterable[Outgoing], scheme: Scheme, *, record: bool) -> Iterator[File]:
-    usage, event_labels = Usage(), scheme.event_labels
+    usage = Usage()
     with tempfile.SpooledTemporaryFile(16 * limits.MB) as records:
         for document in documents:
-            lines = lines_for(document.ann, document.text, document.mentions, event_labels)
+            lines = scheme.lines_of(document)
             usage.add(lines)
             if record:
                 records.write(json_lines.dump(json_lines.record_of(document)))
@@ -49,15 +73,26 @@ def brat_files(documents: Iterable[Outgoing], scheme: Scheme, *, record: bool) -
 def json_lines_content(documents: Iterable[Outgoing], scheme: Scheme) -> Iterator[bytes]:
     # The labels travel in the first document's line, so that every line is a document.
     extra = {"configuration": conf_files(scheme.conf_files, scheme.labels, Usage())}
-    event_labels = scheme.event_labels
     for document in documents:
-        yield json_lines.dump(json_lines.whole_record_of(document, event_labels) | extra)
+        yield json_lines.dump(
+            json_lines.whole_record_of(document, scheme.lines_of(document)) | extra
+        )
         extra = {}
 
 
 def mentions_csv_content(documents: Iterable[Outgoing]) -> Iterator[bytes]:
-    rows = (
-        (
+    return csv_content(_CSV_HEADER, (row for document in documents for row in _rows(document)))
+
+
+def _rows(document: Outgoing) -> Iterator[tuple[str | int, ...]]:
+    said = defaultdict(list)
+    for kind, id_, name, _, value in details_of(
+        parse(document.ann, document.name), document.details
+    ):
+        named = f"{name}={value}" if value else name
+        said[kind, id_].append(named if kind == "attribute" else value or "")
+    for mention in document.mentions:
+        yield (
             document.name,
             document.status,
             mention.id,
@@ -66,11 +101,9 @@ def mentions_csv_content(documents: Iterable[Outgoing]) -> Iterator[bytes]:
             min(start for start, _ in mention.fragments),
             max(end for _, end in mention.fragments),
             ";".join(f"{start} {end}" for start, end in mention.fragments),
+            "; ".join(said["attribute", mention.id]),
+            " / ".join(said["note", mention.id]),
         )
-        for document in documents
-        for mention in document.mentions
-    )
-    return csv_content(_CSV_HEADER, rows)
 
 
 def csv_content(header: Sequence[str], rows: Iterable[Sequence[str | int]]) -> Iterator[bytes]:

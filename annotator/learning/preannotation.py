@@ -50,7 +50,8 @@ def run(run: Run) -> dict[str, Any] | None:
 
 
 def _replace(version: ModelVersion, found: dict[int, list[ml.Suggestion]]) -> None:
-    label_ids = dict(version.project.labels.values_list("name", "id"))
+    version.project.lock()  # against a merge of labels
+    label_ids = version.project.label_ids()
     Preannotation.objects.filter(document__in=list(found)).delete()
     insert_rows(
         Preannotation, ("document_id", "model_version_id"), ((x, version.pk) for x in found)

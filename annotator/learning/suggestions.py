@@ -53,7 +53,7 @@ def open_suggestions(set_ids: Mapping[int, int | None]) -> dict[int, list[ml.Sug
             "annotation_set", "label", "fragments", "verdict"
         )
     }
-    # Read before the labels' names, so that each label in them has one.
+    # Read before the labels' names, so that a label that is new in them has one.
     suggestions = Suggestion.objects.filter(preannotation__in=list(set_ids)).order_by("id")
     columns = ("preannotation", "label", "fragments", "confidence", "alternatives")
     rows = list(suggestions.values_list(*columns))
@@ -61,15 +61,20 @@ def open_suggestions(set_ids: Mapping[int, int | None]) -> dict[int, list[ml.Sug
     names = dict(Label.objects.filter(project__in=projects).values_list("id", "name"))
 
     found: dict[int, list[ml.Suggestion]] = {document_id: [] for document_id in set_ids}
+    seen = set()
     for document_id, label, listed, confidence, readings in rows:
         set_id = set_ids[document_id]
-        if (set_id, label, as_fragments(listed)) in verdicts:
+        # A merge of labels may have made two of them the same, or taken an alternative's label.
+        key = label, as_fragments(listed)
+        if (set_id, *key) in verdicts or (document_id, *key) in seen or label not in names:
             continue
+        seen.add((document_id, *key))
         alternatives = tuple(
             tuple(ml.Mention(names[x], as_fragments(pairs)) for x, pairs in reading)
             for reading in readings
             if all(
-                verdicts.get((set_id, x, as_fragments(y))) != Verdict.REJECTED for x, y in reading
+                x in names and verdicts.get((set_id, x, as_fragments(y))) != Verdict.REJECTED
+                for x, y in reading
             )
         )
         mention = ml.Mention(names[label], as_fragments(listed))

@@ -8,9 +8,9 @@ import json
 import os
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -28,10 +28,15 @@ def _examples(listed: list[Any]) -> list[ml.Example]:
     ]
 
 
-def _scores(model: ml.Model, holdout: Sequence[ml.Example]) -> ml.Scores:
+def _scores(
+    model: ml.Model, holdout: Sequence[ml.Example], renamed: Mapping[str, str]
+) -> ml.Scores:
+    def named(mention: ml.Mention) -> ml.Mention:
+        return replace(mention, label=renamed.get(mention.label, mention.label))
+
     found = model.predict([example.text for example in holdout])
     each = (
-        ml.score(example.text, example.mentions, [s.mention for s in suggestions])
+        ml.score(example.text, example.mentions, [named(s.mention) for s in suggestions])
         for example, suggestions in zip(holdout, found, strict=True)
     )
     return sum(each, ml.Scores())
@@ -55,12 +60,13 @@ def _train(request: dict[str, Any], say: Say) -> dict[str, Any]:
     say(message="Scoring on the holdout")
     holdout = _examples(request["holdout"])
     model.calibrate(holdout)
-    result = {"report": asdict(model.report), "scores": asdict(_scores(model, holdout))}
+    result = {"report": asdict(model.report), "scores": asdict(_scores(model, holdout, {}))}
     model.save(Path(request["folder"]))
     del model
     if request["current"]:
         with suppress(ml.ModelError):  # a damaged model is no rival
-            result["current_scores"] = asdict(_scores(ml.load(request["current"]), holdout))
+            rival = ml.load(request["current"])
+            result["current_scores"] = asdict(_scores(rival, holdout, request["renamed"]))
     return result
 
 

@@ -2,6 +2,7 @@
 
 from django.contrib.auth.models import AbstractUser
 from django.db import models
+from django.utils.crypto import salted_hmac
 
 
 class User(AbstractUser):
@@ -14,6 +15,11 @@ class User(AbstractUser):
                 fields=["is_first"], condition=models.Q(is_first=True), name="one_first_account"
             )
         ]
+
+    @property
+    def storage_key(self) -> str:
+        """Marks this person's unsent edits in a browser. Another installation's differs."""
+        return salted_hmac("storage", str(self.pk), algorithm="sha256").hexdigest()[:16]
 
 
 class Membership(models.Model):

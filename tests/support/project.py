@@ -76,3 +76,8 @@ def decide(verdict, label, *fragments):
 
 def set_status(status):
     return {"kind": "set_status", "status": status}
+
+
+def detail(kind, mention, name, value, other=""):
+    fields = {"kind": kind, "mention": mention, "name": name, "other": other, "value": value}
+    return {"kind": "set_detail", "detail": fields}

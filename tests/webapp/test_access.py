@@ -1,6 +1,7 @@
 """Walks every route of the schema."""
 
 import re
+import uuid
 
 import pytest
 from drf_spectacular.generators import SchemaGenerator
@@ -18,8 +19,12 @@ ROUTES = [
 
 @pytest.fixture
 def ids(bench):
-    bench.load({"a.txt": "rash"})
+    bench.load({"a.txt": "rash"}, "--labels", "ADR")
+    labelling = {"id": uuid.uuid4(), "label": bench.project.labels.get().pk}
+    bench.post("labellings/", labelling | {"phrase": "rash", "places": []})
     return {
+        "label_id": labelling["label"],
+        "labelling_id": labelling["id"],
         "project_id": bench.project.pk,
         "document_id": bench.project.documents.get().pk,
         "job_id": bench.project.jobs.get().pk,

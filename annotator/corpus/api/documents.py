@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from django.db.models import Count
-from django.db.models.functions import Left
+from django.db.models import Count, Q, TextField, Value
+from django.db.models.functions import Coalesce, Left
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -13,12 +13,20 @@ from annotator.api import PageQuerySerializer, ProjectView, Shape, page_of, vali
 from annotator.corpus import documents
 from annotator.corpus.models import Split
 from annotator.editing.models import Mention, Status
+from annotator.editing.reading import flagged_mentions
 
 
 class DocumentQuerySerializer(PageQuerySerializer):
     status = serializers.ChoiceField(Status.choices, required=False)
     flagged = serializers.BooleanField(
         required=False, help_text="Only those with a flagged mention."
+    )
+    discontinuous = serializers.BooleanField(required=False, help_text="…a discontinuous mention.")
+    label = serializers.IntegerField(  # type: ignore[assignment]
+        required=False,
+        min_value=1,
+        max_value=2**62,
+        help_text="…a mention of the label with this id.",
     )
     search = serializers.CharField(required=False, help_text="Part of a name or a text.")
     key = serializers.CharField(required=False, help_text="Only those with this metadata key.")
@@ -33,6 +41,7 @@ class ListedDocumentSerializer(Shape):
     split = serializers.ChoiceField(Split.choices)
     mentions = serializers.IntegerField()
     flagged = serializers.BooleanField()
+    skip_reason = serializers.CharField()
 
 
 class DocumentPageSerializer(Shape):
@@ -56,14 +65,19 @@ class DocumentsView(ProjectView):
         query = validated(DocumentQuerySerializer, request.query_params)
         page = page_of(query)
         found: Any = documents.filtered(self.project, **query)
-        columns = ("id", "name", "status", "split", "flagged", "set_id")
-        rows = list(found.values(*columns, opening=Left("text", 160))[page])
-        counts = dict(
-            Mention.objects.filter(annotation_set__in=[row["set_id"] for row in rows])
-            .values_list("annotation_set")
-            .annotate(Count("id"))
-        )
-        results = [{**row, "mentions": counts.get(row["set_id"], 0)} for row in rows]
+        # The page's ids come first, so that the rows before it are passed over unread.
+        shown = found.filter(pk__in=list(found.values_list("id", flat=True)[page]))
+        columns = ("id", "name", "status", "split", "set_id")
+        reason = Coalesce("reference__skip_reason", Value(""), output_field=TextField())
+        rows = list(shown.values(*columns, opening=Left("text", 160), skip_reason=reason))
+        in_page = Q(annotation_set__in=[row["set_id"] for row in rows])
+        mentions = Mention.objects.filter(in_page).values_list("annotation_set")
+        counts = dict(mentions.annotate(Count("id")))
+        flagged = set(flagged_mentions().filter(in_page).values_list("annotation_set", flat=True))
+        results = [
+            {**row, "mentions": counts.get(row["set_id"], 0), "flagged": row["set_id"] in flagged}
+            for row in rows
+        ]
         return Response(DocumentPageSerializer({"count": found.count(), "results": results}).data)
 
 

@@ -1,4 +1,4 @@
-"""Projects and their labels."""
+"""Projects."""
 
 from typing import Any
 
@@ -8,23 +8,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.api import ProjectView, Shape, UserView, validated
+from annotator.corpus.api.labels import AttributeSerializer, LabelSerializer, NewLabelsSerializer
 from annotator.corpus.documents import count_by_status
-from annotator.corpus.labels import add_labels
 from annotator.corpus.models import Project
 from annotator.corpus.projects import create_project
-from annotator.formats.brat.conf_reading import declared_attributes
-
-
-class LabelSerializer(Shape):
-    name = serializers.CharField()
-    colour = serializers.CharField(help_text="A CSS colour.")
-    key = serializers.CharField(help_text="A digit or a capital letter; empty if it has none.")
-
-
-class AttributeSerializer(Shape):
-    name = serializers.CharField()
-    applies_to = serializers.ListField(child=serializers.CharField())
-    values = serializers.ListField(child=serializers.CharField())
+from annotator.formats import limits
+from annotator.formats.brat.conf_reading import declared_relations, offered_attributes
 
 
 class StatusCountsSerializer(Shape):
@@ -37,25 +26,33 @@ class ProjectSerializer(Shape):
     id = serializers.IntegerField()
     name = serializers.CharField()
     is_demo = serializers.BooleanField()
+    guideline = serializers.CharField()
     labels = LabelSerializer(many=True)
     attributes = serializers.SerializerMethodField()
+    relations = serializers.SerializerMethodField()
     documents = serializers.SerializerMethodField()
 
     @extend_schema_field(AttributeSerializer(many=True))
     def get_attributes(self, project: Project) -> list[dict[str, Any]]:
-        return [attribute._asdict() for attribute in declared_attributes(project.conf_files)]
+        return [attribute._asdict() for attribute in offered_attributes(project.conf_files)]
+
+    def get_relations(self, project: Project) -> list[str]:
+        """The binary ones that its annotation.conf declares."""
+        return list(declared_relations(project.conf_files))
 
     @extend_schema_field(StatusCountsSerializer)
     def get_documents(self, project: Project) -> dict[str, int]:
         return count_by_status(project)
 
 
-class NewLabelsSerializer(Shape):
-    labels = serializers.ListField(child=serializers.CharField(), required=False)
-
-
 class NewProjectSerializer(NewLabelsSerializer):
     name = serializers.CharField()
+
+
+class ProjectChangeSerializer(Shape):
+    guideline = serializers.CharField(
+        required=False, allow_blank=True, max_length=limits.GUIDELINE_CHARACTERS
+    )
 
 
 class ProjectsView(UserView):
@@ -78,11 +75,10 @@ class OneProjectView(ProjectView):
         """A project, with its labels and progress."""
         return Response(ProjectSerializer(self.project).data)
 
-
-class LabelsView(ProjectView):
-    @extend_schema(request=NewLabelsSerializer, responses=LabelSerializer(many=True))
-    def post(self, request: Request, **_: Any) -> Response:
-        """Add the labels that are new, and answer with all. Blanks become underscores."""
-        names = validated(NewLabelsSerializer, request.data).get("labels", ())
-        add_labels(project=self.project, names=names)
-        return Response(LabelSerializer(self.project.labels.all(), many=True).data)
+    @extend_schema(request=ProjectChangeSerializer, responses=ProjectSerializer)
+    def patch(self, request: Request, **_: Any) -> Response:
+        """Change a project's guideline."""
+        changes = validated(ProjectChangeSerializer, request.data)
+        Project.objects.filter(pk=self.project.pk).update(**changes)
+        self.project.refresh_from_db()
+        return Response(ProjectSerializer(self.project).data)

@@ -21,6 +21,13 @@ class Attribute(NamedTuple):
     values: list[str]  # none for one that is only on or off
 
 
+# For a project whose annotation.conf declares none.
+USUAL_ATTRIBUTES = [
+    Attribute("Negated", ["<ANY>"], []),
+    Attribute("Severity", ["<ANY>"], ["mild", "moderate", "severe"]),
+]
+
+
 def read_conf(file_name: str, text: str, where: str) -> Configuration:
     text = re.sub(r"\r\n?", "\n", text.removeprefix(BOM))
     for found in declarations(text, where):
@@ -70,3 +77,20 @@ def declared_attributes(files: Mapping[str, str]) -> list[Attribute]:
         for found in declarations(files.get(ANNOTATION, ""))
         if found.section == "attributes"
     ]
+
+
+def offered_attributes(files: Mapping[str, str]) -> list[Attribute]:
+    return declared_attributes(files) or USUAL_ATTRIBUTES
+
+
+def declared_relations(files: Mapping[str, str]) -> dict[str, tuple[str, str]]:
+    """The binary relations, each with the roles of its two arguments."""
+    relations = {}
+    for found in declarations(files.get(ANNOTATION, "")):
+        roles = re.findall(r"(?:^|,)\s*([^\s,:<]+):", found.arguments)
+        is_special = (
+            found.name in ("<OVERLAP>", "ENTITY-NESTING") or "transitive" in found.arguments
+        )
+        if found.section == "relations" and len(roles) == 2 and not is_special:
+            relations[found.name] = (roles[0], roles[1])
+    return relations

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from string import digits
 
-from annotator.formats.brat.conf_reading import ANNOTATION, SHORTCUTS, VISUAL
+from annotator.formats.brat.conf_reading import ANNOTATION, SHORTCUTS, USUAL_ATTRIBUTES, VISUAL
 from annotator.formats.brat.conf_syntax import amended, declarations
 from annotator.formats.brat.lines import Line
 from annotator.formats.records import LabelStyle
@@ -29,7 +29,7 @@ class Usage:
                 roles = (role.rstrip(digits) or role for role, _ in line.references[1:])
                 self.event_roles[line.type].update(roles)
             elif kind == "R":
-                arguments = ", ".join(f"{_safe(role)}:<ANY>" for role, _ in line.references)
+                arguments = ", ".join(f"{safe(role)}:<ANY>" for role, _ in line.references)
                 self.relations.setdefault(line.type, arguments)
             elif kind == "*":
                 self.relations[line.type] = (
@@ -62,13 +62,13 @@ def _annotation(text: str, labels: Sequence[LabelStyle], usage: Usage) -> str:
     }
 
     def declare(section: str, name: str, arguments: str = "") -> None:
-        if not known & {(section, name), (section, _safe(name))}:
-            known.add((section, _safe(name)))
-            sections[section].append(f"{_safe(name)}\t{arguments}".rstrip())
+        if not known & {(section, name), (section, safe(name))}:
+            known.add((section, safe(name)))
+            sections[section].append(f"{safe(name)}\t{arguments}".rstrip())
 
     def roles(event: str) -> str:
         return ", ".join(
-            f"{_safe(role)}*:<ANY>" for role in sorted(usage.event_roles.get(event, ()))
+            f"{safe(role)}*:<ANY>" for role in sorted(usage.event_roles.get(event, ()))
         )
 
     for label in labels:
@@ -80,8 +80,10 @@ def _annotation(text: str, labels: Sequence[LabelStyle], usage: Usage) -> str:
         declare("events", event, roles(event))
     for relation, arguments in usage.relations.items():
         declare("relations", relation, arguments)
-    for attribute, values in usage.attribute_values.items():
-        choices = "|".join(sorted(re.sub(r"[\s,|<>]", "_", value) for value in values))
+    usual = {attribute.name: attribute.values for attribute in USUAL_ATTRIBUTES}
+    for attribute, used in usage.attribute_values.items():
+        values = usual[attribute] if used and used <= {*usual.get(attribute, ())} else sorted(used)
+        choices = "|".join(re.sub(r"[\s,|<>]", "_", value) for value in values)
         declare("attributes", attribute, f"Arg:<ANY>, Value:{choices}" if values else "Arg:<ANY>")
     overlaps = {"".join(d.arguments.split()) for d in found if d.name == "<OVERLAP>"}
     if "".join(_ANY_OVERLAP.split()) not in overlaps:
@@ -91,16 +93,16 @@ def _annotation(text: str, labels: Sequence[LabelStyle], usage: Usage) -> str:
 
 def _visual(text: str, labels: Sequence[LabelStyle]) -> str:
     drawn = {found.name for found in declarations(text) if found.section == "drawing"}
-    lines = [f"{_safe(x.name)}\tbgColor:{x.colour}" for x in labels if _safe(x.name) not in drawn]
+    lines = [f"{safe(x.name)}\tbgColor:{x.colour}" for x in labels if safe(x.name) not in drawn]
     return amended(text, {"labels": [], "drawing": lines})
 
 
 def _shortcuts(text: str, labels: Sequence[LabelStyle]) -> str:
     taken = {found.name.upper() for found in declarations(text)}
-    lines = [f"{x.key}\t{_safe(x.name)}" for x in labels if x.key and x.key not in taken]
+    lines = [f"{x.key}\t{safe(x.name)}" for x in labels if x.key and x.key not in taken]
     return amended(text, {"": lines})
 
 
-def _safe(name: str) -> str:
+def safe(name: str) -> str:
     """Without the characters that mean something in a .conf file."""
     return re.sub(r"^[!#\[-]|[\s<>|,:{}?*+]", "_", name)

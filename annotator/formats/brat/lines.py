@@ -142,15 +142,3 @@ def next_number(lines: Sequence[Line], kind: str) -> int:
     ids += [target for line in lines for _, target in line.references]
     plain = [id_[1:] for id_ in ids if id_[0] == kind and len(id_) < 10]
     return max([int(n) for n in plain if n.isascii() and n.isdigit()], default=0) + 1
-
-
-def links_by_mention(lines: Sequence[Line]) -> dict[str, list[str]]:
-    """The types of the lines that refer to each mention, or to an event that it triggers."""
-    triggers = {line.id: line.references[0][1] for line in lines if line.kind == "E"}
-    links: dict[str, list[str]] = {}
-    for line in lines:
-        # An event without arguments says nothing that its trigger doesn't.
-        if line.kind != "E" or len(line.references) > 1:
-            for target in {triggers.get(target, target) for _, target in line.references}:
-                links.setdefault(target, []).append(line.type)
-    return links

@@ -32,7 +32,7 @@ def lines_for(
         # brat refuses a document in which a trigger and its event differ in label.
         if line.kind == "E" and (label := relabelled.get(trigger := line.references[0][1])):
             references = ((label, trigger), *line.references[1:])
-            lines[index] = _respelled(replace(line, type=label, references=references))
+            lines[index] = respelled(replace(line, type=label, references=references))
     added = [text_bound(m.id, m.label, m.fragments, text) for m in current.values()]
     new_labels = relabelled | {line.id: line.type for line in added}
     added += _events_for(new_labels, event_labels, loaded, lines)
@@ -70,7 +70,7 @@ def without(lines: Sequence[Line], removed: Collection[str]) -> list[Line]:
         if references == line.references:
             left.append(line)
         elif line.kind == "E" or len(references) > 1:
-            left.append(_respelled(replace(line, references=references)))
+            left.append(respelled(replace(line, references=references)))
     return left
 
 
@@ -80,7 +80,7 @@ def _updated(line: Line, mention: FileMention, text: str) -> Line:
         # A flagged line keeps its own quotation until a person has settled it.
         if mention.flag or (line.tail or "").rstrip() == covered.rstrip():
             same = mention.label == line.type
-            return line if same else _respelled(replace(line, type=mention.label))
+            return line if same else respelled(replace(line, type=mention.label))
     return replace(text_bound(line.id, mention.label, mention.fragments, text), end=line.end)
 
 
@@ -99,7 +99,7 @@ def _without_bare_events(lines: list[Line], triggers: set[str]) -> list[Line]:
         references = tuple((role, heirs.get(target, target)) for role, target in line.references)
         if line.id not in heirs:
             same = references == line.references
-            left.append(line if same else _respelled(replace(line, references=references)))
+            left.append(line if same else respelled(replace(line, references=references)))
     return left
 
 
@@ -114,10 +114,10 @@ def _events_for(
     referred_to = {target for line in left for _, target in line.references}
     first = next_number(loaded, "E")
     return [
-        _respelled(Line(f"E{number}", new_labels[id_], ((new_labels[id_], id_),)))
+        respelled(Line(f"E{number}", new_labels[id_], ((new_labels[id_], id_),)))
         for number, id_ in enumerate((t for t in triggers if t not in referred_to), start=first)
     ]
 
 
-def _respelled(line: Line) -> Line:
+def respelled(line: Line) -> Line:
     return replace(line, raw=line.spelled())

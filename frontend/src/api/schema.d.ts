@@ -36,6 +36,24 @@ export interface paths {
         delete?: never;
         options?: never;
         head?: never;
+        /** @description Change a project's guideline. */
+        patch: operations["projects_partial_update"];
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/attributes/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Add an attribute that any mention may have, and answer with all. */
+        post: operations["attributes_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
         patch?: never;
         trace?: never;
     };
@@ -99,6 +117,23 @@ export interface paths {
         };
         /** @description A zip of brat files, JSON Lines, or a CSV of mentions. It needs no worker. */
         get: operations["export_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/flags/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Mentions with a question or with doubtful offsets, in your work and the reference work. */
+        get: operations["flags_retrieve"];
         put?: never;
         post?: never;
         delete?: never;
@@ -175,6 +210,41 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project_id}/labellings/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Your last 20 labellings that can be undone. */
+        get: operations["labellings_list"];
+        put?: never;
+        /** @description Label places in your work. Send the same id again to add more to one labelling. */
+        post: operations["labellings_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/labellings/{labelling_id}/undo/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Undo a labelling in up to 200 documents. Repeat it until no mention is left. */
+        post: operations["labellings_undo_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project_id}/labels/": {
         parameters: {
             query?: never;
@@ -186,6 +256,40 @@ export interface paths {
         put?: never;
         /** @description Add the labels that are new, and answer with all. Blanks become underscores. */
         post: operations["labels_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/labels/{label_id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** @description Change a label's name, colour or key. Its former name still stands for it. */
+        patch: operations["labels_partial_update"];
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/labels/{label_id}/merge/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Give all of a label's mentions another label, and remove it. This can't be undone. */
+        post: operations["labels_merge_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -254,6 +358,23 @@ export interface paths {
         put?: never;
         /** @description Start training on the accepted documents. It answers 409 while training is under way. */
         post: operations["learning_train_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/matches/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Up to 200 places where a phrase stands as whole words, in the order of loading. */
+        get: operations["matches_retrieve"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -372,7 +493,7 @@ export interface components {
             /** @description brat's id, such as T1. */
             id: string;
             /**
-             * @description Why it needs a look.
+             * @description Why its offsets need a look.
              * @default
              */
             flag: string;
@@ -384,8 +505,9 @@ export interface components {
         };
         Attribute: {
             name: string;
-            applies_to: string[];
+            /** @description None for one that is only on or off. */
             values: string[];
+            applies_to: string[];
         };
         /** @enum {unknown} */
         BlankEnum: "";
@@ -395,7 +517,7 @@ export interface components {
             /** @description brat's id, such as T1. */
             id: string;
             /**
-             * @description Why it needs a look.
+             * @description Why its offsets need a look.
              * @default
              */
             flag: string;
@@ -441,6 +563,54 @@ export interface components {
             verdict: (components["schemas"]["VerdictEnum"] | components["schemas"]["NullEnum"]) | null;
             in_bulk?: boolean;
         };
+        Decision: {
+            label: string;
+            fragments: number[][];
+            verdict: components["schemas"]["VerdictEnum"];
+            in_bulk: boolean;
+        };
+        Detail: {
+            kind: components["schemas"]["DetailKind"];
+            /** @description Its id. */
+            mention: string;
+            /**
+             * @description Of the attribute or relation. A note's is AnnotatorNotes; a question has none.
+             * @default
+             */
+            name: string;
+            /**
+             * @description The id of a relation's second mention.
+             * @default
+             */
+            other: string;
+            /** @description Blank for a relation, and for an attribute that is only on. Null removes it. */
+            value: string | null;
+        };
+        /**
+         * @description * `attribute` - Attribute
+         *     * `note` - Note
+         *     * `relation` - Relation
+         *     * `question` - Question
+         * @enum {string}
+         */
+        DetailKind: "attribute" | "note" | "relation" | "question";
+        DetailRequest: {
+            kind: components["schemas"]["DetailKind"];
+            /** @description Its id. */
+            mention: string;
+            /**
+             * @description Of the attribute or relation. A note's is AnnotatorNotes; a question has none.
+             * @default
+             */
+            name: string;
+            /**
+             * @description The id of a relation's second mention.
+             * @default
+             */
+            other: string;
+            /** @description Blank for a relation, and for an attribute that is only on. Null removes it. */
+            value: string | null;
+        };
         Document: {
             id: number;
             name: string;
@@ -457,16 +627,18 @@ export interface components {
              *     * `skipped` - Skipped
              */
             status: components["schemas"]["Status"];
+            skip_reason: string;
             revision: number;
             /** @description Your work is what trains and is exported. */
             is_reference: boolean;
             /** @description A new mention's id is T and this number. */
             next_number: number;
             mentions: components["schemas"]["Mention"][];
-            /** @description By mention id, the types of the loaded .ann's other lines that depend on it. */
-            links: {
-                [key: string]: string[];
-            };
+            /** @description Some may be of mentions that are removed. */
+            details: components["schemas"]["Detail"][];
+            /** @description brat's events, equivalences and normalisations. */
+            links: components["schemas"]["Link"][];
+            decisions: components["schemas"]["Decision"][];
             /** @description Those that you have not decided. */
             suggestions: components["schemas"]["Suggestion"][];
             suggestions_state: components["schemas"]["SuggestionsStateEnum"];
@@ -491,10 +663,26 @@ export interface components {
             /** @description Each file's relative path, to keep its folders. */
             paths?: string[];
         };
+        Flag: {
+            document: number;
+            /** @description The document's. */
+            name: string;
+            before: string;
+            words: string;
+            after: string;
+            /** @description Its id. */
+            mention: string;
+            label: string;
+            question: string;
+        };
+        FlagPage: {
+            count: number;
+            results: components["schemas"]["Flag"][];
+        };
         Job: {
             id: number;
             kind: string;
-            state: components["schemas"]["StateEnum"];
+            state: components["schemas"]["JobState"];
             done: number;
             /** @description 0 while it is not known. */
             total: number;
@@ -504,12 +692,30 @@ export interface components {
             /** @description The job is not finished, and no worker is there to run it. */
             readonly waiting_for_worker: boolean;
         };
+        /**
+         * @description * `queued` - Queued
+         *     * `running` - Running
+         *     * `succeeded` - Succeeded
+         *     * `failed` - Failed
+         *     * `cancelled` - Cancelled
+         * @enum {string}
+         */
+        JobState: "queued" | "running" | "succeeded" | "failed" | "cancelled";
         Label: {
+            id: number;
             name: string;
             /** @description A CSS colour. */
             colour: string;
             /** @description A digit or a capital letter; empty if it has none. */
             key: string;
+        };
+        Labelling: {
+            /** @description That the labelling has made in all. */
+            mentions: number;
+            /** Format: uuid */
+            id: string;
+            phrase: string;
+            label: string;
         };
         Learning: {
             settings: components["schemas"]["ModelSettings"];
@@ -526,6 +732,11 @@ export interface components {
             /** @description One that makes suggestions is running. */
             has_worker: boolean;
         };
+        Link: {
+            type: string;
+            members: components["schemas"]["Member"][];
+            text: string;
+        };
         ListedDocument: {
             id: number;
             name: string;
@@ -535,6 +746,7 @@ export interface components {
             split: components["schemas"]["SplitEnum"];
             mentions: number;
             flagged: boolean;
+            skip_reason: string;
         };
         LoadRequest: {
             /** @description Report, and store nothing. */
@@ -557,16 +769,68 @@ export interface components {
             labels: string[];
             questions: components["schemas"]["Question"][];
         };
+        Made: {
+            /** @description That the labelling has made in all. */
+            mentions: number;
+        };
+        Match: {
+            document: number;
+            /** @description The document's. */
+            name: string;
+            before: string;
+            words: string;
+            after: string;
+            start: number;
+            end: number;
+            /**
+             * @description Of your work on the document.
+             *
+             *     * `open` - Open
+             *     * `accepted` - Accepted
+             *     * `skipped` - Skipped
+             */
+            status: components["schemas"]["Status"];
+            /**
+             * @description Whether it has the label, overlaps a mention that has, or was rejected with it.
+             *
+             *     * `free` - free
+             *     * `labelled` - labelled
+             *     * `overlaps` - overlaps
+             *     * `rejected` - rejected
+             */
+            state: components["schemas"]["MatchStateEnum"];
+        };
+        MatchPage: {
+            results: components["schemas"]["Match"][];
+            /** @description Null on the last page. */
+            next: string | null;
+        };
+        /**
+         * @description * `free` - free
+         *     * `labelled` - labelled
+         *     * `overlaps` - overlaps
+         *     * `rejected` - rejected
+         * @enum {string}
+         */
+        MatchStateEnum: "free" | "labelled" | "overlaps" | "rejected";
+        Member: {
+            role: string;
+            mention: string;
+        };
         Mention: {
             label: string;
             fragments: number[][];
             /** @description brat's id, such as T1. */
             id: string;
             /**
-             * @description Why it needs a look.
+             * @description Why its offsets need a look.
              * @default
              */
             flag: string;
+        };
+        MergeRequest: {
+            /** @description The id of the label that stays. */
+            into: number;
         };
         MetadataKey: {
             key: string;
@@ -615,6 +879,11 @@ export interface components {
             /** @description Empty if there is none. */
             notice: string;
         };
+        NewAttributeRequest: {
+            name: string;
+            /** @description None for one that is only on or off. */
+            values: string[];
+        };
         NewLabelsRequest: {
             labels?: string[];
         };
@@ -628,7 +897,7 @@ export interface components {
         };
         /** @enum {unknown} */
         NullEnum: null;
-        OperationRequest: components["schemas"]["AddRequest"] | components["schemas"]["ChangeRequest"] | components["schemas"]["RemoveRequest"] | components["schemas"]["DecideRequest"] | components["schemas"]["SetStatusRequest"];
+        OperationRequest: components["schemas"]["AddRequest"] | components["schemas"]["ChangeRequest"] | components["schemas"]["RemoveRequest"] | components["schemas"]["DecideRequest"] | components["schemas"]["SetDetailRequest"] | components["schemas"]["SetStatusRequest"];
         /**
          * @description * `refused` - Refused
          *     * `flagged` - Flagged
@@ -639,6 +908,31 @@ export interface components {
          * @enum {string}
          */
         Outcome: "refused" | "flagged" | "repaired" | "skipped" | "duplicate" | "loaded";
+        PatchedLabelChangeRequest: {
+            name?: string;
+            colour?: string;
+            key?: string;
+        };
+        PatchedProjectChangeRequest: {
+            guideline?: string;
+        };
+        PlaceRequest: {
+            /** Format: int64 */
+            document: number;
+            start: number;
+            end: number;
+        };
+        PlacesRequest: {
+            phrase: string;
+            /** @description A label's id. */
+            label: number;
+            /**
+             * Format: uuid
+             * @description Your own, for the labelling.
+             */
+            id: string;
+            places: components["schemas"]["PlaceRequest"][];
+        };
         /**
          * @description * `fast` - fast
          *     * `accurate` - accurate
@@ -650,8 +944,11 @@ export interface components {
             id: number;
             name: string;
             is_demo: boolean;
+            guideline: string;
             labels: components["schemas"]["Label"][];
             readonly attributes: components["schemas"]["Attribute"][];
+            /** @description The binary ones that its annotation.conf declares. */
+            readonly relations: string[];
             readonly documents: components["schemas"]["StatusCounts"];
         };
         Question: {
@@ -694,6 +991,14 @@ export interface components {
             sentences_with_discontinuous: components["schemas"]["Counts"];
             discontinuous_only: components["schemas"]["Counts"];
         };
+        SetDetailRequest: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "set_detail";
+            detail: components["schemas"]["DetailRequest"];
+        };
         SetStatusRequest: {
             /**
              * @description discriminator enum property added by openapi-typescript
@@ -701,6 +1006,8 @@ export interface components {
              */
             kind: "set_status";
             status: components["schemas"]["Status"];
+            /** @description For skipping. */
+            reason?: string;
         };
         Span: {
             label: string;
@@ -712,15 +1019,6 @@ export interface components {
          * @enum {string}
          */
         SplitEnum: "train" | "holdout";
-        /**
-         * @description * `queued` - Queued
-         *     * `running` - Running
-         *     * `succeeded` - Succeeded
-         *     * `failed` - Failed
-         *     * `cancelled` - Cancelled
-         * @enum {string}
-         */
-        StateEnum: "queued" | "running" | "succeeded" | "failed" | "cancelled";
         /**
          * @description * `open` - Open
          *     * `accepted` - Accepted
@@ -753,6 +1051,12 @@ export interface components {
          * @enum {string}
          */
         SuggestionsStateEnum: "ready" | "no_model" | "coming" | "waiting_for_worker" | "stopped";
+        Undone: {
+            /** @description Mentions that stay, having been worked on since. */
+            kept: number;
+            /** @description Mentions still to undo. */
+            left: number;
+        };
         Upload: {
             /** Format: uuid */
             id: string;
@@ -838,13 +1142,67 @@ export interface operations {
             };
         };
     };
+    projects_partial_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PatchedProjectChangeRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Project"];
+                };
+            };
+        };
+    };
+    attributes_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewAttributeRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Attribute"][];
+                };
+            };
+        };
+    };
     documents_list: {
         parameters: {
             query?: {
+                /** @description …a discontinuous mention. */
+                discontinuous?: boolean;
                 /** @description Only those with a flagged mention. */
                 flagged?: boolean;
                 /** @description Only those with this metadata key. */
                 key?: string;
+                /** @description …a mention of the label with this id. */
+                label?: number;
                 page?: number;
                 page_size?: number;
                 /** @description Part of a name or a text. */
@@ -960,6 +1318,30 @@ export interface operations {
             };
         };
     };
+    flags_retrieve: {
+        parameters: {
+            query?: {
+                page?: number;
+                page_size?: number;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FlagPage"];
+                };
+            };
+        };
+    };
     jobs_retrieve: {
         parameters: {
             query?: never;
@@ -1051,6 +1433,74 @@ export interface operations {
             };
         };
     };
+    labellings_list: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Labelling"][];
+                };
+            };
+        };
+    };
+    labellings_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PlacesRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Made"];
+                };
+            };
+        };
+    };
+    labellings_undo_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                labelling_id: string;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Undone"];
+                };
+            };
+        };
+    };
     labels_create: {
         parameters: {
             query?: never;
@@ -1063,6 +1513,58 @@ export interface operations {
         requestBody?: {
             content: {
                 "application/json": components["schemas"]["NewLabelsRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Label"][];
+                };
+            };
+        };
+    };
+    labels_partial_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                label_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PatchedLabelChangeRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Label"][];
+                };
+            };
+        };
+    };
+    labels_merge_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                label_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MergeRequest"];
             };
         };
         responses: {
@@ -1159,6 +1661,33 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Job"];
+                };
+            };
+        };
+    };
+    matches_retrieve: {
+        parameters: {
+            query: {
+                /** @description A label's id. */
+                label: number;
+                phrase: string;
+                /** @description The last page's `next`. */
+                since?: string;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MatchPage"];
                 };
             };
         };

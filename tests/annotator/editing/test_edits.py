@@ -121,9 +121,3 @@ def test_work_is_per_person_and_the_first_accepted_is_the_reference(bench, user)
     assert spans(bench, "b") == {"T5": [[0, 6]], "T6": [[7, 11]]}
     assert AnnotationSet.objects.get(is_reference=True).annotator == colleague
     assert bench.export()["b.ann"] == "T6\tADR 16 23\tfatigue\n"
-
-
-def test_a_document_says_what_depends_on_each_mention(bench):
-    ann = "T1\tStop 0 1\ta\nT2\tDrug 2 3\tb\nE1\tStop:T1\nA1\tNegated E1\nR1\tAfter A:E1 B:T2\n"
-    bench.load({"d.txt": "a b", "d.ann": ann})
-    assert bench.document("d")["links"] == {"T1": ["Negated", "After"], "T2": ["After"]}

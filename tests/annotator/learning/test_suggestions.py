@@ -43,3 +43,13 @@ def test_a_rejected_mention_is_in_no_alternative(bench, suggested):
 def test_a_suggestion_across_a_line_end_stays_rejected(bench, suggested, fragments):
     bench.edit("a", decide("rejected", "ADR", *fragments))
     assert suggested() == []
+
+
+def test_a_model_that_knows_former_labels_suggests_todays(bench, suggested):
+    ids = dict(bench.project.labels.values_list("name", "id"))
+    bench.post(f"labels/{ids['ADR']}/merge/", {"into": ids["Degree"]})
+    assert [(x["label"], x["alternatives"]) for x in suggested()] == [("Degree", [])]
+    bench.load({"b.txt": TEXT})
+    bench.run("preannotate", "P")
+    [shown] = bench.document("b")["suggestions"]
+    assert {x["label"] for x in [shown, *shown["alternatives"][0]]} == {"Degree"}

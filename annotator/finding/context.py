@@ -1,0 +1,14 @@
+"""Words of a document, with a little of what stands around them."""
+
+import re
+
+_AROUND = 90  # characters
+
+
+def in_context(text: str, start: int, end: int) -> dict[str, str]:
+    before, after = text[max(start - _AROUND, 0) : start], text[end : end + _AROUND]
+    if start > _AROUND:
+        before = "…" + re.sub(r"^\S{0,20}(?=\s)", "", before)
+    if end + _AROUND < len(text):
+        after = re.sub(r"(?<=\s)\S{0,20}$", "", after) + "…"
+    return {"before": before, "words": text[start:end], "after": after}

@@ -1,0 +1,90 @@
+import pytest
+
+from tests.support.project import add, decide, detail
+
+CONF = {
+    "annotation.conf": "[entities]\nADR\n\tADR_Skin\nSign\n[relations]\n"
+    "After\tArg1:ADR, Arg2:Sign|ADR\n[events]\n[attributes]\nKind\tArg:ADR, Value:ADR|other\n",
+    "visual.conf": "[labels]\nADR | Reaction\n[drawing]\nADR\tfgColor:black, bgColor:pink\n",
+    "kb_shortcuts.conf": "A\tADR\nS\tSign\n",
+}
+FILES = {
+    "d.txt": "rash itch",
+    "d.ann": "T1\tADR 0 4\trash\nT2\tSign 0 4\trash\nT3\tADR 5 9\titch\n",
+}
+
+
+@pytest.fixture
+def ids(bench):
+    bench.load(FILES | CONF, "--accepted")
+    return dict(bench.project.labels.values_list("name", "id"))
+
+
+def patch(bench, id_, **changes):
+    return bench.api.patch(f"{bench.url}/labels/{id_}/", changes, format="json")
+
+
+def test_a_new_name_reaches_the_mentions_and_every_conf_file(bench, ids):
+    assert patch(bench, ids["ADR"], name="Side effect").status_code == 200
+    files = bench.export()
+    assert files["d.ann"] == FILES["d.ann"].replace("ADR", "Side_effect")
+    for line in (
+        "Side_effect\n\tADR_Skin",
+        "Arg2:Sign|Side_effect",
+        "Arg:Side_effect, Value:ADR|other",
+    ):
+        assert line in files["annotation.conf"]
+    assert "Side_effect | Reaction" in files["visual.conf"]
+    assert files["kb_shortcuts.conf"].startswith("A\tSide_effect\n")
+
+
+def test_a_former_name_stands_for_its_label_until_a_person_takes_it(bench, ids):
+    patch(bench, ids["ADR"], name="Effect")
+    bench.edit("d", add("T4", "ADR", (0, 9)))
+    bench.load({"e.txt": "rash", "e.ann": "T1\tADR 0 4\trash\n", **CONF})
+    assert [bench.document(x)["mentions"][-1]["label"] for x in "de"] == ["Effect", "Effect"]
+    assert "ADR" not in bench.project.labels.values_list("name", flat=True)
+    bench.post("labels/", {"labels": ["ADR"]})
+    bench.edit("d", add("T5", "ADR", (0, 9)))
+    assert bench.document("d")["mentions"][-1]["label"] == "ADR"
+
+
+def test_a_colour_is_exported_and_a_taken_key_is_exchanged(bench, ids):
+    labels = patch(bench, ids["ADR"], colour="#112233", key="s").json()
+    assert {x["name"]: x["key"] for x in labels}.items() >= {"ADR": "S", "Sign": "A"}.items()
+    files = bench.export()
+    assert "ADR\tbgColor:#112233, fgColor:black\n" in files["visual.conf"]
+    assert {"S\tADR", "A\tSign"} <= set(files["kb_shortcuts.conf"].splitlines())
+
+
+@pytest.mark.parametrize(
+    ("changes", "status"), [({"name": "Sign"}, 409), ({"key": "/"}, 400), ({"colour": "a, b"}, 400)]
+)
+def test_a_bad_change_is_refused(bench, ids, changes, status):
+    before = bench.get("")["labels"]
+    assert patch(bench, ids["ADR"], **changes).status_code == status
+    assert bench.get("")["labels"] == before
+
+
+def test_a_merge_moves_all_work_and_leaves_no_double(bench, ids):
+    revision = bench.edit("d", decide("rejected", "ADR", (0, 9)))["revision"]
+    assert bench.post(f"labels/{ids['ADR']}/merge/", {"into": ids["Sign"]}).status_code == 200
+    document, files = bench.document("d"), bench.export()
+    assert (document["decisions"][0]["label"], document["revision"]) == ("Sign", revision + 1)
+    assert files["d.ann"] == "T2\tSign 0 4\trash\nT3\tSign 5 9\titch\n"
+    assert "Kind\tArg:Sign," in files["annotation.conf"]
+    bench.load(files, project="Again")
+    assert bench.export(project="Again")["annotation.conf"].count("\nADR\n") == 0
+
+
+def test_a_merge_keeps_a_double_that_has_a_note(bench, ids):
+    bench.edit("d", detail("note", "T1", "", "raised"))
+    bench.post(f"labels/{ids['ADR']}/merge/", {"into": ids["Sign"]})
+    assert "#1\tAnnotatorNotes T1\traised" in bench.export()["d.ann"]
+
+
+def test_an_added_attribute_joins_the_usual_ones(bench):
+    added = bench.post("attributes/", {"name": "How sure", "values": ["not at all", "very"]}).json()
+    assert [x["name"] for x in added] == ["Negated", "Severity", "How_sure"]
+    assert added[-1]["values"] == ["not_at_all", "very"]
+    assert bench.post("attributes/", {"name": "Negated", "values": []}).status_code == 409
