@@ -4,13 +4,24 @@ import { createRoot } from "react-dom/client";
 import { Route, Switch } from "wouter";
 import { ApiError } from "./api/client";
 import { EditorPage } from "./editor/EditorPage";
-import { outbox } from "./editor/saving";
+import { outbox } from "./editor/saving/delivery";
+import { FindPage } from "./finding/FindPage";
+import { FlagsPage } from "./finding/FlagsPage";
 import { ProjectPage } from "./projects/ProjectPage";
 import { ProjectsPage } from "./projects/ProjectsPage";
+import { SettingsPage } from "./settings/SettingsPage";
 import { Unavailable } from "./shell/Page";
 import "./styles/base.css";
 import "./styles/editor.css";
+import "./styles/finding.css";
 import "./styles/projects.css";
+
+const PROJECT_PAGES = {
+  "": ProjectPage,
+  "/find": FindPage,
+  "/flags": FlagsPage,
+  "/settings": SettingsPage,
+};
 
 const queries = new QueryClient({
   defaultOptions: {
@@ -24,7 +35,7 @@ const queries = new QueryClient({
 });
 
 window.addEventListener("beforeunload", (event) => {
-  if (outbox.state().waiting) event.preventDefault();
+  if (outbox.state().atRisk) event.preventDefault();
 });
 
 const root = document.getElementById("root");
@@ -33,9 +44,11 @@ if (root) {
     <QueryClientProvider client={queries}>
       <Switch>
         <Route path="/" component={ProjectsPage} />
-        <Route path={/^\/projects\/(?<project>\d+)\/?$/}>
-          {({ project }) => <ProjectPage key={project} projectId={Number(project)} />}
-        </Route>
+        {Object.entries(PROJECT_PAGES).map(([path, Shown]) => (
+          <Route key={path} path={new RegExp(`^/projects/(?<project>\\d+)${path}/?$`)}>
+            {({ project }) => <Shown key={project} projectId={Number(project)} />}
+          </Route>
+        ))}
         <Route path={/^\/projects\/(?<project>\d+)\/documents\/(?<id>\d+)\/?$/}>
           {({ project, id }) => (
             <EditorPage key={id} projectId={Number(project)} documentId={Number(id)} />

@@ -1,7 +1,10 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.site import Site
+from tests.support.installation import Installation
 from tests.support.programs import require
+from tests.support.web import Web
 
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
@@ -24,3 +27,14 @@ def page():
         yield context.new_page()
         browser.close()
     assert faults == []
+
+
+@pytest.fixture(scope="package")
+def running(tmp_path_factory):
+    with Installation(tmp_path_factory.mktemp("site")) as installation:
+        yield installation, Web(installation.serve())
+
+
+@pytest.fixture
+def site(running, page):
+    return Site(*running, page)

@@ -45,6 +45,20 @@ def drag(page, first, last=None, holding=None):
         page.keyboard.up(holding)
 
 
+def click(page, words, holding=None):
+    box = box_of(page, words)
+    if holding:
+        page.keyboard.down(holding)
+    page.mouse.click(box["left"] + box["width"] / 3, box["top"] + box["height"] / 2)
+    if holding:
+        page.keyboard.up(holding)
+
+
+def keys(page, *pressed):
+    for key in pressed:
+        page.keyboard.press(key)
+
+
 def drop(page, contents):
     transfer = page.evaluate_handle(
         """contents => {
@@ -60,6 +74,10 @@ def drop(page, contents):
 
 def listed(page, kind):
     return page.locator(f".mentions .{kind} .phrase")
+
+
+def shown(page, kind, *phrases):
+    expect(listed(page, kind)).to_have_text(list(phrases))
 
 
 def saved(page):

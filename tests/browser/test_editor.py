@@ -1,7 +1,18 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.gestures import box_of, create_account, download, drag, listed, press, saved
+from tests.browser.gestures import (
+    box_of,
+    click,
+    create_account,
+    download,
+    drag,
+    keys,
+    listed,
+    press,
+    saved,
+    shown,
+)
 from tests.support.files import write
 
 TEXT = (
@@ -57,30 +68,57 @@ def test_a_thread_joins_fragments_across_wrapped_rows_and_undo_is_saved(page, ed
     expect(listed(page, "annotation")).to_have_text(["cramps"])
 
 
-def test_edits_wait_while_the_server_is_down(page, editor, suture):
+def test_edits_wait_while_the_server_is_down_and_outlive_their_tab(page, editor, suture):
     drag(page, "legs")
     saved(page)
     editor.stop()
     drag(page, "chest")
     drag(page, "cramps")
     expect(page.locator(".saving")).to_contain_text("2 edits not saved yet")
+    tabs, address = [page.context.new_page() for _ in range(2)], page.url
+    page.close()
     suture.serve("--no-workers", port=editor.address.rpartition(":")[2])
+    for tab in tabs:  # both may send them
+        tab.goto(address, wait_until="commit")
+    for tab in tabs:
+        shown(tab, "annotation", "legs", "chest", "cramps")
+    assert tabs[0].evaluate("localStorage.length") == 0
+
+
+def test_an_edit_whose_answer_is_lost_applies_once(page, editor):
+    page.route("**/edits/", lambda route: (route.fetch(), route.abort()), times=1)
+    drag(page, "legs")
+    expect(page.locator(".saving")).to_contain_text("1 edit not saved yet")
     saved(page)
     page.reload()
-    expect(listed(page, "annotation")).to_have_text(["legs", "chest", "cramps"])
+    shown(page, "annotation", "legs")
 
 
-def test_a_stale_tab_is_told_and_overwrites_nothing(page, editor):
-    box_of(page, "legs")
-    other = page.context.new_page()
-    other.goto(page.url)
-    drag(other, "chest")
-    saved(other)
+def test_two_tabs_merge_and_flag_what_they_disagree_on(page, editor):
     drag(page, "legs")
-    expect(page.get_by_role("alert")).to_contain_text("changed elsewhere")
-    press(page, "Show what is saved")
-    expect(listed(page, "annotation")).to_have_text(["chest"])
     saved(page)
+    other = page.context.new_page()
+    other.goto(page.url.partition("#")[0])
+    click(other, "legs")
+    page.route("**/api/**", lambda route: route.abort())
+    keys(other, "Shift+ArrowRight")
+    drag(other, "cramps")
+    saved(other)
+    keys(page, "Shift+ArrowUp")
+    drag(page, "chest")
+    page.unroute("**/api/**")
+    shown(page, "annotation", "nai\u0308ve legs", "legs, then", "chest", "cramps")
+    expect(page.get_by_text("the two are merged")).to_be_visible()
+    expect(page.get_by_label("Flagged annotation")).to_have_count(1)
+
+
+def test_a_refused_edit_is_shown_and_takes_no_later_one_with_it(page, editor):
+    refusal = {"status": 400, "json": {"detail": "It is too long."}}
+    page.route("**/edits/", lambda route: route.fulfill(**refusal), times=1)
+    drag(page, "legs")
+    drag(page, "chest")
+    expect(page.locator(".saving")).to_contain_text("not saved. It is too long.")
+    shown(page, "annotation", "chest")
 
 
 def test_the_apis_page_works_offline(page, editor):

@@ -36,12 +36,12 @@ export function useRefresh(projectId: number) {
   );
 }
 
-/** The address of the next open document, or of the project when there is none. */
-export async function nextAddress(projectId: number, after = 0): Promise<string> {
+/** The id of the next open document. */
+export async function nextDocument(projectId: number, after = 0): Promise<number | null> {
   const { document } = await answer(
     client.GET("/api/v1/projects/{project_id}/next/", {
       params: { path: { project_id: projectId }, query: { after } },
     }),
   );
-  return `/projects/${projectId}` + (document === null ? "" : `/documents/${document}`);
+  return document;
 }

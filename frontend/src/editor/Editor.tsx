@@ -1,17 +1,31 @@
 /** The editor: it draws the state, and turns gestures into commands. */
-import { useMutation } from "@tanstack/react-query";
-import { useEffect, useEffectEvent, useMemo, useRef, useState, useSyncExternalStore } from "react";
+import {
+  useEffect,
+  useEffectEvent,
+  useLayoutEffect,
+  useMemo,
+  useState,
+  useSyncExternalStore,
+} from "react";
 import { useLocation } from "wouter";
 import type { Schema } from "../api/client";
-import { nextAddress } from "../api/queries";
 import { Failure, Notice } from "../shell/Notice";
-import { acceptDocument, type Command, skipDocument } from "./commands";
-import { offer } from "./focus";
-import { actionFor, belongsToTarget } from "./keys";
-import { OpenDocument, outbox } from "./saving";
-import { itemsOf, suggestionOf } from "./state";
-import { DocumentActions, type Left } from "./view/DocumentActions";
-import { Help, Hints } from "./view/Hints";
+import { acceptDocument, chooseLabel, skipDocument } from "./commands";
+import { selectionOf } from "./cursor";
+import { DetailsDialog } from "./dialogs/DetailsDialog";
+import { GuidelineDialog } from "./dialogs/GuidelineDialog";
+import { KeysDialog } from "./dialogs/KeysDialog";
+import { SkipDialog } from "./dialogs/SkipDialog";
+import { inWords } from "./fragments";
+import { focused, itemsOf } from "./items";
+import { actionFor, belongsToTarget, type Request } from "./keys";
+import type { OpenDocument } from "./saving/openDocument";
+import { useAddress } from "./useAddress";
+import { useLeaving } from "./useLeaving";
+import { useNews } from "./useNews";
+import { Announcement } from "./view/Announcement";
+import { DocumentActions } from "./view/DocumentActions";
+import { Hints } from "./view/Hints";
 import { LabelBar } from "./view/LabelBar";
 import { MentionList } from "./view/MentionList";
 import { SuggestionsNotice } from "./view/SuggestionsNotice";
@@ -20,114 +34,121 @@ import { showFocus } from "./view/viewport";
 
 interface Props {
   project: Schema["Project"];
-  document: Schema["Document"];
-  onReload: () => void;
+  open: OpenDocument;
+  /** It was fetched just now. */
+  isFresh: boolean;
 }
 
-export function Editor({ project, document, onReload }: Props) {
-  const [open] = useState(() => new OpenDocument(project, document));
+const lastLabels = new Map<number, string | null>();
+
+export function Editor({ project, open, isFresh }: Props) {
+  const { run } = open;
   const state = useSyncExternalStore(open.subscribe, open.state);
-  const refusal = useSyncExternalStore(outbox.subscribe, outbox.state).refusals.get(document.id);
-  const { text, work, suggestions } = state;
-  const items = useMemo(() => itemsOf({ text, work, suggestions }), [text, work, suggestions]);
+  const { document, wasMerged, showFresh } = useNews(open, state, isFresh);
+  const { leave, undoAnywhere, error } = useLeaving(open);
+  const [, navigate] = useLocation();
+  const [items, item] = [itemsOf(state), focused(state)];
+  const [hovered, setHovered] = useState<string | null>(null);
+  const [dialog, setDialog] = useState<Request | null>(null);
+  useAddress(item, run);
+
   const colours = useMemo(
     () => new Map(project.labels.map(({ name, colour }) => [name, colour])),
     [project.labels],
   );
-  const [hovered, setHovered] = useState<string | null>(null);
-  const help = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => {
+    const known = [state.label, lastLabels.get(project.id), ...colours.keys()];
+    const label = known.find((name) => name && colours.has(name));
+    lastLabels.set(project.id, label ?? null);
+    if (label && label !== state.label) run(chooseLabel(label));
+  }, [state.label, project.id, colours, run]);
 
-  // Accepting the document accepts its suggestions, so late ones must not slip in unseen: they
-  // appear by themselves only for someone who has had none and has not begun.
-  const offered = useMemo(() => document.suggestions.map(suggestionOf), [document.suggestions]);
-  const [first] = useState(document.suggestions);
-  const fresh = document.suggestions !== first && offered !== suggestions && offered.length > 0;
-  const untouched = !state.past.length && !suggestions.length;
-  useEffect(() => {
-    if (fresh && untouched) open.run(offer(offered));
-  }, [fresh, untouched, offered, open]);
-  const showFresh =
-    fresh && document.suggestions_state === "ready" && (() => open.run(offer(offered)));
-
-  const [, navigate] = useLocation();
-  const leaving = useMutation({
-    mutationFn: async () => {
-      await outbox.emptied();
-      if (outbox.state().refusals.has(document.id)) return null;
-      return nextAddress(project.id, document.id);
-    },
-  });
-  const leave = (command: Command) => {
-    open.run(command);
-    const left: Left = {
-      name: document.name,
-      status: open.state().work.status,
-      href: location.pathname,
-    };
-    leaving.mutate(undefined, { onSuccess: (to) => to && navigate(to, { state: left }) });
+  const request = (wanted: Request) => {
+    const isOpen = state.work.status === "open";
+    if (wanted === "show focus") showFocus();
+    else if (wanted === "finish" || (wanted === "skip" && !isOpen)) leave(acceptDocument);
+    else if (wanted === "undo") undoAnywhere();
+    else if (wanted === "find") {
+      const fragments = state.cursor ? [selectionOf(state.cursor)] : (item?.fragments ?? []);
+      const phrase = inWords(state.text, fragments).replaceAll(" … ", " ").slice(0, 200);
+      const label = (!state.cursor && item?.label) || state.label || "";
+      navigate(`/projects/${project.id}/find?${new URLSearchParams({ phrase, label })}`);
+    } else if ((item && isOpen) || (wanted !== "details" && wanted !== "question")) {
+      setDialog(wanted);
+    }
   };
-
   const onKey = useEffectEvent((event: KeyboardEvent) => {
-    const action = belongsToTarget(event) ? undefined : actionFor(event, project.labels);
+    const action = belongsToTarget(event) ? undefined : actionFor(event, project, open.state());
     if (!action) return;
     event.preventDefault();
-    if (action === "help") help.current?.showModal();
-    else if (action === "show focus") showFocus();
-    else if (action === "finish") leave(acceptDocument);
-    else if (action === "skip") leave(skipDocument);
-    else open.run(action);
+    if (typeof action === "string") request(action);
+    else run(action);
   });
-  useEffect(() => {
+  useLayoutEffect(() => {
     window.scrollTo(0, 0);
+  }, []);
+  useEffect(() => {
     window.addEventListener("keydown", onKey);
     return () => window.removeEventListener("keydown", onKey);
   }, []);
 
-  const view = { state, items, colours, hovered, onHover: setHovered, run: open.run };
+  const view = { state, items, colours, hovered, onHover: setHovered, run };
+  const onClose = () => setDialog(null);
   return (
-    // A click leaves the keyboard with the editor: Space must not press that button again.
-    <main
-      className="editor"
-      onMouseDown={(event) => {
-        if (event.target instanceof Element && event.target.closest("button"))
-          event.preventDefault();
-      }}
-    >
-      <div className="stack">
-        <LabelBar labels={project.labels} chosen={state.label} run={open.run} />
-        {refusal && (
-          <Notice tone="error">
-            Your last edit was not saved. {refusal}{" "}
-            <button onClick={onReload}>Show what is saved</button>
-          </Notice>
-        )}
-        <Failure error={leaving.error} />
-        {!document.is_reference && (
-          <Notice>
-            This is your own copy. A colleague’s work on it is what trains and exports.
-          </Notice>
-        )}
-        <TextView {...view} />
-        {work.status === "open" && (
-          <SuggestionsNotice projectId={project.id} document={document} onShow={showFresh} />
-        )}
-        <p className="quiet small wrap facts">
-          {document.split === "holdout" && (
-            <span>Holdout: it scores the model, and never trains it</span>
+    <>
+      {/* A click leaves the keyboard with the editor: Space must not press that button again. */}
+      <main
+        className="editor"
+        onMouseDown={(event) => {
+          if (event.target instanceof Element && event.target.closest("button"))
+            event.preventDefault();
+        }}
+      >
+        <div className="stack">
+          <h1 className="unseen">{document.name}</h1>
+          <LabelBar labels={project.labels} chosen={state.label} run={run} />
+          {!document.is_reference && (
+            <Notice>
+              This is your own copy. A colleague’s work on it is what trains and exports.
+            </Notice>
           )}
-          {Object.entries(document.metadata).map(([key, value]) => (
-            <span key={key}>
-              {key}: {value}
-            </span>
-          ))}
-        </p>
-      </div>
-      <aside className="card">
-        <MentionList {...view} links={document.links} />
-        <DocumentActions state={state} items={items} run={open.run} leave={leave} />
-      </aside>
-      <Hints state={state} items={items} onHelp={() => help.current?.showModal()} />
-      <Help ref={help} />
-    </main>
+          <TextView {...view} />
+          {state.work.status === "open" && (
+            <SuggestionsNotice projectId={project.id} document={document} onShow={showFresh} />
+          )}
+          <p className="quiet small wrap facts">
+            {document.split === "holdout" && (
+              <span>Holdout: it scores the model, and never trains it</span>
+            )}
+            {Object.entries(document.metadata).map(([key, value]) => (
+              <span key={key}>
+                {key}: {value}
+              </span>
+            ))}
+          </p>
+        </div>
+        <aside className="card">
+          {wasMerged && (
+            <Notice tone="warning">
+              This document was also changed elsewhere, and the two are merged. Where they
+              disagreed, a mention is flagged ⚑.
+            </Notice>
+          )}
+          <Failure error={error} />
+          <MentionList {...view} links={document.links} request={request} />
+          <DocumentActions state={state} items={items} run={run} request={request} />
+        </aside>
+        <Hints state={state} request={request} />
+        <Announcement state={state} item={item} />
+      </main>
+      {dialog === "keys" && <KeysDialog onClose={onClose} />}
+      {dialog === "guideline" && <GuidelineDialog project={project} onClose={onClose} />}
+      {dialog === "skip" && (
+        <SkipDialog onSkip={(reason) => leave(skipDocument(reason))} onClose={onClose} />
+      )}
+      {(dialog === "details" || dialog === "question") && item && (
+        <DetailsDialog {...{ project, state, item, run, onClose }} asks={dialog === "question"} />
+      )}
+    </>
   );
 }

@@ -1,49 +1,41 @@
-/** Fetches a document, and opens it in the editor. */
+/** Fetches a document, unless it has been fetched ahead, and opens it in the editor. */
 import { useQuery } from "@tanstack/react-query";
-import { useState } from "react";
-import { answer, client } from "../api/client";
+import { useEffect, useState } from "react";
 import { useProject } from "../api/queries";
 import { Page, Unavailable } from "../shell/Page";
 import { Editor } from "./Editor";
-import { outbox } from "./saving";
+import { fetchDocument, outbox } from "./saving/delivery";
+import { handedOverAs, handOver, openDocument } from "./saving/recent";
 
 export function EditorPage({ projectId, documentId }: { projectId: number; documentId: number }) {
-  // Each opening has a key of its own: a cached copy would have an old revision.
-  const [opening, setOpening] = useState(Math.random);
   const project = useProject(projectId);
-  const document = useQuery({
-    queryKey: ["document", documentId, opening],
-    queryFn: async ({ client: queries, queryKey }) => {
-      const first = !queries.getQueryData(queryKey);
-      if (first) await outbox.emptied();
-      const fetched = await answer(
-        client.GET("/api/v1/projects/{project_id}/documents/{document_id}/", {
-          params: { path: { project_id: projectId, document_id: documentId } },
-        }),
-      );
-      if (first) outbox.forgetRefusal(documentId);
-      return fetched;
+  const [given] = useState(() => handedOverAs(documentId));
+  useEffect(() => handOver(undefined), []);
+  // Each opening has a key of its own: a cached copy would have an old revision.
+  const [opening] = useState(Math.random);
+  const fetched = useQuery({
+    queryKey: ["opening", opening],
+    queryFn: async () => {
+      await outbox.emptied();
+      return openDocument(projectId, await fetchDocument({ projectId, documentId }));
     },
+    enabled: !given,
     gcTime: 0,
-    refetchOnWindowFocus: false,
-    refetchInterval: ({ state }) => state.data && state.data.suggestions_state !== "ready" && 2000,
+    staleTime: Infinity,
+    structuralSharing: false,
   });
-  if (!project.data || !document.data) {
-    const error = project.error ?? document.error;
+  const open = given ?? fetched.data;
+  if (!project.data || !open) {
+    const error = project.error ?? fetched.error;
     return error ? <Unavailable error={error} /> : <Page />;
   }
   const trail = [
     { title: project.data.name, href: `/projects/${projectId}` },
-    { title: document.data.name },
+    { title: open.news.state().document.name },
   ];
   return (
     <Page trail={trail}>
-      <Editor
-        key={opening}
-        project={project.data}
-        document={document.data}
-        onReload={() => setOpening(Math.random())}
-      />
+      <Editor project={project.data} open={open} isFresh={!given} />
     </Page>
   );
 }

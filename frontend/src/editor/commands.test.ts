@@ -1,19 +1,21 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import * as commands from "./commands";
-import { focusAt, offer, step } from "./focus";
-import { inWords, tidy } from "./fragments";
-import { operationsBetween } from "./operations";
-import { merge, nextAlternative, split } from "./rereading";
-import { itemsOf, opened, signature } from "./state";
+import { relate, setDetail, toggleAttribute } from "./details";
+import { focusAt, focusOn, offer, step } from "./focus";
+import { tidy } from "./fragments";
+import { itemsOf } from "./items";
+import { alsoLabel, merge, nextAlternative, shareHead, split } from "./rereading";
+import { sample, shown } from "./sample.test-support";
+import { operationsBetween } from "./saving/operations";
+import { signature } from "./state";
 
 const { accept, acceptDocument, draw, nudge, redo, reject, relabel, toggleFragment, undo } =
   commands;
 
 // prettier-ignore
-const start = opened({
+const start = sample({
   text: "😀 muscle pain and fatigue\nrash",
-  status: "open",
   next_number: 8,
   mentions: [{ id: "T7", label: "ADR", fragments: [[26, 29]], flag: "The file quotes “rash”." }],
   suggestions: [
@@ -23,13 +25,9 @@ const start = opened({
       [{ label: "Sign", fragments: [[9, 25]] }],
     ] },
   ],
-}, "ADR");
+});
 
 const after = (...steps) => steps.reduce((state, command) => command(state), start);
-const shown = (state) =>
-  itemsOf(state).map(
-    (i) => `${i.mention?.id ?? "?"} ${i.label} ${inWords(state.text, i.fragments)}`,
-  );
 const verdicts = (state) => [...state.work.decisions.values()].map(({ verdict }) => verdict);
 
 test("accepting and rejecting move on to the next suggestion", () => {
@@ -51,6 +49,32 @@ test("a drag over the focused suggestion replaces it, and one over an annotation
     "T7 ADR ras",
   ]);
   expect(shown(after(accept, step(-1), draw([9, 13])))).toContain("T8 ADR muscle pain");
+});
+
+test("a drag replaces other suggestions of its label, and one with a gap only if it takes all in", () => {
+  const drawn = (...given) => shown(after(focusOn(null), draw(...given))).slice(0, -1);
+  expect(drawn([2, 8])).toEqual(["T8 ADR muscle", "? ADR muscle … fatigue"]);
+  expect(drawn([2, 25])).toEqual(["T8 ADR muscle pain and fatigue"]);
+  expect(drawn([2, 8], "Site")).toHaveLength(3);
+});
+
+test("a detail accepts a suggestion, and comes back with its removed mention", () => {
+  const negated = after(toggleAttribute("Negated"));
+  expect(shown(negated)[0]).toBe("T8 ADR muscle pain Negated");
+  expect(shown(undo(reject(negated)))).toEqual(shown(negated));
+  expect(shown(toggleAttribute("Negated")(negated))[0]).toBe("T8 ADR muscle pain");
+});
+
+test("a question outlasts accepting and a change of the mention's ends", () => {
+  const state = after(setDetail({ kind: "question", name: "" }, "Whose?"), nudge("end", 1), accept);
+  expect(shown(state)[0]).toBe("T8 ADR muscle pain and ⚑");
+});
+
+test("a second label leaves the first", () => {
+  expect(shown(after(accept, step(-1), alsoLabel("Sign"))).slice(0, 2)).toEqual([
+    "T8 ADR muscle pain",
+    "T9 Sign muscle pain",
+  ]);
 });
 
 test("a fragment is added and taken away with the same gesture", () => {
@@ -125,7 +149,9 @@ const gestures = fc.array(
     fc.constantFrom(nextAlternative, split, merge),
     fc.constantFrom("ADR", "Drug").map(relabel),
     fc.tuple(fc.constantFrom("start", "end"), fc.constantFrom(1, -1)).map((x) => nudge(...x)),
-    piece.map(draw),
+    fc.constantFrom(toggleAttribute("Negated"), alsoLabel("Drug"), relate("After", "T7")),
+    piece.map((place) => draw(place)),
+    piece.map(shareHead),
     piece.map(toggleFragment),
   ),
   { maxLength: 20, size: "max" },
@@ -138,6 +164,16 @@ test("undo inverts any run of gestures", () => {
       let state = after(...steps);
       while (state.past.length) state = undo(state);
       expect(state.work).toBe(start.work);
+    }),
+    seeded,
+  );
+});
+
+test("redo inverts undo", () => {
+  fc.assert(
+    fc.property(gestures, (steps) => {
+      const state = after(...steps);
+      expect(state.past.length ? redo(undo(state)).work : state.work).toBe(state.work);
     }),
     seeded,
   );

@@ -1,10 +1,9 @@
 /** What a person can do. Each command maps one state to the next, and touches nothing else. */
-import { type Fragment, nudged, overlap, tidy, toggled } from "./fragments";
+import { type Fragment, hasGap, nudged, overlap, tidy, toggled } from "./fragments";
+import { focused, itemsOf, twinOf } from "./items";
 import {
   type Decision,
-  focused,
   type Item,
-  itemsOf,
   type Mention,
   type Reading,
   signature,
@@ -23,23 +22,18 @@ export function edit(change: Command): Command {
 function remembered(before: State, after: State): State {
   if (after.work === before.work) return after;
   const past = [...before.past, { work: before.work, focus: before.focus }];
-  return { ...after, extending: false, past, future: [] };
+  return { ...after, armed: null, past, future: [] };
 }
 
-function withWork(state: State, changes: Partial<Work>): State {
+export function withWork(state: State, changes: Partial<Work>): State {
   return { ...state, work: { ...state.work, ...changes } };
 }
 
-function decided(state: State, span: Span, verdict: Decision["verdict"], inBulk = false): State {
+function decided(state: State, span: Span, verdict: Decision["verdict"]): State {
   if (!tidy(state.text, span.fragments).length) return state;
-  const decision = { label: span.label, fragments: span.fragments, verdict, inBulk };
+  const decision = { label: span.label, fragments: span.fragments, verdict, inBulk: false };
   const decisions = new Map(state.work.decisions).set(signature(state.text, span), decision);
   return withWork(state, { decisions });
-}
-
-function twinOf(state: State, span: Span): Item | undefined {
-  const wanted = signature(state.text, span);
-  return itemsOf(state).find((item) => signature(state.text, item) === wanted);
 }
 
 function appended(state: State, { label, fragments }: Span): State {
@@ -49,7 +43,7 @@ function appended(state: State, { label, fragments }: Span): State {
 }
 
 /** Never a second mention of the same span and label. */
-function added(state: State, span: Span): State {
+export function added(state: State, span: Span): State {
   const twin = twinOf(state, span);
   if (twin?.mention) return { ...state, focus: twin.key };
   return appended(twin ? decided(state, twin, "accepted") : state, span);
@@ -112,17 +106,34 @@ export const reject = edit((state) => {
   return movedOn(state, item.mention ? replaced(next, item.mention) : next, null);
 });
 
-/** A drag over the focused suggestion corrects it. Any other makes a new mention. */
-export const draw = (piece: Fragment) =>
+/**
+ * A drag corrects the focused suggestion that it touches, and others of its label. Of one with a
+ * gap it must take in all, since a coordination's other mentions may well be right.
+ */
+export const draw = (piece: Fragment, chosen?: string) =>
   edit((state) => {
-    const [fragments, item] = [tidy(state.text, [piece]), focused(state)];
-    if (item && !item.mention && overlap(item.fragments, fragments)) {
-      return exchanged(state, { old: [item], fresh: [{ label: item.label, fragments }] });
-    }
-    return state.label && fragments.length
-      ? added(state, { label: state.label, fragments })
-      : state;
+    const fragments = tidy(state.text, [piece]);
+    const touched = itemsOf(state).filter((x) => !x.mention && overlap(x.fragments, fragments));
+    const own = touched.find(({ key }) => key === state.focus);
+    const label = chosen ?? own?.label ?? state.label;
+    if (!label || !fragments.length) return state;
+    const isTaken = ({ fragments: its, place }: Item) =>
+      !hasGap(state.text, its) || (piece[0] <= place[0] && place[1] <= piece[1]);
+    const next = { ...state, label: chosen ?? state.label };
+    const fresh = { label, fragments };
+    if (twinOf(state, fresh)) return added(next, fresh);
+    const old = touched.filter((item) => item === own || (item.label === label && isTaken(item)));
+    return exchanged(next, { old, fresh: [fresh] });
   });
+
+/** A command for an item that is not in focus. The focus stays where it is, if it can. */
+export const on =
+  (key: string, command: Command): Command =>
+  (state) => {
+    const next = command({ ...state, focus: key });
+    const kept = { ...next, focus: state.focus };
+    return state.focus !== key && (!state.focus || focused(kept)) ? kept : next;
+  };
 
 export const nudge = (edge: "start" | "end", by: 1 | -1) =>
   edit((state) => {
@@ -155,17 +166,23 @@ export const relabel = (label: string) =>
 
 /** The suggestions that are still on the page are accepted with it. */
 export const acceptDocument = edit((state) => {
-  let next = state;
-  for (const item of itemsOf(state)) {
-    if (!item.mention) next = appended(decided(next, item, "accepted", true), item);
+  const [mentions, decisions] = [[...state.work.mentions], new Map(state.work.decisions)];
+  let { nextNumber } = state;
+  for (const { key, label, fragments } of itemsOf(state).filter((item) => !item.mention)) {
+    mentions.push({ id: `T${nextNumber++}`, label, fragments, flag: "" });
+    decisions.set(key, { label, fragments, verdict: "accepted", inBulk: true });
   }
-  return { ...withWork(next, { status: "accepted" }), focus: null };
+  const next = withWork(state, { mentions, decisions, status: "accepted" });
+  return { ...next, nextNumber, focus: null, cursor: null };
 });
 
-export const skipDocument = edit((state) => withWork(state, { status: "skipped" }));
+export const skipDocument = (skipReason: string) =>
+  edit((state) => withWork(state, { status: "skipped", skipReason }));
 
 export const reopen: Command = (state) =>
-  state.work.status === "open" ? state : remembered(state, withWork(state, { status: "open" }));
+  state.work.status === "open"
+    ? state
+    : remembered(state, withWork(state, { status: "open", skipReason: "" }));
 
 export const undo: Command = (state) => {
   const { work, focus, past, future } = state;

@@ -1,10 +1,11 @@
 /** Commands that change what is in view and in focus, and no work. */
 import type { Command } from "./commands";
-import { itemsOf, type Suggestion, withFirstInFocus } from "./state";
+import { itemsOf, withFirstInFocus } from "./items";
+import type { State, Suggestion } from "./state";
 
 export const focusOn =
   (focus: string | null): Command =>
-  (state) => ({ ...state, focus, extending: false });
+  (state) => ({ ...state, focus, armed: null, cursor: null });
 
 export const step =
   (by: 1 | -1): Command =>
@@ -26,12 +27,15 @@ export const focusAt =
     return focusOn(covering[(at + 1) % covering.length]?.key ?? null)(state);
   };
 
-export const toggleExtending: Command = (state) => ({
-  ...state,
-  extending: !state.extending && state.focus !== null && state.work.status === "open",
-});
+export const arm =
+  (armed: State["armed"]): Command =>
+  (state) => {
+    const can = state.armed !== armed && state.focus !== null && state.work.status === "open";
+    return { ...state, armed: can ? armed : null };
+  };
 
-export const dismiss: Command = (state) => focusOn(state.extending ? state.focus : null)(state);
+export const dismiss: Command = (state) =>
+  focusOn(state.armed || state.cursor ? state.focus : null)(state);
 
 export const offer =
   (suggestions: readonly Suggestion[]): Command =>

@@ -73,6 +73,22 @@ export function toggled(text: Characters, fragments: readonly Fragment[], piece:
 export const overlap = (one: readonly Fragment[], other: readonly Fragment[]) =>
   one.some(([a, b]) => other.some(([c, d]) => a < d && c < b));
 
+/** More than blanks lie between them. */
+export const hasGap = (text: Characters, fragments: readonly Fragment[]) =>
+  fragments.length > 1 &&
+  tidy(text, fragments).some(
+    ([start], at, all) => !text.slice(all[at - 1]?.[1] ?? start, start).every((c) => isBlank(c)),
+  );
+
+/** The nearest word that starts at or after an offset, or ends at or before it. */
+export function wordFrom(text: Characters, offset: number, by: 1 | -1): Fragment | null {
+  for (let at = by > 0 ? offset : offset - 1; at >= 0 && at < text.length; at += by) {
+    if (inAWord(text, at)) return snapped(text, [at, at + 1]);
+    if (/[\p{L}\p{So}%]/u.test(text[at] ?? "")) return [at, at + 1];
+  }
+  return null;
+}
+
 /** With the first or the last edge a word further out or in. Nothing is left of a single word. */
 export function nudged(
   text: Characters,

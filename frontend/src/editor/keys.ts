@@ -1,62 +1,137 @@
 /** The editor's keys. Letters and digits are left to the labels, which brat projects bring. */
 import type { Schema } from "../api/client";
-import { accept, chooseLabel, type Command, nudge, redo, reject, relabel, undo } from "./commands";
-import { dismiss, focusOn, step, toggleExtending } from "./focus";
-import { merge, nextAlternative, split } from "./rereading";
-import { firstKeyInView, focusIsOutOfView } from "./view/viewport";
+import {
+  accept,
+  chooseLabel,
+  type Command,
+  draw,
+  nudge,
+  redo,
+  reject,
+  relabel,
+  toggleFragment,
+  undo,
+} from "./commands";
+import { cursorByRow, cursorByWord, type RowMove, startCursor, withSelection } from "./cursor";
+import { toggleAttribute } from "./details";
+import { arm, dismiss, focusOn, step } from "./focus";
+import { alsoLabel, merge, nextAlternative, shareHead, split, takePiece } from "./rereading";
+import type { State } from "./state";
+import { drawnRows, firstKeyInView, firstOffsetInView, focusIsOutOfView } from "./view/viewport";
 
-export type Action = Command | "finish" | "skip" | "help" | "show focus";
+/** What only the page can do. */
+export type Request =
+  | "finish"
+  | "undo"
+  | "find"
+  | "show focus"
+  | "skip"
+  | "keys"
+  | "guideline"
+  | "details"
+  | "question";
+type Action = Command | Request;
 
-const PLAIN: Record<string, Action> = {
-  ArrowRight: step(1),
-  ArrowDown: step(1),
-  ArrowLeft: step(-1),
-  ArrowUp: step(-1),
+const ANY_TIME: Record<string, Action> = { Escape: dismiss, "?": "keys", "*": "guideline" };
+
+const ON_THE_FOCUSED: Record<string, Action> = {
   " ": accept,
   Backspace: reject,
   Delete: reject,
-  "+": toggleExtending,
-  "=": toggleExtending,
+  "+": arm("fragment"),
+  "=": arm("fragment"),
+  "&": arm("head"),
   ".": nextAlternative,
   "/": split,
   ",": merge,
-  Escape: dismiss,
-  "?": "help",
+  ":": "details",
+  "!": "question",
 };
 
-const SHIFTED: Record<string, Action> = {
+const NUDGES: Record<string, Action> = {
   ArrowRight: nudge("end", 1),
   ArrowLeft: nudge("end", -1),
   ArrowDown: nudge("start", 1),
   ArrowUp: nudge("start", -1),
 };
 
-const CHANGING_THE_FOCUSED = new Set<Action>([accept, reject, nextAlternative, split, merge]);
+const STEPS: Record<string, 1 | -1> = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
+const ROW_MOVES: Record<string, RowMove> = {
+  ArrowUp: "up",
+  ArrowDown: "down",
+  Home: "start",
+  End: "end",
+};
 
-export function actionFor(event: KeyboardEvent, labels: Schema["Label"][]): Action | undefined {
+const ON_THE_SELECTION: Record<string, Action> = {
+  " ": withSelection(takePiece),
+  Enter: withSelection(takePiece),
+  "+": withSelection(toggleFragment),
+  "=": withSelection(toggleFragment),
+  "&": withSelection(shareHead),
+  "/": (state) => (state.armed ? state : split(withSelection(draw)(state))),
+};
+
+export function actionFor(
+  event: KeyboardEvent,
+  project: Schema["Project"],
+  state: State,
+): Action | undefined {
   const { key, shiftKey } = event;
-  if (event.altKey) return undefined;
-  if (event.ctrlKey || event.metaKey) {
-    return { z: shiftKey ? redo : undo, y: redo }[key.toLowerCase()];
+  // Some layouts need AltGr for a sign, which Windows reports as Ctrl+Alt.
+  if (!event.getModifierState("AltGraph")) {
+    if (event.altKey) return secondLabel(event, project);
+    if (event.ctrlKey || event.metaKey) return chord(key.toLowerCase(), shiftKey, event.repeat);
   }
   // A key that is held down must not accept one thing after another unseen.
-  if (event.repeat && !key.startsWith("Arrow")) return (state) => state;
+  if (event.repeat && !(key in STEPS)) return key.startsWith("Page") ? undefined : same;
+  if (key in ANY_TIME) return ANY_TIME[key];
+  const label = project.labels.find((candidate) => candidate.key === key.toUpperCase())?.name;
+  if (state.cursor) return withCursor(event, label);
   if (key === "Enter") return shiftKey ? "skip" : "finish";
-  const label = labels.find((candidate) => candidate.key === key.toUpperCase());
-  const action = PLAIN[key];
+
   const unseen = focusIsOutOfView();
-  if (shiftKey && SHIFTED[key]) return unseen ? "show focus" : SHIFTED[key];
-  if (label) return unseen ? chooseLabel(label.name) : relabel(label.name);
-  if (unseen && action && CHANGING_THE_FOCUSED.has(action)) return "show focus";
-  if (!key.startsWith("Arrow") || typeof action !== "function") return action;
-  // After scrolling, the arrows go on from what is on the screen.
-  const first = firstKeyInView();
-  return (state) => (first && (unseen || !state.focus) ? focusOn(first) : action)(state);
+  if (label) return unseen ? chooseLabel(label) : relabel(label);
+  // After scrolling, keys go on from what is on the screen.
+  if (key === ";") return startCursor(unseen || !state.focus ? firstOffsetInView() : undefined);
+  const negation = project.attributes.find((x) => /^negat/i.test(x.name) && !x.values.length);
+  const negate = key === "-" && negation ? toggleAttribute(negation.name) : undefined;
+  const action = (shiftKey ? NUDGES[key] : undefined) ?? ON_THE_FOCUSED[key] ?? negate;
+  if (action) return unseen ? "show focus" : action;
+  const by = STEPS[key];
+  const first = by && (unseen || !state.focus) && firstKeyInView();
+  return by && (first ? focusOn(first) : step(by));
+}
+
+/** By the key's place, since Alt changes what it types on macOS. */
+function secondLabel(event: KeyboardEvent, project: Schema["Project"]): Action | undefined {
+  const key = /^[a-z0-9]$/i.test(event.key) ? event.key : event.code.replace(/^(Key|Digit)/, "");
+  const label = project.labels.find((candidate) => candidate.key === key.toUpperCase());
+  if (!label || !event.shiftKey || event.ctrlKey || event.metaKey) return undefined;
+  return focusIsOutOfView() ? "show focus" : alsoLabel(label.name);
+}
+
+const same: Command = (state) => state;
+
+function chord(key: string, shiftKey: boolean, isHeld: boolean): Action | undefined {
+  if (key === "y" || (key === "z" && shiftKey)) return redo;
+  if (key === "z") return isHeld ? undo : "undo"; // held down, it stays in this document
+  return key === "f" && shiftKey ? "find" : undefined;
+}
+
+function withCursor({ key, shiftKey }: KeyboardEvent, label?: string): Action | undefined {
+  const [rowMove, by] = [ROW_MOVES[key], STEPS[key]];
+  if (rowMove) return cursorByRow(drawnRows(), rowMove, shiftKey);
+  if (by) return cursorByWord(by, shiftKey);
+  if (key === ";") return dismiss;
+  const action = label ? withSelection((piece) => draw(piece, label)) : ON_THE_SELECTION[key];
+  return action && focusIsOutOfView() ? "show focus" : action;
 }
 
 /** Fields, dialogs and, for the keys that press them, buttons and links keep their keys. */
 export function belongsToTarget({ target, key }: KeyboardEvent): boolean {
+  if (document.querySelector("dialog[open]")) return true;
   if (!(target instanceof Element)) return false;
   const presses = key === "Enter" || key === " ";
-  return Boolean(target.closest(`input, select, textarea, dialog${presses ? ", button, a" : ""}`));
+  return Boolean(target.closest(`input, select, textarea${presses ? ", button, a" : ""}`));
 }

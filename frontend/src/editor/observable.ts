@@ -11,7 +11,7 @@ export class Observable<T> {
     return () => void this.listeners.delete(listener);
   };
 
-  protected set(value: T) {
+  set(value: T) {
     this.value = value;
     for (const listener of this.listeners) listener();
   }

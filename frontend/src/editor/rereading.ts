@@ -4,14 +4,14 @@
  * Giving the same command again takes the next reading in place of the last, and in the end
  * restores what was there. However many were tried, that is one step to undo.
  */
-import { type Command, edit, exchanged } from "./commands";
+import { type Command, draw, edit, exchanged, toggleFragment } from "./commands";
+import { sharingHead } from "./coordination/heads";
 import { readingsOf } from "./coordination/readings";
 import { type Fragment, isLineEnd, overlap, tidy } from "./fragments";
+import { focused, itemsOf } from "./items";
 import {
   extent,
-  focused,
   type Item,
-  itemsOf,
   type Reading,
   signature,
   type Span,
@@ -33,6 +33,7 @@ function stepping(kind: Trial["kind"], find: (state: State, item: Item) => Readi
     const reading = readings[index];
     if (!reading) return goesOn ? base : state;
     const next = edit((before) => exchanged(before, reading))(base);
+    if (next.work === base.work) return next; // there is no step to take back for the next reading
     return { ...next, trial: { kind, readings, index, work: next.work, focus: next.focus } };
   };
 }
@@ -83,6 +84,39 @@ export function splitsOf(state: State, item: Item): Reading[] {
 }
 
 export const split = stepping("split", splitsOf);
+
+/** A new mention of `piece` and the focused one's head. `split` then steps through other heads. */
+export const shareHead =
+  (piece: Fragment): Command =>
+  (state) => {
+    const isApart = (item: Item) => !overlap(item.fragments, [piece]) && piece[0] < piece[1];
+    const readings = (_: State, item: Item): Reading[] => {
+      const { label } = item;
+      // The new conjunct may have been suggested on its own.
+      const isWithin = ({ place }: Item) => piece[0] <= place[0] && place[1] <= piece[1];
+      const old = itemsOf(state).filter((x) => !x.mention && x.label === label && isWithin(x));
+      const heads = isApart(item)
+        ? sharingHead(state.text, tidy(state.text, item.fragments), piece)
+        : [];
+      return heads.map((fragments) => ({ old, fresh: [{ label, fragments }] }));
+    };
+    return stepping("split", readings)({ ...state, trial: null });
+  };
+
+/** What a drag does now. */
+export const takePiece =
+  (piece: Fragment): Command =>
+  (state) =>
+    (state.armed === "head" ? shareHead : state.armed ? toggleFragment : draw)(piece)(state);
+
+/** A second label on the focused mention's words. */
+export const alsoLabel = (label: string) =>
+  edit((state) => {
+    const item = focused(state);
+    return item
+      ? exchanged(state, { old: [], fresh: [{ label, fragments: item.fragments }] })
+      : state;
+  });
 
 /** A coordination becomes one mention. A whole mention takes in the next of its label and line. */
 export const merge = edit((state) => {

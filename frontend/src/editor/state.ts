@@ -1,4 +1,4 @@
-/** The editor's state, an immutable value, and what follows from it. */
+/** The editor's state, an immutable value. */
 import type { Schema } from "../api/client";
 import { type Characters, type Fragment, tidy } from "./fragments";
 
@@ -22,12 +22,21 @@ export interface Decision extends Span {
   readonly inBulk: boolean;
 }
 
+/** An attribute, a note, a question, or a relation to the `other` mention. */
+export type Detail = Readonly<Schema["Detail"] & { value: string }>;
+
+export const detailKey = ({ kind, mention, name, other }: Omit<Detail, "value">) =>
+  [kind, mention, name, other].join(" ");
+
 /** What is saved. */
 export interface Work {
   readonly mentions: readonly Mention[];
-  /** By signature, those made since the document was opened. */
+  /** Those of a removed mention stay, unseen, and come back with it. */
+  readonly details: ReadonlyMap<string, Detail>;
+  /** By signature. */
   readonly decisions: ReadonlyMap<string, Decision>;
   readonly status: Schema["Status"];
+  readonly skipReason: string;
 }
 
 export interface Moment {
@@ -49,14 +58,21 @@ export interface Trial extends Moment {
   readonly index: number;
 }
 
+/** The words from `anchor` to `head`, which is the one that moves. */
+export interface Cursor {
+  readonly anchor: Fragment;
+  readonly head: Fragment;
+}
+
 export interface State extends Moment {
   readonly text: Characters;
   readonly suggestions: readonly Suggestion[];
   readonly nextNumber: number;
   /** What a drag is labelled. */
   readonly label: string | null;
-  /** The next drag adds to the focused item, in place of making a mention. */
-  readonly extending: boolean;
+  /** The next drag changes the focused item's fragments, or makes a mention that shares its head. */
+  readonly armed: "fragment" | "head" | null;
+  readonly cursor: Cursor | null;
   readonly trial: Trial | null;
   readonly past: readonly Moment[];
   readonly future: readonly Moment[];
@@ -67,45 +83,18 @@ export interface Item extends Span, Partial<Omit<Suggestion, keyof Span>> {
   readonly key: string;
   /** Null for a suggestion. */
   readonly mention: Mention | null;
+  readonly details: readonly Detail[];
+  /** Its extent. */
+  readonly place: Fragment;
 }
 
-function spanOf({ label, fragments }: { label: string; fragments: number[][] }): Span {
-  return { label, fragments: fragments.map(([start = 0, end = 0]) => [start, end]) };
-}
-
-export function suggestionOf(sent: Schema["Suggestion"]): Suggestion {
-  const alternatives = sent.alternatives.map((reading) => reading.map(spanOf));
-  return { ...spanOf(sent), confidence: sent.confidence, alternatives };
-}
-
-/** More likely wrong than right. */
-export const isDoubtful = ({ confidence = 1 }: Item) => confidence < 0.5;
-
-export function opened(document: Schema["Document"], label: string | null): State {
-  const mentions = document.mentions.map((m) => ({ ...spanOf(m), id: m.id, flag: m.flag }));
-  return withFirstInFocus({
-    text: Array.from(document.text),
-    work: { mentions, decisions: new Map(), status: document.status },
-    suggestions: document.suggestions.map(suggestionOf),
-    nextNumber: document.next_number,
-    focus: null,
-    label,
-    extending: false,
-    trial: null,
-    past: [],
-    future: [],
-  });
-}
-
-/** The first thing that waits for a person. */
-export function withFirstInFocus(state: State): State {
-  const first = itemsOf(state).find((item) => !item.mention || item.mention.flag);
-  return { ...state, focus: first?.key ?? null };
-}
+const spellings = new WeakMap<Span["fragments"], string>();
 
 /** Equal for two spans that have the same label and cover the same characters. */
 export function signature(text: Characters, { label, fragments }: Span): string {
-  return `${label} ${tidy(text, fragments).join(";")}`;
+  const spelled = spellings.get(fragments) ?? tidy(text, fragments).join(";");
+  spellings.set(fragments, spelled);
+  return `${label} ${spelled}`;
 }
 
 export function extent({ fragments }: Span): Fragment {
@@ -113,27 +102,6 @@ export function extent({ fragments }: Span): Fragment {
     Math.min(...fragments.map(([start]) => start)),
     Math.max(...fragments.map(([, end]) => end)),
   ];
-}
-
-/** In reading order. Finished work shows no suggestions. */
-export function itemsOf({ text, work, suggestions }: Pick<State, "text" | "work" | "suggestions">) {
-  const taken = new Set([
-    ...work.decisions.keys(),
-    ...work.mentions.map((m) => signature(text, m)),
-  ]);
-  const items: Item[] = work.mentions.map((mention) => ({ ...mention, key: mention.id, mention }));
-  for (const span of work.status === "open" ? suggestions : []) {
-    const key = signature(text, span);
-    if (!taken.has(key)) items.push({ ...span, key, mention: null });
-  }
-  return items
-    .map((item) => ({ item, place: extent(item) }))
-    .sort((a, b) => a.place[0] - b.place[0] || a.place[1] - b.place[1])
-    .map(({ item }) => item);
-}
-
-export function focused(state: State): Item | undefined {
-  return itemsOf(state).find((item) => item.key === state.focus);
 }
 
 /** A trial ends with any other edit, and when the focus moves. */

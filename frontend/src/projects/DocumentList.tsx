@@ -1,107 +1,70 @@
 /** A project's documents. The filters and the page live in the address, so Back returns to them. */
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useEffect, useState } from "react";
 import { Link, useSearchParams } from "wouter";
-import { answer, client, inProject } from "../api/client";
+import { answer, client, type Schema } from "../api/client";
 import { Failure } from "../shell/Notice";
 import { Pager } from "../shell/Pager";
 import { count } from "../shell/wording";
+import { DocumentFilters, type Filters } from "./DocumentFilters";
 
 const PAGE_SIZE = 20;
 const STATUSES = ["open", "accepted", "skipped"] as const;
+const NO_FILTERS: Filters = { search: "", status: "", having: "", label: "", key: "", value: "" };
 
-export function DocumentList({ projectId }: { projectId: number }) {
+/** A search reads every text, so it waits for a pause in the typing. */
+function useSettled(typed: string): string {
+  const [settled, setSettled] = useState(typed);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(typed), 250);
+    return () => clearTimeout(timer);
+  }, [typed]);
+  return settled;
+}
+
+export function DocumentList({ project }: { project: Schema["Project"] }) {
   const [address, setAddress] = useSearchParams();
-  const { search = "", show = "", key = "", value = "", page = "1" } = Object.fromEntries(address);
-  const change = (changes: Record<string, string>) => {
-    const wanted = Object.entries({ search, show, key, value, ...changes }).filter(
-      ([, given]) => given,
-    );
+  const { page = "1", ...given } = Object.fromEntries(address);
+  const filters = { ...NO_FILTERS, ...given };
+  const change = (changes: Partial<Filters> & { page?: string }) => {
+    const wanted = Object.entries({ ...filters, ...changes }).filter(([, value]) => value);
     setAddress(wanted, { replace: true });
   };
   const query = {
-    status: STATUSES.find((status) => status === show),
-    flagged: show === "flagged",
-    search: search.trim() || undefined,
-    key: key || undefined,
-    value: value || undefined,
+    status: STATUSES.find((status) => status === filters.status),
+    flagged: filters.having === "flagged",
+    discontinuous: filters.having === "discontinuous",
+    label: project.labels.find(({ id }) => String(id) === filters.label)?.id,
+    search: useSettled(filters.search.trim()) || undefined,
+    key: filters.key || undefined,
+    value: useSettled(filters.value) || undefined,
     page: Math.max(parseInt(page) || 1, 1),
     page_size: PAGE_SIZE,
   };
-  const documents = useQuery({
-    queryKey: [projectId, "documents", query],
+  const { data, error } = useQuery({
+    queryKey: [project.id, "documents", query],
     queryFn: () =>
       answer(
         client.GET("/api/v1/projects/{project_id}/documents/", {
-          params: { path: { project_id: projectId }, query },
+          params: { path: { project_id: project.id }, query },
         }),
       ),
     placeholderData: keepPreviousData,
   });
-  const { data: metadata = [] } = useQuery({
-    queryKey: [projectId, "metadata"],
-    queryFn: () =>
-      answer(client.GET("/api/v1/projects/{project_id}/metadata/", inProject(projectId))),
-  });
   return (
     <section className="card stack" aria-label="Documents">
-      <div className="spread">
-        <h2>Documents</h2>
-        <div className="wrap filters">
-          <input
-            type="search"
-            aria-label="Search"
-            placeholder="Search"
-            value={search}
-            onChange={(event) => change({ search: event.target.value })}
-          />
-          <select aria-label="Show" value={show} onChange={(e) => change({ show: e.target.value })}>
-            <option value="">Any status</option>
-            <option value="open">Open</option>
-            <option value="accepted">Accepted</option>
-            <option value="skipped">Skipped</option>
-            <option value="flagged">Flagged</option>
-          </select>
-          {metadata.length > 0 && (
-            <select
-              aria-label="Filter by"
-              value={key}
-              onChange={(event) => change({ key: event.target.value, value: "" })}
-            >
-              <option value="">Filter by…</option>
-              {metadata.map((found) => (
-                <option key={found.key} value={found.key}>
-                  {found.key}
-                </option>
-              ))}
-            </select>
-          )}
-          {key && (
-            <>
-              <input
-                aria-label="Value"
-                placeholder="Any value"
-                list="values"
-                value={value}
-                onChange={(event) => change({ value: event.target.value })}
-              />
-              <datalist id="values">
-                {metadata
-                  .find((found) => found.key === key)
-                  ?.values.map((known) => (
-                    <option key={known} value={known} />
-                  ))}
-              </datalist>
-            </>
-          )}
-        </div>
-      </div>
-      <Failure error={documents.error} />
+      <h2>{data ? count(data.count, "document") : "Documents"}</h2>
+      <DocumentFilters project={project} filters={filters} change={change} />
+      <Failure error={error} />
       <ul className="documents">
-        {documents.data?.results.map((found) => (
+        {data?.results.map((found) => (
           <li key={found.id}>
-            <Link href={`/projects/${projectId}/documents/${found.id}`}>
+            <Link href={`/projects/${project.id}/documents/${found.id}`}>
               <strong title={found.name}>{found.name}</strong>
-              <span className="quiet">{found.opening.trim() || "(empty)"}</span>
+              <span className="quiet">
+                {found.skip_reason && <em>{found.skip_reason} · </em>}
+                {found.opening.trim() || "(empty)"}
+              </span>
               <span className="quiet small number">
                 {found.mentions > 0 && count(found.mentions, "mention")}
               </span>
@@ -112,11 +75,18 @@ export function DocumentList({ projectId }: { projectId: number }) {
           </li>
         ))}
       </ul>
-      {documents.data?.count === 0 && <p className="quiet">No document matches.</p>}
+      {data?.count === 0 && (
+        <p className="quiet">
+          No document matches.{" "}
+          <button className="plain" onClick={() => change(NO_FILTERS)}>
+            Clear the filters
+          </button>
+        </p>
+      )}
       <Pager
         page={query.page}
         size={PAGE_SIZE}
-        total={documents.data?.count ?? 0}
+        total={data?.count ?? 0}
         onPage={(wanted) => change({ page: String(wanted) })}
       />
     </section>

@@ -3,11 +3,11 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { Link, useLocation } from "wouter";
 import { answer, client } from "../api/client";
+import { splitNames } from "../settings/NewLabel";
 import { LabelChip } from "../shell/LabelChip";
 import { Failure } from "../shell/Notice";
 import { Page, Unavailable } from "../shell/Page";
 import { Completion } from "./Completion";
-import { splitLabels } from "./LabelsCard";
 
 export function ProjectsPage() {
   const projects = useQuery({
@@ -49,7 +49,7 @@ function NewProject() {
   const [, navigate] = useLocation();
   const create = useMutation({
     mutationFn: () =>
-      answer(client.POST("/api/v1/projects/", { body: { name, labels: splitLabels(labels) } })),
+      answer(client.POST("/api/v1/projects/", { body: { name, labels: splitNames(labels) } })),
     onSuccess: (project) => navigate(`/projects/${project.id}`),
   });
   return (

@@ -2,7 +2,8 @@
 import { type ReactNode, useEffect } from "react";
 import { Link } from "wouter";
 import { ApiError, csrfToken } from "../api/client";
-import { SaveState } from "../editor/SaveState";
+import { SaveState } from "../editor/saving/SaveState";
+import { ThemeChoice } from "./ThemeChoice";
 
 interface Props {
   trail?: { title: string; href?: string }[];
@@ -29,6 +30,7 @@ export function Page({ trail = [], children }: Props) {
           ))}
         </nav>
         <SaveState />
+        <ThemeChoice />
         <a href="/api/v1/docs/">API</a>
         <form method="post" action="/logout/">
           <input type="hidden" name="csrfmiddlewaretoken" value={csrfToken()} />
@@ -58,7 +60,9 @@ export function Unavailable({ error }: { error: Error }) {
           {status === 404 ? (
             <Link href="/">Go to your projects</Link>
           ) : (
-            <a href={location.pathname}>{status === 403 ? "Log in" : "Try again"}</a>
+            <a href={location.pathname + location.search}>
+              {status === 403 ? "Log in" : "Try again"}
+            </a>
           )}
         </div>
       </main>

@@ -1,4 +1,4 @@
-/** Steps through a long list. */
+/** Steps through a long list, or jumps to a page. */
 interface Props {
   page: number;
   size: number;
@@ -8,17 +8,30 @@ interface Props {
 
 export function Pager({ page, size, total, onPage }: Props) {
   if (total <= size && page === 1) return null;
-  const shown = [(page - 1) * size + 1, Math.min(page * size, total), total];
-  const [first, last, all] = shown.map((number) => number.toLocaleString("en"));
+  const pages = Math.max(Math.ceil(total / size), 1);
+  const jump = ({ valueAsNumber }: HTMLInputElement) => {
+    const wanted = Math.min(Math.max(Math.round(valueAsNumber), 1), pages);
+    if (wanted && wanted !== page) onPage(wanted);
+  };
   return (
     <div className="pager small">
-      <span className="quiet">
-        {first}–{last} of {all}
-      </span>
-      <button disabled={page === 1} onClick={() => onPage(page - 1)}>
+      <button disabled={page === 1} onClick={() => onPage(Math.min(page - 1, pages))}>
         Previous
       </button>
-      <button disabled={page * size >= total} onClick={() => onPage(page + 1)}>
+      <label className="check quiet">
+        Page
+        <input
+          key={page}
+          type="number"
+          min={1}
+          max={pages}
+          defaultValue={page}
+          onBlur={(event) => jump(event.currentTarget)}
+          onKeyDown={(event) => event.key === "Enter" && jump(event.currentTarget)}
+        />
+        of {pages.toLocaleString("en")}
+      </label>
+      <button disabled={page >= pages} onClick={() => onPage(page + 1)}>
         Next
       </button>
     </div>

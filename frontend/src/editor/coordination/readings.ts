@@ -88,7 +88,7 @@ function mentionsOf(text: Characters, slots: Slots, dropped: Word["kind"][]): Fr
 }
 
 /** "pain in" and "in the neck" make "pain in … neck". */
-function joined(sofar: Word[], choice: Word[]): Word[] {
+export function joined(sofar: Word[], choice: Word[]): Word[] {
   const [last, first] = [sofar.at(-1), choice[0]];
   const repeats = (word: Word) => ["link", "owner", "article"].includes(word.kind ?? "");
   const isApart = last && first && first.at > last.at + 1;

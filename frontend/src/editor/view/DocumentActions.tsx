@@ -1,29 +1,25 @@
 /** Finishing, skipping and reopening the document. */
 import { Link } from "wouter";
 import { count } from "../../shell/wording";
-import { acceptDocument, redo, reopen, skipDocument, undo } from "../commands";
-import type { Run, ViewProps } from "./props";
+import { redo, reopen, undo } from "../commands";
+import type { Request } from "../keys";
+import { lastLeft } from "../useLeaving";
+import type { ViewProps } from "./props";
 
-/** The document that was finished last. It travels in the history entry of the next. */
-export interface Left {
-  name: string;
-  status: string;
-  href: string;
-}
+type Props = Pick<ViewProps, "state" | "items" | "run"> & { request: (wanted: Request) => void };
 
-type Props = Pick<ViewProps, "state" | "items" | "run"> & { leave: Run };
-
-export function DocumentActions({ state, items, run, leave }: Props) {
-  const { status, mentions } = state.work;
+export function DocumentActions({ state, items, run, request }: Props) {
+  const { status, skipReason, mentions } = state.work;
   if (status !== "open") {
     return (
       <div className="stack tight actions">
-        <p className="small">
-          <span className={`badge ${status}`}>{status}</span> Reopen it to make changes.
+        <p className="small breakable">
+          <span className={`badge ${status}`}>{status}</span>{" "}
+          {skipReason ? `“${skipReason}”` : "Reopen it to make changes."}
         </p>
         <div className="inline">
           <button onClick={() => run(reopen)}>Reopen</button>
-          <button className="primary" onClick={() => leave((same) => same)}>
+          <button className="primary" onClick={() => request("finish")}>
             Next open document
           </button>
         </div>
@@ -31,10 +27,10 @@ export function DocumentActions({ state, items, run, leave }: Props) {
     );
   }
   const left = items.length - mentions.length;
-  const previous = history.state as Left | null;
+  const previous = lastLeft();
   return (
     <div className="stack tight actions">
-      <button className="primary" onClick={() => leave(acceptDocument)}>
+      <button className="primary" onClick={() => request("finish")}>
         Accept document{left > 0 && <small> with {count(left, "suggestion")}</small>}
       </button>
       <div className="inline small">
@@ -44,7 +40,8 @@ export function DocumentActions({ state, items, run, leave }: Props) {
         <button disabled={!state.future.length} onClick={() => run(redo)}>
           Redo
         </button>
-        <button onClick={() => leave(skipDocument)}>Skip</button>
+        <button onClick={() => request("find")}>Find</button>
+        <button onClick={() => request("skip")}>Skip</button>
       </div>
       {previous && (
         <p className="small quiet previous">

@@ -1,34 +1,44 @@
-/** How sure the model is of the focused suggestion, and how else its words can be read. */
-import { edit, exchanged } from "../commands";
+/** How sure the model is of the focused suggestion, and how else a mention's words can be read. */
+import type { Command } from "../commands";
 import { inWords } from "../fragments";
-import { alternativesOf } from "../rereading";
-import { type Item, type Span, trialOf } from "../state";
+import { alternativesOf, nextAlternative, split, splitsOf } from "../rereading";
+import { type Item, type Reading, type Span, trialOf } from "../state";
 import type { ViewProps } from "./props";
 
+const SHOWN = 3;
+
 export function Readings({ state, item, run }: Pick<ViewProps, "state" | "run"> & { item: Item }) {
-  const trial = trialOf(state);
-  if (trial) {
-    return (
-      <p className="readings small quiet" role="status">
-        Reading {trial.index + 1} of {trial.readings.length}
-      </p>
-    );
-  }
-  if (item.confidence === undefined) return null;
   const named = ({ label, fragments }: Span) =>
     inWords(state.text, fragments) + (label === item.label ? "" : ` (${label})`);
+  /** A click does what pressing the key that many times does. */
+  const offered = (readings: readonly Reading[], key: string, command: Command) =>
+    readings.slice(0, SHOWN).map(({ fresh }, index) => (
+      <button
+        key={key + index}
+        className="plain reading"
+        onClick={() =>
+          run((from) => Array.from({ length: index + 1 }).reduce<typeof from>(command, from))
+        }
+      >
+        <kbd>{key.repeat(index + 1)}</kbd> <span>{fresh.map(named).join(" · ")}</span>
+      </button>
+    ));
+  const trial = trialOf(state);
+  if (trial) {
+    const [key, command] = trial.kind === "split" ? ["/", split] : [".", nextAlternative];
+    return (
+      <div className="readings small quiet">
+        Reading {trial.index + 1} of {trial.readings.length}
+        {offered(trial.readings.slice(trial.index + 1), key, command)}
+      </div>
+    );
+  }
   return (
     <div className="readings small quiet">
-      {Math.min(Math.round(100 * item.confidence), 99)}% likely
-      {alternativesOf(state, item).map((reading, index) => (
-        <button
-          key={index}
-          className="plain"
-          onClick={() => run(edit((before) => exchanged(before, reading)))}
-        >
-          or {reading.fresh.map(named).join(" + ")}
-        </button>
-      ))}
+      {item.confidence !== undefined &&
+        `${Math.min(Math.round(100 * item.confidence), 99)}% likely`}
+      {offered(alternativesOf(state, item), ".", nextAlternative)}
+      {offered(splitsOf(state, item), "/", split)}
     </div>
   );
 }

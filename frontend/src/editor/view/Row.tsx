@@ -1,9 +1,9 @@
 /** One row of text, with its mentions in lanes below it. A thread joins a mention's fragments. */
 import { memo, useLayoutEffect, useRef, useState } from "react";
 import { tinted } from "../../shell/LabelChip";
-import { focusOn } from "../focus";
 import type { Fragment } from "../fragments";
-import { isDoubtful, type Item } from "../state";
+import { attributesOf, isDoubtful, isFlagged } from "../items";
+import type { Item } from "../state";
 import { lanesFor, type Piece } from "./layout";
 import { measurer } from "./measuring";
 import { pixelsOf } from "./offsets";
@@ -15,11 +15,17 @@ const SPACING = 3;
 const TAG_PADDING = 10;
 let measureTag: ((piece: string) => number) | undefined;
 
-interface Props extends Pick<ViewProps, "colours" | "hovered" | "onHover" | "run"> {
+interface Props extends Pick<ViewProps, "colours" | "hovered" | "onHover"> {
   start: number;
+  end: number;
   text: string;
   pieces: readonly Piece[];
   focus: string | null;
+  /** The word cursor, in offsets from the row's start. */
+  selectedFrom: number;
+  selectedTo: number;
+  /** The keys act here. */
+  hasFocus: boolean;
 }
 
 interface Placed {
@@ -37,12 +43,16 @@ function place(row: HTMLElement, { item, bars, fromAbove, goesOn }: Piece): Plac
   const textEnd = pixelsOf(row, [0, Infinity])[1];
   const left = fromAbove ? -OVERHANG : (drawn[0]?.[0] ?? textEnd);
   const right = goesOn ? textEnd + OVERHANG : Math.max(left, ...drawn.map(([, end]) => end));
-  const mark = item.mention ? (item.mention.flag ? " ⚑" : "") : isDoubtful(item) ? "??" : "?";
-  const tag = drawn.length ? item.label + mark : "";
+  const mark = item.mention ? (isFlagged(item) ? " ⚑" : "") : isDoubtful(item) ? "??" : "?";
+  const tag = drawn.length
+    ? [item.label, attributesOf(item)].filter(Boolean).join(" · ") + mark
+    : "";
   const tagEnd = tag ? (drawn[0]?.[0] ?? 0) + measureTag(tag) + TAG_PADDING : right;
   const stretch: Fragment = [left, Math.max(right, tagEnd) + SPACING];
   return { item, bars: drawn, thread: [left, right], tag, stretch };
 }
+
+const NOTHING = { placed: [] as Placed[], lanes: [] as number[], room: 1 };
 
 const across = ([left, right]: Fragment, origin = 0) => ({
   left: left - origin,
@@ -50,18 +60,31 @@ const across = ([left, right]: Fragment, origin = 0) => ({
 });
 
 export const Row = memo(function Row(props: Props) {
-  const { start, text, pieces, focus, hovered, colours, onHover, run } = props;
+  const { start, end, text, pieces, focus, hovered, hasFocus, colours, onHover } = props;
+  const { selectedFrom, selectedTo } = props;
   const row = useRef<HTMLDivElement>(null);
-  const [placed, setPlaced] = useState<Placed[]>([]);
+  // A row keeps the room that it has once needed, or removing a mention would move the text.
+  const [{ placed, lanes, room }, setDrawn] = useState(NOTHING);
   useLayoutEffect(() => {
     const element = row.current;
-    if (element) setPlaced(pieces.map((piece) => place(element, piece)));
+    if (!element) return;
+    const now = pieces.map((piece) => place(element, piece));
+    const lanes = lanesFor(now.map(({ stretch }) => stretch));
+    setDrawn(({ room }) => ({
+      placed: now,
+      lanes,
+      room: Math.max(room, ...lanes.map((x) => x + 1)),
+    }));
   }, [pieces]);
-  const lanes = lanesFor(placed.map(({ stretch }) => stretch));
+  const [cursor, setCursor] = useState<Fragment | null>(null);
+  useLayoutEffect(() => {
+    const element = row.current;
+    setCursor(element && selectedTo ? pixelsOf(element, [selectedFrom, selectedTo]) : null);
+  }, [selectedFrom, selectedTo]);
   const blank = !text.trim() && !placed.length;
 
   return (
-    <div className={`row ${focus ? "has-focus" : ""} ${blank ? "blank" : ""}`}>
+    <div className={`row ${hasFocus ? "has-focus" : ""} ${blank ? "blank" : ""}`}>
       {placed
         .filter(({ item }) => item.key === focus || item.key === hovered)
         .flatMap(({ item, bars }) =>
@@ -73,14 +96,11 @@ export const Row = memo(function Row(props: Props) {
             />
           )),
         )}
-      <div ref={row} className="words" data-start={start}>
+      {cursor && <span className="cursor" style={across(cursor)} />}
+      <div ref={row} className="words" data-start={start} data-end={end}>
         {text}
       </div>
-      <div
-        className="lanes"
-        aria-hidden
-        style={{ height: blank ? 0 : LANE * (Math.max(0, ...lanes) + 1) }}
-      >
+      <div className="lanes" aria-hidden style={{ height: blank ? 0 : LANE * room }}>
         {placed.map(({ item, bars, thread, tag, stretch }, index) => (
           <div
             key={item.key}
@@ -91,8 +111,6 @@ export const Row = memo(function Row(props: Props) {
               top: LANE * (lanes[index] ?? 0),
               ...tinted(colours.get(item.label)),
             }}
-            onMouseDown={(event) => event.preventDefault()}
-            onClick={() => run(focusOn(item.key))}
             onMouseEnter={() => onHover(item.key)}
             onMouseLeave={() => onHover(null)}
           >

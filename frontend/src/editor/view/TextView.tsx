@@ -1,14 +1,35 @@
 /** The document's text with its mentions, and the mouse gestures on it. */
 import { type MouseEvent, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
-import { draw, toggleFragment } from "../commands";
-import { focusAt } from "../focus";
-import { snapped } from "../fragments";
+import { flushSync } from "react-dom";
+import { type Command, toggleFragment } from "../commands";
+import { selectionOf } from "../cursor";
+import { focusAt, focusOn } from "../focus";
+import { type Fragment, snapped } from "../fragments";
+import { shareHead, takePiece } from "../rereading";
+import type { State } from "../state";
 import { piecesByRow, wrap } from "./layout";
 import { measurer } from "./measuring";
 import { selectedFragment } from "./offsets";
 import type { ViewProps } from "./props";
 import { Row } from "./Row";
-import { showFocus } from "./viewport";
+import { keepingStill, showFocus } from "./viewport";
+
+function commandFor(
+  event: globalThis.MouseEvent,
+  selected: Fragment,
+  state: State,
+): Command | null {
+  const piece = event.altKey ? selected : snapped(state.text, selected);
+  const clicked = selected[0] === selected[1];
+  if (state.work.status !== "open") return clicked ? focusAt(selected[0]) : null;
+  const shares = event.ctrlKey || event.metaKey;
+  if (state.focus && (event.shiftKey || shares || state.armed)) {
+    const command = shares ? shareHead : event.shiftKey ? toggleFragment : takePiece;
+    return event.detail < 2 ? command(piece) : null;
+  }
+  if (clicked) return focusAt(selected[0]);
+  return event.detail < 3 ? takePiece(piece) : null;
+}
 
 export function TextView({ state, items, colours, hovered, onHover, run }: ViewProps) {
   const view = useRef<HTMLDivElement>(null);
@@ -17,47 +38,59 @@ export function TextView({ state, items, colours, hovered, onHover, run }: ViewP
   useLayoutEffect(() => {
     const element = view.current;
     if (!element) return;
-    const observer = new ResizeObserver(() => {
+    const measure = () => {
       const { fontSize, fontFamily } = getComputedStyle(element);
       setFont(`${fontSize} ${fontFamily}`);
       setWidth(element.clientWidth);
-    });
+    };
+    measure();
+    const observer = new ResizeObserver(measure);
     observer.observe(element);
     return () => observer.disconnect();
   }, []);
-  const { text, focus } = state;
+  const { text, focus, cursor } = state;
   const rows = useMemo(() => (width ? wrap(text, width, measurer(font)) : []), [text, width, font]);
+  const texts = useMemo(() => rows.map((row) => text.slice(...row).join("")), [text, rows]);
   const pieces = useMemo(() => piecesByRow(rows, items), [rows, items]);
 
+  const isPointing = useRef(false);
   useEffect(() => {
-    showFocus();
-  }, [focus, rows]);
+    if (!isPointing.current) showFocus();
+  }, [focus, cursor, rows]);
+  const runStill = (event: { clientY: number }, command: Command) => {
+    if (!view.current) return;
+    isPointing.current = true;
+    keepingStill(view.current, event.clientY, () =>
+      flushSync(() =>
+        run((before) => command(before.cursor ? { ...before, cursor: null } : before)),
+      ),
+    );
+    isPointing.current = false;
+  };
 
   const finishGesture = (event: globalThis.MouseEvent) => {
     const selected = view.current && selectedFragment(view.current);
-    if (!selected) return;
-    const piece = event.altKey ? selected : snapped(text, selected);
-    const clicked = selected[0] === selected[1];
-    if (state.work.status !== "open") {
-      if (clicked) run(focusAt(selected[0]));
-      return; // the selection stays, to be copied
-    }
-    if (focus && (event.shiftKey || state.extending)) {
-      if (event.detail < 2) run(toggleFragment(piece));
-    } else if (clicked) run(focusAt(selected[0]));
-    else if (event.detail < 3) run(draw(piece));
-    window.getSelection()?.removeAllRanges();
+    const command = selected && commandFor(event, selected, state);
+    if (command) runStill(event, command);
+    // In a finished document the selection stays, to be copied.
+    if (state.work.status === "open") window.getSelection()?.removeAllRanges();
   };
   const startGesture = (event: MouseEvent) => {
-    if (event.button !== 0 || (event.target as Element).closest(".piece")) return;
+    if (event.button !== 0) return;
+    const key = (event.target as Element).closest<HTMLElement>(".piece")?.dataset.key;
+    if (key) {
+      event.preventDefault();
+      return runStill(event, focusOn(key));
+    }
     // With Shift, the browser would extend whatever was selected before.
     window.getSelection()?.removeAllRanges();
     window.addEventListener("mouseup", finishGesture, { once: true });
   };
 
+  const [from, to] = cursor ? selectionOf(cursor) : [0, 0];
   return (
     <section
-      className={`paper card ${state.extending ? "extending" : ""}`}
+      className={`paper card ${state.armed ? "armed" : ""}`}
       aria-label="Text"
       onMouseDown={startGesture}
     >
@@ -65,17 +98,21 @@ export function TextView({ state, items, colours, hovered, onHover, run }: ViewP
         {rows.map(([start, end], index) => {
           const own = pieces[index] ?? [];
           const here = (key: string | null) => (own.some((p) => p.item.key === key) ? key : null);
+          const isSelected = from < end && start < to;
           return (
             <Row
               key={`${start} ${end}`}
               start={start}
-              text={text.slice(start, end).join("")}
+              end={end}
+              text={texts[index] ?? ""}
               pieces={own}
               focus={here(focus)}
               hovered={here(hovered)}
+              selectedFrom={isSelected ? Math.max(from - start, 0) : 0}
+              selectedTo={isSelected ? to - start : 0}
+              hasFocus={cursor ? start <= cursor.head[0] && cursor.head[0] < end : !!here(focus)}
               colours={colours}
               onHover={onHover}
-              run={run}
             />
           );
         })}

@@ -33,7 +33,7 @@ test("wrapping loses nothing but line ends", () => {
 // prettier-ignore
 test("a mention has a piece in every row from its first fragment to its last", () => {
   const rows = [[0, 5], [5, 10], [10, 15], [15, 20]];
-  const pieces = piecesByRow(rows, [{ fragments: [[12, 15], [1, 3]] }]);
+  const pieces = piecesByRow(rows, [{ fragments: [[12, 15], [1, 3]], place: [1, 15] }]);
   expect(pieces.map((row) => row.map((p) => [p.bars, p.fromAbove, p.goesOn]))).toEqual([
     [[[[1, 3]], false, true]],
     [[[], true, true]],

@@ -1,6 +1,6 @@
 /** Rows of text, and the lanes below them in which mentions are drawn. No DOM. */
 import { type Characters, type Fragment, isBlank, isLineEnd } from "../fragments";
-import { extent, type Item } from "../state";
+import type { Item } from "../state";
 
 /**
  * The text as rows no wider than `width`. The editor wraps by itself, so that each row can have
@@ -47,12 +47,15 @@ export interface Piece {
   goesOn: boolean;
 }
 
+const drawnLast = new WeakMap<Fragment, Piece[]>();
+
+/** A row whose items are the same as last time gets the same list, so that it isn't drawn again. */
 export function piecesByRow(rows: readonly Fragment[], items: readonly Item[]): Piece[][] {
   const pieces = rows.map((): Piece[] => []);
   let first = 0;
   // Items come in reading order, so the first row of each is at or below that of the last.
   for (const item of items) {
-    const [from, to] = extent(item);
+    const [from, to] = item.place;
     while ((rows[first + 1]?.[0] ?? Infinity) <= from) first++;
     for (let at = first, row = rows[at]; row && (at === first || row[0] < to); row = rows[++at]) {
       const [start, end] = row;
@@ -63,7 +66,13 @@ export function piecesByRow(rows: readonly Fragment[], items: readonly Item[]): 
       pieces[at]?.push({ item, bars, fromAbove: at > first, goesOn });
     }
   }
-  return pieces;
+  return rows.map((row, at) => {
+    const [last, now = []] = [drawnLast.get(row), pieces[at]];
+    if (last?.length === now.length && last.every(({ item }, i) => item === now[i]?.item))
+      return last;
+    drawnLast.set(row, now);
+    return now;
+  });
 }
 
 /** For each stretch of pixels, the nearest lane to the text in which it meets no earlier one. */

@@ -1,4 +1,6 @@
 /** What of the text is on the screen, so that a key never changes something unseen. */
+import type { Fragment } from "../fragments";
+
 const COVERED = 60; // pixels at the top and bottom, under the bars
 
 function inView(element: Element): boolean {
@@ -6,17 +8,34 @@ function inView(element: Element): boolean {
   return bottom > 2 * COVERED && top < window.innerHeight - COVERED;
 }
 
-const focusedRows = () => [...document.querySelectorAll(".row.has-focus")];
+const all = (selector: string) => [...document.querySelectorAll<HTMLElement>(selector)];
 
 export function focusIsOutOfView(): boolean {
-  const rows = focusedRows();
+  const rows = all(".row.has-focus");
   return rows.length > 0 && !rows.some(inView);
 }
 
 export function showFocus() {
-  focusedRows()[0]?.scrollIntoView({ block: "nearest" });
+  document.querySelector(".row.has-focus")?.scrollIntoView({ block: "nearest" });
 }
 
-export function firstKeyInView(): string | undefined {
-  return [...document.querySelectorAll<HTMLElement>(".piece")].find(inView)?.dataset.key;
+export const firstKeyInView = () => all(".piece").find(inView)?.dataset.key;
+
+export const firstOffsetInView = () => Number(all(".words").find(inView)?.dataset.start ?? 0);
+
+export const drawnRows = () =>
+  all(".words").map(({ dataset }): Fragment => [Number(dataset.start), Number(dataset.end)]);
+
+/** Makes a change, and scrolls by as much as that has pushed the words at a height of the window. */
+export function keepingStill(view: HTMLElement, height: number, change: () => void) {
+  const rows = [...view.querySelectorAll(".words")];
+  const row = rows.findLast((words) => words.getBoundingClientRect().top <= height);
+  const before = row?.getBoundingClientRect().top ?? 0;
+  change();
+  const pushed = (row?.getBoundingClientRect().top ?? 0) - before;
+  const page = view.closest("main");
+  if (!pushed || !page) return;
+  // A short page has no room to scroll until it is given some.
+  page.style.minHeight = `${window.innerHeight - page.getBoundingClientRect().top + pushed}px`;
+  window.scrollBy(0, pushed);
 }

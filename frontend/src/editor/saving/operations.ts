@@ -1,6 +1,6 @@
 /** The difference between two states of work, as the operations that the server applies. */
-import type { Schema } from "../api/client";
-import type { Span, Work } from "./state";
+import type { Schema } from "../../api/client";
+import type { Span, Work } from "../state";
 
 export type Operation = Schema["OperationRequest"];
 
@@ -19,6 +19,13 @@ export function operationsBetween(before: Work, after: Work): Operation[] {
     operations.push({ kind: earlier ? "change" : "add", ...content });
   }
   for (const id of left.keys()) operations.push({ kind: "remove", id });
+  for (const [key, detail] of after.details) {
+    if (before.details.get(key) !== detail) operations.push({ kind: "set_detail", detail });
+  }
+  for (const [key, detail] of before.details) {
+    if (!after.details.has(key))
+      operations.push({ kind: "set_detail", detail: { ...detail, value: null } });
+  }
   for (const [key, decision] of after.decisions) {
     if (before.decisions.get(key) === decision) continue;
     const { verdict, inBulk } = decision;
@@ -28,6 +35,8 @@ export function operationsBetween(before: Work, after: Work): Operation[] {
     if (!after.decisions.has(key))
       operations.push({ kind: "decide", ...plain(decision), verdict: null });
   }
-  if (before.status !== after.status) operations.push({ kind: "set_status", status: after.status });
+  if (before.status !== after.status || before.skipReason !== after.skipReason) {
+    operations.push({ kind: "set_status", status: after.status, reason: after.skipReason });
+  }
   return operations;
 }

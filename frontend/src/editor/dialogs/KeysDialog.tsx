@@ -1,0 +1,70 @@
+/** Every key and mouse gesture. */
+import { Dialog } from "../../shell/Dialog";
+
+const GROUPS: Record<string, [keys: string, meaning: string][]> = {
+  "The focused mention": [
+    ["← →", "Previous or next mention"],
+    ["Space", "Accept the suggestion"],
+    ["Delete", "Reject or remove it"],
+    [".", "The model’s next alternative"],
+    ["/", "Split a coordination; again for its next reading"],
+    [",", "Merge a coordination, or with the next mention"],
+    ["Shift+← →", "Move its end by a word"],
+    ["Shift+↑ ↓", "Move its start by a word"],
+    ["1 2 3 …", "Give it that label"],
+    ["Alt+Shift+1", "Give its words a second label"],
+    ["-", "Negated, or no longer"],
+    [":", "Attributes, note and relations"],
+    ["!", "Flag it with a question"],
+  ],
+  "The mouse": [
+    ["Click", "Focus a mention; again for the next on that word"],
+    ["Drag", "Draw a mention, in place of suggestions there"],
+    ["Alt+drag", "Draw exact characters"],
+    ["Shift+drag", "Add words to the focused mention, or take them out"],
+    ["Ctrl+drag", "Draw a mention that shares the focused one’s head"],
+    ["+  &", "Make the next drag or click do one of those two"],
+  ],
+  "The word cursor": [
+    [";", "Show it, or put it away"],
+    ["Arrows", "Move it; with Shift, select"],
+    ["Space  1 2 …", "Make a mention of the selection"],
+    ["/", "Make one, and split it"],
+    ["+", "Add it to the focused mention, or take it out"],
+    ["&", "Make one that shares the focused one’s head"],
+  ],
+  "The document": [
+    ["Enter", "Accept it with its suggestions, and open the next"],
+    ["Shift+Enter", "Skip it, with a reason"],
+    ["Ctrl+Z", "Undo; with Shift, redo"],
+    ["Ctrl+Shift+F", "Find the focused words in the project"],
+    ["*", "The guideline"],
+  ],
+};
+
+export function KeysDialog({ onClose }: { onClose: () => void }) {
+  return (
+    <Dialog title="Keys" onClose={onClose}>
+      <div className="keys small">
+        {Object.entries(GROUPS).map(([title, keys]) => (
+          <section key={title}>
+            <h3>{title}</h3>
+            <dl>
+              {keys.map(([key, meaning]) => (
+                <div key={key}>
+                  <dt className="wrap">
+                    {key.split("  ").map((one) => (
+                      <kbd key={one}>{one}</kbd>
+                    ))}
+                  </dt>
+                  <dd>{meaning}</dd>
+                </div>
+              ))}
+            </dl>
+          </section>
+        ))}
+      </div>
+      <p className="quiet small">On macOS, ⌘ stands for Ctrl and ⌥ for Alt.</p>
+    </Dialog>
+  );
+}

@@ -1,0 +1,41 @@
+/** A document as the server sends it, as the editor's state. */
+import type { Schema } from "../api/client";
+import { withFirstInFocus } from "./items";
+import { detailKey, signature, type Span, type State, type Suggestion } from "./state";
+
+export function spanOf({ label, fragments }: { label: string; fragments: number[][] }): Span {
+  return { label, fragments: fragments.map(([start = 0, end = 0]) => [start, end]) };
+}
+
+export function suggestionOf(sent: Schema["Suggestion"]): Suggestion {
+  const alternatives = sent.alternatives.map((reading) => reading.map(spanOf));
+  return { ...spanOf(sent), confidence: sent.confidence, alternatives };
+}
+
+export function opened(document: Schema["Document"], label: string | null): State {
+  const text = Array.from(document.text);
+  const decisions = document.decisions.map((sent) => ({
+    ...spanOf(sent),
+    verdict: sent.verdict,
+    inBulk: sent.in_bulk,
+  }));
+  return withFirstInFocus({
+    text,
+    work: {
+      mentions: document.mentions.map((m) => ({ ...spanOf(m), id: m.id, flag: m.flag })),
+      details: new Map(document.details.map((x) => [detailKey(x), { ...x, value: x.value ?? "" }])),
+      decisions: new Map(decisions.map((decision) => [signature(text, decision), decision])),
+      status: document.status,
+      skipReason: document.skip_reason,
+    },
+    suggestions: document.suggestions.map(suggestionOf),
+    nextNumber: document.next_number,
+    focus: null,
+    label,
+    armed: null,
+    cursor: null,
+    trial: null,
+    past: [],
+    future: [],
+  });
+}

@@ -1,0 +1,57 @@
+/** The page's one outbox, and how it gets an edit accepted. It outlives the editor. */
+import { answer, ApiError, client } from "../../api/client";
+import { opened } from "../opening";
+import { rebased } from "./merging";
+import type { Operation } from "./operations";
+import { type Edit, Outbox, type Receipt } from "./outbox";
+import { browserShelf } from "./shelf";
+
+type Ids = Pick<Edit, "projectId" | "documentId">;
+
+const request = ({ projectId, documentId }: Ids) => ({
+  params: { path: { project_id: projectId, document_id: documentId } },
+  signal: AbortSignal.timeout(45_000),
+});
+
+export const fetchDocument = (ids: Ids) =>
+  answer(client.GET("/api/v1/projects/{project_id}/documents/{document_id}/", request(ids)));
+
+const failedWith = (error: unknown, ...statuses: number[]): error is ApiError =>
+  error instanceof ApiError && statuses.includes(error.status);
+
+/**
+ * Each edit takes one revision, even if nothing is left of it. So after one merge, a tab's later
+ * edits are all behind the server, and none can pass for fresh by chance.
+ */
+async function post(edit: Edit, operations: Operation[]): Promise<boolean> {
+  let body = { id: edit.id, revision: edit.revision, operations };
+  for (;;) {
+    try {
+      const path = "/api/v1/projects/{project_id}/documents/{document_id}/edits/";
+      const { revision } = await answer(client.POST(path, { ...request(edit), body }));
+      return revision === edit.revision + 1;
+    } catch (error) {
+      if (!failedWith(error, 409)) throw error;
+    }
+    const saved = await fetchDocument(edit);
+    const merged = rebased(operations, edit.base, opened(saved, null));
+    body = { id: edit.id, revision: saved.revision, operations: merged };
+  }
+}
+
+async function deliver(edit: Edit): Promise<Receipt> {
+  try {
+    return { asMade: await post(edit, edit.operations) };
+  } catch (error) {
+    if (!failedWith(error, 400, 404, 413)) throw error;
+    await post(edit, []).catch((again: unknown) => {
+      if (!failedWith(again, 400, 404)) throw again;
+    });
+    return { asMade: false, refusal: error.message };
+  }
+}
+
+export const outbox = new Outbox(
+  deliver,
+  browserShelf(document.getElementById("root")?.dataset.owner ?? ""),
+);

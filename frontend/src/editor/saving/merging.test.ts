@@ -1,0 +1,122 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { accept, acceptDocument, draw, nudge, reject, relabel, undo } from "../commands";
+import { setDetail, toggleAttribute } from "../details";
+import { focusAt, step } from "../focus";
+import { sample, shown } from "../sample.test-support";
+import { detailKey, signature } from "../state";
+import { baseOf, rebased } from "./merging";
+import { operationsBetween } from "./operations";
+
+const start = sample({
+  text: "bad rash and hip pain, sore feet",
+  next_number: 2,
+  mentions: [{ id: "T1", label: "ADR", fragments: [[4, 8]], flag: "" }],
+  suggestions: [{ label: "ADR", fragments: [[13, 21]], alternatives: [] }],
+});
+
+/** The server's part, with its checks. */
+function applied(state, operations) {
+  const mentions = new Map(state.work.mentions.map((mention) => [mention.id, mention]));
+  const [details, decisions] = [new Map(state.work.details), new Map(state.work.decisions)];
+  let { nextNumber } = state;
+  let { status } = state.work;
+  for (const { kind, detail, ...given } of operations) {
+    if ("id" in given && mentions.has(given.id) === (kind === "add")) throw new Error(kind);
+    if (kind === "remove") mentions.delete(given.id);
+    else if ("id" in given) mentions.set(given.id, given);
+    if (kind === "add") nextNumber = Math.max(nextNumber, Number(given.id.slice(1)) + 1);
+    if (kind === "set_status") status = given.status;
+    if (kind === "decide" && given.verdict) decisions.set(signature(state.text, given), given);
+    else if (kind === "decide") decisions.delete(signature(state.text, given));
+    if (detail?.value === null) details.delete(detailKey(detail));
+    else if (detail && !mentions.has(detail.mention)) throw new Error("no such mention");
+    else if (detail) details.set(detailKey(detail), detail);
+  }
+  const work = { ...state.work, mentions: [...mentions.values()], details, decisions, status };
+  return { ...state, work, nextNumber };
+}
+
+/** Their edits are saved first. Mine, made in a tab that hasn't seen them, follow one by one. */
+function merged(theirs, mine) {
+  let saved = theirs.reduce((state, command) => command(state), start);
+  let own = start;
+  for (const command of mine) {
+    const next = command(own);
+    const operations = operationsBetween(own.work, next.work);
+    saved = applied(saved, rebased(operations, baseOf(own, operations), saved));
+    own = next;
+  }
+  return saved;
+}
+
+const [rash, feet, sore] = [focusAt(5), draw([28, 32]), draw([23, 27])];
+const note = (text) => setDetail({ kind: "note", name: "AnnotatorNotes" }, text);
+
+test("two new mentions with one id both stay, and later edits follow the right one", () => {
+  const state = merged([sore], [feet, relabel("Site"), toggleAttribute("Negated")]);
+  expect(shown(state).slice(2)).toEqual(["T2 ADR sore", "T3 Site feet Negated"]);
+});
+
+test("the same mention made in both is one", () => {
+  expect(shown(merged([feet, accept], [accept, feet]))).toHaveLength(3);
+});
+
+test("a mention changed in both ways stays twice, with a question", () => {
+  const state = merged([rash, nudge("start", -1)], [rash, relabel("Sign")]);
+  expect(shown(state).slice(0, 2)).toEqual(["T1 ADR bad rash", "T2 Sign rash ⚑"]);
+});
+
+test("a removal yields to a change or a note, whichever came first", () => {
+  const change = [rash, relabel("Sign")];
+  expect(shown(merged(change, [rash, reject]))[0]).toBe("T1 Sign rash ⚑");
+  expect(shown(merged([rash, reject], change))[0]).toBe("T1 Sign rash ⚑");
+  expect(shown(merged([rash, note("Left arm")], [rash, reject]))[0]).toBe("T1 ADR rash ⚑");
+  expect(shown(merged([rash, reject], [rash, note("Left arm")]))[0]).toBe("T1 ADR rash ⚑");
+});
+
+test("accepting the document does not bring back what the other tab rejected", () => {
+  const state = merged([reject], [acceptDocument]);
+  expect([shown(state), state.work.status]).toEqual([["T1 ADR rash"], "accepted"]);
+  expect(shown(merged([reject], [accept]))[1]).toBe("T2 ADR hip pain ⚑");
+});
+
+test("two notes on one mention are both kept", () => {
+  const { details } = merged([rash, note("Left")], [rash, note("Right")]).work;
+  expect([...details.values()].map(({ value }) => value)).toEqual(["Left / Right"]);
+});
+
+const piece = fc.tuple(fc.nat(32), fc.nat(32)).map((ends) => ends.sort((a, b) => a - b));
+const gestures = fc.array(
+  fc.oneof(
+    fc.constantFrom(accept, reject, undo, step(1), relabel("Sign"), nudge("end", 1), note("x")),
+    piece.map((place) => draw(place)),
+  ),
+  { maxLength: 8, size: "max" },
+);
+const spelled = (state) => state.work.mentions.map((mention) => signature(state.text, mention));
+const seeded = { seed: 1, numRuns: 300 };
+
+test("a merge is valid, has no doubles, and keeps each mention that I made", () => {
+  fc.assert(
+    fc.property(gestures, gestures, (theirs, mine) => {
+      const result = spelled(merged(theirs, mine));
+      const own = spelled(mine.reduce((state, command) => command(state), start));
+      expect(new Set(result).size).toBe(result.length);
+      expect(result).toEqual(
+        expect.arrayContaining(own.filter((x) => !spelled(start).includes(x))),
+      );
+    }),
+    seeded,
+  );
+});
+
+test("with nothing to merge, the edits are as they were made", () => {
+  fc.assert(
+    fc.property(gestures, (mine) => {
+      const own = mine.reduce((state, command) => command(state), start);
+      expect(shown(merged([], mine)).sort()).toEqual(shown(own).sort());
+    }),
+    seeded,
+  );
+});

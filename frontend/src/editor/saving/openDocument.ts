@@ -1,0 +1,73 @@
+/** An open document: commands go in, their edits go to the outbox, and others' edits come back. */
+import type { Schema } from "../../api/client";
+import { randomId } from "../../api/ids";
+import type { Command } from "../commands";
+import { focused, twinOf } from "../items";
+import { Observable } from "../observable";
+import { opened } from "../opening";
+import type { State } from "../state";
+import { fetchDocument, outbox } from "./delivery";
+import { baseOf } from "./merging";
+import { operationsBetween } from "./operations";
+
+export interface News {
+  /** As it was fetched last. */
+  document: Schema["Document"];
+  wasMerged: boolean;
+}
+
+export class OpenDocument extends Observable<State> {
+  readonly ids: { projectId: number; documentId: number };
+  readonly news: Observable<News>;
+  private revision: number;
+  private hasDiverged = false;
+
+  constructor(projectId: number, document: Schema["Document"]) {
+    super(opened(document, null));
+    this.ids = { projectId, documentId: document.id };
+    this.revision = document.revision;
+    this.news = new Observable<News>({ document, wasMerged: false });
+  }
+
+  readonly run = (command: Command) => {
+    const before = this.state();
+    const after = command(before);
+    const operations = after.work === before.work ? [] : operationsBetween(before.work, after.work);
+    if (operations.length) {
+      const made = { revision: this.revision++, operations, base: baseOf(before, operations) };
+      void outbox.add({ ...this.ids, id: randomId(), ...made }).then(({ asMade }) => {
+        this.hasDiverged ||= !asMade;
+        if (this.hasDiverged && !outbox.state().waiting) this.refresh().catch(() => undefined);
+      });
+    }
+    if (after !== before) this.set(after);
+  };
+
+  isAt(revision: number) {
+    return !this.hasDiverged && revision === this.revision;
+  }
+
+  /** Takes in work that was done elsewhere. The suggestions on the page stay as they are. */
+  async refresh(): Promise<Schema["Document"]> {
+    let document, revision;
+    do {
+      await outbox.emptied();
+      revision = this.revision;
+      document = await fetchDocument(this.ids);
+    } while (revision !== this.revision);
+    const isBehind = !this.isAt(document.revision);
+    if (isBehind) {
+      const old = this.state();
+      const { work, nextNumber } = opened(document, null);
+      // The history goes: undoing it would undo the other tab's work too.
+      const next = { ...old, work, nextNumber, trial: null, past: [], future: [] };
+      const item = focused(old);
+      this.revision = document.revision;
+      this.hasDiverged = false;
+      this.set({ ...next, focus: (item && twinOf(next, item)?.key) ?? null });
+    }
+    const wasMerged = this.news.state().wasMerged || (isBehind && !outbox.state().refusal);
+    this.news.set({ document, wasMerged });
+    return document;
+  }
+}

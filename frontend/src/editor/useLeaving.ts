@@ -1,0 +1,63 @@
+/** Going on to the next document, which is fetched ahead, and back to the last. */
+import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useLocation } from "wouter";
+import { nextDocument } from "../api/queries";
+import { type Command, undo } from "./commands";
+import { fetchDocument, outbox } from "./saving/delivery";
+import type { OpenDocument } from "./saving/openDocument";
+import { handOver, openDocument, recentDocument } from "./saving/recent";
+
+/** The document that was finished last. It travels in the history entry of the next. */
+export interface Left {
+  id: number;
+  name: string;
+  status: string;
+  href: string;
+}
+
+export const lastLeft = () => history.state as Left | null;
+
+export function useLeaving(open: OpenDocument) {
+  const { projectId, documentId } = open.ids;
+  const [, navigate] = useLocation();
+  const queries = useQueryClient();
+  const upcoming = {
+    queryKey: ["upcoming", documentId],
+    queryFn: async () => {
+      await outbox.emptied(); // or one that has just been accepted would still count as open
+      const id = await nextDocument(projectId, documentId);
+      return id === null ? null : fetchDocument({ projectId, documentId: id });
+    },
+    gcTime: 0,
+  };
+  const { data: ahead } = useQuery({ ...upcoming, refetchInterval: 20_000 });
+  const waiting = useMutation({ mutationFn: () => queries.fetchQuery(upcoming) });
+
+  const leave = (command: Command) => {
+    open.run(command);
+    const { work } = open.state();
+    const { name } = open.news.state().document;
+    const left: Left = { id: documentId, name, status: work.status, href: location.pathname };
+    const go = (next: typeof ahead) => {
+      if (open.state().work !== work) return; // undone while the server was away
+      handOver(next ? openDocument(projectId, next) : undefined);
+      navigate(`/projects/${projectId}${next ? `/documents/${next.id}` : ""}`, { state: left });
+    };
+    if (ahead) go(ahead);
+    else waiting.mutate(undefined, { onSuccess: go });
+  };
+
+  /** With nothing to undo here, it undoes the finishing of the last document. */
+  const undoAnywhere = () => {
+    const left = lastLeft();
+    const last = left && recentDocument(left.id);
+    const { past, future } = open.state();
+    if (past.length || future.length || last?.state().work.status !== left?.status) open.run(undo);
+    else if (left && last?.state().past.length) {
+      last.run(undo);
+      handOver(last);
+      navigate(left.href);
+    }
+  };
+  return { leave, undoAnywhere, error: waiting.error };
+}

@@ -1,0 +1,22 @@
+/** Says to a screen reader what the keys have just reached. */
+import { selectionOf } from "../cursor";
+import { inWords } from "../fragments";
+import { attributesOf } from "../items";
+import type { Item, State } from "../state";
+import { kindOf } from "./Entry";
+
+export function Announcement({ state, item }: { state: State; item: Item | undefined }) {
+  const said = state.cursor
+    ? ["Selected", inWords(state.text, [selectionOf(state.cursor)])]
+    : item && [
+        kindOf(item).name,
+        inWords(state.text, item.fragments),
+        item.label,
+        attributesOf(item),
+      ];
+  return (
+    <p className="unseen" aria-live="polite">
+      {said?.filter(Boolean).join(", ")}
+    </p>
+  );
+}

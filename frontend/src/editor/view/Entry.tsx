@@ -1,0 +1,80 @@
+/** One mention in the side list. */
+import { memo, type ReactNode } from "react";
+import { LabelChip, tinted } from "../../shell/LabelChip";
+import { accept, on, reject } from "../commands";
+import { focusOn } from "../focus";
+import { type Characters, inWords } from "../fragments";
+import { attributesOf, isDoubtful, isFlagged } from "../items";
+import type { Item } from "../state";
+import type { ViewProps } from "./props";
+
+interface Props extends Pick<ViewProps, "onHover" | "run"> {
+  text: Characters;
+  item: Item;
+  colour: string | undefined;
+  isHovered: boolean;
+  /** Given for the focused one alone. */
+  children: ReactNode;
+}
+
+export function kindOf(item: Item) {
+  if (isFlagged(item)) return { mark: "⚑", name: "Flagged annotation" };
+  if (item.mention) return { mark: "✓", name: "Annotation" };
+  return isDoubtful(item)
+    ? { mark: "??", name: "Doubtful suggestion" }
+    : { mark: "?", name: "Suggestion" };
+}
+
+export const Entry = memo(function Entry(props: Props) {
+  const { text, item, colour, isHovered, children, onHover, run } = props;
+  const { mark, name } = kindOf(item);
+  const [phrase, attributes] = [inWords(text, item.fragments) || "(blank)", attributesOf(item)];
+  return (
+    <li
+      className={`tinted ${item.mention ? "annotation" : "suggestion"} ${children ? "focused" : ""} ${isHovered ? "hovered" : ""}`}
+      style={tinted(colour)}
+      aria-current={Boolean(children)}
+      onMouseEnter={() => onHover(item.key)}
+      onMouseLeave={() => onHover(null)}
+    >
+      <div className="entry">
+        <button className="line" tabIndex={-1} onClick={() => run(focusOn(item.key))}>
+          <span className="mark" role="img" aria-label={name}>
+            {mark}
+          </span>
+          <span className="said">
+            <span className="phrase">{phrase}</span>
+            {attributes && <span className="quiet small"> {attributes}</span>}
+            {item.details.some(({ kind }) => kind === "note") && (
+              <span className="quiet" role="img" aria-label="Has a note">
+                {" ✎"}
+              </span>
+            )}
+          </span>
+          <LabelChip name={item.label} colour={colour} />
+        </button>
+        {!item.mention && (
+          <span className="verdicts">
+            <button
+              tabIndex={-1}
+              title="Accept"
+              aria-label={`Accept ${phrase}`}
+              onClick={() => run(on(item.key, accept))}
+            >
+              ✓
+            </button>
+            <button
+              tabIndex={-1}
+              title="Reject"
+              aria-label={`Reject ${phrase}`}
+              onClick={() => run(on(item.key, reject))}
+            >
+              ✕
+            </button>
+          </span>
+        )}
+      </div>
+      {children}
+    </li>
+  );
+});

@@ -1,0 +1,71 @@
+/** The controls above the list of documents. */
+import { useQuery } from "@tanstack/react-query";
+import { answer, client, inProject, type Schema } from "../api/client";
+
+export type Filters = Record<"search" | "status" | "having" | "label" | "key" | "value", string>;
+
+interface Props {
+  project: Schema["Project"];
+  filters: Filters;
+  change: (changes: Partial<Filters>) => void;
+}
+
+export function DocumentFilters({ project, filters, change }: Props) {
+  const { data: metadata = [] } = useQuery({
+    queryKey: [project.id, "metadata"],
+    queryFn: () =>
+      answer(client.GET("/api/v1/projects/{project_id}/metadata/", inProject(project.id))),
+  });
+  const field = (name: keyof Filters, label: string, also?: Partial<Filters>) => ({
+    "aria-label": label,
+    value: filters[name],
+    onChange: (event: { target: { value: string } }) =>
+      change({ [name]: event.target.value, ...also }),
+  });
+  return (
+    <div className="wrap filters">
+      <input type="search" placeholder="Search" {...field("search", "Search")} />
+      <select {...field("status", "Status")}>
+        <option value="">Any status</option>
+        <option value="open">Open</option>
+        <option value="accepted">Accepted</option>
+        <option value="skipped">Skipped</option>
+      </select>
+      <select {...field("label", "With the label")}>
+        <option value="">Any label</option>
+        {project.labels.map(({ id, name }) => (
+          <option key={id} value={id}>
+            {name}
+          </option>
+        ))}
+      </select>
+      <select {...field("having", "With a mention that is")}>
+        <option value="">Any mention</option>
+        <option value="discontinuous">Discontinuous</option>
+        <option value="flagged">Flagged</option>
+      </select>
+      {metadata.length > 0 && (
+        <select {...field("key", "Filter by", { value: "" })}>
+          <option value="">Filter by…</option>
+          {metadata.map(({ key }) => (
+            <option key={key} value={key}>
+              {key}
+            </option>
+          ))}
+        </select>
+      )}
+      {filters.key && (
+        <>
+          <input placeholder="Any value" list="values" {...field("value", "Value")} />
+          <datalist id="values">
+            {metadata
+              .find(({ key }) => key === filters.key)
+              ?.values.map((known) => (
+                <option key={known} value={known} />
+              ))}
+          </datalist>
+        </>
+      )}
+    </div>
+  );
+}

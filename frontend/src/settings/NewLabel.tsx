@@ -1,0 +1,49 @@
+/** The form that adds labels. */
+import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
+import { answer, client, inProject } from "../api/client";
+import { useRefresh } from "../api/queries";
+import { Failure } from "../shell/Notice";
+
+export function splitNames(typed: string): string[] {
+  return typed.split(/[,;]/).filter((name) => name.trim());
+}
+
+export function NewLabel({ projectId }: { projectId: number }) {
+  const [typed, setTyped] = useState("");
+  const refresh = useRefresh(projectId);
+  const add = useMutation({
+    mutationFn: () =>
+      answer(
+        client.POST("/api/v1/projects/{project_id}/labels/", {
+          ...inProject(projectId),
+          body: { labels: splitNames(typed) },
+        }),
+      ),
+    onSuccess: () => {
+      setTyped("");
+      return refresh();
+    },
+  });
+  return (
+    <>
+      <form
+        className="inline"
+        onSubmit={(event) => {
+          event.preventDefault();
+          add.mutate();
+        }}
+      >
+        <input
+          required
+          aria-label="New label"
+          placeholder="New label"
+          value={typed}
+          onChange={(event) => setTyped(event.target.value)}
+        />
+        <button>Add</button>
+      </form>
+      <Failure error={add.error} />
+    </>
+  );
+}
