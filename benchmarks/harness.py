@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 CHECKOUT = Path(__file__).parents[1]
+COMMAND = str(Path(sys.executable).with_name("suture"))
 
 
 class Measured(NamedTuple):
@@ -37,10 +38,13 @@ def measure(
     return Measured(said, seconds, usage.ru_maxrss / 2 ** (20 if sys.platform == "darwin" else 10))
 
 
-def suture(home: Path, *arguments: str | Path) -> Measured:
+def environment_for(home: Path) -> dict[str, str]:
     """Always on SQLite in a data folder of its own, never on the user's data."""
-    environment = os.environ | {"SUTURE_HOME": str(home), "DATABASE_URL": "", "REDIS_URL": ""}
-    return measure([Path(sys.executable).with_name("suture"), *arguments], environment)
+    return os.environ | {"SUTURE_HOME": str(home), "DATABASE_URL": "", "REDIS_URL": ""}
+
+
+def suture(home: Path, *arguments: str | Path) -> Measured:
+    return measure([COMMAND, *arguments], environment_for(home))
 
 
 def chosen(names: Iterable[str]) -> list[str]:

@@ -48,7 +48,7 @@ def crossings(examples: Sequence[ml.Example], found: Found) -> tuple[int, int]:
     """Crossing coordinations with every mention suggested and no other on their words, and all."""
     whole = total = 0
     for example, suggested in zip(examples, mentions(found), strict=True):
-        for group in _sharing(distinct(example.text, example.mentions)):
+        for group in sharing(distinct(example.text, example.mentions)):
             if _crosses(example.text, group):
                 covered = frozenset().union(*map(_characters, group))
                 there = [mention for mention in suggested if _characters(mention) & covered]
@@ -61,7 +61,8 @@ def _characters(mention: ml.Mention) -> frozenset[int]:
     return frozenset(at for start, end in mention.fragments for at in range(start, end))
 
 
-def _sharing(gold: Iterable[ml.Mention]) -> list[set[ml.Mention]]:
+def sharing(gold: Iterable[ml.Mention]) -> list[set[ml.Mention]]:
+    """The mentions in groups that are tied together by shared characters."""
     groups: list[set[ml.Mention]] = []
     for mention in gold:
         met = [g for g in groups if any(_characters(mention) & _characters(m) for m in g)]

@@ -3,7 +3,6 @@
 Rivals take turns within each round, so that a slow spell of the machine falls on all of them.
 """
 
-import os
 import subprocess
 import sys
 import tempfile
@@ -18,7 +17,7 @@ import psutil
 
 import ml
 from benchmarks import bare_encoder, corpora, measures, spacy_ner
-from benchmarks.harness import chosen, report, suture
+from benchmarks.harness import COMMAND, chosen, environment_for, report, suture
 from benchmarks.trained import trained
 from ml.devices import choose_device
 from ml.parser.building import choose
@@ -139,9 +138,8 @@ def memory(splits: corpora.Splits) -> Figures:
 
 def _peak_mb(home: Path, *arguments: str) -> float:
     """Of a command and its children together."""
-    environment = os.environ | {"SUTURE_HOME": str(home), "DATABASE_URL": "", "REDIS_URL": ""}
-    command = [str(Path(sys.executable).with_name("suture")), *arguments]
-    process = psutil.Popen(command, env=environment, stdout=subprocess.DEVNULL)
+    command = [COMMAND, *arguments]
+    process = psutil.Popen(command, env=environment_for(home), stdout=subprocess.DEVNULL)
     peak = 0
     while process.poll() is None:
         with suppress(psutil.Error):

@@ -1,0 +1,92 @@
+"""How quickly the editor opens a long note, and paints after a key."""
+
+from pathlib import Path
+from statistics import median, quantiles
+
+from playwright.sync_api import Page
+
+from benchmarks.browser import logged_in
+from benchmarks.harness import suture
+
+# 30 words with five mentions, two of which have a gap.
+_SENTENCE = (
+    "After a week on the higher dose she reported muscle pain and weakness, a dry cough at "
+    "night, and swelling of both ankles or wrists that had not been there. "
+)
+_MENTIONS = [
+    ["muscle pain"],
+    ["muscle", "weakness"],
+    ["dry cough"],
+    ["swelling of both ankles"],
+    ["swelling of both", "wrists"],
+]
+_EDITS = ("2", "Shift+ArrowRight", "-", "Delete", "Control+z", "Shift+ArrowLeft", "1")
+# A message that is posted from within a frame arrives when that frame has been painted.
+_WATCH = """
+const painted = () => new Promise((done) => requestAnimationFrame(() => {
+  const { port1, port2 } = new MessageChannel();
+  port1.onmessage = () => done(performance.now());
+  port2.postMessage(0);
+}));
+addEventListener("keydown", ({ timeStamp }) => {
+  window.keyToPaint = painted().then((now) => now - timeStamp);
+}, true);
+window.opened = new Promise((done) => {
+  const observer = new MutationObserver(() => {
+    if (!document.querySelector(".piece")) return;
+    observer.disconnect();
+    done(painted());
+  });
+  observer.observe(document, { childList: true, subtree: true });
+});
+"""
+
+
+def _write_note(path: Path, sentences: int) -> None:
+    text, lines = "", list[str]()
+    for number in range(1, sentences + 1):
+        for parts in _MENTIONS:
+            starts = (len(text) + _SENTENCE.index(part) for part in parts)
+            spans = ";".join(f"{at} {at + len(x)}" for at, x in zip(starts, parts, strict=True))
+            lines.append(f"T{len(lines) + 1}\tADR {spans}\t{' '.join(parts)}\n")
+        text += _SENTENCE + "\n" * (number % 5 == 0)
+    path.with_suffix(".txt").write_text(text)
+    path.with_suffix(".ann").write_text("".join(lines))
+
+
+def _measure(page: Page, address: str, mentions: int) -> tuple[float, float]:
+    """The median of five openings, and the 95th percentile of 210 edits all over the note."""
+    openings, edits = [], []
+    for _ in range(5):
+        page.goto(address)
+        openings.append(page.evaluate("opened"))
+    for number in range(30):
+        page.goto(f"{address}#T{1 + number * mentions // 30}")
+        page.wait_for_timeout(150)
+        for key in _EDITS:
+            before = page.locator(".mentions").text_content()
+            page.keyboard.press(key)
+            edits.append(page.evaluate("keyToPaint"))
+            assert page.locator(".mentions").text_content() != before, f"{key} changed nothing"
+            page.wait_for_timeout(60)
+    return median(openings), quantiles(edits, n=20)[-1]
+
+
+def latency(scratch: Path) -> dict[str, float]:
+    notes = scratch / "notes"
+    notes.mkdir()
+    _write_note(notes / "a-long", 200)
+    _write_note(notes / "b-short", 20)
+    suture(scratch / "home", "load", "bench", notes, "--labels", "ADR", "Symptom")
+    with logged_in(scratch / "home") as page:
+        page.locator(".documents a").first.wait_for()
+        long, short = page.locator(".documents a").evaluate_all("all => all.map((a) => a.href)")
+        page.add_init_script(_WATCH)
+        opening, edit = _measure(page, long, 1000)
+        _, short_edit = _measure(page, short, 100)
+    return {
+        "edit_p95_ms": edit,
+        "short_edit_p95_ms": short_edit,
+        "edit_growth": edit / short_edit,
+        "open_ms": opening,
+    }
