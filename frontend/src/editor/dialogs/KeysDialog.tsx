@@ -17,6 +17,13 @@ const GROUPS: Record<string, [keys: string, meaning: string][]> = {
     [":", "Attributes, note and relations"],
     ["!", "Flag it with a question"],
   ],
+  "The document": [
+    ["Enter", "Accept it with its suggestions, and open the next"],
+    ["Shift+Enter", "Skip it, with a reason"],
+    ["Ctrl+Z", "Undo; with Shift, redo"],
+    ["Ctrl+Shift+F", "Find the focused words in the project"],
+    ["*", "The guideline"],
+  ],
   "The mouse": [
     ["Click", "Focus a mention; again for the next on that word"],
     ["Drag", "Draw a mention, in place of suggestions there"],
@@ -32,13 +39,6 @@ const GROUPS: Record<string, [keys: string, meaning: string][]> = {
     ["/", "Make one, and split it"],
     ["+", "Add it to the focused mention, or take it out"],
     ["&", "Make one that shares the focused one’s head"],
-  ],
-  "The document": [
-    ["Enter", "Accept it with its suggestions, and open the next"],
-    ["Shift+Enter", "Skip it, with a reason"],
-    ["Ctrl+Z", "Undo; with Shift, redo"],
-    ["Ctrl+Shift+F", "Find the focused words in the project"],
-    ["*", "The guideline"],
   ],
 };
 

@@ -1,6 +1,6 @@
 /** How sure the model is of the focused suggestion, and how else a mention's words can be read. */
 import type { Command } from "../commands";
-import { inWords } from "../fragments";
+import { hasGap, inWords } from "../fragments";
 import { alternativesOf, nextAlternative, split, splitsOf } from "../rereading";
 import { type Item, type Reading, type Span, trialOf } from "../state";
 import type { ViewProps } from "./props";
@@ -33,12 +33,14 @@ export function Readings({ state, item, run }: Pick<ViewProps, "state" | "run"> 
       </div>
     );
   }
+  // What has just been drawn in one piece may well be waiting for its split.
+  const isWhole = item.mention && !hasGap(state.text, item.fragments);
   return (
     <div className="readings small quiet">
       {item.confidence !== undefined &&
         `${Math.min(Math.round(100 * item.confidence), 99)}% likely`}
       {offered(alternativesOf(state, item), ".", nextAlternative)}
-      {offered(splitsOf(state, item), "/", split)}
+      {offered(splitsOf(state, item).slice(0, isWhole ? SHOWN : 1), "/", split)}
     </div>
   );
 }
