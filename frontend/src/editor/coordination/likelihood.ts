@@ -4,7 +4,7 @@ import type { Kind, Word } from "./words";
 type Phrase = readonly Word[];
 export type Slots = readonly (readonly Word[][])[];
 
-const SMALL_WORDS: (Kind | undefined)[] = ["link", "owner", "article", "side", "degree"];
+const SMALL_WORDS: (Kind | undefined)[] = ["link", "being", "owner", "article", "side", "degree"];
 const has = (phrase: Phrase, kind: Kind) => phrase.some((word) => word.kind === kind);
 
 export function likelihood(slots: Slots): number {
@@ -14,6 +14,7 @@ export function likelihood(slots: Slots): number {
     const [shared] = slot;
     if (slot.length > 1 || !shared?.length) continue;
     const [listBefore, listAfter] = [slots[at - 1], slots[at + 1]];
+    if (has(shared, "joiner")) score -= 1.1;
     score += listAfter ? asHead(shared) : asTail(shared);
     if (!listBefore && slots[at + 2]?.[0]?.length) score -= 0.9; // shared words on both sides
   }
@@ -44,6 +45,7 @@ function likeness(list: readonly Phrase[]): number {
 
 const HEAD_ENDS: Partial<Record<Kind, number>> = {
   link: 2,
+  being: 2,
   owner: 2.1,
   article: 1,
   side: 0.8,

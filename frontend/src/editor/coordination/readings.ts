@@ -15,15 +15,17 @@ const MOST_SHARED = 12; // words
 const MOST_MENTIONS = 100;
 // Guidelines differ on small words. Each is the kinds that are left out, and what that costs.
 const SPELLINGS: [Word["kind"][], number][] = [
-  [[], 0],
+  [["being"], 0],
+  [[], 0.9],
   [["owner", "article"], 1.2],
-  [["owner", "article", "link"], 1.6],
+  [["owner", "article", "link", "being"], 1.6],
 ];
 
 export function readingsOf(text: Characters, place: Fragment): Fragment[][][] {
-  const parts = partsOf(wordsIn(text, place));
+  const words = wordsIn(text, place);
+  const parts = partsOf(words);
   if (parts.length < 2) return [];
-  const ranked = [...withSharedEnds(parts), ...crossing(parts)]
+  const ranked = [...withSharedEnds(parts), ...crossing(parts), ...halfCrossing(parts, words)]
     .filter((slots) => slots.reduce((count, slot) => count * slot.length, 1) <= MOST_MENTIONS)
     .map((slots) => ({ slots, score: likelihood(slots) }))
     .sort((a, b) => b.score - a.score)
@@ -71,6 +73,18 @@ function* crossing(parts: Word[][]): Generator<Slots> {
         yield [before, [part.slice(end, start)], [part.slice(start), ...parts.slice(at + 1)]];
       }
     }
+  }
+}
+
+/** Some guidelines leave one of two lists whole: "aches and pain in" hips, and in knees. */
+function* halfCrossing(parts: Word[][], words: Word[]): Generator<Slots> {
+  const whole = (phrases: Word[][]) => {
+    const own = phrases.flat();
+    return [words.slice(own[0]?.at, (own.at(-1)?.at ?? 0) + 1)];
+  };
+  for (const [first = [], between = [], second = []] of crossing(parts)) {
+    yield [whole([...first, ...between]), second, [[]]];
+    yield [[[]], first, whole([...between, ...second])];
   }
 }
 

@@ -2,7 +2,16 @@
 import type { Characters, Fragment } from "../fragments";
 
 export type Kind =
-  "joiner" | "filler" | "link" | "owner" | "article" | "side" | "degree" | "site" | "finding";
+  | "joiner"
+  | "filler"
+  | "link"
+  | "being"
+  | "owner"
+  | "article"
+  | "side"
+  | "degree"
+  | "site"
+  | "finding";
 
 export interface Word {
   /** Its position among the phrase's words. */
@@ -13,8 +22,10 @@ export interface Word {
 
 const LISTS: Record<Kind, string> = {
   joiner: ", ; / & + and or nor plus",
-  filler: "also especially even finally including mainly mostly particularly sometimes then",
-  link: "in on of at to from around over under behind with are is were was can't cannot couldn't",
+  filler:
+    "also especially even finally including mainly mostly occasionally often particularly sometimes then",
+  link: "in on of at to from around over under behind with can't cannot couldn't",
+  being: "are is were was that became",
   owner: "my his her their both",
   article: "the a an all",
   side: "left right upper lower bilateral big",
