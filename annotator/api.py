@@ -7,6 +7,7 @@ from django.http import StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.http import content_disposition_header
 from rest_framework import serializers
+from rest_framework.exceptions import PermissionDenied
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -28,6 +29,12 @@ class _AlwaysJson(DefaultContentNegotiation):
 
 class UserView(APIView):
     content_negotiation_class = _AlwaysJson
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        # A page that outlived its login must not send its waiting edits in another's name.
+        if request.headers.get("Suture-Owner", self.user.storage_key) != self.user.storage_key:
+            raise PermissionDenied("Someone else has logged in since this page was opened.")
 
     @property
     def user(self) -> User:

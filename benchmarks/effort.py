@@ -15,7 +15,7 @@ from playwright.sync_api import expect
 import ml
 from benchmarks import corpora
 from benchmarks.browser import logged_in
-from benchmarks.harness import chosen, report, suture
+from benchmarks.harness import chosen, register_model, report, suture
 from benchmarks.latency import latency
 from benchmarks.measures import sharing
 from benchmarks.screen import Screen
@@ -26,12 +26,6 @@ from ml.scoring import distinct
 
 SPLIT = os.environ.get("SPLIT", "test")
 Figures = dict[str, float]
-_REGISTER = """
-from annotator.learning.models import ModelVersion
-ModelVersion.objects.create(
-    project_id=1, number=1, folder_name="kept", is_current=True, settings={}, report=%r,
-    snapshot={"train": [], "holdout": []},
-)"""
 
 
 def load_posts(home: Path) -> dict[str, ml.Example]:
@@ -72,7 +66,7 @@ def correcting(scratch: Path, *, with_model: bool) -> Figures:
         # The accuracy benchmark's model, so that one training serves both.
         model = trained("fast_0", corpora.cadec_splits(), ml.Settings(preset="fast"))
         model.save(home / "models/kept")
-        suture(home, "shell", "--command", _REGISTER % vars(model.report))
+        register_model(home, vars(model.report))
         suture(home, "preannotate", "bench")
     gestures = work_through(
         home, posts, lambda screen, x: Annotator(screen, groups_of(x)).correct()

@@ -47,6 +47,18 @@ def suture(home: Path, *arguments: str | Path) -> Measured:
     return measure([COMMAND, *arguments], environment_for(home))
 
 
+def register_model(home: Path, training: Mapping[str, Any]) -> None:
+    """Makes the folder models/kept the current version of the only project."""
+    fields: dict[str, Any] = {
+        "settings": {},
+        "report": training,
+        "snapshot": {"train": [], "holdout": []},
+    }
+    fields |= {"project_id": 1, "number": 1, "folder_name": "kept", "is_current": True}
+    command = f"ModelVersion.objects.create(**{fields!r})"
+    suture(home, "shell", "--command", command)
+
+
 def chosen(names: Iterable[str]) -> list[str]:
     known = list(names)
     wanted = os.environ.get("ONLY", "").replace(",", " ").split() or known

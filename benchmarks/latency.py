@@ -1,12 +1,15 @@
 """How quickly the editor opens a long note, and paints after a key."""
 
+import re
+from dataclasses import fields
 from pathlib import Path
 from statistics import median, quantiles
 
 from playwright.sync_api import Page
 
+import ml
 from benchmarks.browser import logged_in
-from benchmarks.harness import suture
+from benchmarks.harness import register_model, suture
 
 # 30 words with five mentions, two of which have a gap.
 _SENTENCE = (
@@ -20,7 +23,23 @@ _MENTIONS = [
     ["swelling of both ankles"],
     ["swelling of both", "wrists"],
 ]
-_EDITS = ("2", "Shift+ArrowRight", "-", "Delete", "Control+z", "Shift+ArrowLeft", "1")
+# On "muscle … weakness" as a suggestion.
+_EDITS = (".", "Control+z", ",", "/", "2", "Shift+ArrowRight", "-", "Delete", "Space", "Control+z")
+# Every other sentence's mentions become suggestions, each with its last fragment as an alternative.
+_SUGGEST = """
+from annotator.editing.models import Mention
+from annotator.learning.models import Preannotation, Suggestion
+for x in Mention.objects.all():
+    if (int(x.brat_id[1:]) - 1) % 10 < 5:
+        read, _ = Preannotation.objects.get_or_create(
+            document=x.annotation_set.document, model_version_id=1
+        )
+        Suggestion.objects.create(
+            preannotation=read, label=x.label, fragments=x.fragments, confidence=0.7,
+            alternatives=[[[x.label_id, x.fragments[-1:]]]],
+        )
+        x.delete()
+"""
 # A message that is posted from within a frame arrives when that frame has been painted.
 _WATCH = """
 const painted = () => new Promise((done) => requestAnimationFrame(() => {
@@ -42,7 +61,8 @@ window.opened = new Promise((done) => {
 """
 
 
-def _write_note(path: Path, sentences: int) -> None:
+def _write_note(path: Path, sentences: int) -> list[int]:
+    """Where each sentence starts."""
     text, lines = "", list[str]()
     for number in range(1, sentences + 1):
         for parts in _MENTIONS:
@@ -52,16 +72,18 @@ def _write_note(path: Path, sentences: int) -> None:
         text += _SENTENCE + "\n" * (number % 5 == 0)
     path.with_suffix(".txt").write_text(text)
     path.with_suffix(".ann").write_text("".join(lines))
+    return [found.start() for found in re.finditer("After a week", text)]
 
 
-def _measure(page: Page, address: str, mentions: int) -> tuple[float, float]:
-    """The median of five openings, and the 95th percentile of 210 edits all over the note."""
+def _measure(page: Page, address: str, sentences: list[int]) -> tuple[float, float]:
+    """The median of five openings, and the 95th percentile of 100 edits all over the note."""
     openings, edits = [], []
     for _ in range(5):
         page.goto(address)
         openings.append(page.evaluate("opened"))
-    for number in range(30):
-        page.goto(f"{address}#T{1 + number * mentions // 30}")
+    start, end = _SENTENCE.index("muscle"), _SENTENCE.index(", a dry")
+    for at in sentences[:: len(sentences) // 10]:
+        page.goto(f"{address}#{at + start}-{at + end}")
         page.wait_for_timeout(150)
         for key in _EDITS:
             before = page.locator(".mentions").text_content()
@@ -75,15 +97,16 @@ def _measure(page: Page, address: str, mentions: int) -> tuple[float, float]:
 def latency(scratch: Path) -> dict[str, float]:
     notes = scratch / "notes"
     notes.mkdir()
-    _write_note(notes / "a-long", 200)
-    _write_note(notes / "b-short", 20)
+    in_long, in_short = _write_note(notes / "a-long", 200), _write_note(notes / "b-short", 20)
     suture(scratch / "home", "load", "bench", notes, "--labels", "ADR", "Symptom")
+    register_model(scratch / "home", {field.name: 0 for field in fields(ml.TrainingReport)})
+    suture(scratch / "home", "shell", "--command", _SUGGEST)
     with logged_in(scratch / "home") as page:
         page.locator(".documents a").first.wait_for()
         long, short = page.locator(".documents a").evaluate_all("all => all.map((a) => a.href)")
         page.add_init_script(_WATCH)
-        opening, edit = _measure(page, long, 1000)
-        _, short_edit = _measure(page, short, 100)
+        opening, edit = _measure(page, long, in_long)
+        _, short_edit = _measure(page, short, in_short)
     return {
         "edit_p95_ms": edit,
         "short_edit_p95_ms": short_edit,

@@ -79,6 +79,9 @@ class Screen:
         self.gestures[key] += 1
         self.page.keyboard.press(key)
 
+    def read_to_the_end(self) -> None:
+        self._reach(600, lambda: [self._character(len(self.text.rstrip()) - 1)[2]])
+
     def take_reading(self, index: int) -> None:
         self._click(self.page.locator(".reading").nth(index), "choose a reading")
 
@@ -139,11 +142,11 @@ class Screen:
         top: float = _TOP,
         bottom: float = _BOTTOM,
     ) -> None:
-        """A turn of the wheel is a gesture too."""
-        before = heights()
-        if top <= min(before) and max(before) <= bottom:
-            return
-        self.gestures["scroll"] += 1
-        self.page.mouse.move(x, (top + bottom) / 2)
-        self.page.mouse.wheel(0, min(before) - top - (bottom - top) / 5)
-        self.page.wait_for_timeout(400)
+        """A turn of the wheel is a gesture too, and goes a screenful at most."""
+        room, before = bottom - top, None
+        while (now := heights()) != before and not top <= min(now) <= max(now) <= bottom:
+            self.gestures["scroll"] += 1
+            self.page.mouse.move(x, (top + bottom) / 2)
+            self.page.mouse.wheel(0, max(min(min(now) - top - room / 5, room), -room))
+            self.page.wait_for_timeout(400)
+            before = now

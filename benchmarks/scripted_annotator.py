@@ -37,6 +37,8 @@ class Annotator:
             # In reading order, but what may still become a missing mention is left for that.
             useless = [x for x in wrong if not any(_meets(x.fragments, m) for m in missing)]
             if not wrong and not missing:
+                if self._screen.text.strip():
+                    self._screen.read_to_the_end()
                 return
             if self._took_a_reading(drawn, missing):
                 continue

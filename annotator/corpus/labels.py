@@ -1,5 +1,6 @@
 """A project's labels, typed by a person or found in files."""
 
+import colorsys
 from collections.abc import Collection, Iterable, Mapping
 from string import ascii_uppercase
 
@@ -19,6 +20,14 @@ _COLOURS = (
     "#ffa6dc", "#7fdbe8", "#c5dc78", "#ffb98a", "#b8c2d4",
 )  # fmt: skip
 _KEYS = "1234567890" + ascii_uppercase
+
+
+def _colour(number: int) -> str:
+    if number < len(_COLOURS):
+        return _COLOURS[number]
+    # Steps of the golden angle never come back to a hue.
+    channels = colorsys.hls_to_rgb(number * 0.381966 % 1, 0.76, 0.8)
+    return "#" + bytes(round(255 * channel) for channel in channels).hex()
 
 
 def typed_name(typed: str) -> str:
@@ -66,7 +75,7 @@ def ensure_labels(project: Project, wanted: Mapping[str, bool]) -> dict[str, int
         labels[name] = Label.objects.create(
             project=project,
             name=name,
-            colour=(style and style.colour) or _COLOURS[len(labels) % len(_COLOURS)],
+            colour=(style and style.colour) or _colour(len(labels)),
             key=key,
             is_event=wanted[name],
         )

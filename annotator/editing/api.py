@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from annotator.api import ProjectView, validated
 from annotator.editing import serializers
 from annotator.editing.models import Decision
-from annotator.editing.reading import details_by_set, mentions_by_set, next_document, set_for
+from annotator.editing.reading import details_by_set, mentions_in, next_document, set_for
 from annotator.editing.services import apply_edit
 from annotator.formats.brat.details import details_of, links_of
 from annotator.formats.brat.lines import parse
@@ -40,7 +40,7 @@ class DocumentView(ProjectView):
             "revision": work.revision,
             "is_reference": work.is_reference,
             "next_number": work.next_number,
-            "mentions": mentions_by_set([work.pk])[work.pk],
+            "mentions": mentions_in(work),
             "details": details_of(lines, details_by_set([work.pk])[work.pk]),
             "links": [
                 link._asdict() | {"members": [{"role": x, "mention": y} for x, y in link.members]}

@@ -7,6 +7,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 
 from annotator.corpus.models import Document, Project
 from annotator.editing.models import AnnotationSet, DetailEdit, DetailKind, Mention, Status
+from annotator.formats.brat.reading import read_ann
 from annotator.formats.records import Detail, FileMention
 from annotator.team.models import User
 from ml.mentions import as_fragments
@@ -36,6 +37,17 @@ def mentions_by_set(set_ids: Iterable[int | None]) -> dict[int | None, list[File
     ):
         found[set_id].append(FileMention(brat_id, label, as_fragments(fragments), flag))
     return found
+
+
+def mentions_in(work: AnnotationSet) -> list[FileMention]:
+    """Work that isn't saved yet begins with what the document's file brought."""
+    document = work.document
+    if work.pk or not document.ann:
+        return mentions_by_set([work.pk])[work.pk]
+    read, _ = read_ann(document.ann, document.text, where=document.name, text_name="its text")
+    labels = document.project.labels.all()
+    names = {name: label.name for label in labels for name in (label.name, *label.former_names)}
+    return [mention._replace(label=names[mention.label]) for mention in read.mentions]
 
 
 def details_by_set(set_ids: Iterable[int | None]) -> dict[int | None, list[Detail]]:

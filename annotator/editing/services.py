@@ -6,10 +6,11 @@ from uuid import UUID
 from django.db import transaction
 
 from annotator.corpus.models import Document
-from annotator.editing.models import AnnotationSet, Event, Status
+from annotator.editing.models import AnnotationSet, Event, Mention, Status, has_gap
 from annotator.editing.operations import Operation, Operations
-from annotator.editing.reading import set_for
+from annotator.editing.reading import mentions_in, set_for
 from annotator.errors import ConflictError
+from annotator.formats.records import FileMention
 from annotator.team.models import User
 
 
@@ -26,7 +27,9 @@ def apply_edit(
         raise ConflictError("This document has been changed elsewhere, perhaps in another tab.")
     work.annotator = user
     work.revision += 1
+    inherited = [] if work.pk else mentions_in(work)
     work.save()
+    _copy(inherited, work)
     applier = Operations(work)
     for operation in operations:
         applier.apply(operation)
@@ -41,6 +44,21 @@ def apply_edit(
         operations=operations,
     )
     return work.revision
+
+
+def _copy(mentions: Sequence[FileMention], work: AnnotationSet) -> None:
+    label_ids = work.document.project.label_ids() if mentions else {}
+    Mention.objects.bulk_create(
+        Mention(
+            annotation_set=work,
+            brat_id=id_,
+            label_id=label_ids[label],
+            fragments=fragments,
+            flag=flag,
+            has_gap=has_gap(work.document.text, fragments),
+        )
+        for id_, label, fragments, flag in mentions
+    )
 
 
 def _become_reference_if_first_accepted(work: AnnotationSet) -> None:

@@ -8,7 +8,7 @@ from django.db import transaction
 
 from annotator.corpus.models import Document, Label
 from annotator.editing.operations import Operation
-from annotator.editing.reading import details_by_set, mentions_by_set, set_for
+from annotator.editing.reading import details_by_set, mentions_in, set_for
 from annotator.editing.services import apply_edit
 from annotator.errors import UserError
 from annotator.finding.models import Labelled, Labelling
@@ -47,9 +47,7 @@ def _label(labelling: Labelling, document_id: int, spans: Sequence[tuple[int, in
     text, label, work = document.text, labelling.label.name, set_for(document, labelling.user)
     if not all(0 <= start < end <= len(text) and text[start:end].strip() for start, end in spans):
         raise UserError(f"A place is blank, or not within the text of {document.name}.")
-    taken = {
-        tidy(text, m.fragments) for m in mentions_by_set([work.pk])[work.pk] if m.label == label
-    }
+    taken = {tidy(text, m.fragments) for m in mentions_in(work) if m.label == label}
     wanted = (x for x in dict.fromkeys(tidy(text, [span]) for span in spans) if x not in taken)
     new = {f"T{number}": x for number, x in enumerate(wanted, start=work.next_number)}
     adding = [{"kind": "add", "id": id_, "label": label, "fragments": x} for id_, x in new.items()]
@@ -64,7 +62,7 @@ def _label(labelling: Labelling, document_id: int, spans: Sequence[tuple[int, in
 def _undo(labelling: Labelling, document_id: int) -> int:
     document = Document.objects.select_for_update().get(pk=document_id)
     work, made = set_for(document, labelling.user), labelling.made.filter(document=document)
-    now = {mention.id: mention for mention in mentions_by_set([work.pk])[work.pk]}
+    now = {mention.id: mention for mention in mentions_in(work)}
     details = (x for x in details_by_set([work.pk])[work.pk] if x.value is not None)
     spoken_of = {id_ for detail in details for id_ in (detail.mention, detail.other)}
     left = {x.brat_id: as_fragments(x.fragments) for x in made if x.brat_id in now}

@@ -9,8 +9,8 @@ from django.db.models import Q
 
 from annotator.corpus.documents import containing, in_batches
 from annotator.corpus.models import Label
-from annotator.editing.models import Verdict
-from annotator.editing.reading import set_for
+from annotator.editing.models import Decision, Verdict
+from annotator.editing.reading import mentions_in, set_for
 from annotator.finding.context import in_context
 from annotator.team.models import User
 from ml.mentions import Fragment, Fragments, as_fragments, components
@@ -60,12 +60,9 @@ def find_phrase(
             if not pattern.search(text, start):
                 continue
             work = set_for(document, user)
-            marked = rejected = set[Fragments]()
-            if work.pk:
-                marked = _spelled(text, work.mentions.filter(label=label))
-                rejected = _spelled(
-                    text, work.decisions.filter(label=label, verdict=Verdict.REJECTED)
-                )
+            marked = _spelled(text, (x for x in mentions_in(work) if x.label == label.name))
+            decided = Decision.objects.filter(annotation_set_id__in=[work.pk], label=label)
+            rejected = _spelled(text, decided.filter(verdict=Verdict.REJECTED))
             for found in pattern.finditer(text, start):
                 if len(matches) == PAGE:
                     return matches, (document.pk, found.start())

@@ -42,6 +42,15 @@ def declarations(text: str, where: str = "A stored .conf") -> Iterator[Declarati
                 yield Declaration(section, name, "".join(rest), not first.startswith("!"))
 
 
+def lines_in_sections(text: str) -> Iterator[tuple[str, str]]:
+    """Each line with its line end, after the name of the section that it is in."""
+    section = ""
+    for line in text.removesuffix("\n").split("\n") if text else []:
+        if header := _SECTION.fullmatch(line):
+            section = _section(header)
+        yield section, f"{line}\n"
+
+
 def amended(text: str, additions: Mapping[str, list[str]]) -> str:
     """The same file with lines added at the end of their sections, which are made if missing."""
     pending = dict(additions)

@@ -18,10 +18,14 @@ export function csrfToken(): string {
   return /(?:^|; )suture_csrf=([^;]+)/.exec(document.cookie)?.[1] ?? "";
 }
 
+/** Stands for whoever was logged in when the page was opened. */
+export const OWNER = document.getElementById("root")?.dataset.owner ?? "";
+
 export const client = createClient<paths>();
 client.use({
   onRequest({ request }) {
     request.headers.set("X-CSRFToken", csrfToken());
+    request.headers.set("Suture-Owner", OWNER);
   },
 });
 

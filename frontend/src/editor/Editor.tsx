@@ -28,6 +28,7 @@ import { DocumentActions } from "./view/DocumentActions";
 import { Hints } from "./view/Hints";
 import { LabelBar } from "./view/LabelBar";
 import { MentionList } from "./view/MentionList";
+import { Notices } from "./view/Notices";
 import { SuggestionsNotice } from "./view/SuggestionsNotice";
 import { TextView } from "./view/TextView";
 import { showFocus } from "./view/viewport";
@@ -44,12 +45,13 @@ const lastLabels = new Map<number, string | null>();
 export function Editor({ project, open, isFresh }: Props) {
   const { run } = open;
   const state = useSyncExternalStore(open.subscribe, open.state);
-  const { document, wasMerged, showFresh } = useNews(open, state, isFresh);
-  const { leave, undoAnywhere, error } = useLeaving(open);
+  const { document, elsewhere, showFresh } = useNews(open, state, isFresh);
+  const { leave, undoAnywhere, canUndo, isWaiting, error } = useLeaving(open);
   const [, navigate] = useLocation();
   const [items, item] = [itemsOf(state), focused(state)];
   const [hovered, setHovered] = useState<string | null>(null);
   const [dialog, setDialog] = useState<Request | null>(null);
+  if (!item && (dialog === "details" || dialog === "question")) setDialog(null);
   useAddress(item, run);
 
   const colours = useMemo(
@@ -66,14 +68,18 @@ export function Editor({ project, open, isFresh }: Props) {
   const request = (wanted: Request) => {
     const isOpen = state.work.status === "open";
     if (wanted === "show focus") showFocus();
-    else if (wanted === "finish" || (wanted === "skip" && !isOpen)) leave(acceptDocument);
+    else if (wanted === "finish") leave(acceptDocument);
     else if (wanted === "undo") undoAnywhere();
     else if (wanted === "find") {
       const fragments = state.cursor ? [selectionOf(state.cursor)] : (item?.fragments ?? []);
       const phrase = inWords(state.text, fragments).replaceAll(" … ", " ").slice(0, 200);
       const label = (!state.cursor && item?.label) || state.label || "";
       navigate(`/projects/${project.id}/find?${new URLSearchParams({ phrase, label })}`);
-    } else if ((item && isOpen) || (wanted !== "details" && wanted !== "question")) {
+    } else if (
+      wanted === "keys" ||
+      wanted === "guideline" ||
+      (isOpen && (item || wanted === "skip"))
+    ) {
       setDialog(wanted);
     }
   };
@@ -128,15 +134,10 @@ export function Editor({ project, open, isFresh }: Props) {
           </p>
         </div>
         <aside className="card">
-          {wasMerged && (
-            <Notice tone="warning">
-              This document was also changed elsewhere, and the two are merged. Where they
-              disagreed, a mention is flagged ⚑.
-            </Notice>
-          )}
+          <Notices {...{ state, elsewhere, isWaiting }} links={document.links} />
           <Failure error={error} />
           <MentionList {...view} links={document.links} request={request} />
-          <DocumentActions state={state} items={items} run={run} request={request} />
+          <DocumentActions {...{ state, items, run, request, canUndo }} />
         </aside>
         <Hints state={state} request={request} />
         <Announcement state={state} item={item} />

@@ -16,7 +16,7 @@ export function EditorPage({ projectId, documentId }: { projectId: number; docum
   const fetched = useQuery({
     queryKey: ["opening", opening],
     queryFn: async () => {
-      await outbox.emptied();
+      await outbox.emptied(documentId);
       return openDocument(projectId, await fetchDocument({ projectId, documentId }));
     },
     enabled: !given,

@@ -1,10 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import * as commands from "./commands";
-import { relate, setDetail, toggleAttribute } from "./details";
+import { relate, setDetail, toggleNegation } from "./details";
 import { focusAt, focusOn, offer, step } from "./focus";
 import { tidy } from "./fragments";
 import { itemsOf } from "./items";
+import { lostLinks } from "./links";
 import { alsoLabel, merge, nextAlternative, shareHead, split } from "./rereading";
 import { sample, shown } from "./sample.test-support";
 import { operationsBetween } from "./saving/operations";
@@ -13,6 +14,7 @@ import { signature } from "./state";
 const { accept, acceptDocument, draw, nudge, redo, reject, relabel, toggleFragment, undo } =
   commands;
 
+const NEGATED = [{ name: "Negated", values: [] }];
 // prettier-ignore
 const start = sample({
   text: "😀 muscle pain and fatigue\nrash",
@@ -59,15 +61,48 @@ test("a drag replaces other suggestions of its label, and one with a gap only if
 });
 
 test("a detail accepts a suggestion, and comes back with its removed mention", () => {
-  const negated = after(toggleAttribute("Negated"));
+  const negated = after(toggleNegation(NEGATED));
   expect(shown(negated)[0]).toBe("T8 ADR muscle pain Negated");
   expect(shown(undo(reject(negated)))).toEqual(shown(negated));
-  expect(shown(toggleAttribute("Negated")(negated))[0]).toBe("T8 ADR muscle pain");
+  expect(shown(toggleNegation(NEGATED)(negated))[0]).toBe("T8 ADR muscle pain");
 });
 
 test("a question outlasts accepting and a change of the mention's ends", () => {
   const state = after(setDetail({ kind: "question", name: "" }, "Whose?"), nudge("end", 1), accept);
   expect(shown(state)[0]).toBe("T8 ADR muscle pain and ⚑");
+});
+
+test("every part of a split keeps the attributes, and a merge keeps all that was said", () => {
+  const [negate, note] = [toggleNegation(NEGATED), setDetail({ kind: "note", name: "N" }, "new")];
+  expect(shown(after(merge, negate, split)).slice(0, 2)).toEqual([
+    "T8 ADR muscle pain Negated",
+    "T9 ADR muscle … fatigue Negated",
+  ]);
+  const merged = after(accept, negate, note, step(-1), merge);
+  expect(shown(merged)[0]).toBe("T8 ADR muscle pain and fatigue Negated ⚑");
+  expect(itemsOf(merged)[0].details.map(({ value }) => value)).toContain("new");
+});
+
+test("new suggestions leave the focus where it is", () => {
+  expect(after(focusAt(27), offer(start.suggestions.slice(1))).focus).toBe("T7");
+});
+
+test("negation takes the attribute that the document has for it", () => {
+  const polarity = setDetail({ kind: "attribute", name: "POLARITY" }, "NEG");
+  const negate = toggleNegation(NEGATED);
+  expect(shown(after(polarity, step(1), negate, step(-1), negate)).slice(0, 2)).toEqual([
+    "T8 ADR muscle pain",
+    "T9 ADR muscle … fatigue NEG",
+  ]);
+});
+
+test("removing a mention says which links went with it", () => {
+  const code = { type: "Reference", members: [{ role: "", mention: "T7" }] };
+  const removed = after(relate("After", "T7"), focusAt(27), reject);
+  expect([removed, undo(removed)].map((x) => lostLinks(x, [code]))).toEqual([
+    ["After", "Reference"],
+    [],
+  ]);
 });
 
 test("a second label leaves the first", () => {
@@ -149,7 +184,7 @@ const gestures = fc.array(
     fc.constantFrom(nextAlternative, split, merge),
     fc.constantFrom("ADR", "Drug").map(relabel),
     fc.tuple(fc.constantFrom("start", "end"), fc.constantFrom(1, -1)).map((x) => nudge(...x)),
-    fc.constantFrom(toggleAttribute("Negated"), alsoLabel("Drug"), relate("After", "T7")),
+    fc.constantFrom(toggleNegation(NEGATED), alsoLabel("Drug"), relate("After", "T7")),
     piece.map((place) => draw(place)),
     piece.map(shareHead),
     piece.map(toggleFragment),

@@ -1,5 +1,6 @@
 /** What a person can do. Each command maps one state to the next, and touches nothing else. */
 import { type Fragment, hasGap, nudged, overlap, tidy, toggled } from "./fragments";
+import { inherited, likest } from "./inheriting";
 import { focused, itemsOf, twinOf } from "./items";
 import {
   type Decision,
@@ -68,15 +69,22 @@ function changed(state: State, item: Item, changes: Partial<Span>): State {
 /** The fresh mentions are annotations. They take over old ones' ids, and so their links. */
 export function exchanged(state: State, { old, fresh }: Reading): State {
   const stays = new Set(fresh.map((span) => signature(state.text, span)));
-  const heirs = fresh.filter((span) => !twinOf(state, span)?.mention);
+  let heirs = fresh.filter((span) => !twinOf(state, span)?.mention);
   let next = state;
-  for (const item of old.filter((span) => !stays.has(signature(state.text, span)))) {
-    const heir = item.mention && heirs.shift();
-    if (heir) next = changed(next, item, heir);
+  // The oldest id first: it is the likeliest to have events and codes from a file.
+  const byAge = old.toSorted((a, b) => a.key.localeCompare(b.key, "en", { numeric: true }));
+  for (const item of byAge.filter((span) => !stays.has(signature(state.text, span)))) {
+    const heir = item.mention && likest(item, heirs);
+    heirs = heirs.filter((span) => span !== heir);
+    if (heir) next = changed(next, item, { label: heir.label, fragments: heir.fragments });
     else next = decided(item.mention ? replaced(next, item.mention) : next, item, "changed");
   }
   next = fresh.reduce(added, next);
-  return { ...next, focus: (fresh[0] && twinOf(next, fresh[0])?.key) ?? null };
+  const made = fresh.flatMap((span) => twinOf(next, span)?.mention ?? []);
+  const sources = old.flatMap(({ mention }) => mention ?? []);
+  const details = inherited(next.work.details, sources, made);
+  if (next.work !== state.work) next = withWork(next, { details });
+  return { ...next, focus: made[0]?.id ?? null };
 }
 
 /** Focus the first suggestion after the item that `before` had in focus, or else `otherwise`. */

@@ -30,11 +30,24 @@ export const setDetail = (which: Which, value: string | null) =>
     return mention ? withDetail(next, { ...which, mention, other: "" }, value) : state;
   });
 
-export const toggleAttribute =
-  (name: string): Command =>
+/** With the attribute that this document uses for it, or else the project's. */
+export const toggleNegation =
+  (declared: readonly { name: string; values: string[] }[]): Command =>
   (state) => {
-    const isOn = focused(state)?.details.some((x) => x.kind === "attribute" && x.name === name);
-    return setDetail({ kind: "attribute", name }, isOn ? null : "")(state);
+    const denies = ({ name, value }: { name: string; value: string }) =>
+      /^neg/i.test(value || name);
+    const usedIn = (details: Iterable<Detail> = []) =>
+      [...details].find((detail) => detail.kind === "attribute" && denies(detail));
+    const own = usedIn(focused(state)?.details);
+    const offered = declared.flatMap(({ name, values }) =>
+      (values.length ? values : [""]).map((value) => ({ name, value })),
+    );
+    const negation = own ?? usedIn(state.work.details.values()) ?? offered.find(denies);
+    if (!negation) return state;
+    return setDetail(
+      { kind: "attribute", name: negation.name },
+      own ? null : negation.value,
+    )(state);
   };
 
 /** From the focused item to the one with this key. */

@@ -1,6 +1,6 @@
 /** Commands that change what is in view and in focus, and no work. */
 import type { Command } from "./commands";
-import { itemsOf, withFirstInFocus } from "./items";
+import { focused, itemsOf, withFirstInFocus } from "./items";
 import type { State, Suggestion } from "./state";
 
 export const focusOn =
@@ -39,5 +39,7 @@ export const dismiss: Command = (state) =>
 
 export const offer =
   (suggestions: readonly Suggestion[]): Command =>
-  (state) =>
-    withFirstInFocus({ ...state, suggestions });
+  (state) => {
+    const next = { ...state, suggestions };
+    return focused(next) ? next : withFirstInFocus(next);
+  };

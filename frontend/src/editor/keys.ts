@@ -13,7 +13,7 @@ import {
   undo,
 } from "./commands";
 import { cursorByRow, cursorByWord, type RowMove, startCursor, withSelection } from "./cursor";
-import { toggleAttribute } from "./details";
+import { toggleNegation } from "./details";
 import { arm, dismiss, focusOn, step } from "./focus";
 import { alsoLabel, merge, nextAlternative, shareHead, split, takePiece } from "./rereading";
 import type { State } from "./state";
@@ -94,8 +94,7 @@ export function actionFor(
   if (label) return unseen ? chooseLabel(label) : relabel(label);
   // After scrolling, keys go on from what is on the screen.
   if (key === ";") return startCursor(unseen || !state.focus ? firstOffsetInView() : undefined);
-  const negation = project.attributes.find((x) => /^negat/i.test(x.name) && !x.values.length);
-  const negate = key === "-" && negation ? toggleAttribute(negation.name) : undefined;
+  const negate = key === "-" ? toggleNegation(project.attributes) : undefined;
   const action = (shiftKey ? NUDGES[key] : undefined) ?? ON_THE_FOCUSED[key] ?? negate;
   if (action) return unseen ? "show focus" : action;
   const by = STEPS[key];

@@ -35,3 +35,16 @@ export function linksOf(state: State, { key }: Item, links: Schema["Link"][]): s
       return named.length > 1 ? `${type}: ${named.join(", ")}` : [];
     });
 }
+
+/** The types of the relations, events and codes whose mentions the last edit removed. */
+export function lostLinks({ work, past }: State, links: Schema["Link"][]): string[] {
+  const before = past.at(-1)?.work.mentions ?? [];
+  const now = new Set(work.mentions.map(({ id }) => id));
+  const gone = new Set(before.map(({ id }) => id).filter((id) => !now.has(id)));
+  if (!gone.size) return [];
+  const relations = [...work.details.values()].filter(
+    ({ kind, mention, other }) => kind === "relation" && (gone.has(mention) || gone.has(other)),
+  );
+  const others = links.filter(({ members }) => members.some(({ mention }) => gone.has(mention)));
+  return [...relations.map(({ name }) => name), ...others.map(({ type }) => type)];
+}

@@ -13,6 +13,7 @@ export interface Left {
   name: string;
   status: string;
   href: string;
+  before: Left | null;
 }
 
 export const lastLeft = () => history.state as Left | null;
@@ -37,7 +38,13 @@ export function useLeaving(open: OpenDocument) {
     open.run(command);
     const { work } = open.state();
     const { name } = open.news.state().document;
-    const left: Left = { id: documentId, name, status: work.status, href: location.pathname };
+    const left: Left = {
+      id: documentId,
+      name,
+      status: work.status,
+      href: location.pathname,
+      before: lastFew(lastLeft(), 8),
+    };
     const go = (next: typeof ahead) => {
       if (open.state().work !== work) return; // undone while the server was away
       handOver(next ? openDocument(projectId, next) : undefined);
@@ -47,17 +54,23 @@ export function useLeaving(open: OpenDocument) {
     else waiting.mutate(undefined, { onSuccess: go });
   };
 
-  /** With nothing to undo here, it undoes the finishing of the last document. */
-  const undoAnywhere = () => {
+  /** With nothing to undo here, it is the finishing of the last document that is undone. */
+  const behind = () => {
     const left = lastLeft();
     const last = left && recentDocument(left.id);
     const { past, future } = open.state();
-    if (past.length || future.length || last?.state().work.status !== left?.status) open.run(undo);
-    else if (left && last?.state().past.length) {
-      last.run(undo);
-      handOver(last);
-      navigate(left.href);
-    }
+    const isAsLeft = last?.state().work.status === left?.status && last?.state().past.length;
+    return left && last && isAsLeft && !past.length && !future.length ? { left, last } : null;
   };
-  return { leave, undoAnywhere, error: waiting.error };
+  const undoAnywhere = () => {
+    const { left, last } = behind() ?? {};
+    (last ?? open).run(undo);
+    handOver(last);
+    if (left) navigate(left.href, { state: left.before });
+  };
+  const canUndo = open.state().past.length > 0 || behind() !== null;
+  return { leave, undoAnywhere, canUndo, isWaiting: waiting.isPending, error: waiting.error };
 }
+
+const lastFew = (left: Left | null, most: number): Left | null =>
+  left && most ? { ...left, before: lastFew(left.before, most - 1) } : null;

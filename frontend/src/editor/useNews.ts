@@ -33,7 +33,8 @@ export function useNews(open: OpenDocument, state: State, isFresh: boolean) {
     const latest = document.suggestions.map(suggestionOf);
     return latest.some((span) => !known.has(signature(text, span))) && latest;
   }, [document.suggestions, suggestions, text]);
-  const untouched = !past.length && !suggestions.length;
+  const untouched =
+    !past.length && !suggestions.length && !state.work.mentions.length && !state.cursor;
   useEffect(() => {
     if (offered && untouched) open.run(offer(offered));
   }, [offered, untouched, open]);

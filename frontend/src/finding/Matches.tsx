@@ -99,7 +99,7 @@ export function Matches(props: Props) {
           </button>
         </div>
       </div>
-      {!labelling.isIdle && (
+      {(labelling.isPending || (made > 0 && matches.some(({ state }) => state === "labelled"))) && (
         <Notice>
           {labelling.isPending ? "Labelling: " : "Labelled "}
           {count(made, "place")}.

@@ -1,5 +1,6 @@
 import pytest
 
+from annotator.formats.brat.conf_editing import merged_into, renamed
 from tests.support.project import add, decide, detail
 
 CONF = {
@@ -88,3 +89,10 @@ def test_an_added_attribute_joins_the_usual_ones(bench):
     assert [x["name"] for x in added] == ["Negated", "Severity", "How_sure"]
     assert added[-1]["values"] == ["not_at_all", "very"]
     assert bench.post("attributes/", {"name": "Negated", "values": []}).status_code == 409
+
+
+def test_only_labels_are_renamed_and_a_merged_event_brings_its_roles():
+    conf = "[entities]\n{0}\n[events]\n{1}Give\tAgent:{0}{2}\n[attributes]\nGrade\tArg:{3}\n"
+    files = {"annotation.conf": conf.format("Grade", "Take\tTheme:Grade\n", "", "Take")}
+    files = merged_into(renamed(files, "Grade", "Level"), "Take", "Give")
+    assert files["annotation.conf"] == conf.format("Level", "", ", Theme*:Level", "Give")

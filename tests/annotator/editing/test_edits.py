@@ -114,10 +114,29 @@ def test_work_is_per_person_and_the_first_accepted_is_the_reference(bench, user)
     colleague = User.objects.create_user("colleague")
     Membership.objects.create(project=bench.project, user=colleague)
     bench.api.force_login(colleague)
-    assert (spans(bench, "b"), bench.document("b")["is_reference"]) == ({}, False)
+    assert (spans(bench, "b"), bench.document("b")["is_reference"]) == ({"T5": [[0, 6]]}, False)
     bench.edit("b", add("T6", "ADR", [16, 23]), set_status("accepted"))
     bench.api.force_login(user)
     bench.edit("b", set_status("accepted"))
     assert spans(bench, "b") == {"T5": [[0, 6]], "T6": [[7, 11]]}
     assert AnnotationSet.objects.get(is_reference=True).annotator == colleague
-    assert bench.export()["b.ann"] == "T6\tADR 16 23\tfatigue\n"
+    assert bench.export()["b.ann"] == "T5\tADR 0 6\tmuscle\nT6\tADR 16 23\tfatigue\n"
+
+
+def test_a_second_person_also_begins_with_what_the_file_brought(bench):
+    ann = "T1\tADR 0 4\trash\n"
+    bench.load({"d.txt": "rash itch", "d.ann": ann})
+    colleague = User.objects.create_user("colleague")
+    document = bench.project.documents.get(name="d")
+    edit = {"edit_id": uuid.uuid4(), "revision": 1, "operations": [add("T2", "ADR", (5, 9))]}
+    apply_edit(document=document, user=colleague, **edit)
+    assert [mention["id"] for mention in bench.document("d")["mentions"]] == ["T1"]
+    bench.edit("d", set_status("accepted"))
+    assert bench.export()["d.ann"] == ann
+
+
+def test_a_page_of_one_person_sends_nothing_as_another(bench, user):
+    def status(owner):
+        return bench.api.get(f"{bench.url}/", headers={"Suture-Owner": owner}).status_code
+
+    assert [status(x.storage_key) for x in (user, User.objects.create_user("next"))] == [200, 403]

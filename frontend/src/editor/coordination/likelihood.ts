@@ -14,7 +14,7 @@ export function likelihood(slots: Slots): number {
     const [shared] = slot;
     if (slot.length > 1 || !shared?.length) continue;
     const [listBefore, listAfter] = [slots[at - 1], slots[at + 1]];
-    if (has(shared, "joiner")) score -= 1.1;
+    if (has(shared, "joiner")) score -= 2;
     score += listAfter ? asHead(shared) : asTail(shared);
     if (!listBefore && slots[at + 2]?.[0]?.length) score -= 0.9; // shared words on both sides
   }

@@ -22,6 +22,8 @@ test.each([
   ["severe leg 🦵 and arm cramps", "severe leg … cramps | severe … arm cramps"],
   ["rash on the neck, and also on the chest", "rash on the neck | rash on … chest"],
   ["muscle\r\n  pain and weakness", "muscle pain | muscle … weakness"],
+  ["nausea, vomiting or abdominal pain", "nausea | vomiting | abdominal pain"],
+  ["5 mg/kg and 10 mg/kg", "5 mg/kg | 10 mg/kg"],
   ["nausea, vomiting", "nausea | vomiting"],
 ])("%s", (phrase, first) => {
   expect(readings(phrase)[0]).toBe(first);

@@ -40,7 +40,9 @@ const LISTS: Record<Kind, string> = {
     disorder dysfunction edema failure fatigue fracture hurt impairment infection inflammation
     injury itching itchy loss numb numbness oedema pain painful pressure problem rash sore soreness
     spasm stiff stiffness swelling swollen tender tenderness tight tightness tingling twitching
-    ulcer weak weakness`,
+    ulcer weak weakness
+    anxiety constipation cough depression diarrhea diarrhoea dizziness dyspnea fever headache
+    insomnia nausea vomiting`,
 };
 
 const KINDS = new Map(
@@ -48,7 +50,8 @@ const KINDS = new Map(
     list.split(/\s+/).map((word) => [word, kind as Kind] as const),
   ),
 );
-const WORD = /[\p{L}\p{M}\p{N}]+(?:(?:['’-]|(?<=\d)[.,/](?=\d))[\p{L}\p{M}\p{N}]+)*|[,;/&+]/gu;
+const WORD =
+  /[\p{L}\p{M}\p{N}]+(?:(?:['’-]|(?<=\d)[.,/](?=\d)|(?<=\b(?:[mµ]?g|mcg|m[lL]|mmol|IU))\/)[\p{L}\p{M}\p{N}]+)*|[,;/&+]/gu;
 
 export function wordsIn(text: Characters, [start, end]: Fragment): Word[] {
   const phrase = text.slice(start, end).join("");

@@ -19,15 +19,20 @@ interface Props {
   onClose: () => void;
 }
 
-/** Those that the project has for its label, and those that it has though they aren't declared. */
-function attributesFor({ attributes }: Schema["Project"], item: Item): Map<string, string[]> {
+/** Those that the project has for its label, and those that the document uses, declared or not. */
+function attributesFor(
+  { attributes }: Schema["Project"],
+  item: Item,
+  { work }: State,
+): Map<string, string[]> {
   const offered = new Map(
     attributes
       .filter(({ applies_to }) => applies_to.some((x) => x === item.label || x.startsWith("<")))
       .map(({ name, values }) => [name, values]),
   );
-  for (const { kind, name, value } of item.details) {
-    if (kind !== "attribute") continue;
+  for (const { kind, mention, name, value } of work.details.values()) {
+    const isForOthers = !offered.has(name) && attributes.some((x) => x.name === name);
+    if (kind !== "attribute" || (isForOthers && mention !== item.key)) continue;
     offered.set(name, value ? [...new Set([...(offered.get(name) ?? []), value])] : []);
   }
   return offered;
@@ -39,8 +44,11 @@ export function DetailsDialog({ project, state, item, asks, run, onClose }: Prop
     run(setDetail({ kind: "attribute", name }, value));
   return (
     <Dialog title={`${inWords(state.text, item.fragments)} · ${item.label}`} onClose={onClose}>
+      {!item.mention && (
+        <p className="quiet small">Anything that you set here accepts the suggestion.</p>
+      )}
       <div className="wrap attributes">
-        {[...attributesFor(project, item)].map(([name, values], at) => {
+        {[...attributesFor(project, item, state)].map(([name, values], at) => {
           const own = item.details.find((x) => x.kind === "attribute" && x.name === name);
           const first = (at === 0 && !asks) || undefined;
           return (

@@ -16,6 +16,17 @@ interface Props {
 
 let lastType = "";
 
+/** With the words that follow it, which tell two of the same apart. */
+function named({ text }: State, { label, fragments, place }: Item): string {
+  const cut = (words: string, most: number) =>
+    words.length > most ? `${words.slice(0, most).replace(/\s+\S*$/, "")}…` : words;
+  const after = text
+    .slice(place[1], place[1] + 30)
+    .join("")
+    .replace(/\s+/g, " ");
+  return `“${cut(inWords(text, fragments), 50)}”${cut(after, 24)} (${label})`;
+}
+
 export function Relations({ declared, state, item, run }: Props) {
   const used = [...state.work.details.values()].filter(({ kind }) => kind === "relation");
   const types = [...new Set([...declared, ...used.map(({ name }) => name)])];
@@ -61,9 +72,9 @@ export function Relations({ declared, state, item, run }: Props) {
             ))}
           </datalist>
           <select aria-label="To" value={target.key} onChange={(e) => setChosen(e.target.value)}>
-            {others.map(({ key, label, fragments }) => (
-              <option key={key} value={key}>
-                {inWords(state.text, fragments).slice(0, 60)} ({label})
+            {others.map((other) => (
+              <option key={other.key} value={other.key}>
+                {named(state, other)}
               </option>
             ))}
           </select>

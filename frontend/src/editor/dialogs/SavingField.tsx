@@ -17,10 +17,14 @@ export function SavingField({ label, placeholder, saved, isFirst, onSave, onEnte
   const save = () => {
     if (draft !== null && draft.trim() !== saved) onSave(draft.trim());
   };
-  const saveAfterPause = useEffectEvent(save);
+  const saveLatest = useEffectEvent(save);
   useEffect(() => {
-    const timer = setTimeout(saveAfterPause, PAUSE_MS);
-    return () => clearTimeout(timer);
+    const timer = setTimeout(saveLatest, PAUSE_MS);
+    window.addEventListener("pagehide", saveLatest);
+    return () => {
+      clearTimeout(timer);
+      window.removeEventListener("pagehide", saveLatest);
+    };
   }, [draft]);
   return (
     <label>

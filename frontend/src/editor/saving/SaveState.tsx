@@ -13,6 +13,7 @@ export function SaveState() {
   return (
     <span role="status" className={`saving small ${trouble || refusal ? "trouble" : ""}`}>
       {trouble === "unreachable" && `${unsaved} The server can’t be reached: ${advice}`}
+      {trouble === "failing" && `${unsaved} The server fails, as its log will explain: ${advice}`}
       {trouble === "logged out" && (
         <>
           {unsaved}{" "}

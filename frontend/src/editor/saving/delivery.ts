@@ -1,5 +1,5 @@
 /** The page's one outbox, and how it gets an edit accepted. It outlives the editor. */
-import { answer, ApiError, client } from "../../api/client";
+import { answer, ApiError, client, OWNER } from "../../api/client";
 import { opened } from "../opening";
 import { rebased } from "./merging";
 import type { Operation } from "./operations";
@@ -15,6 +15,8 @@ const request = ({ projectId, documentId }: Ids) => ({
 
 export const fetchDocument = (ids: Ids) =>
   answer(client.GET("/api/v1/projects/{project_id}/documents/{document_id}/", request(ids)));
+
+const madeInBoth = new Map<number, Set<string>>();
 
 const failedWith = (error: unknown, ...statuses: number[]): error is ApiError =>
   error instanceof ApiError && statuses.includes(error.status);
@@ -34,7 +36,9 @@ async function post(edit: Edit, operations: Operation[]): Promise<boolean> {
       if (!failedWith(error, 409)) throw error;
     }
     const saved = await fetchDocument(edit);
-    const merged = rebased(operations, edit.base, opened(saved, null));
+    const shared = madeInBoth.get(edit.documentId) ?? new Set();
+    madeInBoth.set(edit.documentId, shared);
+    const merged = rebased(operations, edit.base, opened(saved, null), shared);
     body = { id: edit.id, revision: saved.revision, operations: merged };
   }
 }
@@ -51,7 +55,4 @@ async function deliver(edit: Edit): Promise<Receipt> {
   }
 }
 
-export const outbox = new Outbox(
-  deliver,
-  browserShelf(document.getElementById("root")?.dataset.owner ?? ""),
-);
+export const outbox = new Outbox(deliver, browserShelf(OWNER));

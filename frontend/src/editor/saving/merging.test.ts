@@ -1,13 +1,14 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { accept, acceptDocument, draw, nudge, reject, relabel, undo } from "../commands";
-import { setDetail, toggleAttribute } from "../details";
+import { accept, acceptDocument, draw, nudge, redo, reject, relabel, undo } from "../commands";
+import { setDetail, toggleNegation } from "../details";
 import { focusAt, step } from "../focus";
 import { sample, shown } from "../sample.test-support";
 import { detailKey, signature } from "../state";
 import { baseOf, rebased } from "./merging";
 import { operationsBetween } from "./operations";
 
+const NEGATED = [{ name: "Negated", values: [] }];
 const start = sample({
   text: "bad rash and hip pain, sore feet",
   next_number: 2,
@@ -41,10 +42,11 @@ function applied(state, operations) {
 function merged(theirs, mine) {
   let saved = theirs.reduce((state, command) => command(state), start);
   let own = start;
+  const shared = new Set();
   for (const command of mine) {
     const next = command(own);
     const operations = operationsBetween(own.work, next.work);
-    saved = applied(saved, rebased(operations, baseOf(own, operations), saved));
+    saved = applied(saved, rebased(operations, baseOf(own, operations), saved, shared));
     own = next;
   }
   return saved;
@@ -54,7 +56,7 @@ const [rash, feet, sore] = [focusAt(5), draw([28, 32]), draw([23, 27])];
 const note = (text) => setDetail({ kind: "note", name: "AnnotatorNotes" }, text);
 
 test("two new mentions with one id both stay, and later edits follow the right one", () => {
-  const state = merged([sore], [feet, relabel("Site"), toggleAttribute("Negated")]);
+  const state = merged([sore], [feet, relabel("Site"), toggleNegation(NEGATED)]);
   expect(shown(state).slice(2)).toEqual(["T2 ADR sore", "T3 Site feet Negated"]);
 });
 
@@ -86,6 +88,18 @@ test("two notes on one mention are both kept", () => {
   expect([...details.values()].map(({ value }) => value)).toEqual(["Left / Right"]);
 });
 
+test("undo and redo bring back my details, and not those of their mention with that id", () => {
+  const negate = toggleNegation(NEGATED);
+  expect(shown(merged([sore, negate, reject], [feet, undo, redo]))[2]).toMatch(/ADR feet$/);
+  expect(shown(merged([sore], [feet, negate, reject, undo]))[3]).toMatch(/ADR feet Negated$/);
+});
+
+test("my removal or undo does not take their question, or their making of the same", () => {
+  const ask = setDetail({ kind: "question", name: "" }, "Old?");
+  expect(shown(merged([rash, ask], [rash, reject]))[0]).toBe("T1 ADR rash ⚑");
+  expect(shown(merged([feet], [feet, undo]))).toContain("T2 ADR feet");
+});
+
 const piece = fc.tuple(fc.nat(32), fc.nat(32)).map((ends) => ends.sort((a, b) => a - b));
 const gestures = fc.array(
   fc.oneof(
@@ -97,15 +111,15 @@ const gestures = fc.array(
 const spelled = (state) => state.work.mentions.map((mention) => signature(state.text, mention));
 const seeded = { seed: 1, numRuns: 300 };
 
-test("a merge is valid, has no doubles, and keeps each mention that I made", () => {
+test("a merge is valid, has no doubles, and keeps each mention that either made", () => {
   fc.assert(
     fc.property(gestures, gestures, (theirs, mine) => {
       const result = spelled(merged(theirs, mine));
-      const own = spelled(mine.reduce((state, command) => command(state), start));
+      const made = [theirs, mine]
+        .flatMap((steps) => spelled(steps.reduce((state, command) => command(state), start)))
+        .filter((mention) => !spelled(start).includes(mention));
       expect(new Set(result).size).toBe(result.length);
-      expect(result).toEqual(
-        expect.arrayContaining(own.filter((x) => !spelled(start).includes(x))),
-      );
+      expect(result).toEqual(expect.arrayContaining(made));
     }),
     seeded,
   );

@@ -21,7 +21,7 @@ import { type Operation, operationsBetween } from "./operations";
 /** What its operations concern, as it was before them. */
 export interface Base {
   mentions: Record<string, Mention>;
-  details: Record<string, string>;
+  details: Record<string, Detail>;
   /** The signatures that had been decided. */
   decided: string[];
   nextNumber: number;
@@ -29,6 +29,8 @@ export interface Base {
 
 const CHANGED_TWICE = "This was also changed or removed elsewhere. Keep what is right.";
 const REMOVED_ONCE = "One tab removed this, and another kept or changed it. Is it right?";
+
+const isAbout = ({ mention, other }: Detail, id: string) => mention === id || other === id;
 
 export function baseOf({ text, work, nextNumber }: State, operations: Operation[]): Base {
   const base: Base = { mentions: {}, details: {}, decided: [], nextNumber };
@@ -43,14 +45,19 @@ export function baseOf({ text, work, nextNumber }: State, operations: Operation[
       ids.add(operation.detail.mention).add(operation.detail.other);
     }
   }
+  const concerned = new Set(ids);
+  for (const [key, detail] of work.details) {
+    if (!concerned.has(detail.mention) && !(detail.other && concerned.has(detail.other))) continue;
+    base.details[key] = detail;
+    ids.add(detail.mention).add(detail.other);
+  }
   for (const mention of work.mentions) if (ids.has(mention.id)) base.mentions[mention.id] = mention;
-  for (const [key, detail] of work.details)
-    if (ids.has(detail.mention)) base.details[key] = detail.value;
   return base;
 }
 
-export function rebased(operations: Operation[], base: Base, saved: State): Operation[] {
-  const merger = new Merger(base, saved, operations);
+/** `shared` remembers, from edit to edit, the mentions that both tabs have made. */
+export function rebased(operations: Operation[], base: Base, saved: State, shared: Set<string>) {
+  const merger = new Merger(base, saved, shared, operations);
   for (const operation of operations) merger.apply(operation);
   return operationsBetween(saved.work, merger.work());
 }
@@ -69,6 +76,7 @@ class Merger {
   constructor(
     private readonly base: Base,
     private readonly saved: State,
+    private readonly shared: Set<string>,
     operations: Operation[],
   ) {
     this.mentions = new Map(saved.work.mentions.map((mention) => [mention.id, mention]));
@@ -110,34 +118,55 @@ class Merger {
   private add(mention: Mention) {
     const inBulk = this.disputed.get(this.key(mention));
     if (inBulk) return; // it only came with the document
+    const isTheirs = Boolean(this.find(mention));
     const id = this.put(mention);
+    if (isTheirs) this.shared.add(this.key(mention));
+    else this.restoreDetails(mention.id, id);
     if (inBulk === false) this.ask(id, REMOVED_ONCE);
+  }
+
+  /** The server's details under this id may be of another tab's mention. */
+  private restoreDetails(own: string, id: string) {
+    for (const [key, detail] of this.details) if (isAbout(detail, id)) this.details.delete(key);
+    for (const detail of Object.values(this.base.details)) {
+      if (isAbout(detail, own)) this.setDetail(detail, false);
+    }
   }
 
   private change(mention: Mention) {
     const [old, twin] = [this.unchanged(mention.id), this.find(mention)];
-    if (old && twin && twin !== old) this.mentions.delete(old.id);
-    const id = twin?.id ?? old?.id;
-    if (!id) return this.ask(this.put(mention), CHANGED_TWICE);
-    if (id === old?.id) this.mentions.set(id, { ...mention, id });
-    this.ids.set(mention.id, id);
+    if (twin && twin !== old) {
+      if (old) this.remove(mention.id);
+      this.shared.add(this.key(twin));
+      this.ids.set(mention.id, twin.id);
+    } else if (old && (twin || !this.shared.has(this.key(old)))) {
+      this.mentions.set(old.id, { ...mention, id: old.id });
+      this.ids.set(mention.id, old.id);
+    } else this.ask(this.put(mention), CHANGED_TWICE);
   }
 
   private remove(id: string) {
     const [old, heir] = [this.unchanged(id), this.heir(id)];
-    const known = this.base.details;
-    const isNews = ({ mention, ...detail }: Detail) =>
-      mention === old?.id && known[detailKey({ ...detail, mention: id })] !== detail.value;
-    const matters = (detail: Detail) =>
-      ["note", "attribute"].includes(detail.kind) && isNews(detail);
-    if (old && ![...this.details.values()].some(matters)) this.mentions.delete(old.id);
+    if (old && this.shared.delete(this.key(old))) return;
+    if (old && !this.hasNews(old.id, id)) this.mentions.delete(old.id);
     else if (heir) this.ask(heir.id, REMOVED_ONCE);
   }
 
-  private setDetail(given: Omit<Detail, "value"> & { value: string | null }) {
+  /** The other tab has said something about it that this one hasn't seen. */
+  private hasNews(id: string, own: string): boolean {
+    const spelled = ({ kind, name, value }: Detail) => [kind, name, value].join(" ");
+    const seen = Object.values(this.base.details)
+      .filter((x) => isAbout(x, own))
+      .map(spelled);
+    return [...this.details.values()]
+      .filter((x) => isAbout(x, id) && x.value !== CHANGED_TWICE && x.value !== REMOVED_ONCE)
+      .some((x) => !seen.includes(spelled(x)));
+  }
+
+  private setDetail(given: Omit<Detail, "value"> & { value: string | null }, revives = true) {
     const [mention, other] = [given.mention, given.other].map((id) => {
       const [now, was] = [this.ids.get(id) ?? this.heir(id)?.id, this.base.mentions[id]];
-      if (now || !was || given.value === null) return now ?? "";
+      if (now || !was || !revives || given.value === null) return now ?? "";
       this.ask(this.put(was), REMOVED_ONCE);
       return this.ids.get(id);
     });
@@ -145,7 +174,9 @@ class Merger {
     const detail = { ...given, mention, other: other ?? "" };
     const theirs = this.details.get(detailKey(detail))?.value;
     const isText = given.kind === "note" || given.kind === "question";
-    const differs = ![undefined, given.value, this.base.details[detailKey(given)]].includes(theirs);
+    const differs = ![undefined, given.value, this.base.details[detailKey(given)]?.value].includes(
+      theirs,
+    );
     const both = [theirs, given.value].filter(Boolean).join(" / ");
     const value = isText && differs ? both : given.value;
     if (value === null) this.details.delete(detailKey(detail));

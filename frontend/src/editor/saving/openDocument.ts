@@ -13,7 +13,8 @@ import { operationsBetween } from "./operations";
 export interface News {
   /** As it was fetched last. */
   document: Schema["Document"];
-  wasMerged: boolean;
+  /** Whether work from elsewhere has been taken in, and whether it met edits from here. */
+  elsewhere: "changed" | "merged" | null;
 }
 
 export class OpenDocument extends Observable<State> {
@@ -26,7 +27,7 @@ export class OpenDocument extends Observable<State> {
     super(opened(document, null));
     this.ids = { projectId, documentId: document.id };
     this.revision = document.revision;
-    this.news = new Observable<News>({ document, wasMerged: false });
+    this.news = new Observable<News>({ document, elsewhere: null });
   }
 
   readonly run = (command: Command) => {
@@ -37,26 +38,31 @@ export class OpenDocument extends Observable<State> {
       const made = { revision: this.revision++, operations, base: baseOf(before, operations) };
       void outbox.add({ ...this.ids, id: randomId(), ...made }).then(({ asMade }) => {
         this.hasDiverged ||= !asMade;
-        if (this.hasDiverged && !outbox.state().waiting) this.refresh().catch(() => undefined);
+        if (this.hasDiverged && made.revision + 1 === this.revision)
+          this.refresh().catch(() => undefined);
       });
     }
     if (after !== before) this.set(after);
   };
 
-  isAt(revision: number) {
-    return !this.hasDiverged && revision === this.revision;
+  /** A label's new name takes no revision. */
+  agreesWith({ revision, mentions }: Schema["Document"]) {
+    const own = new Map(this.state().work.mentions.map(({ id, label }) => [id, label]));
+    const areAlike = mentions.every(({ id, label }) => own.get(id) === label);
+    return !this.hasDiverged && revision === this.revision && areAlike;
   }
 
   /** Takes in work that was done elsewhere. The suggestions on the page stay as they are. */
   async refresh(): Promise<Schema["Document"]> {
     let document, revision;
     do {
-      await outbox.emptied();
+      await outbox.emptied(this.ids.documentId);
       revision = this.revision;
       document = await fetchDocument(this.ids);
     } while (revision !== this.revision);
-    const isBehind = !this.isAt(document.revision);
-    if (isBehind) {
+    let { elsewhere } = this.news.state();
+    if (!this.agreesWith(document)) {
+      if (!outbox.state().refusal) elsewhere = this.hasDiverged ? "merged" : "changed";
       const old = this.state();
       const { work, nextNumber } = opened(document, null);
       // The history goes: undoing it would undo the other tab's work too.
@@ -66,8 +72,7 @@ export class OpenDocument extends Observable<State> {
       this.hasDiverged = false;
       this.set({ ...next, focus: (item && twinOf(next, item)?.key) ?? null });
     }
-    const wasMerged = this.news.state().wasMerged || (isBehind && !outbox.state().refusal);
-    this.news.set({ document, wasMerged });
+    this.news.set({ document, elsewhere });
     return document;
   }
 }

@@ -34,6 +34,14 @@ test("an edit is sent again, with its id, before any later one", async () => {
   expect(outbox.state()).toMatchObject({ waiting: 0, trouble: null });
 });
 
+test("a document that the server fails at holds up no other", async () => {
+  vi.useFakeTimers();
+  const { outbox, sent } = answering(shelfWith([]), 500, 200, 500);
+  for (const id of ["1a", "1b", "2a"]) void outbox.add({ id, documentId: Number(id[0]) });
+  await Promise.all([outbox.emptied(2), vi.advanceTimersByTimeAsync(2000)]);
+  expect([sent, outbox.state().trouble]).toEqual([["1a", "2a", "1a"], "failing"]);
+});
+
 test("what an earlier page left goes first, and leaves the shelf once it has arrived", async () => {
   const kept = [{ id: "old" }];
   const { outbox, sent } = answering(shelfWith(kept));

@@ -31,16 +31,22 @@ export interface OutboxState {
   waiting: number;
   /** Some of them would not survive a reload. */
   atRisk: boolean;
-  trouble: "unreachable" | "logged out" | null;
+  trouble: "unreachable" | "failing" | "logged out" | null;
   /** Why the server would not take an edit. */
   refusal: string | null;
+}
+
+interface Waiting {
+  edit: Edit;
+  isKept: boolean;
+  done?: (receipt: Receipt) => void;
 }
 
 const RETRY_MS = 2000;
 
 export class Outbox extends Observable<OutboxState> {
-  private readonly queue: { edit: Edit; isKept: boolean; done?: (r: Receipt) => void }[];
-  private sending: Promise<void> | null = null;
+  private readonly queue: Waiting[];
+  private isSending = false;
 
   /** `deliver` rejects when it is worth trying again, with the HTTP `status` if there was one. */
   constructor(
@@ -59,19 +65,28 @@ export class Outbox extends Observable<OutboxState> {
     });
   }
 
-  /** Resolves when nothing waits. */
-  async emptied() {
-    while (this.sending) await this.sending;
+  /** Resolves when no edit of this document waits. Without one: none, unless the server fails at it. */
+  async emptied(documentId?: number) {
+    const isWaiting = () =>
+      documentId === undefined
+        ? this.queue.length > 0 && this.state().trouble !== "failing"
+        : this.queue.some(({ edit }) => edit.documentId === documentId);
+    while (isWaiting()) {
+      await new Promise<void>((changed) => {
+        const stop = this.subscribe(() => changed(stop()));
+      });
+    }
   }
 
   readonly forgetRefusal = () => this.update({ refusal: null });
 
   private start() {
     this.update({});
-    if (this.queue.length) this.sending ??= this.drain();
+    if (!this.isSending) void this.drain();
   }
 
   private async drain() {
+    this.isSending = true;
     for (let first = this.queue[0]; first; first = this.queue[0]) {
       try {
         const receipt = await this.deliver(first.edit);
@@ -81,11 +96,16 @@ export class Outbox extends Observable<OutboxState> {
         first.done?.(receipt);
       } catch (error) {
         const { status } = error as { status?: number };
-        this.update({ trouble: status === 403 ? "logged out" : "unreachable" });
+        // One document that the server fails at must not hold up the others.
+        const isOfIt = ({ edit }: Waiting) => Number(edit.documentId === first?.edit.documentId);
+        if (status === 500) this.queue.sort((a, b) => isOfIt(a) - isOfIt(b));
+        this.update({
+          trouble: status === 403 ? "logged out" : status === 500 ? "failing" : "unreachable",
+        });
         await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
       }
     }
-    this.sending = null;
+    this.isSending = false;
   }
 
   private update(changes: Partial<OutboxState>) {

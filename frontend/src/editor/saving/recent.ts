@@ -10,9 +10,9 @@ export const recentDocument = (id: number) => recent.get(id);
 
 export function openDocument(projectId: number, document: Schema["Document"]): OpenDocument {
   const known = recent.get(document.id);
-  const isWorthKeeping = known?.isAt(document.revision) && known.state().past.length > 0;
+  const isWorthKeeping = known?.agreesWith(document) && known.state().past.length > 0;
   const open = known && isWorthKeeping ? known : new OpenDocument(projectId, document);
-  open.news.set({ document, wasMerged: false });
+  open.news.set({ document, elsewhere: null });
   recent.delete(document.id);
   recent.set(document.id, open);
   for (const id of [...recent.keys()].slice(0, -KEPT)) recent.delete(id);

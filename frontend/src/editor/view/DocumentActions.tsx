@@ -1,14 +1,17 @@
 /** Finishing, skipping and reopening the document. */
 import { Link } from "wouter";
 import { count } from "../../shell/wording";
-import { redo, reopen, undo } from "../commands";
+import { redo, reopen } from "../commands";
 import type { Request } from "../keys";
 import { lastLeft } from "../useLeaving";
 import type { ViewProps } from "./props";
 
-type Props = Pick<ViewProps, "state" | "items" | "run"> & { request: (wanted: Request) => void };
+type Props = Pick<ViewProps, "state" | "items" | "run"> & {
+  request: (wanted: Request) => void;
+  canUndo: boolean;
+};
 
-export function DocumentActions({ state, items, run, request }: Props) {
+export function DocumentActions({ state, items, run, request, canUndo }: Props) {
   const { status, skipReason, mentions } = state.work;
   if (status !== "open") {
     return (
@@ -34,7 +37,7 @@ export function DocumentActions({ state, items, run, request }: Props) {
         Accept document{left > 0 && <small> with {count(left, "suggestion")}</small>}
       </button>
       <div className="inline small">
-        <button disabled={!state.past.length} onClick={() => run(undo)}>
+        <button disabled={!canUndo} onClick={() => request("undo")}>
           Undo
         </button>
         <button disabled={!state.future.length} onClick={() => run(redo)}>

@@ -18,7 +18,14 @@ function applicable(state: State): Hint[] {
       ["+", "add to the focused"],
       ["&", "share its head"],
     ];
-    return [move, ["Shift+← →", "select"], ["Space", "take"], ...(item ? own : []), cancel];
+    return [
+      move,
+      ["Shift+← →", "select"],
+      ["Space", "take"],
+      ["/", "take and split"],
+      ...(item ? own : []),
+      cancel,
+    ];
   }
   if (state.armed) {
     const words = state.armed === "head" ? "that share its head" : "to add or take out";

@@ -17,7 +17,7 @@ export function LabelBar({ labels, chosen, run }: Props) {
   }
   return (
     <div className="wrap labels small" role="group" aria-label="Draw as">
-      <span className="quiet">Draw as</span>
+      <span className="quiet">Draw as{labels.length > 8 && ` one of ${labels.length}`}</span>
       {labels.map(({ name, colour, key }) => (
         <button
           key={name}

@@ -8,6 +8,7 @@ import { lanesFor, type Piece } from "./layout";
 import { measurer } from "./measuring";
 import { pixelsOf } from "./offsets";
 import type { ViewProps } from "./props";
+import { isKeptStill } from "./viewport";
 
 const LANE = 22; // pixels, as are these
 const OVERHANG = 12;
@@ -33,7 +34,8 @@ interface Placed {
   bars: Fragment[];
   thread: Fragment;
   tag: string;
-  /** From the thread's start to the end of it or of the tag. */
+  tagLeft: number;
+  /** All of the thread and the tag. */
   stretch: Fragment;
 }
 
@@ -47,9 +49,10 @@ function place(row: HTMLElement, { item, bars, fromAbove, goesOn }: Piece): Plac
   const tag = drawn.length
     ? [item.label, attributesOf(item)].filter(Boolean).join(" · ") + mark
     : "";
-  const tagEnd = tag ? (drawn[0]?.[0] ?? 0) + measureTag(tag) + TAG_PADDING : right;
-  const stretch: Fragment = [left, Math.max(right, tagEnd) + SPACING];
-  return { item, bars: drawn, thread: [left, right], tag, stretch };
+  const width = tag ? measureTag(tag) + TAG_PADDING : 0;
+  const tagLeft = Math.max(Math.min(drawn[0]?.[0] ?? right, row.clientWidth + OVERHANG - width), 0);
+  const stretch: Fragment = [Math.min(left, tagLeft), Math.max(right, tagLeft + width) + SPACING];
+  return { item, bars: drawn, thread: [left, right], tag, tagLeft, stretch };
 }
 
 const NOTHING = { placed: [] as Placed[], lanes: [] as number[], room: 1 };
@@ -63,18 +66,15 @@ export const Row = memo(function Row(props: Props) {
   const { start, end, text, pieces, focus, hovered, hasFocus, colours, onHover } = props;
   const { selectedFrom, selectedTo } = props;
   const row = useRef<HTMLDivElement>(null);
-  // A row keeps the room that it has once needed, or removing a mention would move the text.
   const [{ placed, lanes, room }, setDrawn] = useState(NOTHING);
   useLayoutEffect(() => {
     const element = row.current;
     if (!element) return;
     const now = pieces.map((piece) => place(element, piece));
     const lanes = lanesFor(now.map(({ stretch }) => stretch));
-    setDrawn(({ room }) => ({
-      placed: now,
-      lanes,
-      room: Math.max(room, ...lanes.map((x) => x + 1)),
-    }));
+    // Under the pointer a row keeps its room: the top of a page can't scroll to make up for less.
+    const [needed, keeps] = [Math.max(0, ...lanes) + 1, isKeptStill()];
+    setDrawn(({ room }) => ({ placed: now, lanes, room: keeps ? Math.max(room, needed) : needed }));
   }, [pieces]);
   const [cursor, setCursor] = useState<Fragment | null>(null);
   useLayoutEffect(() => {
@@ -101,7 +101,7 @@ export const Row = memo(function Row(props: Props) {
         {text}
       </div>
       <div className="lanes" aria-hidden style={{ height: blank ? 0 : LANE * room }}>
-        {placed.map(({ item, bars, thread, tag, stretch }, index) => (
+        {placed.map(({ item, bars, thread, tag, tagLeft, stretch }, index) => (
           <div
             key={item.key}
             data-key={item.key}
@@ -119,7 +119,7 @@ export const Row = memo(function Row(props: Props) {
               <span key={position} className="bar" style={across(bar, stretch[0])} />
             ))}
             {tag && (
-              <span className="tag" style={{ left: (bars[0]?.[0] ?? 0) - stretch[0] }}>
+              <span className="tag" style={{ left: tagLeft - stretch[0] }}>
                 {tag}
               </span>
             )}

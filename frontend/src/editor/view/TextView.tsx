@@ -12,7 +12,7 @@ import { measurer } from "./measuring";
 import { selectedFragment } from "./offsets";
 import type { ViewProps } from "./props";
 import { Row } from "./Row";
-import { keepingStill, showFocus } from "./viewport";
+import { isKeptStill, keepingStill, showFocus } from "./viewport";
 
 function commandFor(
   event: globalThis.MouseEvent,
@@ -53,19 +53,16 @@ export function TextView({ state, items, colours, hovered, onHover, run }: ViewP
   const texts = useMemo(() => rows.map((row) => text.slice(...row).join("")), [text, rows]);
   const pieces = useMemo(() => piecesByRow(rows, items), [rows, items]);
 
-  const isPointing = useRef(false);
   useEffect(() => {
-    if (!isPointing.current) showFocus();
+    if (!isKeptStill()) showFocus();
   }, [focus, cursor, rows]);
   const runStill = (event: { clientY: number }, command: Command) => {
     if (!view.current) return;
-    isPointing.current = true;
     keepingStill(view.current, event.clientY, () =>
       flushSync(() =>
         run((before) => command(before.cursor ? { ...before, cursor: null } : before)),
       ),
     );
-    isPointing.current = false;
   };
 
   const finishGesture = (event: globalThis.MouseEvent) => {

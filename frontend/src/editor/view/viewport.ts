@@ -26,12 +26,20 @@ export const firstOffsetInView = () => Number(all(".words").find(inView)?.datase
 export const drawnRows = () =>
   all(".words").map(({ dataset }): Fragment => [Number(dataset.start), Number(dataset.end)]);
 
+let isChanging = false;
+export const isKeptStill = () => isChanging;
+
 /** Makes a change, and scrolls by as much as that has pushed the words at a height of the window. */
 export function keepingStill(view: HTMLElement, height: number, change: () => void) {
   const rows = [...view.querySelectorAll(".words")];
   const row = rows.findLast((words) => words.getBoundingClientRect().top <= height);
   const before = row?.getBoundingClientRect().top ?? 0;
-  change();
+  isChanging = true;
+  try {
+    change();
+  } finally {
+    isChanging = false;
+  }
   const pushed = (row?.getBoundingClientRect().top ?? 0) - before;
   const page = view.closest("main");
   if (!pushed || !page) return;

@@ -1,0 +1,68 @@
+/**
+ * What is said about mentions goes on being said when a split or a merge takes their place.
+ *
+ * Attributes and relations hold for every part of a split. A note goes to the likest part.
+ */
+import { type Detail, detailKey, type Span } from "./state";
+
+type Named = Span & { id: string };
+
+const DIFFERED = "The mentions that were merged here had different attributes. Are these right?";
+
+function likeness(one: Span, other: Span): number {
+  const length = ({ fragments }: Span) => fragments.reduce((sum, [a, b]) => sum + b - a, 0);
+  const shared = one.fragments
+    .flatMap(([a, b]) => other.fragments.map(([c, d]) => Math.min(b, d) - Math.max(a, c)))
+    .reduce((sum, size) => sum + Math.max(size, 0), 0);
+  return shared / (length(one) + length(other) - shared || 1);
+}
+
+/** Of the parts of one whole, the first. */
+export function likest<T extends Span>(span: Span, among: readonly T[]): T | undefined {
+  const [[start, end] = [0, 0], second] = span.fragments;
+  const isPart = ({ fragments }: Span) => fragments.every(([a, b]) => start <= a && b <= end);
+  if (!second && among.every(isPart)) return among[0];
+  return among.toSorted((a, b) => likeness(span, b) - likeness(span, a))[0];
+}
+
+export function inherited(details: ReadonlyMap<string, Detail>, old: Named[], fresh: Named[]) {
+  const byId = new Map(old.map((mention) => [mention.id, mention]));
+  const moving = [...details.values()].filter((x) => byId.has(x.mention) || byId.has(x.other));
+  if (!moving.length) return details;
+  const sourcesOf = (heir: Named) =>
+    old.filter((source) => likest(source, fresh) === heir || likest(heir, old) === source);
+  const heirsOf = (id: string, isText: boolean) => {
+    const source = byId.get(id);
+    if (!source) return [id];
+    const inherits = (heir: Named) =>
+      isText ? likest(source, fresh) === heir : sourcesOf(heir).includes(source);
+    return fresh.filter(inherits).map((heir) => heir.id);
+  };
+  const next = new Map(details);
+  for (const detail of moving) next.delete(detailKey(detail));
+  const say = (detail: Detail, isText: boolean) => {
+    const key = detailKey(detail);
+    const earlier = next.get(key)?.value ?? detail.value;
+    const value = isText && earlier !== detail.value ? `${earlier} / ${detail.value}` : earlier;
+    const known = details.get(key);
+    next.set(key, known?.value === value ? known : { ...detail, value });
+  };
+  for (const detail of moving) {
+    const isText = detail.kind === "note" || detail.kind === "question";
+    for (const mention of heirsOf(detail.mention, isText)) {
+      for (const other of heirsOf(detail.other, false)) {
+        if (mention !== other) say({ ...detail, mention, other }, isText);
+      }
+    }
+  }
+  const attributesOf = ({ id }: Named) =>
+    moving
+      .filter(({ kind, mention }) => kind === "attribute" && mention === id)
+      .map(({ name, value }) => `${name} ${value}`)
+      .sort()
+      .join();
+  for (const heir of fresh.filter((x) => new Set(sourcesOf(x).map(attributesOf)).size > 1)) {
+    say({ kind: "question", mention: heir.id, name: "", other: "", value: DIFFERED }, true);
+  }
+  return next;
+}
