@@ -34,7 +34,7 @@ PRESETS = {
         encoder="sentence-transformers/all-mpnet-base-v2",
         layers=10,
         passage_tokens=64,
-        budget=330_000,
+        budget=420_000,
         epochs=(3, 8),
         grafts=True,
     ),

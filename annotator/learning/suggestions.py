@@ -47,7 +47,7 @@ def state_of_suggestions(document: Document) -> str:
 def open_suggestions(set_ids: Mapping[int, int | None]) -> dict[int, list[ml.Suggestion]]:
     """By document id, those that the given annotation set has not decided."""
     decisions = Decision.objects.filter(annotation_set__in=[x for x in set_ids.values() if x])
-    verdicts = {
+    verdicts: dict[tuple[object, ...], str] = {
         (set_id, label, as_fragments(fragments)): verdict
         for set_id, label, fragments, verdict in decisions.values_list(
             "annotation_set", "label", "fragments", "verdict"

@@ -9,6 +9,7 @@ from ml.batching import batches
 from ml.mentions import Example
 from ml.parser.grafting import Grafter
 from ml.parser.lessons import Lesson, lessons_of
+from ml.parser.swapping import Swapper
 from ml.presets import Preset
 from ml.tokens import Token
 
@@ -36,9 +37,11 @@ def plan(
     # Few sentences have a discontinuous mention, so each comes a second time, alone.
     rare = [sentence for sentence in sentences if sentence.is_discontinuous]
     grafter = Grafter(sentences if preset.grafts else [])
+    swapper = Swapper(rare if preset.grafts else [])
 
     def epoch() -> list[Lesson]:
-        return passages + rare + grafter.sample(len(rare), rng)
+        extra = rare + grafter.sample(len(rare), rng) + grafter.sample_crossing(len(rare), rng)
+        return passages + [swapper.vary(lesson, rng) for lesson in extra]
 
     total = sum(len(lesson.tokens) for lesson in epoch())
     batch_size = 128 if total < 20_000 else 288

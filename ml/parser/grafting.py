@@ -56,12 +56,31 @@ class Grafter:
         """Up to `count` sentences. A list that can make a crossing one does so half the time."""
         grafted = []
         for scion, stocks, mirrored in rng.sample(self._pairs, min(count, len(self._pairs))):
-            crossing = [stock for stock in stocks if len(stock.mentions) > 1]
+            crossing = _with_a_list(stocks)
             stock = rng.choice(crossing if crossing and rng.random() < 0.5 else stocks)
-            if len(stock.mentions) * (len(scion.conjuncts) + 1) <= MOST_SPANS:
-                lesson = _graft(stock, scion)
-                grafted.append(_mirror(lesson) if mirrored else lesson)
+            grafted += _grafted(stock, scion, mirrored)
         return grafted
+
+    def sample_crossing(self, count: int, rng: random.Random) -> list[Lesson]:
+        """Up to `count` crossing ones. Most in real text are like "pain and cramps in" a list."""
+        grafted = []
+        for scion, stocks, mirrored in self._pairs:
+            if crossing := _with_a_list(stocks):
+                for _ in range(3 if mirrored else 1):
+                    grafted += _grafted(rng.choice(crossing), scion, mirrored)
+        return grafted if len(grafted) <= count else rng.sample(grafted, count)
+
+
+def _with_a_list(stocks: Sequence[_Stock]) -> list[_Stock]:
+    return [stock for stock in stocks if len(stock.mentions) > 1]
+
+
+def _grafted(stock: _Stock, scion: _Scion, mirrored: bool) -> list[Lesson]:
+    """The one sentence, or none if the parser couldn't hold so many mentions."""
+    if len(stock.mentions) * (len(scion.conjuncts) + 1) > MOST_SPANS:
+        return []
+    lesson = _graft(stock, scion)
+    return [_mirror(lesson) if mirrored else lesson]
 
 
 def _graft(stock: _Stock, scion: _Scion) -> Lesson:

@@ -3,6 +3,7 @@ import random
 from ml import Example, Mention
 from ml.parser.grafting import Grafter
 from ml.parser.lessons import lessons_of
+from ml.parser.swapping import Swapper
 
 
 def lesson(text, *phrases, label="A"):
@@ -37,3 +38,19 @@ def test_nothing_is_grafted_across_labels_or_onto_a_word_that_is_the_whole_menti
     assert (
         grafts(LEFT, lesson("Back pain", "Back pain", label="B"), lesson("Pain", "Pain")) == set()
     )
+
+
+def test_crossing_ones_can_be_asked_for():
+    single, listed = lesson("Bad pain", "Bad pain"), lesson("hip/leg pain", "hip pain", "leg pain")
+    [crossing] = Grafter([LEFT, single, listed]).sample_crossing(1, random.Random(0))
+    assert len(crossing.mentions) == 4
+
+
+def test_a_conjunct_gives_way_to_one_from_its_own_list_and_later_mentions_move():
+    source = lesson("sore knees, left hip", "sore knees", "sore left hip")
+    own = lesson("Stiff knees/toes; rash", "Stiff knees", "Stiff toes", "rash")
+    swapper = Swapper([source])
+    assert {swapper.vary(own, random.Random(seed)) for seed in range(10)} == {
+        own,
+        lesson("Stiff left hip/toes; rash", "Stiff left hip", "Stiff toes", "rash"),
+    }
