@@ -1,5 +1,5 @@
 /** One mention in the side list. */
-import { memo, type ReactNode } from "react";
+import { memo, type ReactNode, type Ref } from "react";
 import { LabelChip, tinted } from "../../shell/LabelChip";
 import { accept, on, reject } from "../commands";
 import { focusOn } from "../focus";
@@ -9,6 +9,8 @@ import type { Item } from "../state";
 import type { ViewProps } from "./props";
 
 interface Props extends Pick<ViewProps, "onHover" | "run"> {
+  ref: Ref<HTMLLIElement>;
+  index: number;
   text: Characters;
   item: Item;
   colour: string | undefined;
@@ -26,11 +28,13 @@ export function kindOf(item: Item) {
 }
 
 export const Entry = memo(function Entry(props: Props) {
-  const { text, item, colour, isHovered, children, onHover, run } = props;
+  const { ref, index, text, item, colour, isHovered, children, onHover, run } = props;
   const { mark, name } = kindOf(item);
   const [phrase, attributes] = [inWords(text, item.fragments) || "(blank)", attributesOf(item)];
   return (
     <li
+      ref={ref}
+      data-index={index}
       className={`tinted ${item.mention ? "annotation" : "suggestion"} ${children ? "focused" : ""} ${isHovered ? "hovered" : ""}`}
       style={tinted(colour)}
       aria-current={Boolean(children)}

@@ -1,5 +1,6 @@
-/** Every mention in plain words. The focused one opens out. */
-import { useEffect, useRef } from "react";
+/** Every mention in plain words. The focused one opens out. Only those near the view are drawn. */
+import { useVirtualizer } from "@tanstack/react-virtual";
+import { useEffect, useEffectEvent, useRef } from "react";
 import type { Schema } from "../../api/client";
 import { count } from "../../shell/wording";
 import type { Request } from "../keys";
@@ -14,14 +15,28 @@ export interface ListProps extends ViewProps {
 
 export function MentionList(props: ListProps) {
   const { state, items, colours, hovered, onHover, run } = props;
-  const list = useRef<HTMLUListElement>(null);
-  useEffect(() => {
-    // Only the list scrolls: in a narrow window it stands below the text, which must stay in view.
+  const list = useRef<HTMLDivElement>(null);
+  // oxlint-disable-next-line react/incompatible-library -- no compiler memoises this component
+  const virtual = useVirtualizer({
+    count: items.length,
+    getScrollElement: () => list.current,
+    estimateSize: () => 34,
+    overscan: 40,
+    initialRect: { width: 0, height: window.innerHeight },
+  });
+  const drawn = virtual.getVirtualItems();
+  const at = items.findIndex(({ key }) => key === state.focus);
+  const reveal = useEffectEvent(() => {
+    // Only the list scrolls: the text must stay where it is.
     const frame = list.current?.getBoundingClientRect();
     const entry = list.current?.querySelector(".focused")?.getBoundingClientRect();
-    if (!frame || !entry) return;
+    if (at < 0 || !frame) return;
+    if (!entry) return virtual.scrollToIndex(at, { align: "center" });
     const [above, below] = [entry.top - frame.top, entry.bottom - frame.bottom];
     list.current?.scrollBy(0, Math.min(above, Math.max(below, 0)));
+  });
+  useEffect(() => {
+    reveal();
   }, [state.focus]);
   const annotations = state.work.mentions.length;
   const open = state.work.status === "open";
@@ -33,26 +48,37 @@ export function MentionList(props: ListProps) {
           <span className="quiet">, {count(items.length - annotations, "suggestion")}</span>
         )}
       </h2>
-      <ul ref={list} className="mentions" aria-label="Mentions" tabIndex={0}>
-        {items.map((item) => (
-          <Entry
-            key={item.key}
-            text={state.text}
-            item={item}
-            colour={colours.get(item.label)}
-            isHovered={item.key === hovered}
-            onHover={onHover}
-            run={run}
-          >
-            {item.key === state.focus && <FocusedEntry {...props} item={item} />}
-          </Entry>
-        ))}
-        {!items.length && (
-          <li className="quiet small empty">
-            {open ? "Drag across words to draw a mention." : "Nothing is marked."}
-          </li>
-        )}
-      </ul>
+      <div ref={list} className="mentions" role="group" aria-label="Mentions" tabIndex={0}>
+        <ul
+          style={{
+            paddingTop: drawn[0]?.start,
+            paddingBottom: virtual.getTotalSize() - (drawn.at(-1)?.end ?? 0),
+          }}
+        >
+          {drawn.flatMap(({ index }) =>
+            items.slice(index, index + 1).map((item) => (
+              <Entry
+                key={item.key}
+                ref={virtual.measureElement}
+                index={index}
+                text={state.text}
+                item={item}
+                colour={colours.get(item.label)}
+                isHovered={item.key === hovered}
+                onHover={onHover}
+                run={run}
+              >
+                {index === at && <FocusedEntry {...props} item={item} />}
+              </Entry>
+            )),
+          )}
+          {!items.length && (
+            <li className="quiet small empty">
+              {open ? "Drag across words to draw a mention." : "Nothing is marked."}
+            </li>
+          )}
+        </ul>
+      </div>
     </>
   );
 }

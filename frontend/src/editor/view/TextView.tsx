@@ -14,6 +14,8 @@ import type { ViewProps } from "./props";
 import { Row } from "./Row";
 import { isKeptStill, keepingStill, showFocus } from "./viewport";
 
+const BLOCK = 16; // rows
+
 function commandFor(
   event: globalThis.MouseEvent,
   selected: Fragment,
@@ -85,6 +87,27 @@ export function TextView({ state, items, colours, hovered, onHover, run }: ViewP
   };
 
   const [from, to] = cursor ? selectionOf(cursor) : [0, 0];
+  const drawn = rows.map(([start, end], index) => {
+    const own = pieces[index] ?? [];
+    const here = (key: string | null) => (own.some((p) => p.item.key === key) ? key : null);
+    const isSelected = from < end && start < to;
+    return (
+      <Row
+        key={`${start} ${end}`}
+        start={start}
+        end={end}
+        text={texts[index] ?? ""}
+        pieces={own}
+        focus={here(focus)}
+        hovered={here(hovered)}
+        selectedFrom={isSelected ? Math.max(from - start, 0) : 0}
+        selectedTo={isSelected ? to - start : 0}
+        hasFocus={cursor ? start <= cursor.head[0] && cursor.head[0] < end : !!here(focus)}
+        colours={colours}
+        onHover={onHover}
+      />
+    );
+  });
   return (
     <section
       className={`paper card ${state.armed ? "armed" : ""}`}
@@ -92,27 +115,11 @@ export function TextView({ state, items, colours, hovered, onHover, run }: ViewP
       onMouseDown={startGesture}
     >
       <div ref={view}>
-        {rows.map(([start, end], index) => {
-          const own = pieces[index] ?? [];
-          const here = (key: string | null) => (own.some((p) => p.item.key === key) ? key : null);
-          const isSelected = from < end && start < to;
-          return (
-            <Row
-              key={`${start} ${end}`}
-              start={start}
-              end={end}
-              text={texts[index] ?? ""}
-              pieces={own}
-              focus={here(focus)}
-              hovered={here(hovered)}
-              selectedFrom={isSelected ? Math.max(from - start, 0) : 0}
-              selectedTo={isSelected ? to - start : 0}
-              hasFocus={cursor ? start <= cursor.head[0] && cursor.head[0] < end : !!here(focus)}
-              colours={colours}
-              onHover={onHover}
-            />
-          );
-        })}
+        {Array.from({ length: Math.ceil(rows.length / BLOCK) }, (_, at) => (
+          <div key={at} className="block">
+            {drawn.slice(at * BLOCK, (at + 1) * BLOCK)}
+          </div>
+        ))}
         {!text.length && <p className="quiet">This document is empty.</p>}
       </div>
     </section>

@@ -19,7 +19,8 @@ export function showFocus() {
   document.querySelector(".row.has-focus")?.scrollIntoView({ block: "nearest" });
 }
 
-export const firstKeyInView = () => all(".piece").find(inView)?.dataset.key;
+export const firstKeyInView = () =>
+  all(".row:has(.piece)").find(inView)?.querySelector<HTMLElement>(".piece")?.dataset.key;
 
 export const firstOffsetInView = () => Number(all(".words").find(inView)?.dataset.start ?? 0);
 
