@@ -34,12 +34,13 @@ class AnnotationSet(models.Model):
 
 
 class Mention(models.Model):
-    # The unique constraint's index serves look-ups by set.
+    # The unique constraint's index serves look-ups by set. A label has none, here or in a
+    # decision: SQLite would take it instead, and read all of the label's rows for each set.
     annotation_set = models.ForeignKey(
         AnnotationSet, models.CASCADE, related_name="mentions", db_index=False
     )
     brat_id = models.CharField(max_length=limits.LABEL_CHARACTERS)
-    label = models.ForeignKey(Label, models.RESTRICT, related_name="+")
+    label = models.ForeignKey(Label, models.RESTRICT, related_name="+", db_index=False)
     fragments = models.JSONField()  # [[start, end], …]: half-open, code points, in listed order
     flag = models.TextField(blank=True)  # why a person should check its offsets
     has_gap = models.BooleanField(db_default=False)  # more than blanks lie between its fragments
@@ -95,7 +96,7 @@ class Decision(models.Model):
     """What a person made of a suggestion. It names the span, so that it outlives retraining."""
 
     annotation_set = models.ForeignKey(AnnotationSet, models.CASCADE, related_name="decisions")
-    label = models.ForeignKey(Label, models.RESTRICT, related_name="+")
+    label = models.ForeignKey(Label, models.RESTRICT, related_name="+", db_index=False)
     fragments = models.JSONField()  # in the one spelling of `ml.mentions.tidy`
     verdict = models.CharField(max_length=10, choices=Verdict)
     in_bulk = models.BooleanField(default=False)
