@@ -34,6 +34,7 @@ app.conf.update(
         for task, seconds in (
             ("suture.sweep", TICK_SECONDS),
             ("suture.catch_up", TICK_SECONDS),
+            ("suture.train_when_due", TICK_SECONDS),
             ("suture.prune_broker", 60),
             ("suture.discard_old_uploads", 600),
         )

@@ -22,6 +22,19 @@ class ModelSettings(models.Model):
     encoder = models.CharField(max_length=1000, blank=True)
 
 
+class Triggers(models.Model):
+    """When a project trains by itself."""
+
+    project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="+")
+    after_documents = models.PositiveIntegerField(default=0)  # 0 is never
+    cron = models.CharField(max_length=100, blank=True)
+    time_zone = models.CharField(max_length=100, default="UTC")
+    next_run_at = models.DateTimeField(null=True)
+    # The accepted work when the last training began.
+    tried_documents = models.PositiveIntegerField(default=0)
+    tried_mark = models.CharField(max_length=100, blank=True)
+
+
 class ModelVersion(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="model_versions")
     number = models.PositiveIntegerField()
@@ -29,6 +42,8 @@ class ModelVersion(models.Model):
     parent = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     folder_name = models.CharField(max_length=32, unique=True)
     is_current = models.BooleanField(default=False)
+    is_pinned = models.BooleanField(db_default=False, default=False)  # only ever the current one
+    is_pruned = models.BooleanField(db_default=False, default=False)  # its folder is gone
     verdict = models.TextField()  # why it was promoted, or not
     settings = models.JSONField()  # ml.Settings
     report = models.JSONField()  # ml.TrainingReport

@@ -19,11 +19,14 @@ from annotator.learning.promotion import judge
 from annotator.learning.services import ask_for_suggestions, check_trainable
 from annotator.learning.suggestions import current_version
 from annotator.learning.trainer_process import run_trainer
+from annotator.learning.triggers import note_training
+from annotator.learning.versions import prune
 
 
 def run(run: Run) -> dict[str, Any]:
     project = run.job.project
     check_trainable(project)
+    note_training(project)
     examples, snapshot = _snapshot(project)
     version = ModelVersion(
         project=project,
@@ -53,6 +56,7 @@ def run(run: Run) -> dict[str, Any]:
             unfinished.rename(version.folder)
     finally:
         shutil.rmtree(unfinished, ignore_errors=True)
+    prune(project)
     ask_for_suggestions(project=project)
     return {"model_version": version.number}
 
@@ -80,6 +84,9 @@ def _register(version: ModelVersion, result: dict[str, Any]) -> None:
     version.project.lock()
     versions = version.project.model_versions
     version.number = (versions.aggregate(last=Max("number"))["last"] or 0) + 1
+    if version.is_current and (pinned := versions.filter(is_pinned=True).first()):
+        version.is_current = False
+        version.verdict += f" Version {pinned.number} is pinned, and stays."
     if version.is_current:
         versions.filter(is_current=True).update(is_current=False)
     version.save()

@@ -7,6 +7,7 @@ import { EditorPage } from "./editor/EditorPage";
 import { outbox } from "./editor/saving/delivery";
 import { FindPage } from "./finding/FindPage";
 import { FlagsPage } from "./finding/FlagsPage";
+import { LearningPage } from "./learning/LearningPage";
 import { ProjectPage } from "./projects/ProjectPage";
 import { ProjectsPage } from "./projects/ProjectsPage";
 import { SettingsPage } from "./settings/SettingsPage";
@@ -20,6 +21,7 @@ const PROJECT_PAGES = {
   "": ProjectPage,
   "/find": FindPage,
   "/flags": FlagsPage,
+  "/learning": LearningPage,
   "/settings": SettingsPage,
 };
 

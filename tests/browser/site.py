@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 
 from tests.support import files
 
+_REPORT = {"preset": "fast", "encoder": "none", "notice": "", "mentions": 1, "out_of_reach": 0}
+
 
 class Site:
     def __init__(self, installation, web, page):
@@ -45,8 +47,9 @@ class Site:
             database.execute(
                 "INSERT OR IGNORE INTO learning_modelversion (id, project_id, number, folder_name, "
                 "is_current, verdict, settings, report, snapshot, created_at) "
-                "VALUES (:project, :project, 1, :project, 1, '', '{}', '{}', '{}', '2026-01-01')",
-                ids,
+                "VALUES (:project, :project, 1, :project, 1, '', "
+                "'{}', :report, :sets, '2026-01-01')",
+                ids | {"report": json.dumps(_REPORT), "sets": '{"train": [], "holdout": []}'},
             )
             database.execute(
                 "INSERT OR IGNORE INTO learning_preannotation (document_id, model_version_id) "

@@ -47,6 +47,7 @@ def test_every_page_meets_wcag_aa(page, site, scheme):
     pages = {
         "/flags": "1 flag",
         "/find?phrase=rash": "11 matches",
+        "/learning": "in use",
         "/settings": "Merge…",
         "/x": "no such page",
     }

@@ -61,3 +61,18 @@ def test_the_list_filters_and_jumps_to_a_page(page, site):
     page.get_by_label("With the label").select_option("Sign")
     press(page, "Clear the filters")
     expect(page.get_by_role("heading", name="45 documents")).to_be_visible()
+
+
+def test_a_schedule_is_picked_and_a_version_pinned(page, site):
+    site.project({"a.txt": "rash"})
+    site.suggest("a")
+    page.goto(f"{site.home}/learning")
+    page.get_by_label("On a schedule").select_option("Every Monday")
+    page.get_by_label("At", exact=True).fill("03:30")
+    page.get_by_label("Time zone").select_option("Asia/Tokyo")
+    page.get_by_role("form", name="Automatic training").get_by_text("Save").click()
+    expect(page.get_by_text("Next run:")).to_be_visible()
+    saved = site.web.get(f"{site.id}/learning/triggers/")
+    assert (saved["cron"], saved["next_run_at"][10:]) == ("30 3 * * MON", "T18:30:00Z")
+    press(page, "Pin")
+    expect(page.get_by_text("in use, pinned")).to_be_visible()

@@ -8,6 +8,7 @@ from drf_spectacular.generators import SchemaGenerator
 from rest_framework.test import APIClient
 
 from annotator.corpus.projects import create_project
+from annotator.learning.models import ModelVersion
 from annotator.team.models import User
 
 ROUTES = [
@@ -22,7 +23,11 @@ def ids(bench):
     bench.load({"a.txt": "rash"}, "--labels", "ADR")
     labelling = {"id": uuid.uuid4(), "label": bench.project.labels.get().pk}
     bench.post("labellings/", labelling | {"phrase": "rash", "places": []})
+    report = dict.fromkeys(("preset", "encoder", "notice", "mentions", "out_of_reach"), 0)
+    empty = {"settings": {}, "report": report, "snapshot": {"train": [], "holdout": []}}
+    ModelVersion.objects.create(project=bench.project, number=1, is_pruned=True, **empty)
     return {
+        "number": 1,
         "label_id": labelling["label"],
         "labelling_id": labelling["id"],
         "project_id": bench.project.pk,

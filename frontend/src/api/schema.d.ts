@@ -132,7 +132,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Mentions with a question or with doubtful offsets, in your work and the reference work. */
+        /** @description Mentions with a question or doubtful offsets, in your work and the reference work. */
         get: operations["flags_retrieve"];
         put?: never;
         post?: never;
@@ -358,6 +358,58 @@ export interface paths {
         put?: never;
         /** @description Start training on the accepted documents. It answers 409 while training is under way. */
         post: operations["learning_train_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/learning/triggers/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description When training starts by itself. */
+        get: operations["learning_triggers_retrieve"];
+        /** @description Choose when training starts by itself. A run with nothing new is skipped. */
+        put: operations["learning_triggers_update"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/learning/versions/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The newest 50 versions, newest first, and the current one. */
+        get: operations["learning_versions_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/learning/versions/{number}/use/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Make this version the one that suggests. */
+        post: operations["learning_versions_use_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -864,6 +916,10 @@ export interface components {
         ModelVersion: {
             number: number;
             is_current: boolean;
+            /** @description No training replaces it. */
+            is_pinned: boolean;
+            /** @description Its files are gone, so it can't be used. */
+            is_pruned: boolean;
             /** @description Why it was promoted, or not. */
             verdict: string;
             /** Format: date-time */
@@ -1051,6 +1107,24 @@ export interface components {
          * @enum {string}
          */
         SuggestionsStateEnum: "ready" | "no_model" | "coming" | "waiting_for_worker" | "stopped";
+        Triggers: {
+            /** @description Newly accepted ones. 0 is never. */
+            after_documents: number;
+            /** @description Five fields, as in a crontab. Blank is never. */
+            cron: string;
+            /** @description Such as Europe/London. */
+            time_zone: string;
+            /** Format: date-time */
+            readonly next_run_at: string | null;
+        };
+        TriggersRequest: {
+            /** @description Newly accepted ones. 0 is never. */
+            after_documents: number;
+            /** @description Five fields, as in a crontab. Blank is never. */
+            cron: string;
+            /** @description Such as Europe/London. */
+            time_zone: string;
+        };
         Undone: {
             /** @description Mentions that stay, having been worked on since. */
             kept: number;
@@ -1062,6 +1136,13 @@ export interface components {
             id: string;
             /** @description How many bytes its files may have together. */
             limit: number;
+        };
+        UseRequest: {
+            /**
+             * @description No training then replaces it.
+             * @default false
+             */
+            pinned: boolean;
         };
         /**
          * @description * `accepted` - Accepted
@@ -1662,6 +1743,98 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Job"];
                 };
+            };
+        };
+    };
+    learning_triggers_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Triggers"];
+                };
+            };
+        };
+    };
+    learning_triggers_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TriggersRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Triggers"];
+                };
+            };
+        };
+    };
+    learning_versions_list: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelVersion"][];
+                };
+            };
+        };
+    };
+    learning_versions_use_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                number: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["UseRequest"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
         };
     };

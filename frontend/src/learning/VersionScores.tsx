@@ -29,7 +29,9 @@ export function VersionScores({ version, isDemo }: Props) {
         </span>
       </p>
       {version.notice && <Notice tone="warning">{version.notice}</Notice>}
-      {!version.is_current && <Notice tone="warning">It is not used. {version.verdict}</Notice>}
+      {!version.is_current && (
+        <Notice tone="warning">Another version is in use. {version.verdict}</Notice>
+      )}
       {scores ? (
         <table className="scores small">
           <caption className="quiet">

@@ -8,7 +8,13 @@ import { Failure } from "../shell/Notice";
 import { Page, Unavailable } from "../shell/Page";
 import { Completion } from "./Completion";
 
-const TABS = { Documents: "", Find: "/find", Flags: "/flags", Settings: "/settings" };
+const TABS = {
+  Documents: "",
+  Find: "/find",
+  Flags: "/flags",
+  Learning: "/learning",
+  Settings: "/settings",
+};
 
 interface Props {
   projectId: number;

@@ -37,6 +37,8 @@ class ScoresSerializer(Shape):
 class ModelVersionSerializer(Shape):
     number = serializers.IntegerField()
     is_current = serializers.BooleanField()
+    is_pinned = serializers.BooleanField(help_text="No training replaces it.")
+    is_pruned = serializers.BooleanField(help_text="Its files are gone, so it can't be used.")
     verdict = serializers.CharField(help_text="Why it was promoted, or not.")
     created_at = serializers.DateTimeField()
     scores = ScoresSerializer(

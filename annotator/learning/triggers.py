@@ -1,0 +1,88 @@
+"""Training that starts by itself: after a number of accepted documents, or on a schedule."""
+
+from contextlib import suppress
+from datetime import datetime
+from zoneinfo import ZoneInfo, available_timezones
+
+from cronsim import CronSim, CronSimError
+from django.db import transaction
+from django.db.models import Count, Q, Sum
+from django.utils import timezone
+
+from annotator.corpus.models import Project
+from annotator.editing.models import AnnotationSet, Status
+from annotator.errors import UserError
+from annotator.jobs.models import ACTIVE
+from annotator.learning.models import Triggers
+from annotator.learning.services import start_training
+
+
+def triggers_of(project: Project) -> Triggers:
+    return Triggers.objects.filter(project=project).first() or Triggers(project=project)
+
+
+def set_triggers(*, project: Project, after_documents: int, cron: str, time_zone: str) -> Triggers:
+    if time_zone not in available_timezones() | {"UTC"}:
+        raise UserError(f"There is no time zone “{time_zone}”. Name one such as Europe/London.")
+    chosen = {
+        "after_documents": after_documents,
+        "cron": " ".join(cron.split()),
+        "time_zone": time_zone,
+    }
+    following = next_run(cron, time_zone, timezone.now()) if cron else None
+    defaults = {**chosen, "next_run_at": following}
+    return Triggers.objects.update_or_create(project=project, defaults=defaults)[0]
+
+
+def next_run(cron: str, time_zone: str, after: datetime) -> datetime:
+    advice = "It has a minute, an hour, a day, a month and a weekday: 30 2 * * MON."
+    if len(cron.split()) != 5:
+        raise UserError(f"The schedule “{cron}” does not have five fields. {advice}")
+    try:
+        return next(CronSim(cron, after.astimezone(ZoneInfo(time_zone))))
+    except CronSimError as error:
+        raise UserError(f"The schedule “{cron}” can't be read ({error}). {advice}") from error
+    except StopIteration:
+        raise UserError(f"The schedule “{cron}” names a day that never comes.") from None
+
+
+def note_training(project: Project) -> None:
+    """Whatever started it and however it ends, this work has had its try."""
+    documents, mark = _accepted_work(project)
+    tried = {"tried_documents": documents, "tried_mark": mark}
+    Triggers.objects.update_or_create(project=project, defaults=tried)
+
+
+def start_what_is_due() -> None:
+    now = timezone.now()
+    asking = Triggers.objects.filter(Q(after_documents__gt=0) | Q(next_run_at__lte=now))
+    for pk in asking.values_list("pk", flat=True):
+        _consider(pk, now)
+
+
+@transaction.atomic
+def _consider(pk: int, now: datetime) -> None:
+    triggers = Triggers.objects.select_for_update(of=["self"]).select_related("project").get(pk=pk)
+    project = triggers.project
+    if project.jobs.filter(state__in=ACTIVE, kind__in=["train", "load"]).exists():
+        return  # what is due stays so
+    is_due = triggers.next_run_at is not None and triggers.next_run_at <= now
+    if is_due:  # counted from now, so that missed runs collapse into one
+        triggers.next_run_at = next_run(triggers.cron, triggers.time_zone, now)
+    documents, mark = _accepted_work(project)
+    triggers.tried_documents = min(triggers.tried_documents, documents)  # some were reopened
+    has_enough = 0 < triggers.after_documents <= documents - triggers.tried_documents
+    if (is_due or has_enough) and mark != triggers.tried_mark:
+        with suppress(UserError):  # all of it is in the holdout, or a person was quicker
+            start_training(project=project)
+            triggers.tried_documents, triggers.tried_mark = documents, mark
+    triggers.save()
+
+
+def _accepted_work(project: Project) -> tuple[int, str]:
+    """How many documents, and a mark that changes with any edit of them."""
+    sets = AnnotationSet.objects.filter(
+        document__project=project, is_reference=True, status=Status.ACCEPTED
+    )
+    sums = sets.aggregate(documents=Count("id"), ids=Sum("id"), revisions=Sum("revision"))
+    return sums["documents"], " ".join(map(str, sums.values()))

@@ -1,0 +1,38 @@
+"""Choosing a model version by hand, and removing the files of old ones."""
+
+import shutil
+
+from django.db import transaction
+
+from annotator.corpus.models import Project
+from annotator.errors import UserError
+from annotator.learning.models import ModelVersion
+from annotator.learning.services import ask_for_suggestions
+
+NEWEST_KEPT = 3
+
+
+@transaction.atomic
+def use_version(*, version: ModelVersion, pinned: bool) -> None:
+    """While it is pinned, no training replaces it."""
+    version.project.lock()
+    version.refresh_from_db()
+    if version.is_pruned:
+        raise UserError(f"Version {version.number} is old, and its files have been removed.")
+    version.project.model_versions.update(is_current=False, is_pinned=False)
+    version.is_current, version.is_pinned = True, pinned
+    version.save(update_fields=["is_current", "is_pinned"])
+    ask_for_suggestions(project=version.project)
+
+
+def prune(project: Project) -> None:
+    """The newest stay, and the current one, and the one that it replaced. All keep their rows."""
+    versions = project.model_versions.defer("snapshot")
+    with transaction.atomic():
+        project.lock()
+        kept = set(versions.order_by("-number").values_list("id", flat=True)[:NEWEST_KEPT])
+        for current, parent in versions.filter(is_current=True).values_list("id", "parent"):
+            kept |= {current, parent or current}
+        versions.exclude(pk__in=kept).update(is_pruned=True)
+    for version in versions.filter(is_pruned=True):
+        shutil.rmtree(version.folder, ignore_errors=True)

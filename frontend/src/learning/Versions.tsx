@@ -1,0 +1,62 @@
+/** Each model version's data and verdict, with the buttons that roll back and pin. */
+import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
+import { answer, client, inProject } from "../api/client";
+import { useLearning, useRefresh } from "../api/queries";
+import { Failure } from "../shell/Notice";
+import { count, moment } from "../shell/wording";
+
+export function Versions({ projectId }: { projectId: number }) {
+  const latest = useLearning(projectId).data?.latest?.number;
+  const { data, error } = useQuery({
+    queryKey: [projectId, "versions", latest],
+    queryFn: () =>
+      answer(client.GET("/api/v1/projects/{project_id}/learning/versions/", inProject(projectId))),
+    placeholderData: keepPreviousData,
+  });
+  const choose = useMutation({
+    mutationFn: ({ number, pinned }: { number: number; pinned: boolean }) =>
+      answer(
+        client.POST("/api/v1/projects/{project_id}/learning/versions/{number}/use/", {
+          params: { path: { project_id: projectId, number } },
+          body: { pinned },
+        }),
+      ),
+    onSettled: useRefresh(projectId),
+  });
+  return (
+    <section className="card stack" aria-label="Versions">
+      <h2>Versions</h2>
+      {data?.length === 0 && <p className="quiet">Each training adds a version here.</p>}
+      <Failure error={error ?? choose.error} />
+      <ul className="places">
+        {data?.map(({ number, is_current, is_pinned, is_pruned, scores, ...version }) => (
+          <li key={number} className="spread unbroken" aria-label={`Version ${number}`}>
+            <div>
+              <p className="wrap">
+                <strong>Version {number}</strong>
+                {scores && <span>F1 {scores.all.f1.toFixed(1)}</span>}
+                {is_current && (
+                  <span className="badge accepted">{is_pinned ? "in use, pinned" : "in use"}</span>
+                )}
+              </p>
+              <p className="quiet small">
+                {moment(version.created_at)}, on {count(version.training_documents, "document")}{" "}
+                with {count(version.mentions, "mention")}. {version.verdict}
+                {is_pruned && " Its files have been removed."}
+              </p>
+            </div>
+            {!is_pruned && (
+              <button
+                disabled={choose.isPending}
+                title={is_current && !is_pinned ? "No training will replace it" : undefined}
+                onClick={() => choose.mutate({ number, pinned: is_current && !is_pinned })}
+              >
+                {is_current ? (is_pinned ? "Unpin" : "Pin") : "Use"}
+              </button>
+            )}
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}
