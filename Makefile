@@ -15,7 +15,7 @@ install: .venv/installed $(APP)
 
 test: lint
 	$(NPM) run test
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: install .venv/schema.d.ts
 	$(BIN)/ruff check .
