@@ -72,7 +72,7 @@ def test_the_whole_loop(page, suture, tmp_path):
     expect(listed(page, "annotation")).to_have_text(["zorvatin"])
     expect(listed(page, "suggestion")).to_have_text(["muscle pain", "muscle … fatigue"])
     expect(page.get_by_text("Just accepted: a")).to_be_visible()
-    press(page, "Reject")
+    press(page, "Reject muscle pain")
     page.get_by_role("link", name="Posts").click()
     press(page, "Train")
     expect(page.get_by_text("have version 2’s suggestions")).to_be_visible()

@@ -104,7 +104,7 @@ def test_json_lines_load_again_without_loss(document):
     text, ann = document
     mentions = read(text, ann).annotations.mentions
     outgoing = Outgoing("ward/1", text, ann, mentions, {"k": "v"}, "skipped", "holdout")
-    line = json_lines.dump(json_lines.whole_record_of(outgoing, ()))
+    line = json_lines.dump(json_lines.whole_record_of(outgoing, lines_for(ann, text, mentions)))
     [only] = line.decode().splitlines()
     assert json.loads(only)["text"] == text
     [again] = documents({"a.jsonl": line})
