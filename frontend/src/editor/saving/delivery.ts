@@ -16,6 +16,7 @@ const request = ({ projectId, documentId }: Ids) => ({
 export const fetchDocument = (ids: Ids) =>
   answer(client.GET("/api/v1/projects/{project_id}/documents/{document_id}/", request(ids)));
 
+const PAINT_MS = 40;
 const madeInBoth = new Map<number, Set<string>>();
 
 const failedWith = (error: unknown, ...statuses: number[]): error is ApiError =>
@@ -44,6 +45,8 @@ async function post(edit: Edit, operations: Operation[]): Promise<boolean> {
 }
 
 async function deliver(edit: Edit): Promise<Receipt> {
+  // The edit is painted first: the server often shares this machine's few cores.
+  await new Promise((done) => setTimeout(done, PAINT_MS));
   try {
     return { asMade: await post(edit, edit.operations) };
   } catch (error) {

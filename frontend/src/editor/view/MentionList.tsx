@@ -13,6 +13,8 @@ export interface ListProps extends ViewProps {
   request: (wanted: Request) => void;
 }
 
+const ALL_DRAWN = 60; // a list this short is there whole, for the browser's own search too
+
 export function MentionList(props: ListProps) {
   const { state, items, colours, hovered, onHover, run } = props;
   const list = useRef<HTMLDivElement>(null);
@@ -21,7 +23,7 @@ export function MentionList(props: ListProps) {
     count: items.length,
     getScrollElement: () => list.current,
     estimateSize: () => 34,
-    overscan: 40,
+    overscan: items.length <= ALL_DRAWN ? ALL_DRAWN : 4,
     initialRect: { width: 0, height: window.innerHeight },
   });
   const drawn = virtual.getVirtualItems();
