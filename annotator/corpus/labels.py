@@ -94,9 +94,8 @@ def configure(project: Project, conf: Configuration, only: Collection[str] | Non
     project.refresh_from_db()
     kept = project.conf_files.get(conf.file_name, "")
     brought = {conf.file_name: conf.text}
-    for name, former_names in project.labels.values_list("name", "former_names"):
-        for former in former_names:
-            brought = renamed(brought, former, name)
+    for former, name in project.renamed_labels().items():
+        brought = renamed(brought, former, name)
     files = {**project.conf_files, conf.file_name: merged(kept, brought[conf.file_name])}
     declared = {k: v for k, v in declared_labels(files).items() if only is None or k in only}
     check_room(len({*declared, *project.labels.values_list("name", flat=True)}))

@@ -37,6 +37,11 @@ class Project(models.Model):
         labels = self.labels.values_list("id", "name", "former_names")
         return {name: pk for pk, own, former in labels for name in (own, *former)}
 
+    def renamed_labels(self) -> dict[str, str]:
+        """Today's name, by former name."""
+        labels = self.labels.values_list("name", "former_names")
+        return {old: name for name, former in labels for old in former}
+
 
 class Label(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="labels")

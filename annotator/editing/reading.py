@@ -45,9 +45,8 @@ def mentions_in(work: AnnotationSet) -> list[FileMention]:
     if work.pk or not document.ann:
         return mentions_by_set([work.pk])[work.pk]
     read, _ = read_ann(document.ann, document.text, where=document.name, text_name="its text")
-    labels = document.project.labels.all()
-    names = {name: label.name for label in labels for name in (label.name, *label.former_names)}
-    return [mention._replace(label=names[mention.label]) for mention in read.mentions]
+    renamed = document.project.renamed_labels()
+    return [m._replace(label=renamed.get(m.label, m.label)) for m in read.mentions]
 
 
 def details_by_set(set_ids: Iterable[int | None]) -> dict[int | None, list[Detail]]:

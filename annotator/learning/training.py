@@ -46,7 +46,7 @@ def run(run: Run) -> dict[str, Any]:
         # It outlives a failed or cancelled job, for the next one to resume from.
         "checkpoint": str(models_folder() / f".checkpoint-{project.pk}.safetensors"),
         "current": version.parent and str(version.parent.folder),
-        "renamed": {old: x.name for x in project.labels.all() for old in x.former_names},
+        "renamed": project.renamed_labels(),
     }
     try:
         result = run_trainer(request, run)
