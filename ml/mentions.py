@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 Fragment = tuple[int, int]
 Fragments = tuple[Fragment, ...]
@@ -56,6 +57,12 @@ class Example:
 def as_fragments(pairs: Iterable[Sequence[int]]) -> Fragments:
     """Fragments from the lists that JSON makes of them."""
     return tuple((start, end) for start, end in pairs)
+
+
+def as_mentions(listed: Iterable[Any], renamed: Mapping[str, str] | None = None) -> list[Mention]:
+    """Mentions from JSON's [label, fragments] lists."""
+    names = renamed or {}
+    return [Mention(names.get(label, label), as_fragments(pairs)) for label, pairs in listed]
 
 
 def place(mention: Mention) -> tuple[int, int, Mention]:

@@ -18,7 +18,7 @@ from annotator.learning.snapshots import take_snapshot
 from annotator.learning.trainer_process import run_trainer
 from annotator.wording import count
 from ml.analysis.whole import Read, analyse, folds_of
-from ml.mentions import as_fragments
+from ml.mentions import as_mentions
 from ml.presets import NO_ENCODER
 from ml.systems import check
 
@@ -118,15 +118,12 @@ def _train(
 
 
 def _finish(run: Run, comparison: Comparison, rows: list[Compared]) -> None:
-    def mentions(listed: list[Any]) -> list[ml.Mention]:
-        return [ml.Mention(label, as_fragments(pairs)) for label, pairs in listed]
-
     systems = run.job.parameters["systems"]
     read = [
         Read(
-            ml.Example(row.document.text, mentions(row.gold)),
+            ml.Example(row.document.text, as_mentions(row.gold)),
             row.fold,
-            {x: mentions(y) for x, y in row.found.items()},
+            {x: as_mentions(y) for x, y in row.found.items()},
         )
         for row in rows
     ]

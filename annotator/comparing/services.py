@@ -9,6 +9,7 @@ from annotator.corpus.documents import accepted
 from annotator.corpus.models import Document, Project, Split
 from annotator.errors import UserError
 from annotator.finding.context import in_context
+from annotator.learning.services import check_accepted
 from annotator.wording import count
 from ml.analysis.cases import Query
 
@@ -25,11 +26,8 @@ def parameters_for(
     **given: Any,
 ) -> dict[str, Any]:
     """Those of the job. With no `folds`, the systems are scored on the project's holdout."""
+    check_accepted(project)
     documents = accepted(project)
-    if not documents.exists():
-        raise UserError(
-            "No document is accepted yet. Accept a few, or load finished work as accepted."
-        )
     if folds and not 2 <= folds <= MOST_FOLDS:
         raise UserError(f"Cross-validation takes 2 to {MOST_FOLDS} folds.")
     if unknown := sorted(set(labels) - set(project.labels.values_list("name", flat=True))):
@@ -54,7 +52,7 @@ def parameters_for(
 def last_comparison(project: Project) -> Comparison | None:
     """One that only describes the corpus never takes the place of one that has trained."""
     finished = project.comparisons.filter(tables__isnull=False).order_by("-id")
-    return max(finished, key=lambda comparison: bool(comparison.runs), default=None)
+    return finished.exclude(runs=[]).first() or finished.first()
 
 
 def examples_of(

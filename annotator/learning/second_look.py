@@ -1,6 +1,6 @@
 """The list of accepted annotations that a model disputes: the job that makes it, and reading it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
@@ -16,7 +16,7 @@ from annotator.learning.model_settings import settings_for
 from annotator.learning.models import Dispute
 from annotator.learning.snapshots import take_snapshot
 from annotator.learning.trainer_process import run_trainer
-from ml.mentions import as_fragments
+from ml.mentions import as_fragments, as_mentions
 from ml.scoring import distinct
 
 MOST = 100
@@ -54,7 +54,7 @@ def run(run: Run) -> dict[str, Any]:
                 strength=strength,
                 annotated=own,
                 proposed=other,
-                neighbours=_touching(_mentions(works[at].mentions, {}), _mentions(other, {})),
+                neighbours=_touching(as_mentions(works[at].mentions), as_mentions(other)),
             )
             for at, strength, own, other in found
             if ids[at] in existing and _place(ids[at], own, other) not in upheld
@@ -84,7 +84,7 @@ def standing_disputes(project: Project) -> list[dict[str, Any]]:
         text, own = document.text, mentions[set_ids.get(document.pk)]
         own_mentions = [ml.Mention(mention.label, mention.fragments) for mention in own]
         now = distinct(text, own_mentions)
-        annotated, proposed = _mentions(row.annotated, renamed), _mentions(row.proposed, renamed)
+        annotated, proposed = (as_mentions(x, renamed) for x in (row.annotated, row.proposed))
         if not now.issuperset(annotated) or not now.isdisjoint(proposed):
             continue
         if _touching(own_mentions, proposed) > row.neighbours:  # mended in a way of their own
@@ -114,10 +114,6 @@ def _touching(mentions: Iterable[ml.Mention], others: Iterable[ml.Mention]) -> i
 def _place(set_id: int, annotated: list[Any], proposed: list[Any]) -> object:
     """What a dismissal is about: the annotations, or the words that have none."""
     return set_id, frozenset(as_fragments(pairs) for _, pairs in annotated or proposed)
-
-
-def _mentions(listed: Iterable[Any], renamed: Mapping[str, str]) -> list[ml.Mention]:
-    return [ml.Mention(renamed.get(label, label), as_fragments(pairs)) for label, pairs in listed]
 
 
 def _quoted(text: str, mention: ml.Mention) -> dict[str, str]:

@@ -11,15 +11,20 @@ from annotator.learning.suggestions import current_version, waiting_documents, w
 from annotator.team.models import User
 
 
+def check_accepted(project: Project) -> None:
+    if not accepted(project).exists():
+        raise UserError(
+            "No document is accepted yet. Accept a few, or load finished work as accepted."
+        )
+
+
 def check_trainable(project: Project) -> None:
-    if accepted(project).filter(split=Split.TRAIN).exists():
-        return
-    if accepted(project).exists():
+    if not accepted(project).filter(split=Split.TRAIN).exists():
+        check_accepted(project)
         raise UserError(
             "Every accepted document is in the holdout, which is never trained on. "
             "Accept a few more."
         )
-    raise UserError("No document is accepted yet. Accept a few, or load finished work as accepted.")
 
 
 def start_training(*, project: Project, user: User | None = None, by_itself: bool = False) -> Job:

@@ -21,7 +21,7 @@ from annotator.learning.judging import read, scores_of
 from annotator.lifeline import end_with_parent
 from ml.disputes import STRONG, cross_examine
 from ml.interface import OnProgress
-from ml.mentions import as_fragments
+from ml.mentions import as_mentions
 from ml.promotion import judge
 from ml.storage import read_manifest
 
@@ -29,10 +29,7 @@ Say = Callable[..., None]
 
 
 def _examples(listed: list[Any]) -> list[ml.Example]:
-    return [
-        ml.Example(text, [ml.Mention(label, as_fragments(pairs)) for label, pairs in mentions])
-        for text, mentions in listed
-    ]
+    return [ml.Example(text, as_mentions(mentions)) for text, mentions in listed]
 
 
 def _reporter(say: Say) -> OnProgress:

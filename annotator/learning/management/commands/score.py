@@ -8,8 +8,8 @@ from typing import Any
 from annotator.commands import SutureCommand
 from annotator.formats.ids import read_ids
 from annotator.formats.reading import ReadOptions
-from annotator.learning.comparing import compare
 from annotator.learning.score_table import score_table
+from annotator.learning.scoring_files import compare
 
 
 class Command(SutureCommand):
