@@ -17,12 +17,11 @@ from benchmarks.harness import CHECKOUT, chosen, report
 from benchmarks.trained import folder_for, trained
 from ml.analysis.tables import Table
 from ml.analysis.whole import Read, analyse, folds_of
-from ml.systems import SYSTEMS
+from ml.systems import FROZEN_ENCODER, SYSTEMS
 
 SPLIT = os.environ.get("SPLIT", "test")
 PAGE = CHECKOUT / "docs/papers.md"
 _FOLDS = 10
-_SAME_ENCODER = ("flat", "bio-extension", "hypergraph")
 # F1 on all mentions, in sentences with a discontinuous one, and on those alone.
 _PUBLISHED = {
     "transition": (69.0, 65.4, 37.9),
@@ -164,8 +163,8 @@ def main() -> None:
         prefix = name.replace("-", "_")
         figures |= {f"{prefix}_f1": x.all.f1, f"{prefix}_discontinuous_f1": x.discontinuous_only.f1}
     figures |= {f"crf_ten_folds_{label.lower()}_f1": mean(x) for label, x in folds.items()}
-    if {"transition", *_SAME_ENCODER} <= scores.keys():
-        best = max(scores[name].discontinuous_only.f1 for name in _SAME_ENCODER)
+    if {"transition", *FROZEN_ENCODER} <= scores.keys():
+        best = max(scores[name].discontinuous_only.f1 for name in FROZEN_ENCODER)
         figures["transition_lead"] = scores["transition"].discontinuous_only.f1 - best
     if set(wanted) == set(runs) and SPLIT == "test":
         _write(scores, folds, tables)

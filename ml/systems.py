@@ -22,6 +22,7 @@ SYSTEMS = {
     "fofe": "ml.baselines.fofe:Fofe",
 }
 NAMES = list(SYSTEMS)
+FROZEN_ENCODER = ("flat", "bio-extension", "hypergraph")  # where the 2020 paper has ELMo
 EXTRA = "Install Suture with its extra for the papers: pip install '.[papers]' in a clone."
 
 
@@ -68,6 +69,13 @@ def check(settings: Settings) -> None:
         raise ModelError(f"Training needs at least one epoch, not {settings.epochs}.")
     if not 0 <= settings.seed < 2**32:
         raise ModelError(f"A seed lies between 0 and {2**32 - 1}, and {settings.seed} does not.")
+
+
+def unused_by(system: str) -> tuple[str, ...]:
+    """The settings that make no difference to it."""
+    if system == "transition":
+        return ()
+    return ("actions",) if system in FROZEN_ENCODER else ("preset", "encoder", "actions")
 
 
 def _check_offsets(examples: Sequence[Example]) -> None:

@@ -40,12 +40,11 @@ def parameters_for(
             "This needs accepted documents both in the holdout and outside it. Accept more, or "
             "choose cross-validation (on the command line, with --folds)."
         )
-    chosen = {name: value for name, value in given.items() if value is not None}
     return {
         "systems": list(dict.fromkeys(systems)),
         "folds": folds,
         "labels": list(labels),
-        "settings": chosen,
+        "settings": given,
     }
 
 

@@ -16,6 +16,7 @@ from ml.scoring import Counts
 from ml.systems import EXTRA
 
 _RESAMPLES = 2000
+_FEWEST_DOCUMENTS = 10  # with gold. A bootstrap over fewer gives too narrow an interval.
 Documents = Sequence[tuple[int, Sequence[Case]]]  # each with its fold
 
 
@@ -39,12 +40,12 @@ def by_fold(documents: Documents, systems: Sequence[str]) -> Table:
 
 
 def significance(documents: Documents, systems: Sequence[str], *, over: str) -> Table:
-    columns = ["Difference in F1", "At least", "At most", "Kruskal-Wallis p", "t-test p"]
+    columns = ["Ahead", "Difference in F1", "At least", "At most", "Kruskal-Wallis p", "t-test p"]
     note = (
         "The first system's strict F1 less the second's, and its 95% interval by a paired "
-        "bootstrap over documents. The two tests are the 2017 paper's, of the F1 in "
-        f"{over}; only the t-test is paired, and both are weak with few. They are not corrected "
-        "for the number of pairs, and none of this covers another seed."
+        "bootstrap over documents. One is ahead if that interval leaves out 0. The two tests are "
+        f"the 2017 paper's, of the F1 in {over}; only the t-test is paired, and both are weak with "
+        "few. None of this is corrected for the number of pairs, or covers another seed."
     )
     table = Table("Is the difference real?", note, columns)
     if not find_spec("scipy"):
@@ -57,7 +58,12 @@ def significance(documents: Documents, systems: Sequence[str], *, over: str) -> 
             [counts_of(cases, system) for _, cases in documents] for system in (first, second)
         ]
         tests = p_values(*(_fold_scores(documents, system) for system in (first, second)))
-        values = [*bootstrap(*counts), *(_shown(p) for p in tests)]
+        difference, low, high = bootstrap(*counts)
+        if low is None or high is None or sum(x.gold > 0 for x in counts[0]) < _FEWEST_DOCUMENTS:
+            ahead = "too few documents"
+        else:
+            ahead = first if low > 0 else second if high < 0 else "unclear"
+        values = [ahead, difference, low, high, *(_shown(p) for p in tests)]
         table.rows.append(Row(f"{first} and {second}", [Cell(value, apart) for value in values]))
     return table
 

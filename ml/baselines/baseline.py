@@ -25,6 +25,7 @@ from ml.parser.building import choose
 from ml.presets import NO_ENCODER
 from ml.scoring import distinct
 from ml.splitting import split
+from ml.systems import FROZEN_ENCODER
 from ml.tokens import Passage, TokenMention, to_tokens
 from ml.trained import Trained, listed, material_in, read_weights, reading
 
@@ -37,7 +38,6 @@ class Baseline(Trained):
     name: ClassVar[str]
     epochs: ClassVar[int]  # on enough text
     rate: ClassVar[float] = 1.0
-    uses_encoder: ClassVar[bool] = False  # frozen, where the 2020 paper has ELMo
 
     network: Network
     calibration: Calibration
@@ -59,7 +59,7 @@ class Baseline(Trained):
     ) -> Self:
         mentions, sentences = material_in(examples)
         device = choose_device(settings.device)
-        chosen = settings if cls.uses_encoder else replace(settings, encoder=NO_ENCODER)
+        chosen = settings if cls.name in FROZEN_ENCODER else replace(settings, encoder=NO_ENCODER)
         _, preset, encoder, notice = choose(chosen, device)
         torch.manual_seed(settings.seed)
         network = cls.build(sorted({m.label for m in mentions}), encoder).to(device)

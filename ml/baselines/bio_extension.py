@@ -11,7 +11,7 @@ from ml.parser.paper_words import PaperWords
 
 
 class BioExtension(Baseline):
-    name, epochs, uses_encoder = "bio-extension", 7, True
+    name, epochs = "bio-extension", 7
 
     @staticmethod
     def build(labels: Sequence[str], encoder: Encoder | None) -> Network:

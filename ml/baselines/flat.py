@@ -14,7 +14,7 @@ from ml.parser.paper_words import PaperWords
 
 
 class Flat(Baseline):
-    name, epochs, uses_encoder = "flat", 7, True
+    name, epochs = "flat", 7
 
     @staticmethod
     def build(labels: Sequence[str], encoder: Encoder | None) -> Network:

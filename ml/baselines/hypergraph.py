@@ -97,7 +97,7 @@ def _spans(best: list[list[int]], chances: list[list[list[float]]]) -> dict[Span
 
 
 class Hypergraph(Baseline):
-    name, epochs, uses_encoder = "hypergraph", 7, True
+    name, epochs = "hypergraph", 7
 
     @staticmethod
     def build(labels: Sequence[str], encoder: Encoder | None) -> Network:

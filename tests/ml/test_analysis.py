@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from ml import Counts, Scores, score
+from ml import Counts, Example, Mention, Scores, score
 from ml.analysis.significance import bootstrap, p_values
 from ml.analysis.traits import traits_of
 from ml.analysis.whole import Read, analyse, folds_of
@@ -102,3 +102,22 @@ def test_a_fold_with_nothing_to_find_is_no_failure():
     tables, _ = analyse([*READ, Read(example("well"), 2, {"a": [], "b": []})], ["a", "b"])
     [folds] = [table for table in tables if table.title == "Strict F1 by fold"]
     assert [row.title for row in folds.rows] == ["Fold 1", "Fold 2", "Mean", "Standard deviation"]
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "ahead"),
+    [
+        ("y" * 12, "n" * 12, "a"),
+        ("n" * 12, "y" * 12, "b"),
+        ("y" * 7 + "n" * 5, "n" * 7 + "y" * 5, "unclear"),
+        ("y" * 9, "n" * 9, "too few documents"),
+    ],
+)
+def test_a_system_is_ahead_only_beyond_chance(a, b, ahead):
+    gold = [Mention("ADR", ((0, 4),))]
+    read = [
+        Read(Example(f"rash {at}", gold), 0, {"a": gold * (x == "y"), "b": gold * (y == "y")})
+        for at, (x, y) in enumerate(zip(a, b, strict=True))
+    ]
+    [table] = [x for x in analyse(read, ["a", "b"])[0] if x.title == "Is the difference real?"]
+    assert table.rows[0].cells[0].value == ahead

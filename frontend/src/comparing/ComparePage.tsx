@@ -23,7 +23,7 @@ export function ComparePage({ projectId }: { projectId: number }) {
   return (
     <ProjectFrame projectId={projectId} tab="Compare">
       {(project) => (
-        <div className="columns">
+        <div className="columns side-first">
           <div className="stack">
             <Failure error={error} />
             {finished ? (

@@ -32,6 +32,7 @@ def test_the_command_cross_validates_and_writes_both_files(bench, tmp_path):
     assert values["Scores", "strict", "Discontinuous only: F1", "crf"] == "100.0"
     assert values["Scores", "strict", "Discontinuous only: F1", "fofe"] == "0.0"
     assert float(values["Is the difference real?", "", "crf and fofe", "At least"]) > 0
+    assert values["Is the difference real?", "", "crf and fofe", "Ahead"] == "crf"
     page = out[1].read_text()
     assert page.count("data:image/svg+xml") == 10
     assert not any(x in page for x in ("<b>", "zorvatin", "http"))
@@ -57,7 +58,12 @@ def test_the_job_goes_on_from_its_last_training_with_the_work_as_it_was(bench):
 
 @pytest.mark.parametrize(
     ("flags", "said"),
-    [(["--folds", 1], "2 to 20"), (["--labels", "X"], "no label"), (["--last"], "no finished")],
+    [
+        (["--folds", 1], "2 to 20"),
+        (["--labels", "X"], "no label"),
+        (["--last"], "no finished"),
+        (["--last", "--systems", "crf"], "takes no --systems"),
+    ],
 )
 def test_what_cant_be_compared_is_explained(bench, flags, said):
     with pytest.raises(UserError, match=said):
@@ -66,7 +72,9 @@ def test_what_cant_be_compared_is_explained(bench, flags, said):
 
 def test_another_system_can_be_the_preannotator_and_travels(bench, tmp_path):
     bench.load({"new.txt": POSTS[30].text}, "--split", "train")
-    assert "Later trainings use transition" in bench.run("train", "P", "--system", "crf").text
+    said = bench.run("train", "P", "--system", "crf", "--preset", "fast").text
+    assert "crf has no use for --preset." in said
+    assert "Later trainings use transition" in said
     bench.run("model", "P", "--system", "crf", "--export", tmp_path / "m.suture-model")
     bench.load(brat_files(POSTS[24:26], "more"), "--accepted", "--split", "train")
     assert "(crf, " in bench.run("train", "P").text

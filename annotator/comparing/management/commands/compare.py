@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from annotator.commands import SutureCommand, harmless
+from annotator.comparing.models import Comparison
 from annotator.comparing.services import last_comparison, parameters_for
 from annotator.comparing.showing import FILES, as_file, as_lines
 from annotator.corpus.projects import find_project
@@ -29,16 +30,9 @@ class Command(SutureCommand):
         add = parser.add_argument
         add("project", metavar="PROJECT")
         every = f"of {', '.join(SYSTEMS)}. Default: all. With none, it only describes the corpus."
-        add(
-            "--systems",
-            nargs="*",
-            metavar="NAME",
-            choices=list(SYSTEMS),
-            default=list(SYSTEMS),
-            help=every,
-        )
-        add("--folds", metavar="K", type=int, default=0, help="default: score on the holdout")
-        add("--labels", nargs="+", metavar="L", default=[], help="default: all")
+        add("--systems", nargs="*", metavar="NAME", choices=list(SYSTEMS), help=every)
+        add("--folds", metavar="K", type=int, help="default: score on the holdout")
+        add("--labels", nargs="+", metavar="L", help="default: all")
         add("--preset", choices=list(PRESETS), help="default: the project's")
         add("--encoder", metavar="NAME", type=encoder_argument, help=ENCODER_HELP)
         add("--epochs", metavar="N", type=int, help="default: each system's own")
@@ -49,12 +43,19 @@ class Command(SutureCommand):
 
     def handle(self, *_: Any, **options: Any) -> None:
         project = find_project(options["project"])
-        comparison = last_comparison(project)
+        names = ("systems", "folds", "labels", "preset", "encoder", "epochs", "seed")
+        given = {name: options[name] for name in names if options[name] is not None}
         if not options["last"]:
-            names = ("systems", "folds", "labels", "preset", "encoder", "epochs", "seed")
-            parameters = parameters_for(project, **{name: options[name] for name in names})
+            given.setdefault("systems", list(SYSTEMS))
+            parameters = parameters_for(project, **given)
             job = run_here(project=project, kind="compare", parameters=parameters)
-            comparison = project.comparisons.get(job=job)
+            comparison: Comparison | None = project.comparisons.get(job=job)
+        elif given:
+            raise UserError(
+                f"--last shows the last comparison as it was run, so it takes no --{min(given)}."
+            )
+        else:
+            comparison = last_comparison(project)
         if comparison is None:
             raise UserError(f"{project.name} has no finished comparison yet.")
         for line in as_lines(comparison, relaxed=options["relaxed"]):

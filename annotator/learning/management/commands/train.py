@@ -13,7 +13,7 @@ from annotator.learning.services import check_trainable
 from annotator.wording import count
 from ml import Settings
 from ml.presets import PRESETS
-from ml.systems import SYSTEMS
+from ml.systems import SYSTEMS, unused_by
 from ml.transitions.moves import ACTION_SETS
 
 
@@ -39,6 +39,10 @@ class Command(SutureCommand):
         check_trainable(project)
         names = ("preset", "encoder", "actions", "epochs", "system", "seed", "afresh")
         parameters = {name: options[name] for name in names if options[name] is not None}
+        usual = settings_for(project).system
+        system = parameters.get("system", usual)
+        if unused := [f"--{name}" for name in unused_by(system) if name in parameters]:
+            self.stderr.write(f"{system} has no use for {' or '.join(unused)}.")
         job = run_here(project=project, kind="train", parameters=parameters)
         version = project.model_versions.get(number=job.result["model_version"])
         report, write = version.report, self.stdout.write
@@ -60,5 +64,5 @@ class Command(SutureCommand):
         else:
             write("No accepted document is in the holdout, so there are no scores.")
         write(f"{'Promoted' if version.is_current else 'Not promoted'}. {version.verdict}")
-        if (own := settings_for(project).system) != report["system"]:
-            write(f"Later trainings use {own}, until `suture model --system` chooses another.")
+        if usual != report["system"]:
+            write(f"Later trainings use {usual}, until `suture model --system` chooses another.")
