@@ -1,7 +1,6 @@
 """What every API view shares: who may use it, its audit, paging, downloads and errors."""
 
 import logging
-import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -37,9 +36,10 @@ class _AlwaysJson(DefaultContentNegotiation):
 
 class UserView(APIView):
     content_negotiation_class = _AlwaysJson
-    # What a successful request is in the audit log. None where a service says it better.
-    logs_reading: Action | None = None
-    logs_writing: Action | None = Action.CONFIGURED
+    # What a successful request is in the audit log, in words that may name the route's ids. Never
+    # its query, which may quote a document. None where a service says it better.
+    logs_reading: tuple[Action, str] | None = None
+    logs_writing: tuple[Action, str] | None = Action.CONFIGURED, ""
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
@@ -63,11 +63,10 @@ class UserView(APIView):
         return None
 
     def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
-        action = self.logs_reading if request.method in SAFE_METHODS else self.logs_writing
-        if action and response.status_code < 300 and request.method != "OPTIONS":
-            # Without the query, which may quote a document.
-            route = re.sub(r"^/api/v1/(projects/\d+/)?", "", request.path)
-            record(action, self.user, self.scope, f"{request.method} {route}".strip())
+        logged = self.logs_reading if request.method in SAFE_METHODS else self.logs_writing
+        if logged and response.status_code < 300 and request.method != "OPTIONS":
+            action, words = logged
+            record(action, self.user, self.scope, words.format(**kwargs))
         return super().finalize_response(request, response, *args, **kwargs)
 
 

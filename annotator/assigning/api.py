@@ -60,6 +60,8 @@ class AssignmentsView(ProjectView):
 
 
 class DoublingView(ProjectView):
+    logs_writing = Action.CONFIGURED, "Chose the share that is annotated twice"
+
     @extend_schema(responses=DoublingSerializer)
     def get(self, request: Request, **_: Any) -> Response:
         """The share of documents that two people annotate, each blind to the other."""

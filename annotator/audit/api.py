@@ -63,7 +63,7 @@ class _Log(UserView):
 
 
 class _LogFile(UserView):
-    logs_reading = Action.EXPORTED
+    logs_reading = Action.EXPORTED, "The audit log"
 
     @extend_schema(
         parameters=[EntryFiltersSerializer], responses={(200, "text/csv"): OpenApiTypes.BINARY}

@@ -51,7 +51,7 @@ class ComparisonView(_View):
 
 
 class ExamplesView(_View):
-    logs_reading = Action.VIEWED
+    logs_reading = Action.VIEWED, "The examples of a comparison"
 
     @extend_schema(
         parameters=[serializers.CellQuerySerializer], responses=serializers.CasePageSerializer
@@ -66,7 +66,7 @@ class ExamplesView(_View):
 
 
 class FileView(_View):
-    logs_reading = Action.EXPORTED
+    logs_reading = Action.EXPORTED, "The comparison’s tables"
 
     @extend_schema(
         parameters=[serializers.ComparisonFileSerializer],

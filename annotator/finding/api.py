@@ -23,7 +23,7 @@ from ml.mentions import components
 
 
 class MatchesView(ProjectView):
-    logs_reading = Action.VIEWED
+    logs_reading = Action.VIEWED, "The matches of a phrase"
 
     @extend_schema(
         parameters=[serializers.MatchQuerySerializer], responses=serializers.MatchPageSerializer
@@ -70,7 +70,7 @@ class UndoView(ProjectView):
 
 
 class FlagsView(ProjectView):
-    logs_reading = Action.VIEWED
+    logs_reading = Action.VIEWED, "The flagged mentions"
 
     @extend_schema(parameters=[PageQuerySerializer], responses=serializers.FlagPageSerializer)
     def get(self, request: Request, **_: Any) -> Response:

@@ -9,6 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.api import ProjectView, Shape
+from annotator.audit.models import Action
 from annotator.jobs.models import ACTIVE, Job, State
 from annotator.jobs.presence import has_worker
 from annotator.jobs.services import cancel_job
@@ -44,6 +45,7 @@ class JobView(ProjectView):
 
 class CancelView(ProjectView):
     writers = Role.REVIEWER
+    logs_writing = Action.CONFIGURED, "Cancelled job {job_id}"
 
     @extend_schema(request=None, responses=JobSerializer)
     def post(self, request: Request, job_id: int, **_: Any) -> Response:

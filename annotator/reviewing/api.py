@@ -38,7 +38,7 @@ class AgreementView(_View):
 
 
 class DisagreementsView(_View):
-    logs_reading = Action.VIEWED
+    logs_reading = Action.VIEWED, "Two people’s disagreements"
 
     @extend_schema(
         parameters=[serializers.DisagreementQuerySerializer],

@@ -12,6 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.api import Shape, UserView, validated
+from annotator.audit.models import Action
 from annotator.corpus import uploads
 from annotator.errors import UserError
 from annotator.jobs.api import JobSerializer
@@ -121,6 +122,7 @@ class TerminologiesView(_View):
 
 class FilesView(_View):
     parser_classes = [MultiPartParser]
+    logs_writing = Action.CONFIGURED, "Began to load a terminology"
 
     @extend_schema(request=TerminologyFilesSerializer, responses={202: JobSerializer})
     def post(self, request: Request) -> Response:
@@ -139,6 +141,8 @@ class FilesView(_View):
 
 
 class ServersView(_View):
+    logs_writing = Action.CONFIGURED, "Named a FHIR server as a terminology"
+
     @extend_schema(request=ServerSerializer, responses={201: TerminologySerializer})
     def post(self, request: Request) -> Response:
         """Use a value set on a FHIR terminology server. What is searched for then goes there."""
@@ -147,6 +151,8 @@ class ServersView(_View):
 
 
 class CancelView(_View):
+    logs_writing = Action.CONFIGURED, "Cancelled terminology load {load_id}"
+
     @extend_schema(request=None, responses={204: None})
     def post(self, request: Request, load_id: int) -> Response:
         """Stop a load. The release in use stays."""
@@ -155,6 +161,8 @@ class CancelView(_View):
 
 
 class OneTerminologyView(_View):
+    logs_writing = Action.CONFIGURED, "Removed terminology {terminology_id}"
+
     @extend_schema(parameters=[RemovalQuerySerializer], responses={204: None})
     def delete(self, request: Request, terminology_id: int) -> Response:
         """Remove a terminology. It answers 409 if a label is coded to it."""

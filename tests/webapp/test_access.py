@@ -4,6 +4,7 @@ import re
 import uuid
 
 import pytest
+from django.urls import resolve
 from drf_spectacular.generators import SchemaGenerator
 from rest_framework.test import APIClient
 
@@ -209,3 +210,14 @@ def test_pages_take_everything_from_this_server(api, page):
     addresses = re.findall(r'(?:src|href)="([^"]+)"', response.text)
     assert len(addresses) >= 3
     assert all(a.startswith("/static/") and api.head(a).status_code == 200 for a in addresses)
+
+
+def test_every_route_that_is_audited_has_words_for_it(ids):
+    said = {}
+    for method, path in ROUTES:
+        found = resolve(path.format(**ids))
+        view = found.func.cls
+        if logged := view.logs_reading if method == "get" else view.logs_writing:
+            said[short(method, path)] = logged[1].format(**found.kwargs)
+    assert said["post ~labels/*/merge/"] == f"Merged label {ids['label_id']} into another"
+    assert [route for route, words in said.items() if not words] == []

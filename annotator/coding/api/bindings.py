@@ -9,6 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.api import ProjectView, Shape, validated
+from annotator.audit.models import Action
 from annotator.coding.bindings import bind
 from annotator.coding.models import Binding
 from annotator.coding.ranking import candidates
@@ -45,6 +46,8 @@ class BindingView(ProjectView):
 
 
 class BindingsView(ProjectView):
+    logs_writing = Action.CONFIGURED, "Chose a label’s terminologies"
+
     @extend_schema(request=BindingsSerializer, responses=BindingSerializer(many=True))
     def put(self, request: Request, label_id: int, **_: Any) -> Response:
         """Choose the terminologies that a label is coded to."""

@@ -84,7 +84,8 @@ class PastRecodingSerializer(Shape):
 
 
 class PhrasesView(BindingView):
-    readers, logs_reading = Role.REVIEWER, Action.VIEWED
+    readers = Role.REVIEWER
+    logs_reading = Action.VIEWED, "The phrases to code"
 
     @extend_schema(parameters=[PhrasesQuerySerializer], responses=PhraseGroupsSerializer)
     def get(self, request: Request, binding_id: int, **_: Any) -> Response:
@@ -97,7 +98,8 @@ class PhrasesView(BindingView):
 
 
 class RetiredView(BindingView):
-    readers, logs_reading = Role.REVIEWER, Action.VIEWED
+    readers = Role.REVIEWER
+    logs_reading = Action.VIEWED, "The retired codes"
 
     @extend_schema(responses=RetiredSerializer(many=True))
     def get(self, request: Request, binding_id: int, **_: Any) -> Response:

@@ -68,7 +68,7 @@ class MetadataKeySerializer(Shape):
 
 
 class DocumentsView(ProjectView):
-    logs_reading = Action.VIEWED
+    logs_reading = Action.VIEWED, "The list of documents"
 
     @extend_schema(
         operation_id="documents_list",

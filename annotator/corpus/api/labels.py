@@ -9,6 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.api import ProjectView, Shape, validated
+from annotator.audit.models import Action
 from annotator.coding.api.bindings import BindingSerializer
 from annotator.corpus.label_settings import add_attribute, change_label, merge_labels
 from annotator.corpus.labels import add_labels
@@ -63,6 +64,8 @@ class _AnswersWithLabels(ProjectView):
 
 
 class LabelsView(_AnswersWithLabels):
+    logs_writing = Action.CONFIGURED, "Added labels"
+
     @extend_schema(request=NewLabelsSerializer, responses=LabelSerializer(many=True))
     def post(self, request: Request, **_: Any) -> Response:
         """Add the labels that are new, and answer with all. Blanks become underscores."""
@@ -72,6 +75,8 @@ class LabelsView(_AnswersWithLabels):
 
 
 class OneLabelView(_AnswersWithLabels):
+    logs_writing = Action.CONFIGURED, "Changed the name, colour or key of label {label_id}"
+
     @extend_schema(request=LabelChangeSerializer, responses=LabelSerializer(many=True))
     def patch(self, request: Request, label_id: int, **_: Any) -> Response:
         """Change a label's name, colour or key. Its former name still stands for it."""
@@ -81,6 +86,8 @@ class OneLabelView(_AnswersWithLabels):
 
 
 class MergeView(_AnswersWithLabels):
+    logs_writing = Action.CONFIGURED, "Merged label {label_id} into another"
+
     @extend_schema(request=MergeSerializer, responses=LabelSerializer(many=True))
     def post(self, request: Request, label_id: int, **_: Any) -> Response:
         """Give all of a label's mentions another label, and remove it. This can't be undone."""
@@ -92,6 +99,8 @@ class MergeView(_AnswersWithLabels):
 
 
 class AttributesView(ProjectView):
+    logs_writing = Action.CONFIGURED, "Added an attribute"
+
     @extend_schema(request=NewAttributeSerializer, responses=AttributeSerializer(many=True))
     def post(self, request: Request, **_: Any) -> Response:
         """Add an attribute that any mention may have, and answer with all."""

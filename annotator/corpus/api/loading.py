@@ -150,7 +150,8 @@ class ReportView(ProjectView):
 
 
 class ReportFileView(ProjectView):
-    readers, logs_reading = Role.MANAGER, Action.EXPORTED
+    readers = Role.MANAGER
+    logs_reading = Action.EXPORTED, "The report of load {job_id}"
 
     @extend_schema(responses={(200, "text/csv"): OpenApiTypes.BINARY})
     def get(self, request: Request, job_id: int, **_: Any) -> StreamingHttpResponse:

@@ -10,6 +10,7 @@ from rest_framework.response import Response
 
 from annotator.api import ProjectView, Shape, UserView, validated
 from annotator.assigning.leases import assignments
+from annotator.audit.models import Action
 from annotator.corpus.api.labels import AttributeSerializer, LabelSerializer, NewLabelsSerializer
 from annotator.corpus.deleting import delete_project
 from annotator.corpus.documents import count_by_status
@@ -97,6 +98,8 @@ class ProjectsView(UserView):
 
 
 class OneProjectView(ProjectView):
+    logs_writing = Action.CONFIGURED, "Changed the guideline"
+
     @extend_schema(responses=ProjectSerializer)
     def get(self, request: Request, **_: Any) -> Response:
         """A project, with its labels and progress."""

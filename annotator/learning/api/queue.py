@@ -8,6 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.api import ProjectView, Shape, validated
+from annotator.audit.models import Action
 from annotator.learning.models import QueueSettings
 from annotator.learning.queue import next_document, queue_settings
 from ml.selection import Strategy
@@ -44,6 +45,8 @@ class NextView(ProjectView):
 
 
 class QueueSettingsView(ProjectView):
+    logs_writing = Action.CONFIGURED, "Chose the queue’s strategy and blind share"
+
     @extend_schema(responses=QueueSettingsSerializer)
     def get(self, request: Request, **_: Any) -> Response:
         """How the next document is chosen."""

@@ -42,7 +42,8 @@ class DismissalSerializer(Shape):
 
 class SecondLookView(ProjectView):
     readers = writers = Role.REVIEWER
-    logs_reading, logs_writing = Action.VIEWED, Action.TRAINED
+    logs_reading = Action.VIEWED, "The second look’s disputes"
+    logs_writing = Action.TRAINED, "Began a second look"
 
     @extend_schema(responses=DisputeSerializer(many=True))
     def get(self, request: Request, **_: Any) -> Response:
@@ -59,6 +60,7 @@ class SecondLookView(ProjectView):
 
 class DisputeView(ProjectView):
     writers = Role.REVIEWER
+    logs_writing = Action.CONFIGURED, "Dismissed or brought back dispute {dispute_id}"
 
     @extend_schema(request=DismissalSerializer, responses={204: None})
     def put(self, request: Request, dispute_id: int, **_: Any) -> Response:

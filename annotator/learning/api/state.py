@@ -8,6 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.api import ProjectView, Shape, validated
+from annotator.audit.models import Action
 from annotator.corpus.models import Split
 from annotator.jobs.api import JobSerializer
 from annotator.jobs.kinds import KINDS
@@ -124,6 +125,8 @@ class LearningView(ProjectView):
 
 
 class ModelSettingsView(ProjectView):
+    logs_writing = Action.CONFIGURED, "Chose the training settings"
+
     @extend_schema(request=ModelSettingsSerializer, responses=ModelSettingsSerializer)
     def put(self, request: Request, **_: Any) -> Response:
         """Choose how the project's next models are trained."""
@@ -144,6 +147,8 @@ class TrainView(ProjectView):
 
 
 class PreannotateView(ProjectView):
+    logs_writing = Action.CONFIGURED, "Resumed pre-annotation"
+
     @extend_schema(request=None, responses={204: None})
     def post(self, request: Request, **_: Any) -> Response:
         """Resume making suggestions, after a job has failed or was cancelled."""

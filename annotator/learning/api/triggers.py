@@ -8,6 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.api import ProjectView, Shape, validated
+from annotator.audit.models import Action
 from annotator.learning.triggers import set_triggers, triggers_of
 
 
@@ -23,6 +24,8 @@ class TriggersSerializer(Shape):
 
 
 class TriggersView(ProjectView):
+    logs_writing = Action.CONFIGURED, "Chose when to train"
+
     @extend_schema(responses=TriggersSerializer)
     def get(self, request: Request, **_: Any) -> Response:
         """When training starts by itself."""

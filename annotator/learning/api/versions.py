@@ -49,6 +49,8 @@ class VersionsView(ProjectView):
 
 
 class UseView(ProjectView):
+    logs_writing = Action.CONFIGURED, "Chose model version {number}"
+
     @extend_schema(request=UseSerializer, responses={204: None})
     def post(self, request: Request, number: int, **_: Any) -> Response:
         """Make this version the one that suggests."""
@@ -58,7 +60,8 @@ class UseView(ProjectView):
 
 
 class FileView(ProjectView):
-    readers, logs_reading = Role.MANAGER, Action.EXPORTED
+    readers = Role.MANAGER
+    logs_reading = Action.EXPORTED, "Model version {number}"
 
     @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
     def get(self, request: Request, number: int, **_: Any) -> StreamingHttpResponse:
@@ -69,6 +72,8 @@ class FileView(ProjectView):
 
 
 class ImportView(ProjectView):
+    logs_writing = Action.CONFIGURED, "Began to import a model"
+
     @extend_schema(request=ImportSerializer, responses={202: JobSerializer})
     def post(self, request: Request, **_: Any) -> Response:
         """Start the job that makes a version of another project's model, or of a model file."""

@@ -12,6 +12,7 @@ def test_the_log_says_who_did_what_and_can_be_filtered_and_exported(bench):
     ann.api.get(f"{ann.url}/export/").getvalue()
     own = bench.get("audit/", username="ann")["results"][::-1]
     assert [x["action"] for x in own] == ["viewed", "changed", "changed", "viewed", "exported"]
+    assert own[3]["detail"] == "The matches of a phrase"
     assert bench.get("audit/", document="=a", action="changed")["count"] == 2
     assert bench.get("audit/", until="2020-01-01")["count"] == 0
     file = bench.api.get(f"{bench.url}/audit/csv/").getvalue().decode("utf-8-sig")
