@@ -107,5 +107,5 @@ def insert_work(project: Project, works: Sequence[LoadedWork]) -> None:
     insert_rows(
         DetailEdit,
         ("annotation_set_id", *Detail._fields),
-        ((set_ids[ids[w.name]], *code) for w in works for code in w.annotations.codes),
+        ((set_ids[ids[w.name]], *detail) for w in works for detail in w.annotations.details),
     )

@@ -53,9 +53,7 @@ def side_record_of(document: Outgoing, lines: Sequence[Line]) -> dict[str, Any]:
 
 def whole_record_of(document: Outgoing, lines: Sequence[Line]) -> dict[str, Any]:
     flags = {mention.id: mention.flag for mention in document.mentions if mention.flag}
-    for kind, id_, _, _, value, _ in document.details:
-        if kind == "question" and value:
-            flags[id_] = f"{value} {flags.get(id_, '')}".rstrip()
+    questions = {x.mention: x.value for x in document.details if x.kind == "question"}
     codes = defaultdict(list)
     for detail in codes_of(lines, document.details):
         terminology, _, code = detail.name.partition(":")
@@ -68,6 +66,7 @@ def whole_record_of(document: Outgoing, lines: Sequence[Line]) -> dict[str, Any]
             "fragments": line.fragments,
             "text": Mention(line.type, line.fragments).quote(document.text),
             **({"flag": flags[line.id]} if line.id in flags else {}),
+            **({"question": asked} if (asked := questions.get(line.id)) is not None else {}),
             **({"codes": codes[line.id]} if line.id in codes else {}),
         }
         for line in lines
@@ -107,8 +106,8 @@ def apply_record(record: Mapping[str, Any], document: Incoming, where: str) -> N
         raise FormatError(where, "Its releases must be an object of strings.")
     if releases and (read := document.annotations):
         check_storable("".join(releases.values()), where)
-        read.codes = [
-            x._replace(release=releases.get(f"{x.mention} {x.name}", "")) for x in read.codes
+        read.details = [
+            x._replace(release=releases.get(f"{x.mention} {x.name}", "")) for x in read.details
         ]
 
 
@@ -127,13 +126,14 @@ def read_own(
             if isinstance(conf := record["configuration"].get(file_name), str):
                 check_storable(conf, where)
                 yield read_conf(file_name, conf, where)
-        flags, codes = {}, []
+        flags, codes, questions = {}, [], []
         if "mentions" in record:  # they rule, so that a script may change them and leave `ann`
             mentions = _mentions(record["mentions"], text, where)
             flags = {mention.id: mention.flag for mention in mentions if mention.flag}
             check_size(ann, where)
             loaded, lines = parse(ann, f"{where}, ann"), lines_for(ann, text, mentions)
             codes = _codes(record["mentions"], where)
+            questions = _questions(record["mentions"], where)
             ids = {mention["id"] for mention in record["mentions"] if "codes" in mention}
             gone = [x._replace(value=None) for x in codes_of(lines) if x.mention in ids]
             edits = {edit[:4]: edit for edit in (*gone, *codes)}
@@ -144,7 +144,9 @@ def read_own(
         )
         read.mentions = [m._replace(flag=flags.get(m.id, m.flag)) for m in read.mentions]
         releases = {code[:4]: code.release for code in codes}
-        read.codes = [x._replace(release=releases.get(x[:4], "")) for x in read.codes]
+        read.details = [x._replace(release=releases.get(x[:4], "")) for x in read.details]
+        kept = {mention.id for mention in read.mentions}
+        read.details += [question for question in questions if question.mention in kept]
         document.annotations = read
     yield document
 
@@ -174,6 +176,15 @@ def _codes(mentions: Any, where: str) -> list[Detail]:
     raise FormatError(
         where, "Each of a mention's codes needs a terminology and a code, as strings with no blank."
     )
+
+
+def _questions(mentions: Any, where: str) -> list[Detail]:
+    asked = {m["id"]: m["question"] for m in mentions if m.get("question") is not None}
+    if not all(isinstance(x, str) and len(x) <= limits.NOTE_CHARACTERS for x in asked.values()):
+        cause = f"A mention's question is a string of up to {limits.NOTE_CHARACTERS:,} characters."
+        raise FormatError(where, cause)
+    check_storable("".join(asked.values()), where)
+    return [Detail("question", id_, "", "", " ".join(x.splitlines())) for id_, x in asked.items()]
 
 
 def _mentions(listed: Any, text: str, where: str) -> list[FileMention]:

@@ -67,7 +67,7 @@ class Annotations:
     event_labels: set[str]
     next_number: int  # of the first id Tn that is free for a new mention
     as_loaded: str = ""  # the file itself, where it differs from `ann`
-    codes: list[Detail] = field(default_factory=list)
+    details: list[Detail] = field(default_factory=list)  # its codes and questions
 
 
 @dataclass

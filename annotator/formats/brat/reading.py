@@ -56,7 +56,7 @@ def check_lines(
         mentions=[FileMention(m.id, m.type, m.fragments, flags.get(m.id, "")) for m in bound],
         event_labels={line.type for line in lines if line.kind == "E"},
         next_number=next_number(lines, "T"),
-        codes=codes_of(lines),
+        details=codes_of(lines),
     )
     return annotations, remarks
 

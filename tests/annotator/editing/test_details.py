@@ -84,7 +84,10 @@ def test_the_other_formats_have_them_too(bench, exported):
     rash = list(csv.DictReader(io.StringIO(table)))[-1]
     assert (rash["attributes"], rash["note"]) == ("Severity=mild; Negated", "on the arm")
     record = json.loads(bench.export("--format", "jsonl")["documents.jsonl"])
-    assert (record["ann"], record["mentions"][1]["flag"]) == (exported(), "Why?")
+    assert (record["ann"], record["mentions"][1]["question"]) == (exported(), "Why?")
+    bench.load(bench.export("--format", "jsonl"), project="Q")
+    assert json.loads(bench.export("--format", "jsonl", project="Q")["documents.jsonl"]) == record
+    assert bench.load({"a.jsonl": json.dumps(record).replace('"Why?"', "3")}, project="R").status
 
 
 def test_a_usual_attribute_is_declared_with_all_its_values(bench, exported):
