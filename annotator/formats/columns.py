@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import regex
+
 from annotator.formats import limits
 from annotator.formats.records import ColumnQuestion, FormatError
 
@@ -17,6 +19,9 @@ _LIKELY_TEXT_NAMES = (
 _ID_NAMES = ("docid", "documentid", "documentname", "id", "filename", "file")
 _LIKELY_ID_NAMES = ("noteid", "postid", "reportid", "textid", "recordid", "name", "uid", "key")
 _IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z_.-]{0,30}[0-9][\w.-]{0,40}")
+_PERSON = regex.compile(
+    r"\p{Lu}[\p{L}\p{M}'’.-]*,?( [\p{L}\p{M}'’.-]+){0,3} \p{Lu}[\p{L}\p{M}'’.-]*"
+)
 _NUMBER = re.compile(r"[0-9]{1,20}")
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u9fff]")  # scripts with no blank between words
 _PROSE_WORDS = 2.5  # a cell's mean, from which a column is running text
@@ -42,6 +47,7 @@ class _Profile:
     characters: int = 0
     identifiers: int = 0
     numbers: int = 0
+    people: int = 0
     # Each short value's row, while no two different rows share one. Then None.
     rows_by_value: dict[int, int] | None = field(default_factory=dict)
 
@@ -52,6 +58,7 @@ class _Profile:
         self.characters += len(value)
         self.identifiers += bool(_IDENTIFIER.fullmatch(value))
         self.numbers += bool(_NUMBER.fullmatch(value))
+        self.people += len(value) < 100 and bool(_PERSON.fullmatch(value))
         if self.rows_by_value is not None and (
             len(value) > limits.NAME_CHARACTERS
             or self.rows_by_value.setdefault(hash(value), row) != row
@@ -126,6 +133,8 @@ def _name_column(profiles: Mapping[str, _Profile], text: str, where: str) -> str
     rows = profiles[text].filled
     others = {column: p for column, p in profiles.items() if column != text and p.filled}
     unique = [c for c, p in others.items() if p.rows_by_value is not None and p.filled >= rows]
+    # The audit log keeps a document's name for good, so a patient's must not become one unasked.
+    unique = [column for column in unique if 2 * others[column].people < others[column].filled]
     for names, columns in ((_ID_NAMES, list(others)), (_LIKELY_ID_NAMES, unique)):
         for name in names:
             if found := [column for column in columns if plain(column) == name]:
