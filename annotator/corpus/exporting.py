@@ -23,6 +23,7 @@ from annotator.team.models import User
 
 Selection = Literal["accepted", "all", "suggestions"]
 SELECTIONS = ("accepted", "all", "suggestions")
+_NO_FOLDERS = {".ann", ".csv", ".docx", ".gz", ".json", ".jsonl", ".tar", ".tsv", ".txt", ".xlsx"}
 
 
 def scheme_of(project: Project) -> Scheme:
@@ -80,6 +81,11 @@ class Export:
             targets.write_file(out, targets.zipped(self.files()))
         elif suffix == f".{self.format}" and self.format != "brat":
             targets.write_file(out, self.as_one_file())
+        elif suffix in _NO_FOLDERS:
+            own = "" if self.format == "brat" else f", a .{self.format}"
+            raise UserError(
+                f"An export as {self.format} is no {suffix} file. Name a folder{own} or a .zip."
+            )
         elif self.format == "brat" and self.selection != "all" and (out / RECORD_FILE).exists():
             raise UserError(
                 f"{out} holds an export made with --all, whose record of statuses would no longer "
