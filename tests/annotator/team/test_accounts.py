@@ -6,6 +6,8 @@ from django.test import Client
 from django.utils import timezone
 from rest_framework.test import APIClient
 
+from annotator.audit.models import Entry
+from annotator.errors import UserError
 from annotator.team import idling, throttling
 from annotator.team.models import ApiToken, Invitation, LoginAttempt, User
 
@@ -130,3 +132,12 @@ def test_a_project_keeps_a_manager(bench, ann, user):
     assert "now manager" in bench.run("member", "P", "ann", "manager").text
     assert bench.api.delete(f"{bench.url}/members/{user.pk}/").status_code == 204
     assert bench.api.get(f"{bench.url}/").status_code == 404
+
+
+def test_the_command_sets_a_password_and_the_log_says_so(bench, user, monkeypatch):
+    monkeypatch.setattr("getpass.getpass", lambda prompt: "another-long-password")
+    bench.run("changepassword", user.username)
+    assert is_in(log_in(user.username, "another-long-password")[0])
+    assert Entry.objects.filter(detail=f"Set the password of {user.username}").exists()
+    with pytest.raises(UserError, match="no account named"):
+        bench.run("changepassword", "nobody")
