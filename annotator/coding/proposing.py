@@ -58,14 +58,20 @@ def _propose(version: ModelVersion, binding: Binding, phrases: list[str], made_f
 def _coder(version: ModelVersion, terminology: Terminology, _made_for: str) -> Coder:
     """It learns once for each model version. Decisions since then are added on reading."""
     decisions = decisions_in(version.project, terminology, _MOST_DECISIONS)
-    return Coder(*decisions, _embedder(settings_for(version.project).encoder))
+    return Coder(*decisions, _embedder(settings_for(version.project).encoder, version.pk))
+
+
+@lru_cache(maxsize=4)
+def _embedder(encoder: str | None, _version: int) -> Embed | None:
+    """Without one, phrases are alike by their spelling alone. The next version tries again."""
+    try:
+        return None if encoder == NO_ENCODER else _loaded(encoder)
+    except ml.ModelError:
+        return None
 
 
 @lru_cache(maxsize=1)
-def _embedder(encoder: str | None) -> Embed | None:
-    """Without one, phrases are alike by their spelling alone."""
-    try:
-        # By name, so that the web process never imports torch.
-        return None if encoder == NO_ENCODER else resolve_name("ml.embedding:Embedder")(encoder)
-    except ml.ModelError:
-        return None
+def _loaded(encoder: str | None) -> Embed:
+    # By name, so that the web process never imports torch.
+    embedder: Embed = resolve_name("ml.embedding:Embedder")(encoder)
+    return embedder

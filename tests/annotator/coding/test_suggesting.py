@@ -1,9 +1,11 @@
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 
+from annotator.coding import proposing
 from annotator.learning.models import ModelVersion
-from ml import Mention, Opinion, Suggestion
+from ml import Mention, ModelError, Opinion, Suggestion
 from tests.support.project import add, detail
 
 
@@ -68,3 +70,9 @@ def test_codes_arrive_with_the_preannotation_if_they_are_likely(
     assert bench.export("--all")["a.ann"] == ""
     load_terms("code,term,active\n1,Finding,yes\n13,Rash,no\n")
     assert suggested(bench, "a")[0] == ("itchy spot", [])
+
+
+def test_an_embedder_that_could_not_be_had_is_tried_again_for_the_next_version(monkeypatch):
+    tries = Mock(side_effect=[ModelError("No hub."), len])
+    monkeypatch.setattr(proposing, "_loaded", tries)
+    assert [proposing._embedder("a/b", version) for version in (1, 1, 2)] == [None, None, len]
