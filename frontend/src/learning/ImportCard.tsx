@@ -4,6 +4,7 @@ import { useEffect, useRef, useState } from "react";
 import { answer, client, inProject } from "../api/client";
 import { isActive, useLearning, useRefresh } from "../api/queries";
 import { upload } from "../loading/upload";
+import { may } from "../projects/roles";
 import { JobProgress } from "../shell/JobProgress";
 import { Failure, Notice } from "../shell/Notice";
 
@@ -13,7 +14,7 @@ export function ImportCard({ projectId }: { projectId: number }) {
     queryKey: [projectId, "lenders"],
     queryFn: () => answer(client.GET("/api/v1/projects/")),
   });
-  const others = projects?.filter(({ id }) => id !== projectId) ?? [];
+  const others = projects?.filter((x) => x.id !== projectId && may(x, "manager")) ?? [];
   const [other, setOther] = useState("");
   const picker = useRef<HTMLInputElement>(null);
   const refresh = useRefresh(projectId);
@@ -38,7 +39,8 @@ export function ImportCard({ projectId }: { projectId: number }) {
     <section className="card stack" aria-label="Start from another model">
       <h2>Start from another model</h2>
       <p className="quiet small">
-        It suggests at once, and later trainings build on it. Its labels are added to this project.
+        Unless it does worse than the current one, it suggests at once, its labels are added to this
+        project, and later trainings build on it.
       </p>
       {others.length > 0 && (
         <div className="inline">
