@@ -67,7 +67,7 @@ lock: install
 	@touch $@
 
 frontend/node_modules/.package-lock.json: frontend/package-lock.json
-	@command -v npm > /dev/null || { echo "Suture's build needs Node.js 20 or newer: see nodejs.org"; exit 1; }
+	@command -v npm > /dev/null || { echo "Suture's build needs Node.js 20.19, 22.12 or newer: see nodejs.org"; exit 1; }
 	npm --prefix frontend ci --include=dev
 
 $(APP): frontend/node_modules/.package-lock.json frontend/vite.config.ts $(shell find frontend/src frontend/public -type f)

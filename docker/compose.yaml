@@ -64,7 +64,7 @@ services:
     restart: unless-stopped
     shm_size: 256mb
     # By default, a statement that fails is logged with its values, which may be a note.
-    command: [postgres, -c, log_min_error_statement=panic, -c, log_error_verbosity=terse]
+    command: [postgres, -c, log_min_error_statement=panic, -c, log_error_verbosity=terse, -c, max_connections=150]
     environment:
       POSTGRES_USER: suture
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?see .env.example}
