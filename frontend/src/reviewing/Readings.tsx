@@ -11,7 +11,7 @@ export function Readings({
 }) {
   if (!readings.length) return <span className="quiet">nothing</span>;
   return readings.map(({ label, words, details }, at) => (
-    <span key={at} className="reading">
+    <span key={at} className="marked">
       {words}{" "}
       <LabelChip name={label} colour={project.labels.find(({ name }) => name === label)?.colour} />{" "}
       <span className="quiet">{details.join(" · ")}</span>
