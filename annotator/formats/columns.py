@@ -78,6 +78,11 @@ def is_known_column(column: str) -> bool:
     return plain(column) in {*_TEXT_NAMES, *_LIKELY_TEXT_NAMES, *_ID_NAMES, *_LIKELY_ID_NAMES}
 
 
+def heads_mentions(cells: Iterable[str]) -> bool:
+    """Whether it is the header of an exported table of mentions, whose rows are no documents."""
+    return {"document", "label", "fragments"} <= set(map(plain, cells))
+
+
 def choose_columns(
     rows: Iterable[Mapping[str, str]], choice: ColumnChoice, where: str
 ) -> Columns | None:

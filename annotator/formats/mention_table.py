@@ -3,8 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import dropwhile, islice
 from typing import Any, NamedTuple
 
+from annotator.formats.columns import heads_mentions, plain
 from annotator.formats.delimited import delimited_rows
 from annotator.formats.json_lines import FORMAT, MARK
 from annotator.formats.plain_text import read_lines
@@ -15,6 +17,8 @@ HEADER = (
     *("document", "status", "id", "label", "text", "start", "end", "fragments"),
     *("attributes", "note", "codes", "terms", "releases"),
 )
+_NEEDED = ("document", "status", "id", "label", "text", "fragments")
+_OPENING = 10  # lines, among which the header stands
 _FRAGMENTS = re.compile(r"\d+ \d+(;\d+ \d+)*")
 _GUARD = re.compile(r"^'(?=\s*[=+\-@＝＋－＠]|[\t\r\n])")  # against formulas
 
@@ -26,23 +30,35 @@ class Tabled(NamedTuple):
 
 def is_mention_table(entry: Entry) -> bool:
     try:
-        return tuple(re.findall(r"\w+", next(read_lines(entry), ""))) == HEADER
+        opening = islice(read_lines(entry), _OPENING)
+        return any(heads_mentions(re.split(r"[\t,;|]", line[:2000])) for line in opening)
     except FormatError:
         return False
+
+
+def _rows(entry: Entry) -> Iterator[tuple[int, dict[str, str]]]:
+    """A spreadsheet may have added a title or a column, or moved the columns about."""
+    rows = dropwhile(lambda row: not heads_mentions(row[1]), delimited_rows(entry)())
+    line, headings = next(rows, (1, ()))
+    header = list(map(plain, headings))
+    if missing := [name for name in _NEEDED if name not in header]:
+        raise FormatError(entry.where, f'It has no column "{missing[0]}".', line)
+    width = max(at for at, name in enumerate(header, start=1) if name)
+    for line, cells in rows:
+        if not "".join(cells).strip() or cells == headings:
+            continue
+        if len(cells) < width or "".join(cells[width:]).strip():
+            advice = "the file cut off" if len(cells) < width else "a separator not in quotes"
+            cause = f"It has {len(cells)} cells, not {width}. Is {advice}?"
+            raise FormatError(entry.where, cause, line)
+        row = zip(header, (_GUARD.sub("", cell) for cell in cells), strict=False)
+        yield line, dict.fromkeys(HEADER, "") | dict(row)
 
 
 def read_mention_table(entry: Entry) -> Iterator[Tabled]:
     """Each document's."""
     by_document = defaultdict(list)
-    rows = delimited_rows(entry)()
-    next(rows)
-    for line, cells in rows:
-        if not any(cells):
-            continue
-        if len(cells) != len(HEADER):
-            cause = f"It has {len(cells)} cells, not {len(HEADER)}. Is the file cut off?"
-            raise FormatError(entry.where, cause, line)
-        row = dict(zip(HEADER, (_GUARD.sub("", cell) for cell in cells), strict=True))
+    for line, row in _rows(entry):
         if not _FRAGMENTS.fullmatch(row["fragments"]) or row["status"] not in STATUSES:
             cause = f"It needs fragments such as 0 6;16 23, and a status: {', '.join(STATUSES)}."
             raise FormatError(entry.where, cause, line)

@@ -69,7 +69,7 @@ class Reader:
             stem, extension = split_extension(entry.path)
             if last_part(entry.path).lower() in (*CONF_FILES, RECORD_FILE):
                 self._first.append(entry)
-            elif extension == ".csv" and is_mention_table(entry):
+            elif extension in _DELIMITED and is_mention_table(entry):
                 self._take_table(entry)
             elif extension not in (".txt", ".ann"):
                 self._others.append(entry)

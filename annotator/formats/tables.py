@@ -5,7 +5,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 
 from annotator.formats import limits
-from annotator.formats.columns import ColumnChoice, Columns, choose_columns, is_known_column
+from annotator.formats.columns import (
+    ColumnChoice,
+    Columns,
+    choose_columns,
+    heads_mentions,
+    is_known_column,
+)
 from annotator.formats.names import safe_name
 from annotator.formats.plain_text import check_document, check_storable
 from annotator.formats.records import Finding, FormatError, Incoming, Remark
@@ -21,6 +27,8 @@ def read_table(
     """`rows` is called twice: to choose the columns, and to read the documents."""
     sample = list(islice(_filled(rows()), _SAMPLE))
     start, header = _find_header([cells for _, cells in sample], choice)
+    if heads_mentions(header):
+        raise FormatError(where, "It is a table of mentions. Save it as CSV, with no title.")
 
     def records() -> Iterator[tuple[int, Sequence[str]]]:
         for number, cells in islice(_filled(rows()), start, None):
