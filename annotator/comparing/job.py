@@ -9,6 +9,7 @@ import ml
 from annotator.audit.log import record
 from annotator.audit.models import Action
 from annotator.comparing.models import Compared, Comparison
+from annotator.comparing.summary import summary_of
 from annotator.editing.models import AnnotationSet
 from annotator.errors import UserError
 from annotator.jobs.runner import Run
@@ -19,7 +20,6 @@ from annotator.learning.trainer_process import run_trainer
 from annotator.wording import count
 from ml.analysis.whole import Read, analyse, folds_of
 from ml.mentions import as_mentions
-from ml.presets import NO_ENCODER
 from ml.systems import check
 
 _STEPS = 1000  # of the progress bar, for each training
@@ -130,7 +130,7 @@ def _finish(run: Run, comparison: Comparison, rows: list[Compared]) -> None:
     tables, cases = analyse(read, systems)
     for row, own in zip(rows, cases, strict=True):
         row.cases = [[*astuple(x.mention), sorted(x.groups), x.verdicts] for x in own]
-    comparison.tables, comparison.summary = list(map(asdict, tables)), _summary(comparison, rows)
+    comparison.tables, comparison.summary = list(map(asdict, tables)), summary_of(comparison, rows)
     for start in range(0, len(rows), 100):  # in short transactions, since people are working
         Compared.objects.bulk_update(rows[start : start + 100], ["cases"])
     with transaction.atomic():
@@ -139,31 +139,3 @@ def _finish(run: Run, comparison: Comparison, rows: list[Compared]) -> None:
         for old in comparison.project.comparisons.exclude(pk=comparison.pk):
             if comparison.runs or not old.runs:
                 old.delete()
-
-
-def _summary(comparison: Comparison, rows: list[Compared]) -> str:
-    given, scored = comparison.job.parameters, sum(row.fold is not None for row in rows)
-    labels = ", ".join(given["labels"]) or "all labels"
-    said = f"{count(len(rows), 'accepted document')}, with {labels}."
-    if not comparison.runs:
-        return said
-    how = (
-        f"By {given['folds']}-fold cross-validation"
-        if given["folds"]
-        else f"Scored on {count(scored, 'document')} of the holdout"
-    )
-    reports = {system: report for system, _, report in comparison.runs}
-    encoders = [
-        f"{system} {'fine-tunes' if x['preset'] in ('fast', 'accurate') else 'has'} {x['encoder']}"
-        for system, x in reports.items()
-        if x["encoder"] != NO_ENCODER
-    ]
-    notices = dict.fromkeys(report["notice"] for report in reports.values())
-    encoded = (
-        f"As its encoder, {'; '.join(encoders)}."
-        if encoders
-        else "No system uses a pretrained encoder."
-    )
-    return " ".join(
-        [said, f"{how}, with seed {comparison.settings['seed']}.", encoded, *notices]
-    ).strip()

@@ -76,6 +76,7 @@ class CaseSerializer(InContextSerializer, PlaceSerializer):
 
 class CasePageSerializer(Shape):
     count = serializers.IntegerField()
+    gold = serializers.IntegerField(help_text="Of those. The others only a system has marked.")
     results = CaseSerializer(many=True)
 
 

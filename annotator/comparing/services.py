@@ -85,4 +85,4 @@ def examples_of(
                 | {"pieces": [document.text[a:b] for a, b in pairwise(chain(*fragments))]}
                 | {"is_gold": is_gold, "verdicts": verdicts}
             )
-    return {"count": len(found), "results": results}
+    return {"count": len(found), "gold": sum(case[3] for case in found), "results": results}

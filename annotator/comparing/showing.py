@@ -39,11 +39,12 @@ def as_file(comparison: Comparison, kind: str) -> Iterator[bytes]:
         for column, cell in zip(table["columns"], row["cells"], strict=True)
         if cell["value"] != ""
     )
-    return csv_content(["table", "scoring", "row", "column", "value"], rows)
+    about = ["How it was run", "", "", "", comparison.summary]
+    return csv_content(["table", "scoring", "row", "column", "value"], [*rows, about])
 
 
 def as_lines(comparison: Comparison, *, relaxed: bool) -> Iterator[str]:
-    yield comparison.summary
+    yield from textwrap.wrap(comparison.summary, 100, break_on_hyphens=False)
     for table in tables_of(comparison):
         if table["scoring"] != ("strict" if relaxed else "relaxed"):
             grid = [["", *table["columns"]]]

@@ -1436,6 +1436,8 @@ export interface components {
         };
         CasePage: {
             count: number;
+            /** @description Of those. The others only a system has marked. */
+            gold: number;
             results: components["schemas"]["Case"][];
         };
         Cell: {

@@ -101,7 +101,10 @@ function Results({ project, finished }: Props) {
             ))}
           </div>
         </div>
-        <p className="quiet small breakable">{finished.summary} A figure opens its examples.</p>
+        <p className="quiet small breakable">
+          {finished.summary} A figure opens its examples, and – means that there is nothing to
+          count.
+        </p>
       </section>
       {finished.tables.map(
         (shown, at) =>

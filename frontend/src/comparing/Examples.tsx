@@ -41,12 +41,13 @@ export function Examples({ project, comparison, title, onClose, ...cell }: Props
       ),
     placeholderData: keepPreviousData,
   });
+  const others = data && data.count - data.gold;
   return (
     <Dialog wide title={title} onClose={onClose}>
       <Failure error={error} />
       <p className="quiet small">
         {data
-          ? `${count(data.count, "mention")}, as the work was then. Errors come first. Correcting the holdout by what a model read flatters later scores.`
+          ? `${count(data.gold, "gold mention")}, as the work was then${others ? `, and ${others.toLocaleString("en")} that only a system marked` : ""}. Errors come first. Correcting the holdout by what a model read flatters later scores.`
           : "Looking…"}
       </p>
       <ul className="places">

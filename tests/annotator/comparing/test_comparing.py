@@ -34,6 +34,8 @@ def test_the_command_cross_validates_and_writes_both_files(bench, tmp_path):
     assert float(values["Is the difference real?", "", "crf and fofe", "At least"]) > 0
     assert values["Is the difference real?", "", "crf and fofe", "Ahead"] == "crf"
     page = out[1].read_text()
+    for shown in (" ".join(said.text.split()), page, values["How it was run", "", "", ""]):
+        assert "fofe has no encoder. Each was held to 15 epochs" in shown
     assert page.count("data:image/svg+xml") == 10
     assert not any(x in page for x in ("<b>", "zorvatin", "http"))
     assert not bench.project.model_versions.exists()
@@ -54,6 +56,7 @@ def test_the_job_goes_on_from_its_last_training_with_the_work_as_it_was(bench):
     assert (found[0]["mention"], found[0]["verdicts"]) == ("leg … weakness", {"crf": "right"})
     bench.api.delete(f"{bench.url}/documents/{found[0]['document']}/")
     assert bench.get("comparison/examples/", table=at, row=8, column=1)["count"] == 3
+    assert bench.get("comparison/examples/", table=at, row=8, column=1)["gold"] == 3
 
 
 @pytest.mark.parametrize(

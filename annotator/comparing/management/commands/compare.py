@@ -35,7 +35,12 @@ class Command(SutureCommand):
         add("--labels", nargs="+", metavar="L", help="default: all")
         add("--preset", choices=list(PRESETS), help="default: the project's")
         add("--encoder", metavar="NAME", type=encoder_argument, help=ENCODER_HELP)
-        add("--epochs", metavar="N", type=int, help="default: each system's own")
+        add(
+            "--epochs",
+            metavar="N",
+            type=int,
+            help="for a quick trial only. Default: each system's own",
+        )
         add("--seed", metavar="N", type=int)
         add("--relaxed", action="store_true", help="print the relaxed scores, not the strict")
         add("--out", nargs="+", metavar="FILE", type=_file, default=[], help=".html or .csv")
@@ -58,7 +63,7 @@ class Command(SutureCommand):
             comparison = last_comparison(project)
         if comparison is None:
             raise UserError(f"{project.name} has no finished comparison yet.")
-        for line in as_lines(comparison, relaxed=options["relaxed"]):
-            self.stdout.write(harmless(line))
         for file in options["out"]:
             write_file(file, as_file(comparison, file.suffix.lower()[1:]))
+        for line in as_lines(comparison, relaxed=options["relaxed"]):
+            self.stdout.write(harmless(line))
