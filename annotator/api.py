@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.db import InterfaceError, OperationalError
-from django.http import StreamingHttpResponse
+from django.http import Http404, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.http import content_disposition_header
 from rest_framework import serializers
@@ -131,6 +131,8 @@ def download(content: Iterable[bytes], name: str, content_type: str) -> Streamin
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, UserError):
         return Response({"detail": str(error)}, 409 if isinstance(error, ConflictError) else 400)
+    if isinstance(error, Http404) and "matches the given query" in str(error):  # it names a table
+        error = NotFound()
     if isinstance(error, OperationalError | InterfaceError):
         logger.error("The database failed", exc_info=error)
         return Response({"detail": "The database does not answer. Try again in a moment."}, 503)

@@ -2,6 +2,7 @@
 
 import io
 import os
+import select
 import sys
 from importlib.metadata import version
 
@@ -29,6 +30,12 @@ usage: suture COMMAND [options]
 `suture COMMAND --help` lists a command's options."""
 
 
+def _nobody_reads() -> bool:
+    output = select.poll()
+    output.register(sys.stdout, select.POLLERR | select.POLLHUP)
+    return bool(output.poll(0))
+
+
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal that knows only ASCII is no error
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -44,11 +51,15 @@ def main() -> None:
         from django.core.management import execute_from_command_line
 
         execute_from_command_line(["suture", *arguments])
+        sys.stdout.flush()
     except KeyboardInterrupt:
         print("Interrupted.", file=sys.stderr)
         sys.exit(130)
     except Exception as error:
         if "--traceback" in arguments:
             raise
+        if isinstance(error, BrokenPipeError) and _nobody_reads():  # as after `| head`
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(141)
         known = isinstance(error, UserError | OSError)
         sys.exit(str(error) if known else f"{type(error).__name__}: {error}")

@@ -38,7 +38,7 @@ def test_a_terminology_is_loaded_browsed_and_coded_to(page, site):
     page.goto(f"{site.home}/settings")
     page.get_by_role("checkbox", name="SNOMED_CT").click()
     page.get_by_role("link", name="Coding").click()
-    press(page, "Code 2…")
+    press(page, "Code 2 mentions…")
     keys(page, "Control+Enter")
     check(page, "Coded 2 mentions as “No suitable concept”")
     assert site.ann("c").count("SNOMED_CT:NO_CONCEPT") == 2

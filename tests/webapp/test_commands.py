@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 import sys
@@ -51,3 +52,13 @@ def test_the_web_process_never_imports_torch(suture):
 
 def test_the_migrations_match_the_models(db):
     call_command("makemigrations", "--check", "--dry-run")
+
+
+@once
+def test_output_that_nobody_reads_is_no_error_to_report(suture, tmp_path):
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [suture.command, "load", "P", write(tmp_path / "in", {"a.txt": "rash"})]
+    ended = subprocess.run(command, env=suture.environment, stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert (ended.returncode, ended.stderr) == (141, b"")

@@ -100,7 +100,7 @@ export function Phrases({ projectId, binding, showing, isBusy, onAsk, onRecode }
                 disabled={isBusy}
                 onClick={() => onAsk({ phrase, overwrite, words: phrase, title })}
               >
-                {overwrite && codings.length ? "Recode" : "Code"} {affected.toLocaleString("en")}…
+                {overwrite && codings.length ? "Recode" : "Code"} {count(affected, "mention")}…
               </button>
             </li>
           );

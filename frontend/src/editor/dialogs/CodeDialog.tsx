@@ -54,7 +54,7 @@ export function CodeDialog({ project, state, item, run, onClose }: Props) {
             <li key={name} className="breakable">
               {item.mention ? "✓" : "Suggested:"} <strong>{term}</strong>{" "}
               <span className="quiet">
-                {name}
+                {name.replace(":", " ")}
                 {release && `, release ${release}`}
               </span>{" "}
               <button className="plain" onClick={() => run(removeCode(name))}>
