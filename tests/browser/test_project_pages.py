@@ -76,3 +76,16 @@ def test_a_schedule_is_picked_and_a_version_pinned(page, site):
     assert (saved["cron"], saved["next_run_at"][10:]) == ("30 3 * * MON", "T18:30:00Z")
     press(page, "Pin")
     expect(page.get_by_text("in use, pinned")).to_be_visible()
+
+
+def test_the_counts_follow_edits_that_were_still_on_their_way(page, site):
+    site.project({"a.txt": "rash", "b.txt": "itch"})
+    site.open("a")
+    page.route("**/edits/", lambda route: route.abort())
+    page.keyboard.press("Enter")
+    expect(page.locator(".editor h1")).to_have_text("b")
+    page.locator(".step a").click()
+    expect(page.locator(".documents .badge")).to_have_text(["open", "open"])
+    page.unroute("**/edits/")
+    expect(page.get_by_text("1 of 2 documents accepted")).to_be_visible()
+    expect(page.locator(".documents .badge")).to_have_text(["accepted", "open"])

@@ -1,9 +1,9 @@
 /** What a project's pages share: its name, its progress, and the way between them. */
 import { useMutation } from "@tanstack/react-query";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect } from "react";
 import { Link, useLocation } from "wouter";
 import type { Schema } from "../api/client";
-import { nextDocument, useProject } from "../api/queries";
+import { nextDocument, useProject, useRefresh } from "../api/queries";
 import { outbox } from "../editor/saving/delivery";
 import { Failure, Notice } from "../shell/Notice";
 import { Page, Unavailable } from "../shell/Page";
@@ -40,6 +40,11 @@ export function ProjectFrame({ projectId, tab, children }: Props) {
     mutationFn: () => outbox.emptied().then(() => nextDocument(projectId)),
     onSuccess: (id) => (id === null ? refetch() : navigate(`${home}/documents/${id}`)),
   });
+  const refresh = useRefresh(projectId);
+  useEffect(() => {
+    // Someone who comes from the editor may be here before their last edits are saved.
+    if (outbox.state().waiting) void outbox.emptied().then(refresh);
+  }, [refresh]);
   if (!project) return error ? <Unavailable error={error} /> : <Page />;
   const { open, accepted, skipped } = project.documents;
   const title = project.name;
