@@ -8,6 +8,7 @@ from django.db.models import Exists, OuterRef
 
 from annotator.audit.log import record
 from annotator.audit.models import Action
+from annotator.bulk import pragmas
 from annotator.coding.models import Proposal
 from annotator.corpus.models import Document, Project, ReportRow
 from annotator.corpus.uploads import discard_upload
@@ -75,12 +76,6 @@ def _scrub(project: Project) -> None:
     """SQLite has overwritten the rows, but its log still has their old pages."""
     remembering.forget(project)
     if connection.vendor == "sqlite":
-        with connection.cursor() as cursor:
-            # Writers wait while this waits for readers, and a backup may read for long.
-            usual = cursor.execute("PRAGMA busy_timeout").fetchone()[0]
-            for pragma in (
-                "busy_timeout=2000",
-                "wal_checkpoint(TRUNCATE)",
-                f"busy_timeout={usual}",
-            ):
-                cursor.execute(f"PRAGMA {pragma}")
+        # Writers wait while this waits for readers, and a backup may read for long.
+        with pragmas(busy_timeout=2000), connection.cursor() as cursor:
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -8,6 +8,7 @@ from typing import Any
 
 from annotator.audit.log import record
 from annotator.audit.models import Action
+from annotator.bulk import pragmas
 from annotator.corpus.labels import add_labels
 from annotator.corpus.loading import Loader
 from annotator.corpus.models import Outcome, Project
@@ -50,6 +51,9 @@ def run(run: Run) -> dict[str, Any]:
         # A load makes millions of small objects and no cycles, so collecting often finds nothing.
         opened.callback(gc.set_threshold, *gc.get_threshold())
         gc.set_threshold(100_000)
+        # Each batch touches pages all over the indexes of phrases, names and hashes. With SQLite's
+        # 2 MB of cache and 1,000 pages of log, a large load would read and copy them over and over.
+        opened.enter_context(pragmas(cache_size=-65_536, wal_autocheckpoint=16_000))
         paths = [Path(path) for path in given.get("paths", ())]
         entries = find_uploaded(upload.folder, opened) if upload else find_entries(paths, opened)
         loader.load(_watched(Reader(entries, options), run, report, set(options.ids or ())))
