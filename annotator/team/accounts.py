@@ -42,11 +42,15 @@ def invite(
     return _link(Invitation(created_by=by, note=note, project=project, role=role), _INVITATION)
 
 
-def reset_password(*, by: User, user: User) -> str:
-    """The old password works until the link is used."""
+def check_may_have_password(user: User) -> None:
     if user.identity or not user.is_active:
         why = "logs in through single sign-on" if user.identity else "is deactivated"
         raise UserError(f"{user.username} {why}, and so can't be given a password.")
+
+
+def reset_password(*, by: User, user: User) -> str:
+    """The old password works until the link is used."""
+    check_may_have_password(user)
     Invitation.objects.filter(user=user).delete()
     record(Action.ACCESS, by, detail=f"Made a link for a new password of {user.username}")
     return _link(Invitation(created_by=by, user=user, note=user.username), _RESET)

@@ -141,3 +141,6 @@ def test_the_command_sets_a_password_and_the_log_says_so(bench, user, monkeypatc
     assert Entry.objects.filter(detail=f"Set the password of {user.username}").exists()
     with pytest.raises(UserError, match="no account named"):
         bench.run("changepassword", "nobody")
+    User.objects.update(identity="issuer subject")
+    with pytest.raises(UserError, match="single sign-on"):
+        bench.run("changepassword", user.username)

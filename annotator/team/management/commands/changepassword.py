@@ -8,6 +8,7 @@ from django.contrib.auth.management.commands import changepassword
 from annotator.audit.log import record
 from annotator.audit.models import Action
 from annotator.commands import SutureCommand
+from annotator.team.accounts import check_may_have_password
 from annotator.team.services import find_user
 
 
@@ -18,7 +19,7 @@ class Command(SutureCommand):
         parser.add_argument("username", metavar="USERNAME")
 
     def handle(self, *_: Any, username: str, **__: Any) -> None:
-        username = find_user(username).username
-        changepassword.Command().handle(username=username, database="default")
-        record(Action.ACCESS, None, detail=f"Set the password of {username}")
-        self.stdout.write(f"{username} has a new password.")
+        check_may_have_password(user := find_user(username))
+        changepassword.Command().handle(username=user.username, database="default")
+        record(Action.ACCESS, None, detail=f"Set the password of {user.username}")
+        self.stdout.write(f"{user.username} has a new password.")
