@@ -20,6 +20,7 @@ from ml.presets import NO_ENCODER
 
 _MOST_DECISIONS = 100_000
 _AT_ONCE = 100  # phrases
+_unavailable: set[tuple[str | None, int]] = set()  # encoders, and the versions that asked for them
 
 
 def propose_codes(version: ModelVersion, found: Iterable[tuple[str, str]]) -> None:
@@ -61,12 +62,14 @@ def _coder(version: ModelVersion, terminology: Terminology, _made_for: str) -> C
     return Coder(*decisions, _embedder(settings_for(version.project).encoder, version.pk))
 
 
-@lru_cache(maxsize=4)
-def _embedder(encoder: str | None, _version: int) -> Embed | None:
+def _embedder(encoder: str | None, version: int) -> Embed | None:
     """Without one, phrases are alike by their spelling alone. The next version tries again."""
+    if encoder == NO_ENCODER or (encoder, version) in _unavailable:
+        return None
     try:
-        return None if encoder == NO_ENCODER else _loaded(encoder)
+        return _loaded(encoder)
     except ml.ModelError:
+        _unavailable.add((encoder, version))
         return None
 
 
