@@ -20,7 +20,7 @@ _ID_NAMES = ("docid", "documentid", "documentname", "id", "filename", "file")
 _LIKELY_ID_NAMES = ("noteid", "postid", "reportid", "textid", "recordid", "name", "uid", "key")
 _IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z_.-]{0,30}[0-9][\w.-]{0,40}")
 _PERSON = regex.compile(
-    r"\p{Lu}[\p{L}\p{M}'’.-]*,?( [\p{L}\p{M}'’.-]+){0,3} \p{Lu}[\p{L}\p{M}'’.-]*"
+    r"\p{Lu}[\p{L}\p{M}'’.-]*,?( [\p{L}\p{M}'’.-]+){0,3}[ ,]\p{Lu}[\p{L}\p{M}'’.-]*"
 )
 _NUMBER = re.compile(r"[0-9]{1,20}")
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u9fff]")  # scripts with no blank between words

@@ -43,9 +43,11 @@ def _rows(entry: Entry) -> Iterator[tuple[int, dict[str, str]]]:
     header = list(map(plain, headings))
     if missing := [name for name in _NEEDED if name not in header]:
         raise FormatError(entry.where, f'It has no column "{missing[0]}".', line)
+    if twice := [name for name in HEADER if header.count(name) > 1]:
+        raise FormatError(entry.where, f'Two columns are called "{twice[0]}". Rename one.', line)
     width = max(at for at, name in enumerate(header, start=1) if name)
     for line, cells in rows:
-        if not "".join(cells).strip() or cells == headings:
+        if not "".join(cells).strip() or heads_mentions(cells):  # files were joined
             continue
         if len(cells) < width or "".join(cells[width:]).strip():
             advice = "the file cut off" if len(cells) < width else "a separator not in quotes"

@@ -28,7 +28,9 @@ def read_table(
     sample = list(islice(_filled(rows()), _SAMPLE))
     start, header = _find_header([cells for _, cells in sample], choice)
     if heads_mentions(header):
-        raise FormatError(where, "It is a table of mentions. Save it as CSV, with no title.")
+        raise FormatError(
+            where, "It is a table of mentions. Save it as CSV, with its header at the top."
+        )
 
     def records() -> Iterator[tuple[int, Sequence[str]]]:
         for number, cells in islice(_filled(rows()), start, None):

@@ -23,7 +23,8 @@ ANN += "#1\tAnnotatorNotes T1\ton waking, mostly\n"
         pytest.param(table([[x.upper() for x in ROWS[0]], *ROWS[1:]]), id="header's case"),
         pytest.param(table([row[::-1] for row in ROWS]), id="other order"),
         pytest.param(table([["seen", *row, ""] for row in ROWS]), id="further columns"),
-        pytest.param(table([*ROWS[:2], [" "], ROWS[0], ROWS[2]]), id="joined files"),
+        pytest.param(table([*ROWS[:2], [" "], ROWS[0], ROWS[2]]), id="header again"),
+        pytest.param(f"\ufeff{table(ROWS[:2])}\n\ufeff{table(ROWS[::2])}", id="joined files"),
     ],
 )
 def test_it_is_read_however_a_spreadsheet_has_saved_it(content):
@@ -35,3 +36,8 @@ def test_its_rows_never_become_documents():
     assert "Save it as CSV" in refusal({"m.xlsx": workbook(Mentions=ROWS)})
     without_ids = table([row[:2] + row[3:] for row in ROWS])
     assert 'm.csv, line 1: It has no column "id"' in refusal({"m.csv": without_ids})
+
+
+def test_an_added_column_never_stands_in_for_one_of_its_own():
+    content = table([[*ROWS[0], "Label?"], [*ROWS[1], "ok"]])
+    assert 'Two columns are called "label"' in refusal({"m.csv": content})

@@ -146,7 +146,9 @@ def test_sentences_that_each_have_one_comma_are_one_column():
     assert [text for _, text, _ in read("\n".join(lines))] == lines
 
 
-@pytest.mark.parametrize("person", ["Ann Example", "O’Neill, Zoë", "J. van der Berg"])
+@pytest.mark.parametrize(
+    "person", ["Ann Example", "O’Neill, Zoë", "Example,Ann", "J. van der Berg"]
+)
 def test_a_persons_name_is_no_documents_unless_asked_for(person):
     content = f"case;Name;text\nC001;{person};A rash on both of my arms, which itched all week\n"
     assert read(content)[0][::2] == ("C001", {"Name": person})
