@@ -1,5 +1,6 @@
 """Real corpora in and out unchanged, and how loading and export scale. ONLY=fidelity or scale."""
 
+import os
 import shutil
 import sys
 import tempfile
@@ -67,6 +68,7 @@ def write_posts(folder: Path, count: int) -> None:
     for number, (text, ann) in zip(range(count), cycle(posts)):
         (folder / f"{number}.txt").write_bytes(text + f"Post {number}\n".encode())
         (folder / f"{number}.ann").write_bytes(ann)
+    os.sync()  # or a load's commits would wait for these to reach the disk
 
 
 def scale(scratch: Path) -> dict[str, float]:
