@@ -6,7 +6,7 @@ import { Picker } from "../../coding/Picker";
 import { InContext } from "../../finding/InContext";
 import { Dialog } from "../../shell/Dialog";
 import { codesOf, isOf, removeCode, setCode } from "../codes";
-import { inWords } from "../fragments";
+import { inWords, snapped } from "../fragments";
 import type { Item, State } from "../state";
 import type { Run } from "../view/props";
 
@@ -30,13 +30,20 @@ export function CodeDialog({ project, state, item, run, onClose }: Props) {
   const binding = bindings.find(({ id }) => id === chosen);
   const words = inWords(state.text, item.fragments);
   const [start, end] = [Math.min(...item.fragments.flat()), Math.max(...item.fragments.flat())];
+  const { length } = state.text;
+  const [from, to] = snapped(state.text, [
+    Math.max(start - AROUND, 0),
+    Math.min(end + AROUND, length),
+  ]);
   return (
     <Dialog title={`${words} · ${item.label}`} onClose={onClose} wide>
       <p className="small breakable">
         <InContext
-          before={state.text.slice(Math.max(start - AROUND, 0), start).join("")}
+          before={(start > AROUND && from ? "… " : "") + state.text.slice(from, start).join("")}
           words={state.text.slice(start, end).join("")}
-          after={state.text.slice(end, end + AROUND).join("")}
+          after={
+            state.text.slice(end, to).join("") + (Math.max(end + AROUND, to) < length ? " …" : "")
+          }
         />
       </p>
       {bindings.length > 1 && (
