@@ -1,7 +1,6 @@
 """Inserting rows. It is several times quicker than `bulk_create`, which makes objects."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.db import connection
@@ -22,25 +21,6 @@ def insert_row(model: type[Model], **values: Any) -> None:
     row = [field.get_db_prep_save(values[field.attname], connection) for field in fields]
     with connection.cursor() as cursor:
         cursor.execute(_statement(model, list(values)), row)
-
-
-@contextmanager
-def pragmas(**wanted: int) -> Iterator[None]:
-    """Other settings for this connection meanwhile, if it is SQLite's."""
-
-    def apply(name: str, value: int) -> int:
-        with connection.cursor() as cursor:
-            usual: int = cursor.execute(f"PRAGMA {name}").fetchone()[0]
-            cursor.execute(f"PRAGMA {name}={value}")
-        return usual
-
-    is_sqlite = connection.vendor == "sqlite"
-    before = {name: apply(name, value) for name, value in wanted.items() if is_sqlite}
-    try:
-        yield
-    finally:
-        for name, value in before.items():
-            apply(name, value)
 
 
 def _statement(model: type[Model], columns: Sequence[str]) -> str:

@@ -8,7 +8,6 @@ from django.db.models import Exists, OuterRef
 
 from annotator.audit.log import record
 from annotator.audit.models import Action
-from annotator.bulk import pragmas
 from annotator.coding.models import Proposal
 from annotator.corpus.models import Document, Project, ReportRow
 from annotator.corpus.uploads import discard_upload
@@ -18,6 +17,7 @@ from annotator.finding.models import Labelled
 from annotator.jobs.models import ACTIVE, State
 from annotator.learning import remembering
 from annotator.learning.models import models_folder
+from annotator.pragmas import pragmas
 from annotator.team.models import User
 from ml.mentions import phrase_of
 

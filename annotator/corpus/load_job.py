@@ -8,7 +8,6 @@ from typing import Any
 
 from annotator.audit.log import record
 from annotator.audit.models import Action
-from annotator.bulk import pragmas
 from annotator.corpus.labels import add_labels
 from annotator.corpus.loading import Loader
 from annotator.corpus.models import Outcome, Project
@@ -22,6 +21,7 @@ from annotator.formats.records import Finding, Incoming
 from annotator.formats.sources import find_entries, find_uploaded
 from annotator.jobs.runner import Run
 from annotator.learning.services import ask_for_suggestions
+from annotator.pragmas import pragmas
 from annotator.wording import count
 
 _NAMES_SHOWN = 5
