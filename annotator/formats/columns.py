@@ -58,7 +58,8 @@ class _Profile:
         self.characters += len(value)
         self.identifiers += bool(_IDENTIFIER.fullmatch(value))
         self.numbers += bool(_NUMBER.fullmatch(value))
-        self.people += len(value) < 100 and bool(_PERSON.fullmatch(value))
+        if self.rows_by_value is not None and len(value) < 100:  # it may yet be the name
+            self.people += bool(_PERSON.fullmatch(value))
         if self.rows_by_value is not None and (
             len(value) > limits.NAME_CHARACTERS
             or self.rows_by_value.setdefault(hash(value), row) != row
