@@ -47,12 +47,14 @@ def _rows(entry: Entry) -> Iterator[tuple[int, dict[str, str]]]:
         raise FormatError(entry.where, f'Two columns are called "{twice[0]}". Rename one.', line)
     width = max(at for at, name in enumerate(header, start=1) if name)
     for line, cells in rows:
-        if not "".join(cells).strip() or heads_mentions(cells):  # files were joined
+        if not "".join(cells).strip():
             continue
         if len(cells) < width or "".join(cells[width:]).strip():
             advice = "the file cut off" if len(cells) < width else "a separator not in quotes"
             cause = f"It has {len(cells)} cells, not {width}. Is {advice}?"
             raise FormatError(entry.where, cause, line)
+        if all(plain(cell) == name for cell, name in zip(cells, header, strict=False)):
+            continue  # files were joined. A header in another order is refused, as a bad row.
         row = zip(header, (_GUARD.sub("", cell) for cell in cells), strict=False)
         yield line, dict.fromkeys(HEADER, "") | dict(row)
 

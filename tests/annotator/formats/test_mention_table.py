@@ -41,3 +41,8 @@ def test_its_rows_never_become_documents():
 def test_an_added_column_never_stands_in_for_one_of_its_own():
     content = table([[*ROWS[0], "Label?"], [*ROWS[1], "ok"]])
     assert 'Two columns are called "label"' in refusal({"m.csv": content})
+
+
+def test_a_joined_file_with_other_columns_is_not_read_by_the_first_ones():
+    other = [[*ROWS[0][:-1], "attributes"], [*ROWS[2][:-1], "Negated"]]
+    assert "m.csv, line 3" in refusal(TEXT | {"m.csv": table([*ROWS[:2], *other])})
