@@ -7,7 +7,7 @@ SCHEMA := frontend/src/api/schema.d.ts
 SCRATCH := SUTURE_HOME=.venv/scratch DATABASE_URL= REDIS_URL=
 PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
 # These run a second time, on PostgreSQL and Redis. The file formats use neither.
-BACKEND := tests/annotator tests/webapp --ignore tests/annotator/formats
+BACKEND := tests/annotator tests/released tests/webapp --ignore tests/annotator/formats
 
 # Tests start many processes, each of which would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE

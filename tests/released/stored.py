@@ -1,0 +1,26 @@
+"""The frozen releases, each a folder that `freezing.py` wrote."""
+
+import json
+import shutil
+from contextlib import contextmanager
+from pathlib import Path
+
+from tests.support.installation import Installation
+
+RELEASES = sorted(x.parent for x in Path(__file__).parent.glob("*/seen.json"))
+
+
+def frozen(release, name):
+    return json.loads((release / f"{name}.json").read_text())
+
+
+@contextmanager
+def opened(release, kept_as, folder):
+    """An installation with the release's data, from its data folder or from its backup."""
+    with Installation(folder) as suture:
+        if kept_as == "home":
+            suture.environment.pop("DATABASE_URL", None)
+            shutil.unpack_archive(release / "home.zip", suture.home)
+        else:
+            suture.run("restore", release / "backup.zip")
+        yield suture

@@ -1,0 +1,98 @@
+"""What users stored with a release opens, whole, in this one."""
+
+import pytest
+
+from tests.released.observing import observe
+from tests.released.stored import RELEASES, frozen, opened
+from tests.support import files
+from tests.support.servers import ON_SERVERS, once
+
+STORES = ["backup"] if ON_SERVERS else ["home", "backup"]
+
+
+@pytest.fixture(scope="module", params=RELEASES, ids=lambda x: x.name)
+def release(request):
+    return request.param
+
+
+@pytest.fixture(scope="module", params=STORES)
+def upgraded(request, release, tmp_path_factory):
+    with opened(release, request.param, tmp_path_factory.mktemp("upgraded")) as suture:
+        yield suture
+
+
+@pytest.fixture(scope="module")
+def then(release):
+    return frozen(release, "seen")
+
+
+@pytest.fixture(scope="module")
+def now(upgraded, then):
+    return observe(upgraded.serve("--no-workers").address, 1, list(then["people"]))
+
+
+def as_far_as(then, now):
+    """`now` without the keys that have been added since: a file of an export, or a field."""
+    if isinstance(then, dict) and isinstance(now, dict):
+        return {key: as_far_as(then[key], now[key]) for key in then if key in now}
+    if isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
+        return list(map(as_far_as, then, now))
+    return now
+
+
+def without_the_record(exports):
+    """The release wrote it only with every document."""
+    accepted = exports["brat accepted"].items()
+    return exports | {"brat accepted": {x: y for x, y in accepted if x != "suture-record.jsonl"}}
+
+
+def test_the_reference_exports_as_it_did(then, now):
+    assert without_the_record(now["reference"]) == then["reference"]
+
+
+def test_every_persons_work_exports_as_it_did(then, now):
+    for name, own in then["people"].items():
+        assert without_the_record(now["people"][name]["exports"]) == own["exports"], name
+
+
+def test_every_person_sees_the_work_that_they_saw(then, now):
+    for name, own in then["people"].items():
+        documents = now["people"][name]["documents"]
+        assert as_far_as(own["documents"], documents) == own["documents"], name
+
+
+def test_every_history_has_the_steps_that_it_had(then, now):
+    for name, own in then["people"].items():
+        for document, steps in own["histories"].items():
+            found = now["people"][name]["histories"][document]
+            # An empty beginning may be shown as a step of its own.
+            found = [x for x in found if x["revision"] or steps[-1:] == [x]]
+            assert as_far_as(steps, found) == steps, (name, document)
+
+
+def test_people_agree_as_much_as_they_did(then, now):
+    assert as_far_as(then["agreement"], now["agreement"]) == then["agreement"] != []
+
+
+def test_suggestions_and_terminologies_are_still_there(release, upgraded):
+    upgraded.run("export", "Posts", "suggested", "--suggestions")
+    suggested = frozen(release, "suggested")
+    assert as_far_as(suggested, files.read(upgraded.folder / "suggested")) == suggested
+    assert "014" in upgraded.run("terminology", "search", "Terms", "itch").stdout
+
+
+def test_json_lines_load_and_come_out_the_same(release, bench):
+    assert bench.run("load", "New", release / "documents.jsonl").status == 0
+    exported = bench.export("--all", "--format", "jsonl", project="New")
+    assert exported["documents.jsonl"] == (release / "documents.jsonl").read_bytes().decode()
+
+
+@once
+def test_a_model_file_suggests_what_it_did(release, bench):
+    suggested = frozen(release, "suggested")
+    bench.load({name: suggested[name] for name in ("row.txt", "skipped.txt")})
+    bench.run("model", "P", "--import", release / "model.suture-model")
+    bench.run("preannotate", "P")
+    found = bench.export("--suggestions")
+    assert found["row.ann"] == suggested["row.ann"] != ""
+    assert found["skipped.ann"] == suggested["skipped.ann"]
