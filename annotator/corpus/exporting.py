@@ -1,6 +1,5 @@
 """A project's reference work, or one person's own, as files. It streams, and needs no worker."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +10,8 @@ from django.db.models import Q, QuerySet
 from annotator.audit.log import record
 from annotator.audit.models import Action
 from annotator.corpus import documents
-from annotator.corpus.models import Document, Metadatum, Project, Status
+from annotator.corpus.metadata import metadata_of
+from annotator.corpus.models import Document, Project, Status
 from annotator.editing.reading import details_by_set, mentions_by_set
 from annotator.errors import UserError
 from annotator.formats import targets, writing
@@ -98,10 +98,7 @@ class Export:
         for ids in documents.in_batches(self.chosen, most=500, characters=2_000_000):
             columns = ("id", "set_id", "name", "text", "ann", "work__status", "split")
             rows = list(self.chosen.filter(id__range=(ids[0], ids[-1])).values_list(*columns))
-            metadata: dict[int, dict[str, str]] = defaultdict(dict)
-            cells = Metadatum.objects.filter(document_id__in=ids).order_by("id")
-            for document_id, key, value in cells.values_list("document_id", "key", "value"):
-                metadata[document_id][key] = value
+            metadata = metadata_of(self.project, ids)
             mentions = self._mentions({row[0]: row[1] for row in rows})
             details = details_by_set(row[1] for row in rows)
             for id_, set_id, name, text, ann, status, split in rows:

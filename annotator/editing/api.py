@@ -17,6 +17,7 @@ from annotator.audit.models import Action
 from annotator.coding.bindings import bindings_by_label
 from annotator.coding.ranking import sure_codes
 from annotator.corpus.deleting import delete_document
+from annotator.corpus.metadata import metadata_of
 from annotator.editing import serializers
 from annotator.editing.history import restore, steps_of
 from annotator.editing.models import AnnotationSet, Decision
@@ -55,7 +56,7 @@ class DocumentView(ProjectView):
             "name": document.name,
             "text": document.text,
             "split": document.split,
-            "metadata": dict(document.metadata.order_by("id").values_list("key", "value")),
+            "metadata": metadata_of(self.project, [document.pk])[document.pk],
             "status": work.status,
             "skip_reason": work.skip_reason,
             "revision": work.revision,
