@@ -77,6 +77,8 @@ class _Replay:
             return f"{verb} {what} of {self._quoted(self._mentions.get(detail.mention))}{value}"
         if kind == "merge_labels":
             return f"Merged the label {operation['label']} into {operation['into']}"
+        if kind == "change_accepted":
+            return "Changed accepted work"
         return {"open": "Reopened"}.get(operation["status"], operation["status"].capitalize())
 
     def _quoted(self, mention: FileMention | None) -> str:
