@@ -2,7 +2,8 @@
 
 From "muscle pain and fatigue" it keeps *muscle pain*, and *muscle … fatigue* with the words at the
 edges of its gap. It then finds the second in "muscle cramps and fatigue" and in "muscle fatigue".
-A phrase is trusted as far as it was marked where it has stood.
+A phrase is trusted as far as it was marked where it has stood. It is suggested inside an
+annotation or a hyphenated word only where `ml.nesting` finds that the project marks such places.
 """
 
 from collections import defaultdict
@@ -12,6 +13,7 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from ml.mentions import Mention, Suggestion, components, place, tidy
+from ml.nesting import Cover, Habits, Use, joints_of
 from ml.splitting import TOKEN
 
 Places = tuple[int, ...]  # of tokens, ascending
@@ -53,6 +55,12 @@ class _Words:
     def phrase(self, label: str, places: Places) -> Phrase:
         return Phrase(label, tuple(self.words[at] for at in places))
 
+    def mention(self, label: str, places: Places) -> Mention:
+        return Mention(label, tidy(self.text, (self.spans[at] for at in places)))
+
+    def use(self, phrase: Phrase, mention: Mention, among: Cover) -> Use:
+        return Use(*phrase, among.overlaps(mention), list(joints_of(self.text, mention)))
+
 
 class Finished:
     """An accepted document, as the memory reads it. It is worth keeping: this is the slow part."""
@@ -63,20 +71,23 @@ class Finished:
         read = _Words(text)
         self.words = read.words
         self.at = _positions(read.words)
-        self.marked = {
-            (mention.label, places): read.phrase(mention.label, places)
-            for mention in mentions
+        spelled = _spelled(text, mentions)
+        found = {
+            (mention.label, places): mention
+            for mention in spelled
             if 0 < len(places := read.places(mention)) <= _LONGEST_PHRASE
         }
+        self.marked = {key: read.phrase(*key) for key in found}
         self.covering: dict[int, list[Places]] = {}
         for _, places in self.marked:
             for at in places:
                 self.covering.setdefault(at, []).append(places)
-        # For each, whether it is inside another, and the edges of its gaps.
-        self.uses = [
+        cover = Cover(spelled)
+        self.uses = [read.use(self.marked[key], mention, cover) for key, mention in found.items()]
+        # Each phrase, with the edges of its gaps.
+        self.phrases = [
             (
                 phrase,
-                self.is_inside(places),
                 [
                     (n, _edges(self.words, a, b))
                     for n, (a, b) in enumerate(pairwise(places), start=1)
@@ -97,8 +108,8 @@ class _Entry:
     # By the index of the word after it: the tokens that have stood first and last in a gap.
     gaps: dict[int, set[str]] = field(default_factory=dict)
     accepted: int = 0
-    nests: bool = False  # it has been accepted inside a longer mention
     confidence: float | None = None  # worked out when first asked for
+    nests: bool = True  # with it: inside longer mentions, it was marked as often as not
 
 
 class Memory:
@@ -108,14 +119,14 @@ class Memory:
         self._entries: dict[Phrase, _Entry] = defaultdict(_Entry)
         self._refusals: dict[Phrase, int] = defaultdict(int)
         for document in documents:
-            for phrase, nests, gaps in document.uses:
+            for phrase, gaps in document.phrases:
                 entry = self._entries[phrase]
                 entry.accepted += 1
-                entry.nests |= nests
                 for index, edges in gaps:
                     entry.gaps.setdefault(index, set()).update(edges)
             for phrase in document.refused:
                 self._refusals[phrase] += 1
+        self._habits = Habits(use for document in documents for use in document.uses)
         self._by_first_word: dict[str, list[Phrase]] = {}
         for phrase in self._entries:
             self._by_first_word.setdefault(phrase.words[0], []).append(phrase)
@@ -130,20 +141,39 @@ class Memory:
             if (old := earlier._entries.get(phrase)) and old.confidence is not None:
                 words = set(phrase.words)
                 if not any(words <= document.at.keys() for document in changed):
-                    entry.confidence = old.confidence
+                    entry.confidence, entry.nests = old.confidence, old.nests
 
     def suggest(
-        self, text: str, of_a_model: Sequence[Suggestion] | None = None
+        self,
+        text: str,
+        of_a_model: Sequence[Suggestion] | None = None,
+        annotations: Iterable[Mention] = (),
     ) -> list[Suggestion]:
-        """Its own suggestions, among a model's if one has read the text, in the text's order."""
+        """Its own suggestions, among a model's if one has read the text, in the text's order.
+
+        `annotations` are those that the text has already.
+        """
         if not self._entries and not self._refusals:
             return list(of_a_model or ())
         read = _Words(text)
-        own = self._recall(read, _LEAST if of_a_model is None else _LEAST_BESIDE_A_MODEL)
+        least = _LEAST if of_a_model is None else _LEAST_BESIDE_A_MODEL
+        own = self._recall(read, least, Cover(_spelled(text, annotations)))
         kept = [s for s in of_a_model or () if not self._is_refused(read, s.mention)]
         return sorted(_together(kept, own), key=lambda s: place(s.mention))
 
-    def _recall(self, read: _Words, least: float) -> list[Suggestion]:
+    def fitting(
+        self, text: str, suggestions: Iterable[Suggestion], annotations: Iterable[Mention]
+    ) -> list[Suggestion]:
+        """Those that overlap the annotations only in ways that the project has accepted."""
+        read, annotated = _Words(text), Cover(_spelled(text, annotations))
+
+        def fits(mention: Mention) -> bool:
+            phrase = read.phrase(mention.label, read.places(mention))
+            return self._habits.allow(Use(*phrase, annotated.overlaps(mention), ()))
+
+        return [x for x in suggestions if x.mention in annotated or fits(x.mention)]
+
+    def _recall(self, read: _Words, least: float, annotated: Cover) -> list[Suggestion]:
         at = _positions(read.words)
         present = (
             phrase
@@ -157,15 +187,16 @@ class Memory:
             for places in self._occurrences(phrase, read.words, at)
             if (confidence := self._confidence(phrase)) >= least
         ]
-        covering: dict[int, list[Places]] = defaultdict(list)
-        suggestions = []
+        suggestions, longer = [], Cover()
         for places, confidence, phrase in sorted(found, key=lambda x: (-len(x[0]), -x[1], x)):
-            is_covered = any(set(places) <= set(other) for other in covering[places[0]])
-            if not is_covered or self._entries[phrase].nests:
-                for token in places:
-                    covering[token].append(places)
-                fragments = tidy(read.text, (read.spans[token] for token in places))
-                suggestions.append(Suggestion(Mention(phrase.label, fragments), confidence))
+            mention = read.mention(phrase.label, places)
+            use = read.use(phrase, mention, annotated)
+            use.overlaps.update(x for x in longer.overlaps(mention) if x.way != "across")
+            is_inside = any(overlap.way == "inside" for overlap in use.overlaps)
+            fits = self._habits.allow(use) and (self._entries[phrase].nests or not is_inside)
+            if fits or mention in annotated:
+                longer.add(mention)
+                suggestions.append(Suggestion(mention, confidence))
         return suggestions
 
     def _occurrences(
@@ -188,22 +219,29 @@ class Memory:
             words = set(phrase.words)
             holding = (d for d in self._documents if words <= d.at.keys())
             seen = ((d, list(self._occurrences(phrase, d.words, d.at))) for d in holding)
-            marked, passed = 0.0, _PRIOR
+            marked, passed, nested = 0.0, _PRIOR, 0
             for document, occurrences in islice((x for x in seen if x[1]), _WITNESSES):
                 for places in occurrences:
-                    if (phrase.label, places) in document.marked:
+                    is_marked = (phrase.label, places) in document.marked
+                    if is_inside := document.is_inside(places):
+                        nested += 1 if is_marked else -1
+                    if is_marked:
                         marked += 1
                     elif (phrase.label, places) in document.rejected:
                         passed += 1
                     else:  # "pain" inside *muscle pain* says nothing of "pain" on its own
-                        passed += not document.is_inside(places)
-            entry.confidence = marked / (marked + passed)
+                        passed += not is_inside
+            entry.nests, entry.confidence = nested >= 0, marked / (marked + passed)
         return entry.confidence
 
     def _is_refused(self, read: _Words, mention: Mention) -> bool:
         phrase = read.phrase(mention.label, read.places(mention))
         accepted = self._entries[phrase].accepted if phrase in self._entries else 0
         return self._refusals.get(phrase, 0) >= _REJECTIONS * (1 + accepted)
+
+
+def _spelled(text: str, mentions: Iterable[Mention]) -> list[Mention]:
+    return [Mention(mention.label, tidy(text, mention.fragments)) for mention in mentions]
 
 
 def _positions(words: list[str]) -> dict[str, list[int]]:

@@ -44,10 +44,12 @@ class DocumentView(ProjectView):
         # Each is read before what it vouches for, so that a write in between makes it too
         # cautious (a conflict, another look), never too sure.
         work = set_for(document, self.user, **query)
-        state, suggestions = "blind", []
+        state, suggestions, mentions = "blind", [], mentions_in(work)
         if not is_blind(work):
             state = state_of_suggestions(document)
-            suggestions = open_suggestions(self.project, {document.pk: work.pk})[document.pk]
+            suggestions = open_suggestions(
+                self.project, {document.pk: work.pk}, {document.pk: mentions}
+            )[document.pk]
         found = [suggestion.mention for suggestion in suggestions]
         codes = sure_codes(bindings_by_label(self.project), document.text, found)
         lines = parse(document.ann, document.name)
@@ -63,7 +65,7 @@ class DocumentView(ProjectView):
             "is_reference": work.is_reference,
             **_whose(work, self.user),
             "next_number": work.next_number,
-            "mentions": mentions_in(work),
+            "mentions": mentions,
             "details": details_of(lines, details_by_set([work.pk])[work.pk]),
             "links": [
                 link._asdict() | {"members": [{"role": x, "mention": y} for x, y in link.members]}

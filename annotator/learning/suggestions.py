@@ -1,7 +1,7 @@
 """Reading the model's and the memory's suggestions, and which documents still wait for a model."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from django.db.models import QuerySet
@@ -12,6 +12,8 @@ from annotator.coding.finding import terms_in
 from annotator.corpus.documents import not_accepted
 from annotator.corpus.models import Document, Project, Status
 from annotator.editing.models import Decision, Verdict
+from annotator.editing.reading import mentions_by_set
+from annotator.formats.records import FileMention
 from annotator.jobs.kinds import KINDS
 from annotator.jobs.models import Job, State
 from annotator.jobs.presence import has_worker
@@ -51,9 +53,17 @@ def state_of_suggestions(document: Document) -> str:
 
 
 def open_suggestions(
-    project: Project, set_ids: Mapping[int, int | None]
+    project: Project,
+    set_ids: Mapping[int, int | None],
+    annotations: Mapping[int, Sequence[FileMention]] | None = None,
 ) -> dict[int, list[ml.Suggestion]]:
-    """By document id, those that the given annotation set has not decided."""
+    """By document id, those that the given annotation set has not decided.
+
+    `annotations` are the sets' mentions by document id, from a caller that has read them.
+    """
+    if annotations is None:
+        by_set = mentions_by_set(set_ids.values())
+        annotations = {pk: by_set[set_id] for pk, set_id in set_ids.items()}
     decisions = Decision.objects.filter(annotation_set__in=[x for x in set_ids.values() if x])
     verdicts: dict[int | None, dict[ml.Mention, str]] = defaultdict(dict)
     columns = ("annotation_set", "label__name", "fragments", "verdict")
@@ -65,14 +75,17 @@ def open_suggestions(
     bindings = [binding for some in by_label.values() for binding in some]
 
     def suggested(pk: int, text: str) -> list[ml.Suggestion]:
+        annotated = [ml.Mention(x.label, x.fragments) for x in annotations[pk]]
         if pk in stored:
-            return memory.suggest(text, stored[pk])
-        own = memory.suggest(text)
+            return memory.suggest(text, stored[pk], annotated)
+        own = memory.suggest(text, None, annotated)
         taken = frozenset[int]().union(*(one.mention.characters for one in own))
         terms = [
             one for one in terms_in(text, bindings) if taken.isdisjoint(one.mention.characters)
         ]
-        return memory.suggest(text, [*own, *terms]) if terms else own
+        if not terms:
+            return own
+        return memory.suggest(text, [*own, *memory.fitting(text, terms, annotated)], annotated)
 
     return {pk: list(_undecided(suggested(pk, text), verdicts[set_ids[pk]])) for pk, text in texts}
 

@@ -49,6 +49,50 @@ def test_the_longest_phrase_wins_unless_the_shorter_has_been_accepted_inside_one
     assert words("back pain", Memory(documents).suggest("back pain")) == ["back pain", "pain"]
 
 
+def beside(memory, text, annotation):
+    return words(text, memory.suggest(text, annotations=[mention(text, annotation)]))
+
+
+@pytest.mark.parametrize("annotation", ["left liver bed", "liver", "left liver"])
+def test_nothing_is_suggested_in_around_or_across_an_annotation(annotation):
+    memory = Memory([finished("liver bed", "liver bed")])
+    assert beside(memory, "left liver bed", annotation) == []
+
+
+def test_a_phrase_is_suggested_inside_annotations_if_it_is_marked_there_as_often_as_not():
+    nested = finished("liver cyst", "liver cyst", "liver")
+    plain = finished("liver lobe", "liver lobe")
+    found = [beside(Memory([nested, *[plain] * n]), "liver bed", "liver bed") for n in (1, 2)]
+    assert found == [["liver"], []]
+
+
+def test_a_label_that_is_usually_nested_nests_with_any_of_its_phrases():
+    def drug(text, name, treatment=None):
+        around = [mention(text, treatment, "Treatment")] if treatment else []
+        return Finished(text, [mention(text, name, "Drug"), *around])
+
+    memory = Memory([drug("calmex", "calmex"), *[drug("oral zorva", "zorva", "oral zorva")] * 2])
+    text = "calmex drops"
+    found = [
+        words(text, memory.suggest(text, annotations=[mention(text, text, label)]))
+        for label in ("Treatment", "ADR")
+    ]
+    assert found == [["calmex"], []]
+
+
+def test_a_sign_is_suggested_only_where_it_stands_as_it_was_accepted():
+    memory = Memory([Finished("CD3 (-)", [Mention("Result", ((5, 6),))])])
+    found = memory.suggest("follow-up - CD20 (-)")
+    assert [one.mention.fragments for one in found] == [((18, 19),)]
+
+
+def test_part_of_a_hyphenated_word_is_suggested_only_if_the_project_marks_such_parts():
+    text, documents = "calmex-induced, calmex-free, anti-calmex", [finished("calmex", "calmex")]
+    assert Memory(documents).suggest(text) == []
+    documents.append(finished("zorva-induced rash", "zorva"))
+    assert [one.mention.fragments for one in Memory(documents).suggest(text)] == [((0, 6),)]
+
+
 def test_a_phrase_is_trusted_as_far_as_it_has_been_marked():
     marked, passed = finished("a cold", "cold"), finished("a cold day")
     confidences = [

@@ -52,6 +52,13 @@ def test_a_terminology_suggests_mentions_before_there_is_a_model(bench, bind):
     ]
 
 
+def test_terms_are_not_suggested_inside_annotations(bench, bind):
+    files = {"a.txt": "bad muscle pain; sore head", "a.ann": "T1\tADR 0 15\tbad muscle pain\n"}
+    bench.load(files, "--split", "train")
+    bind(finds_mentions=True, branch="1")
+    assert [words for words, _ in suggested(bench, "a")] == ["sore head"]
+
+
 def test_codes_arrive_with_the_preannotation_if_they_are_likely(
     bench, bind, load_terms, monkeypatch
 ):

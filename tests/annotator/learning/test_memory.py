@@ -44,3 +44,11 @@ def test_it_learns_nothing_from_the_holdout_or_from_another_project(bench):
     bench.load(work, "--accepted", "--split", "train", project="Other")
     bench.load({"b.txt": "a rash"}, "--split", "train")
     assert suggested(bench, "b") == []
+
+
+def test_it_suggests_nothing_inside_the_annotations_that_a_document_has(bench):
+    done = {"a.txt": "liver", "a.ann": "T1\tOrgan 0 5\tliver\n"}
+    bench.load(done, "--accepted", "--split", "train")
+    begun = {"b.txt": "liver bed, Liver", "b.ann": "T1\tOrgan 0 9\tliver bed\n"}
+    bench.load(begun, "--split", "train")
+    assert suggested(bench, "b") == [("Organ", "Liver")]
