@@ -4,18 +4,18 @@ import uuid
 from collections.abc import Sequence
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef
+from django.db.models import Exists, F, OuterRef, QuerySet
 
 from annotator.corpus.labels import release_name, typed_name
 from annotator.corpus.models import Document, Label, Project
-from annotator.editing.models import AnnotationSet, Decision, Event, Mention
+from annotator.editing.content import ids_spoken_of
+from annotator.editing.models import AnnotationSet, Decision, Event, Mention, Verdict
 from annotator.editing.reading import details_by_set
 from annotator.errors import ConflictError, UserError
 from annotator.finding.models import Labelling
 from annotator.formats.brat import conf_editing
 from annotator.formats.brat.conf_reading import Attribute, declared_attributes, offered_attributes
 from annotator.formats.brat.conf_writing import safe
-from annotator.formats.brat.lines import parse
 from annotator.learning.models import Suggestion
 from annotator.team.models import User
 
@@ -74,10 +74,12 @@ def merge_labels(*, label: Label, into: Label, user: User) -> None:
         for pk, revision in sets.filter(Exists(edits)).values_list("id", "revision")
     )
     _drop_doubles(label, into)
+    _drop_double_decisions(label, into)
     for model in (Mention, Decision, Suggestion, Labelling):
         model.objects.filter(label=label).update(label=into)
     label.bindings.exclude(terminology__in=into.bindings.values("terminology")).update(label=into)
     into.former_names += [label.name, *label.former_names]
+    into.merged_ids += [label.pk, *label.merged_ids]
     into.save()
     files = conf_editing.merged_into(project.conf_files, label.name, into.name)
     Project.objects.filter(pk=project.pk).update(conf_files=files)
@@ -120,7 +122,18 @@ def _drop_doubles(label: Label, into: Label) -> None:
     doubles = Mention.objects.filter(Exists(twin), label=label, flag="")
     for pk, id_, set_id in list(doubles.values_list("id", "brat_id", "annotation_set")):
         ann = Document.objects.values_list("ann", flat=True).get(annotation_sets=set_id)
-        spoken_of = {x for line in parse(ann, "The stored .ann") for _, x in line.references}
-        spoken_of |= {x for d in details_by_set([set_id])[set_id] for x in (d.mention, d.other)}
-        if id_ not in spoken_of:
+        if id_ not in ids_spoken_of(ann, details_by_set([set_id])[set_id]):
             Mention.objects.filter(pk=pk).delete()
+
+
+def _drop_double_decisions(label: Label, into: Label) -> None:
+    """A span keeps one decision, so that an undo or a restore takes all of it back."""
+
+    def doubles(own: Label, other: Label) -> QuerySet[Decision]:
+        twin = Decision.objects.filter(
+            label=other, annotation_set=OuterRef("annotation_set"), fragments=OuterRef("fragments")
+        )
+        return Decision.objects.filter(Exists(twin), label=own)
+
+    doubles(into, label).filter(verdict=Verdict.REJECTED).delete()
+    doubles(label, into).delete()

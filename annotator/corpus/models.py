@@ -49,6 +49,7 @@ class Label(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="labels")
     name = models.CharField(max_length=limits.LABEL_CHARACTERS)
     former_names = models.JSONField(default=list)  # and those of labels merged into it
+    merged_ids = models.JSONField(default=list, db_default=[])  # of those, which histories name
     colour = models.CharField(max_length=20)
     key = models.CharField(max_length=1, blank=True)
     is_event = models.BooleanField(default=False)  # in brat, its mentions are events' triggers

@@ -140,7 +140,10 @@ class HistoryView(ProjectView):
 
     @extend_schema(request=serializers.RestoreSerializer, responses=serializers.RevisionSerializer)
     def post(self, request: Request, document_id: int, **_: Any) -> Response:
-        """Bring back the mentions and details of an earlier revision, as a new one."""
+        """Bring back an earlier revision's mentions, details and open suggestions, as a new one.
+
+        Accepted or skipped work that this changes is reopened.
+        """
         given = dict(validated(serializers.RestoreSerializer, request.data))
         given |= {"edit_id": given.pop("id"), "document_id": document_id}
         return Response({"revision": restore(project=self.project, user=self.user, **given)})

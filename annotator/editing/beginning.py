@@ -21,9 +21,15 @@ def begin(work: AnnotationSet) -> None:
     if not work.pk:
         work.save()
         _fill(work, content, label_ids)
+    # A reviewer's copy begins with decisions too.
+    fields = ("fragments", "verdict", "in_bulk", "was_suggested")
+    decisions = [
+        {"kind": "decide", "label": label, **dict(zip(fields, values, strict=True))}
+        for label, *values in work.decisions.order_by("id").values_list("label__name", *fields)
+    ]
     operations = [
         x | {"label_id": label_ids[x["label"]]} if "label" in x else x
-        for x in operations_between(NOTHING, content)
+        for x in (*operations_between(NOTHING, content), *decisions)
     ]
     work.events.create(edit_id=uuid.uuid4(), revision=work.revision, operations=operations)
 

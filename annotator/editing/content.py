@@ -1,6 +1,6 @@
 """What an annotation set says, as a value, and the operations that lead from one to another."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from annotator.editing.models import AnnotationSet
@@ -31,6 +31,12 @@ def contents_of(sets: Sequence[AnnotationSet]) -> list[Content]:
         Content(mentions[x.pk], details_of(parse(x.document.ann, x.document.name), details[x.pk]))
         for x in sets
     ]
+
+
+def ids_spoken_of(ann: str, details: Iterable[Detail]) -> set[str]:
+    """The mentions that a line of the loaded .ann, or a detail, refers to."""
+    ids = {id_ for line in parse(ann, "The stored .ann") for _, id_ in line.references}
+    return ids | {id_ for detail in details for id_ in (detail.mention, detail.other)}
 
 
 def operations_between(now: Content, wanted: Content) -> list[dict[str, Any]]:

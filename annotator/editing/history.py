@@ -1,96 +1,26 @@
-"""A set's past, from its events, and going back to it."""
+"""Listing a set's steps, and going back to one."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 from uuid import UUID
 
 from django.db import transaction
 
 from annotator.audit.log import record
 from annotator.audit.models import Action
-from annotator.corpus.models import Project
-from annotator.editing.content import Content, content_of, operations_between
-from annotator.editing.models import AnnotationSet, Event
+from annotator.corpus.models import Project, Status
+from annotator.editing.content import content_of, operations_between
+from annotator.editing.models import AnnotationSet
 from annotator.editing.reading import set_for
+from annotator.editing.replay import Replay, Span, Step
 from annotator.editing.services import apply_edit, locked
 from annotator.errors import UserError
-from annotator.formats.records import Detail, FileMention
 from annotator.team.models import User
-from ml.mentions import as_fragments
-
-_MOST_SHOWN = 20  # changes of one step
-
-
-class Step(NamedTuple):
-    event: Event
-    changes: list[str]
-    mentions: int  # afterwards
-
-
-class _Replay:
-    def __init__(self, work: AnnotationSet) -> None:
-        project = work.document.project
-        self._text = work.document.text
-        self._names = dict(project.labels.values_list("id", "name"))
-        self._renamed = project.renamed_labels()
-        self._events = work.events.select_related("user").order_by("revision") if work.pk else []
-        self._mentions: dict[str, FileMention] = {}
-        self._details: dict[tuple[str, ...], Detail] = {}
-
-    @property
-    def content(self) -> Content:
-        details = [x for x in self._details.values() if x.value is not None]
-        return Content(list(self._mentions.values()), details)
-
-    def steps(self) -> Iterator[Step]:
-        for event in self._events:
-            changes = list(filter(None, map(self._apply, event.operations)))
-            if (more := len(changes) - _MOST_SHOWN) > 0:
-                changes = [*changes[:_MOST_SHOWN], f"and {more:,} more"]
-            yield Step(event, changes, len(self._mentions))
-
-    def _apply(self, operation: dict[str, Any]) -> str:
-        """It says what changed."""
-        kind = operation["kind"]
-        if kind in ("add", "change", "decide"):
-            name = operation["label"]
-            label = self._names.get(operation.get("label_id", 0)) or self._renamed.get(name, name)
-            fragments = as_fragments(operation["fragments"])
-            new = FileMention(operation.get("id", ""), label, fragments, operation.get("flag", ""))
-            if kind == "decide":
-                is_news = operation["verdict"] == "rejected" and operation.get(
-                    "was_suggested", True
-                )
-                return f"Rejected {self._quoted(new)}" if is_news else ""
-            old, self._mentions[new.id] = self._mentions.get(new.id), new
-            if old:
-                return f"Changed {self._quoted(old)} to {self._quoted(new)}"
-            return f"Added {self._quoted(new)}"
-        if kind == "remove":
-            return f"Removed {self._quoted(self._mentions.pop(operation['id'], None))}"
-        if kind == "set_detail":
-            detail = Detail(**operation["detail"])
-            self._details[detail[:4]] = detail
-            verb = "Removed" if detail.value is None else "Set"
-            what = f"{detail.kind} {detail.name * (detail.kind != 'note')}".strip()
-            value = f": {detail.value}" if detail.value else ""
-            return f"{verb} {what} of {self._quoted(self._mentions.get(detail.mention))}{value}"
-        if kind == "merge_labels":
-            return f"Merged the label {operation['label']} into {operation['into']}"
-        if kind == "change_accepted":
-            return "Changed accepted work"
-        return {"open": "Reopened"}.get(operation["status"], operation["status"].capitalize())
-
-    def _quoted(self, mention: FileMention | None) -> str:
-        if mention is None:
-            return "a mention"
-        words = " … ".join(self._text[start:end] for start, end in mention.fragments)
-        return f"“{words[:80]}” ({mention.label})"
 
 
 def steps_of(work: AnnotationSet) -> list[Step]:
     """The newest first."""
-    return list(_Replay(work).steps())[::-1]
+    return list(Replay(work).steps())[::-1]
 
 
 @transaction.atomic
@@ -104,13 +34,15 @@ def restore(
     to: int,
     wanted: str = "",
 ) -> int:
-    """An edit like any other, so it can be gone back on in its turn. The status stays."""
+    """Bring back a step's mentions, details and open suggestions, as an edit like any other.
+
+    Finished work that this changes is reopened, since nobody has accepted the result.
+    """
     document = locked(project, document_id)
     work = set_for(document, user, wanted)
-    replay = _Replay(work)
-    if not any(step.event.revision == to for step in replay.steps()):
-        raise UserError(f"This work has no revision {to}.")
-    operations = operations_between(content_of(work), replay.content)
+    operations = _operations_back_to(work, to)
+    if operations and work.status != Status.OPEN:
+        operations.insert(0, {"kind": "set_status", "status": Status.OPEN.value})
     record(Action.CHANGED, user, document, f"Restored revision {to}")
     return apply_edit(
         project=project,
@@ -121,3 +53,31 @@ def restore(
         operations=operations,
         wanted=wanted,
     )
+
+
+def _operations_back_to(work: AnnotationSet, revision: int) -> list[dict[str, Any]]:
+    replay = Replay(work)
+    steps = replay.steps()
+    if not any(step.revision == revision for step in steps):
+        raise UserError(f"This work has no revision {revision}.")
+    if lost := replay.lost_labels:
+        raise UserError(
+            f"That step has mentions of “{min(lost)}”, which was merged into another label, and "
+            "there is no record of which. Restore another step, and draw them again."
+        )
+    content, decided_then = replay.content, dict(replay.decisions)
+    for _ in steps:  # on to today
+        pass
+    return [
+        *operations_between(content_of(work), content),
+        *_decisions_between(replay.decisions, decided_then),
+    ]
+
+
+def _decisions_between(
+    now: dict[Span, dict[str, Any]], then: dict[Span, dict[str, Any]]
+) -> Iterator[dict[str, Any]]:
+    for (label, fragments), latest in now.items():
+        earlier = then.get((label, fragments)) or latest | {"verdict": None}
+        if earlier["verdict"] != latest["verdict"]:
+            yield earlier | {"label": label, "fragments": fragments}

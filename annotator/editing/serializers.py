@@ -232,14 +232,11 @@ class RevisionSerializer(Shape):
 
 
 class StepSerializer(Shape):
-    revision = serializers.IntegerField(source="event.revision")
-    at = serializers.DateTimeField(source="event.created_at")
-    username = serializers.SerializerMethodField(help_text="Empty for what the work began with.")
+    revision = serializers.IntegerField()
+    at = serializers.DateTimeField()
+    username = serializers.CharField(help_text="Empty for what the work began with.")
     changes = serializers.ListField(child=serializers.CharField())
     mentions = serializers.IntegerField(help_text="That it left.")
-
-    def get_username(self, step: Any) -> str:
-        return str(step.event.user.username) if step.event.user else ""
 
 
 class HistorySerializer(Shape):

@@ -479,7 +479,11 @@ export interface paths {
         /** @description The revisions of the work that you see, the newest first. */
         get: operations["documents_history_retrieve"];
         put?: never;
-        /** @description Bring back the mentions and details of an earlier revision, as a new one. */
+        /**
+         * @description Bring back an earlier revision's mentions, details and open suggestions, as a new one.
+         *
+         *     Accepted or skipped work that this changes is reopened.
+         */
         post: operations["documents_history_create"];
         delete?: never;
         options?: never;
@@ -2474,7 +2478,7 @@ export interface components {
             /** Format: date-time */
             at: string;
             /** @description Empty for what the work began with. */
-            readonly username: string;
+            username: string;
             changes: string[];
             /** @description That it left. */
             mentions: number;
