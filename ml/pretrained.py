@@ -1,10 +1,12 @@
 """Finding a pretrained transformer: in a folder, in the cache or on the Hugging Face hub."""
 
+import os
 from pathlib import Path
 from typing import Any
 
 import torch
 import transformers
+from huggingface_hub import try_to_load_from_cache
 from tokenizers import Tokenizer
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
@@ -14,7 +16,7 @@ from ml.errors import HubUnreachableError, ModelError
 def fetch(name: str, layers: int | None = None) -> tuple[Any, Tokenizer]:
     """The hub is asked only for what is not on this machine. `layers` keeps the lowest ones."""
     try:
-        return _read(name, layers, local_files_only=True)
+        return _read(_folder_of(name), layers, local_files_only=True)
     except Exception as error:  # transformers and its hub client raise many kinds
         if Path(name).is_absolute() and not Path(name).is_dir():
             raise ModelError(f"There is no folder {name} to take the encoder from.") from error
@@ -23,6 +25,8 @@ def fetch(name: str, layers: int | None = None) -> tuple[Any, Tokenizer]:
                 f"The folder {name} holds no usable encoder ({_first_line(error)}). Name a folder "
                 "with config.json, the weights and the tokenizer."
             ) from error
+    # For weights in a .bin file, transformers would also ask a further host to convert them.
+    os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
     try:
         return _read(name, layers, local_files_only=False)
     except OSError as error:
@@ -41,6 +45,19 @@ def read_saved(folder: Path) -> tuple[Any, Tokenizer]:
         folder, local_files_only=True, use_safetensors=True, trust_remote_code=False
     )
     return transformer, Tokenizer.from_file(str(folder / "tokenizer.json"))
+
+
+def _folder_of(name: str) -> str:
+    """Where the encoder is on this machine.
+
+    Given a name, transformers and its hub client make requests even with `local_files_only`.
+    Given a folder, they have nothing to ask about.
+    """
+    if Path(name).exists():
+        return name
+    if not isinstance(config := try_to_load_from_cache(name, "config.json"), str):
+        raise FileNotFoundError(name)
+    return str(Path(config).parent)
 
 
 def _read(name: str, layers: int | None, *, local_files_only: bool) -> tuple[Any, Tokenizer]:
