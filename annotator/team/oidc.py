@@ -5,9 +5,12 @@ import re
 from functools import lru_cache
 from itertools import count
 from typing import Any
+from urllib.parse import quote_plus, urlsplit
 
 from authlib.common.errors import AuthlibBaseError
-from authlib.integrations.django_client import OAuth
+from authlib.integrations.base_client import MismatchingStateError
+from authlib.integrations.django_client import DjangoOAuth2App, OAuth
+from authlib.integrations.requests_client import OAuth2Session
 from django.conf import settings
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
@@ -16,19 +19,32 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from joserfc.errors import JoseError
+from requests import HTTPError, JSONDecodeError, RequestException
 
 from annotator.audit.log import record
 from annotator.audit.models import Action
+from annotator.certificates import connection_fault, trust_the_system
 from annotator.team.models import User
 
 logger = logging.getLogger(__name__)
-_FAILURES = (AuthlibBaseError, JoseError, OSError, ValueError, KeyError)
+_FAILURES = (AuthlibBaseError, JoseError, OSError, ValueError, KeyError, RuntimeError)
+
+
+class _Session(OAuth2Session):  # type: ignore[misc]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        trust_the_system(self)
+
+
+class _App(DjangoOAuth2App):  # type: ignore[misc]
+    client_cls = _Session
 
 
 @lru_cache(maxsize=1)
 def _client(issuer: str, client_id: str, client_secret: str) -> Any:
     return OAuth().register(
         "provider",
+        client_cls=_App,
         client_id=client_id,
         client_secret=client_secret,
         server_metadata_url=f"{issuer.rstrip('/')}/.well-known/openid-configuration",
@@ -94,8 +110,39 @@ def _account_of(claims: Any) -> User:
 
 
 def _failed(request: HttpRequest, error: Exception) -> HttpResponse:
-    logger.warning("Single sign-on failed (%s)", type(error).__name__)
-    return _refused(request, "Single sign-on failed or was cancelled.")
+    cause = _cause_of(error, request)
+    logger.warning("Single sign-on failed. %s", cause)
+    return _refused(request, f"Single sign-on failed. {cause}")
+
+
+def _cause_of(error: Exception, request: HttpRequest) -> str:
+    """One line, which holds no secret, code or token."""
+    if isinstance(error, JSONDecodeError):
+        return "The identity provider's answer is not JSON. Check SUTURE_OIDC_ISSUER."
+    if isinstance(error, RequestException) and error.request is not None:
+        address = urlsplit(str(error.request.url))
+        host = address.netloc.rpartition("@")[2]
+        if isinstance(error, HTTPError) and error.response is not None:
+            return f"{host}{address.path} answered {error.response.status_code}."
+        return f"{host} can't be reached ({connection_fault(error)})."
+    if isinstance(error, MismatchingStateError):
+        return "It was not begun in this browser, or was begun too long ago. Log in again."
+    if refusal := request.GET.get("error"):
+        # Anyone can write such a link, so only what looks like one of OAuth's codes is repeated.
+        code = f" ({refusal})" if re.fullmatch("[a-z_]{1,40}", refusal) else ""
+        return f"It was cancelled, or the identity provider refused it{code}."
+    if isinstance(error, KeyError):
+        return f"The identity provider's answer lacks {error}."
+    said = str(error) or type(error).__name__
+    for secret in _secrets(request):  # a provider may quote what it was sent
+        said = said.replace(secret, "…")
+    said = " ".join("".join(x if x.isprintable() else " " for x in said).split())
+    return f"The exchange with the identity provider went wrong ({said[:300].rstrip(':. ')})."
+
+
+def _secrets(request: HttpRequest) -> list[str]:
+    secrets = filter(None, [settings.SUTURE_OIDC["client_secret"], request.GET.get("code")])
+    return [spelling for secret in secrets for spelling in (secret, quote_plus(secret))]
 
 
 def _refused(request: HttpRequest, why: str) -> HttpResponse:

@@ -7,8 +7,9 @@ from http.client import HTTPException
 from typing import Any
 from urllib.error import HTTPError
 from urllib.parse import urlencode, urlsplit
-from urllib.request import HTTPRedirectHandler, Request, build_opener
+from urllib.request import HTTPRedirectHandler, HTTPSHandler, Request, build_opener
 
+from annotator.certificates import connection_fault, system_context
 from annotator.errors import UserError
 from annotator.formats import limits
 from annotator.terminology.concepts import Concept, Described
@@ -112,9 +113,10 @@ class FhirServer:
     def _get(self, operation: str, query: Any, deadline: float) -> dict[str, Any]:
         url = f"{self._url}/{operation}?{urlencode(query)}"
         request = Request(url, headers={"Accept": "application/fhir+json"})
+        opener = build_opener(_NoRedirects, HTTPSHandler(context=system_context()))
         try:
             try:
-                response = build_opener(_NoRedirects).open(request, timeout=_left(deadline))
+                response = opener.open(request, timeout=_left(deadline))
             except HTTPError as refusal:
                 response = refusal
             with response:
@@ -123,7 +125,8 @@ class FhirServer:
             cause = getattr(error, "reason", error)
             if isinstance(cause, TimeoutError):
                 raise UserError(f"{self._host} did not answer in {SECONDS:g} seconds.") from None
-            raise UserError(f"{self._host} can't be reached ({cause}).") from None
+            said = cause if isinstance(cause, str) else connection_fault(error)
+            raise UserError(f"{self._host} can't be reached ({said}).") from None
         try:
             answer = dict(json.loads(content))
         except (ValueError, TypeError, RecursionError):

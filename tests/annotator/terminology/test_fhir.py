@@ -9,6 +9,7 @@ import pytest
 
 from annotator.errors import UserError
 from annotator.terminology import fhir
+from tests.support.certificates import Authority
 
 _FULL_NAME = {"use": {"code": "900000000000003001"}, "value": "Pain (finding)"}
 CONCEPTS = [
@@ -105,3 +106,17 @@ def test_a_servers_faults_are_explained(shelf, server, monkeypatch):
     monkeypatch.setattr(fhir, "SECONDS", 0.2)
     with pytest.raises(UserError, match="did not answer in"):
         shelf.search("slow")
+
+
+def test_a_private_authority_is_trusted_once_the_system_trusts_it(tmp_path, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    authority = Authority(tmp_path, monkeypatch)
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.asked = []
+        remote = fhir.FhirServer(f"{authority.secure(server)}/fhir", fhir.ALL_OF_SNOMED)
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        with pytest.raises(UserError, match=r"certificate is not trusted.*add its authority"):
+            remote.probe()
+        authority.trust()
+        assert remote.probe() == (fhir.SNOMED, "20260131")
+        server.shutdown()
