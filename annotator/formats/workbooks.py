@@ -5,13 +5,14 @@ import io
 import re
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from annotator.formats import limits
 from annotator.formats.archives import open_zip
 from annotator.formats.columns import ColumnChoice
+from annotator.formats.fonts import in_font, in_position
 from annotator.formats.names import split_extension
 from annotator.formats.records import Finding, FormatError, Remark
 from annotator.formats.sources import Entry
@@ -41,9 +42,10 @@ def read_workbook(entry: Entry, choice_for: Callable[[str], ColumnChoice]) -> It
         if sheet.sheet_state != "visible":
             yield Remark("skipped", where, "The sheet is hidden.")
             continue
+        struck: set[int] = set()
         try:
             yield from read_table(
-                partial(_rows, sheet, where),
+                partial(_rows, sheet, where, struck=struck),
                 where=where,
                 stem=stem if alone else f"{stem}/{sheet.title}",
                 unit="row",
@@ -51,6 +53,10 @@ def read_workbook(entry: Entry, choice_for: Callable[[str], ColumnChoice]) -> It
             )
         except FormatError as error:
             yield error
+            continue
+        for number in sorted(struck):
+            message = "It has struck-through text, which now reads like the rest."
+            yield Remark("flagged", f"{where}, row {number}", message)
 
 
 def _sheets(entry: Entry) -> list[Any]:
@@ -59,27 +65,67 @@ def _sheets(entry: Entry) -> list[Any]:
     content = io.BytesIO(entry.read(limits.PARSED_WHOLE_BYTES))
     open_zip(content, entry.where, limits.PARSED_WHOLE_BYTES)
     with _as_workbook(entry.where):
-        return list(openpyxl.load_workbook(content, read_only=True, data_only=True).worksheets)
+        book = openpyxl.load_workbook(content, read_only=True, data_only=True, rich_text=True)
+        return list(book.worksheets)
 
 
-def _rows(sheet: Any, where: str, show: Callable[[Any], str] | None = None) -> Iterator[Row]:
-    sheet.reset_dimensions()  # some programs state a wrong size, which would cut the sheet short
-    rows = sheet.iter_rows()
-    for number in range(1, _LAST_ROW + 1):
+def _rows(
+    sheet: Any, where: str, show: Callable[[Any], str] | None = None, struck: set[int] | None = None
+) -> Iterator[Row]:
+    """The numbers of the rows with struck-through text are added to `struck`."""
+    rows = _stored_rows(sheet)
+    for _ in range(_LAST_ROW):
         with _as_workbook(where):
-            if (cells := next(rows, None)) is None:
+            if (row := next(rows, None)) is None:
                 return
+            number, cells = row
             shown = [(show or _shown)(cell) for cell in cells]
+            if struck is not None and any(x.strike for cell in cells for _, x in _runs(cell)):
+                struck.add(number)
         yield number, shown
+
+
+def _stored_rows(sheet: Any) -> Iterator[tuple[int, Any]]:
+    """As `iter_rows`, which drops the fonts of text that is stored within its cell."""
+    from openpyxl.worksheet._reader import WorkSheetParser
+
+    book = sheet.parent
+    with sheet._get_source() as source:
+        dates = book.epoch, book._date_formats, book._timedelta_formats
+        parser = WorkSheetParser(source, sheet._shared_strings, True, *dates, rich_text=True)
+        for number, cells in parser.parse():
+            yield number, sheet._get_row(cells)
 
 
 _LAST_ROW = 1_048_576  # Excel's
 
 
+class _Font(NamedTuple):
+    name: str = ""
+    position: str = ""
+    strike: bool = False
+
+
+def _runs(cell: Any) -> Iterator[tuple[str, _Font]]:
+    """The pieces of a cell's text, each with its own font or the cell's."""
+    if not isinstance(cell.value, str | list):
+        return
+    font = _Font()
+    with suppress(IndexError):  # some programs name a style that they don't write
+        font = _Font(cell.font.name or "", cell.font.vertAlign or "", bool(cell.font.strike))
+    for run in [cell.value] if isinstance(cell.value, str) else cell.value:
+        if isinstance(run, str):
+            yield run, font
+        else:
+            own = run.font
+            yield run.text, _Font(own.rFont or font.name, own.vertAlign or "", bool(own.strike))
+
+
 def _shown(cell: Any) -> str:
     value = cell.value
-    if isinstance(value, str):
-        return _ESCAPED.sub(lambda found: chr(int(found[1], 16)), value)
+    if isinstance(value, str | list):
+        runs = ((_ESCAPED.sub(lambda x: chr(int(x[1], 16)), text), y) for text, y in _runs(cell))
+        return "".join(in_position(in_font(text, font.name), font.position) for text, font in runs)
     if isinstance(value, datetime.datetime):
         return value.isoformat(" ").removesuffix(" 00:00:00")
     if isinstance(value, bool):
