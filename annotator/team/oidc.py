@@ -30,13 +30,13 @@ logger = logging.getLogger(__name__)
 _FAILURES = (AuthlibBaseError, JoseError, OSError, ValueError, KeyError, RuntimeError)
 
 
-class _Session(OAuth2Session):  # type: ignore[misc]
+class _Session(OAuth2Session):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         trust_the_system(self)
 
 
-class _App(DjangoOAuth2App):  # type: ignore[misc]
+class _App(DjangoOAuth2App):
     client_cls = _Session
 
 
