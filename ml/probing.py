@@ -1,22 +1,25 @@
-"""What this machine has: `python -m ml.probing gpus`, or `encoder NAME`. It prints JSON."""
+"""What this machine has: `python -m ml.probing device`, or `encoder NAME`. It prints JSON."""
 
 import json
 import os
 import sys
 
+from ml.errors import ModelError
+from ml.probe_process import DeviceReport
 
-def gpus() -> tuple[list[str], bool]:
-    """The names of those that can add two numbers, and whether torch was built with CUDA."""
+
+def _device() -> DeviceReport:
     import torch
 
-    working = (x for x in range(torch.cuda.device_count()) if torch.ones(2, device=x).sum() == 2)
-    return [torch.cuda.get_device_name(x) for x in working], torch.version.cuda is not None
+    from ml.devices import find_device
+
+    device, notice = find_device(None)
+    gpu = torch.cuda.get_device_name(device.index) if device.type == "cuda" else ""
+    return DeviceReport(gpu, notice, torch.version.cuda is not None)
 
 
-def encoder(name: str) -> str:
-    """Why it can't be loaded without a download, if it can't."""
+def _encoder(name: str) -> str:
     os.environ["HF_HUB_OFFLINE"] = "1"
-    from ml.errors import ModelError
     from ml.pretrained import fetch
 
     try:
@@ -27,4 +30,8 @@ def encoder(name: str) -> str:
 
 
 if __name__ == "__main__":
-    print(json.dumps(gpus() if sys.argv[1] == "gpus" else encoder(sys.argv[2])))
+    try:
+        answer = _device() if sys.argv[1] == "device" else _encoder(sys.argv[2])
+        print(json.dumps({"answer": answer}))
+    except ModelError as error:
+        print(json.dumps({"error": str(error)}))

@@ -1,15 +1,11 @@
 """What `suture doctor` checks. It asks no machine but the database's and the broker's."""
 
-import json
 import shutil
 import socket
-import subprocess
-import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from enum import StrEnum
 from pathlib import Path
-from typing import Any
 
 from django.conf import settings
 from django.db import Error, connection
@@ -23,8 +19,11 @@ from annotator.learning.model_settings import settings_for
 from annotator.learning.models import ModelVersion, models_folder
 from annotator.terminology.models import Terminology, terminologies_folder
 from annotator.wording import count
+from ml.errors import ModelError
 from ml.presets import NO_ENCODER, PRESETS
+from ml.probe_process import probe_encoder
 from webapp.broker import declare_queues, is_embedded
+from webapp.gpu_check import check_gpu
 
 _GB = 1024**3
 _LEAST_ROOM, _LITTLE_ROOM = 0.5 * _GB, 5 * _GB
@@ -42,7 +41,7 @@ Findings = Iterator[tuple[Verdict, str]]
 def findings(check: str) -> Findings:
     try:
         yield from CHECKS[check]()
-    except (UserError, Error, OSError) as error:
+    except (UserError, ModelError, Error, OSError) as error:
         yield Verdict.FAIL, " ".join(str(error).split())
 
 
@@ -83,12 +82,8 @@ def _this_host() -> Findings:
 
 
 def _gpu() -> Findings:
-    names, has_cuda = _ask_torch("gpus")
-    why = "torch finds none" if has_cuda else "this build of torch has no CUDA"
-    if names:
-        yield Verdict.OK, ", ".join(names)
-    else:
-        yield Verdict.NOTE, f"None on this machine ({why}). Models train on the CPU."
+    on_gpu, said = check_gpu()
+    yield Verdict.OK if on_gpu else Verdict.NOTE, said
 
 
 def _disk() -> Findings:
@@ -118,23 +113,13 @@ def _encoders() -> Findings:
         if name == NO_ENCODER:
             yield Verdict.NOTE, "None is chosen, and so a weaker network trains."
             continue
-        problem = _ask_torch("encoder", name)
+        problem = probe_encoder(name)
         if not problem:
             yield Verdict.OK, f"{name} loads from this machine"
         elif Path(name).is_absolute():
             yield Verdict.FAIL, problem
         else:
             yield Verdict.NOTE, f"{name} is not on this machine. Its first use downloads it."
-
-
-def _ask_torch(*question: str) -> Any:
-    """In a process of its own, which a broken driver may take down."""
-    command = [sys.executable, "-P", "-m", "ml.probing", *question]
-    done = subprocess.run(command, capture_output=True, text=True)
-    if done.returncode:
-        cause = done.stderr.strip().rpartition("\n")[2] or f"status {done.returncode}"
-        raise UserError(f"torch does not start: {cause}")
-    return json.loads(done.stdout.splitlines()[-1])
 
 
 CHECKS: dict[str, Callable[[], Findings]] = {

@@ -5,6 +5,8 @@ import re
 from urllib.parse import urlsplit
 
 from annotator.errors import UserError
+from ml.device_setting import device_setting
+from ml.errors import ModelError
 
 _SITE = re.compile(r"(https?)://([a-z0-9._-]+|\[[0-9a-f:]+\])(:[0-9]{1,5})?/?")
 _USUAL_PORTS = {"http": ":80", "https": ":443"}
@@ -24,6 +26,13 @@ def choice(name: str, default: str, *others: str) -> str:
     if (value := _value(name).lower() or default) not in (default, *others):
         raise UserError(f"{name} must be {' or '.join([default, *others])}, and is “{value}”.")
     return value
+
+
+def device() -> str:
+    try:
+        return device_setting()
+    except ModelError as error:
+        raise UserError(str(error)) from None
 
 
 def site() -> tuple[str, str]:

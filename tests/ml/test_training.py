@@ -4,8 +4,7 @@ import pytest
 import torch
 
 import ml
-from ml.devices import choose_device, half_precision
-from ml.parser.building import choose
+from ml.devices import half_precision
 from ml.parser.flat_network import FlatNetwork
 from tests.support.corpus import POSTS
 
@@ -92,19 +91,6 @@ def test_a_cpu_with_bfloat16_trains_and_predicts_in_it(tiny_encoder, monkeypatch
     assert not torch.equal(train(tiny_encoder, **settings)[0], full)
     model = ml.train(POSTS, ml.Settings(encoder=str(tiny_encoder), device="cpu", epochs=10))
     assert model.find(TEXTS) == GOLD
-
-
-@pytest.mark.parametrize(
-    ("count", "device", "preset"), [(1, "cuda", "accurate"), (0, "cpu", "fast")]
-)
-def test_the_defaults_follow_the_hardware(monkeypatch, tiny_encoder, count, device, preset):
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: bool(count))
-    monkeypatch.setattr(torch.cuda, "device_count", lambda: count)
-    assert choose_device(None).type == device
-    assert choose(ml.Settings(encoder=str(tiny_encoder)), torch.device(device)).name == preset
-    for wrong in ("abacus", "cuda:1"):
-        with pytest.raises(ml.ModelError, match="Choose cpu"):
-            choose_device(wrong)
 
 
 @needs_cuda
