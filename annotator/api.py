@@ -1,7 +1,8 @@
 """What every API view shares: who may use it, its audit, paging, downloads and errors."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing
 from typing import Any
 
 from django.db import InterfaceError, OperationalError
@@ -20,10 +21,14 @@ from annotator.audit.log import record
 from annotator.audit.models import Action
 from annotator.corpus.models import Project
 from annotator.errors import ConflictError, UserError
+from annotator.snapshot import on_own_connection
+from annotator.storage_faults import storage_fault
 from annotator.team.models import Role, User
 
 logger = logging.getLogger(__name__)
 _LARGEST_ID = 2**53
+# With its lone quote it is neither JSON nor CSV. A zip lacks its directory by then.
+_BROKEN_OFF = b'"THIS FILE IS INCOMPLETE: the download broke off here.'
 Shape = serializers.Serializer[Any]
 
 
@@ -122,10 +127,26 @@ def validated(shape: type[Shape], data: Any) -> Any:
 
 
 def download(content: Iterable[bytes], name: str, content_type: str) -> StreamingHttpResponse:
+    """A fault before the first piece is an error's answer, and a later one spoils the file."""
+    pieces = on_own_connection(content)
+    stream = _spoiled_by_a_fault(next(pieces, b""), pieces)
+    next(stream)
     disposition = content_disposition_header(as_attachment=True, filename=name) or "attachment"
     return StreamingHttpResponse(
-        content, content_type=content_type, headers={"Content-Disposition": disposition}
+        stream, content_type=content_type, headers={"Content-Disposition": disposition}
     )
+
+
+def _spoiled_by_a_fault(first: bytes, rest: Generator[bytes, None, None]) -> Iterator[bytes]:
+    with closing(rest):
+        yield b""  # for the caller: a generator that has not begun would close nothing
+        yield first
+        try:
+            yield from rest
+        except Exception:
+            # The connection breaks too, but a proxy may pass that off as the end of the file.
+            yield _BROKEN_OFF
+            raise
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
@@ -133,6 +154,9 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
         return Response({"detail": str(error)}, 409 if isinstance(error, ConflictError) else 400)
     if isinstance(error, Http404) and "matches the given query" in str(error):  # it names a table
         error = NotFound()
+    if cause := storage_fault(error):
+        logger.error(cause)
+        return Response({"detail": cause}, 503)
     if isinstance(error, OperationalError | InterfaceError):
         logger.error("The database failed", exc_info=error)
         return Response({"detail": "The database does not answer. Try again in a moment."}, 503)

@@ -7,6 +7,8 @@ from django.conf import settings
 from django.core.management import BaseCommand, call_command
 from filelock import FileLock
 
+from annotator.errors import UserError
+from annotator.storage_faults import home_fault
 from annotator.upkeep.states import is_behind
 from annotator.upkeep.using import using_the_data
 
@@ -31,6 +33,13 @@ class SutureCommand(BaseCommand):
 
 
 def migrate_if_needed() -> None:
+    if not is_behind():
+        return
+    if fault := home_fault():
+        raise UserError(
+            f"{fault} The database has to be upgraded before anything else can use it. "
+            "`suture backup` can take it to another disk as it is, to be restored there."
+        )
     with FileLock(settings.SUTURE_HOME / "migrate.lock"):
         if is_behind():
             call_command("migrate", interactive=False, verbosity=0, skip_checks=True)

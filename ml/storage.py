@@ -1,5 +1,6 @@
 """A model's folder: safetensors and JSON, never a pickle, and either whole or absent."""
 
+import hashlib
 import json
 import os
 import shutil
@@ -9,10 +10,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from safetensors import SafetensorError, safe_open
+
 from ml.errors import ModelError
 
 FORMAT = 1
 MANIFEST = "model.json"
+WEIGHTS, ENCODER_SETTINGS = "head.safetensors", "encoder/config.json"
+PARTS = (WEIGHTS, ENCODER_SETTINGS, "encoder/model.safetensors", "encoder/tokenizer.json")
 
 
 @contextmanager
@@ -24,7 +29,9 @@ def writing_model(folder: Path, manifest: dict[str, Any]) -> Iterator[Path]:
     temporary.mkdir(parents=True)
     try:
         yield temporary
-        (temporary / MANIFEST).write_text(json.dumps({"format": FORMAT, **manifest}, indent=2))
+        sums = {part: _sha256(temporary / part) for part in PARTS if (temporary / part).exists()}
+        whole = {"format": FORMAT, **manifest, "sha256": sums}
+        (temporary / MANIFEST).write_text(json.dumps(whole, indent=2))
         for file in filter(Path.is_file, temporary.rglob("*")):
             with file.open("rb") as written:  # or a power cut could leave the name without them
                 os.fsync(written.fileno())
@@ -45,3 +52,30 @@ def read_manifest(folder: Path) -> dict[str, Any]:
             f"{FORMAT}. Upgrade Suture."
         )
     return manifest
+
+
+def check_model(folder: Path) -> None:
+    """Raise ModelError unless all of the model's files are there and whole. It needs no torch."""
+    if not folder.is_dir():
+        raise ModelError(f"{folder} is missing.")
+    manifest = read_manifest(folder)
+    sums = manifest.get("sha256", {})  # the first release's models have none
+    for part in PARTS if manifest.get("has_encoder") else [WEIGHTS]:
+        file = folder / part
+        try:
+            if file.suffix == ".json":
+                json.loads(file.read_bytes())
+            else:
+                with safe_open(file, "numpy"):  # it compares the header with the file's size
+                    pass
+            if part in sums and _sha256(file) != sums[part]:
+                raise ValueError("its checksum differs")
+        except FileNotFoundError as error:
+            raise ModelError(f"{file} is missing.") from error
+        except (OSError, ValueError, TypeError, SafetensorError) as error:
+            raise ModelError(f"{file} is damaged ({error}).") from error
+
+
+def _sha256(file: Path) -> str:
+    with file.open("rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest()

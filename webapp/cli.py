@@ -36,6 +36,14 @@ def _nobody_reads() -> bool:
     return bool(output.poll(0))
 
 
+def _explained(error: Exception) -> str:
+    from annotator.storage_faults import storage_fault  # Django is slow to import
+
+    if isinstance(error, UserError | OSError):
+        return str(error)
+    return storage_fault(error) or f"{type(error).__name__}: {error}"
+
+
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal that knows only ASCII is no error
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -61,5 +69,4 @@ def main() -> None:
         if isinstance(error, BrokenPipeError) and _nobody_reads():  # as after `| head`
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             sys.exit(141)
-        known = isinstance(error, UserError | OSError)
-        sys.exit(str(error) if known else f"{type(error).__name__}: {error}")
+        sys.exit(_explained(error))

@@ -16,14 +16,21 @@ from annotator.errors import UserError
 from annotator.jobs.kinds import QUEUES
 from annotator.jobs.presence import SCHEDULER, workers_of
 from annotator.learning.model_settings import settings_for
-from annotator.learning.models import ModelVersion, models_folder
-from annotator.terminology.models import Terminology, terminologies_folder
+from annotator.learning.models import models_folder
+from annotator.storage_faults import storage_fault, why_unwritable
+from annotator.terminology.models import terminologies_folder
+from annotator.upkeep.integrity import ADVICE, file_faults, sqlite_damage, text_fault
+from annotator.upkeep.states import applied_migrations, models_after
 from annotator.wording import count
 from ml.errors import ModelError
 from ml.presets import NO_ENCODER, PRESETS
 from ml.probe_process import probe_encoder
 from webapp.broker import declare_queues, is_embedded
+<<<<<<< Updated upstream
 from webapp.gpu_check import check_gpu
+=======
+from webapp.home import open_to_others
+>>>>>>> Stashed changes
 
 _GB = 1024**3
 _LEAST_ROOM, _LITTLE_ROOM = 0.5 * _GB, 5 * _GB
@@ -41,17 +48,26 @@ Findings = Iterator[tuple[Verdict, str]]
 def findings(check: str) -> Findings:
     try:
         yield from CHECKS[check]()
+<<<<<<< Updated upstream
     except (UserError, ModelError, Error, OSError) as error:
         yield Verdict.FAIL, " ".join(str(error).split())
+=======
+    except (UserError, Error, OSError) as error:
+        yield Verdict.FAIL, storage_fault(error) or " ".join(str(error).split())
+>>>>>>> Stashed changes
 
 
 def _database() -> Findings:
+    restore = "Restore a backup, with `suture restore FILE --replace`."
+    if damage := sqlite_damage():
+        raise UserError(f"It is damaged ({damage}). {restore}")
     migrate_if_needed()
     if connection.vendor == "sqlite":
-        with connection.cursor() as cursor:
-            cursor.execute("PRAGMA quick_check(1)")
-            if (said := cursor.fetchone()[0]) != "ok":
-                raise UserError(f"It is damaged ({said}). Restore a backup.")
+        for row in Document.objects.values_list("id", "text", "text_hash").iterator(100):
+            if fault := text_fault(*row):
+                raise UserError(f"{fault} {restore}")
+    if fault := why_unwritable():
+        yield Verdict.FAIL, fault
     version = ".".join(map(str, connection.get_database_version()))
     held = count(Project.objects.count(), "project"), count(Document.objects.count(), "document")
     yield Verdict.OK, f"{connection.display_name} {version}, with {' and '.join(held)}"
@@ -93,17 +109,18 @@ def _disk() -> Findings:
             tempfile.TemporaryFile(dir=folder).close()
         except OSError as error:
             yield Verdict.FAIL, f"{folder} can't be written to ({error.strerror})."
-    free = min(shutil.disk_usage(x).free for x in (settings.SUTURE_HOME, models_folder()))
+    folders = filter(Path.exists, (settings.SUTURE_HOME, models_folder()))
+    free = min(shutil.disk_usage(x).free for x in folders)
     verdict = (
         Verdict.FAIL if free < _LEAST_ROOM else Verdict.NOTE if free < _LITTLE_ROOM else Verdict.OK
     )
     yield verdict, f"{free / _GB:,.1f} GB free for {settings.SUTURE_HOME}"
-    for version in ModelVersion.objects.filter(is_current=True).defer("snapshot"):
-        if not version.folder.is_dir():
-            yield Verdict.FAIL, f"The model of {version.project.name} is not in {version.folder}."
-    for terminology in Terminology.objects.exclude(file_name=""):
-        if not (file := terminologies_folder() / terminology.file_name).is_file():
-            yield Verdict.FAIL, f"The terminology {terminology.name} is not in {file}."
+    for entry in open_to_others(settings.SUTURE_HOME):
+        yield Verdict.FAIL, f"Other users may read {entry}, and Suture can't change that."
+    for fault in (faults := file_faults(models_after(applied_migrations()))).values():
+        yield Verdict.FAIL, fault
+    if faults:
+        yield Verdict.NOTE, ADVICE
 
 
 def _encoders() -> Findings:

@@ -1,8 +1,12 @@
-"""Headers that keep clinical text out of other sites and out of the browser's disk cache."""
+"""What every page gets: headers that keep it private, and the cause if the disk fails it."""
 
 from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.deprecation import MiddlewareMixin
+
+from annotator.storage_faults import storage_fault
 
 Handler = Callable[[HttpRequest], HttpResponse]
 _POLICY = (
@@ -12,6 +16,8 @@ _POLICY = (
 
 
 def keep_private(get_response: Handler) -> Handler:
+    """Keep clinical text out of other sites, and out of the browser's disk cache."""
+
     def handle(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
         response["Content-Security-Policy"] = _POLICY
@@ -19,3 +25,9 @@ def keep_private(get_response: Handler) -> Handler:
         return response
 
     return handle
+
+
+class NameStorageFaults(MiddlewareMixin):
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        cause = storage_fault(error)
+        return render(request, "503.html", {"cause": cause}, status=503) if cause else None

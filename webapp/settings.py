@@ -76,6 +76,7 @@ MIDDLEWARE = [
     "annotator.team.idling.end_idle_logins",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "webapp.middleware.NameStorageFaults",
 ]
 ROOT_URLCONF = "webapp.urls"
 TEMPLATES = [{"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True}]
@@ -96,15 +97,10 @@ if _url := os.environ.get("DATABASE_URL"):
 else:
     DATABASES = {
         "default": {
-            "ENGINE": "django.db.backends.sqlite3",
+            "ENGINE": "webapp.sqlite",
             "NAME": SUTURE_HOME / "suture.sqlite3",
             # IMMEDIATE makes a writer wait at BEGIN, where waiting works, and not half-way.
-            "OPTIONS": {
-                "transaction_mode": "IMMEDIATE",
-                "timeout": 30,
-                # What is deleted is overwritten, and not left in free pages.
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",
-            },
+            "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 30},
         }
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -120,6 +116,7 @@ LOGOUT_REDIRECT_URL = "login"
 # Cookies are shared by every port of localhost, so the default names would meet other apps'.
 SESSION_COOKIE_NAME = "suture_session"
 CSRF_COOKIE_NAME = "suture_csrf"
+SESSION_ENGINE = "annotator.team.sessions"
 
 DATA_UPLOAD_MAX_MEMORY_SIZE = limits.FILE_BYTES
 

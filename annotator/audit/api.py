@@ -43,7 +43,9 @@ class EntrySerializer(Shape):
     action = serializers.ChoiceField(Action.choices)
     project = serializers.CharField()
     document_id = serializers.IntegerField(allow_null=True)
-    document = serializers.CharField(source="name", help_text="Empty outside your projects.")
+    document = serializers.CharField(
+        source="name", help_text="Empty outside your projects, and once it is deleted."
+    )
     detail = serializers.CharField()
 
 

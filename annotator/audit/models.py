@@ -18,7 +18,10 @@ class Action(models.TextChoices):
 
 
 class Entry(models.Model):
-    """Rows are only ever added. They have ids and names, and no foreign keys."""
+    """Rows are only ever added, and have no foreign keys.
+
+    A document is known by its id alone, since its name may be a patient's.
+    """
 
     at = models.DateTimeField(default=timezone.now)
     username = models.CharField(max_length=150)  # empty for a command, or for Suture itself
@@ -26,7 +29,6 @@ class Entry(models.Model):
     project_id = models.BigIntegerField(null=True)
     project = models.TextField(blank=True)
     document_id = models.BigIntegerField(null=True)
-    document = models.TextField(blank=True)
     detail = models.TextField(blank=True)
 
     class Meta:

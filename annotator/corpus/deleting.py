@@ -1,10 +1,11 @@
-"""Deleting a document or a project, with every trace of its text in the database."""
+"""Deleting a document or a project, with every trace of its text and name in the database."""
 
+import re
 import shutil
 from typing import Any
 
-from django.db import connection, transaction
-from django.db.models import Exists, OuterRef
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q
 
 from annotator.audit.log import record
 from annotator.audit.models import Action
@@ -14,14 +15,16 @@ from annotator.corpus.uploads import discard_upload
 from annotator.editing.services import locked
 from annotator.errors import UserError
 from annotator.finding.models import Labelled
+from annotator.formats.names import last_part
 from annotator.jobs.models import ACTIVE, State
 from annotator.learning import remembering
 from annotator.learning.models import models_folder
-from annotator.pragmas import pragmas
+from annotator.snapshot import empty_log
 from annotator.team.models import User
 from ml.mentions import phrase_of
 
 _AT_ONCE = 200
+_NAMING = ["paths", "ids"]  # the parameters of a load that name files
 
 
 def delete_document(*, project: Project, document_id: int, user: User) -> None:
@@ -30,7 +33,7 @@ def delete_document(*, project: Project, document_id: int, user: User) -> None:
         document = locked(project, document_id)
         record(Action.DELETED, user, document)
         _forget_phrases(document)
-        ReportRow.objects.filter(job__project=project, document=document.name).delete()
+        _forget_name(document)
         document.delete()
     _scrub(project)
 
@@ -40,6 +43,7 @@ def delete_project(*, project: Project, name: str, user: User) -> None:
     if name.strip() != project.name:
         raise UserError(f"To delete this project, give its name: {project.name}")
     record(Action.DELETED, user, project, "The whole project")
+    Project.objects.filter(pk=project.pk).update(is_being_deleted=True)
     project.jobs.filter(state__in=ACTIVE).update(state=State.CANCELLED, claim=None)
     for upload in project.uploads.all():
         discard_upload(upload=upload)
@@ -56,6 +60,18 @@ def delete_project(*, project: Project, name: str, user: User) -> None:
     for checkpoint in models_folder().glob(f".checkpoint-{project.pk}.*"):
         checkpoint.unlink(missing_ok=True)
     _scrub(project)
+
+
+def _forget_name(document: Document) -> None:
+    """Load reports keep its number. Its file's name, and what they said of it, may identify."""
+    its_file = rf"(^|/){re.escape(last_part(document.name))}\.[A-Za-z.]+(,|$)"
+    its = Q(document=document.name) | Q(document="", source__regex=its_file)
+    rows = ReportRow.objects.filter(its, job__project=document.project)
+    rows.update(source=f"Deleted document {document.pk}", document="", message="")
+    loads = document.project.jobs.filter(kind="load", parameters__has_any_keys=_NAMING)
+    for job in loads.exclude(state__in=ACTIVE):
+        job.parameters = {x: y for x, y in job.parameters.items() if x not in _NAMING}
+        job.save(update_fields=["parameters"])
 
 
 def _forget_phrases(document: Document) -> None:
@@ -75,7 +91,4 @@ def _forget_phrases(document: Document) -> None:
 def _scrub(project: Project) -> None:
     """SQLite has overwritten the rows, but its log still has their old pages."""
     remembering.forget(project)
-    if connection.vendor == "sqlite":
-        # Writers wait while this waits for readers, and a backup may read for long.
-        with pragmas(busy_timeout=2000), connection.cursor() as cursor:
-            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    empty_log(wait_ms=2000)

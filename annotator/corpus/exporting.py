@@ -1,6 +1,7 @@
 """A project's reference work, or one person's own, as files. It streams, and needs no worker."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -13,12 +14,13 @@ from annotator.corpus import documents
 from annotator.corpus.metadata import metadata_of
 from annotator.corpus.models import Document, Project, Status
 from annotator.editing.reading import details_by_set, mentions_by_set
-from annotator.errors import UserError
+from annotator.errors import ConflictError, UserError
 from annotator.formats import targets, writing
-from annotator.formats.json_lines import RECORD_FILE
+from annotator.formats.export_folder import write_folder
 from annotator.formats.records import FileMention, LabelStyle, Outgoing
 from annotator.formats.writing import File, Scheme
 from annotator.learning.suggestions import open_suggestions
+from annotator.snapshot import snapshot
 from annotator.team.models import User
 
 Selection = Literal["accepted", "all", "suggestions"]
@@ -60,39 +62,56 @@ class Export:
             "suggestions": documents.not_accepted,
         }[self.selection](self.project)
 
-    def files(self) -> Iterator[File]:
-        scheme = scheme_of(self.project)
-        if self.format == "jsonl":
-            yield File("documents.jsonl", writing.json_lines_content(self._documents(), scheme))
-        elif self.format == "csv":
-            yield File("mentions.csv", writing.mentions_csv_content(self._documents()))
-        else:
-            yield from writing.brat_files(self._documents(), scheme, record=self.selection == "all")
+    def files(self) -> Generator[File, None, None]:
+        """Use each file's content before asking for the next file."""
+        with snapshot():
+            project = Project.objects.filter(pk=self.project.pk).first()
+            if project is None or project.is_being_deleted:
+                raise ConflictError(
+                    f"{self.project.name} is being deleted, and some documents are gone already. "
+                    "If the deletion was cut off, delete it again."
+                )
+            self.project = project
+            scheme, documents = scheme_of(project), self._documents()
+            if self.format == "jsonl":
+                yield File("documents.jsonl", writing.json_lines_content(documents, scheme))
+            elif self.format == "csv":
+                yield File("mentions.csv", writing.mentions_csv_content(documents))
+            else:
+                yield from writing.brat_files(documents, scheme)
 
-    def as_one_file(self) -> Iterator[bytes]:
+    def as_one_file(self, *, zipped: bool = False) -> Generator[bytes, None, None]:
         """A zip for brat, and otherwise the format's one file."""
-        if self.format == "brat":
-            return targets.zipped(self.files())
-        return (piece for file in self.files() for piece in file.content)
+        with closing(self.files()) as files:
+            if zipped or self.format == "brat":
+                yield from targets.zipped(files)
+            else:
+                for file in files:
+                    yield from file.content
 
     def write(self, out: Path) -> None:
         suffix = "" if out.is_dir() else out.suffix.lower()
-        if suffix == ".zip":
-            targets.write_file(out, targets.zipped(self.files()))
-        elif suffix == f".{self.format}" and self.format != "brat":
-            targets.write_file(out, self.as_one_file())
-        elif suffix in _NO_FOLDERS:
-            own = "" if self.format == "brat" else f", a .{self.format}"
-            raise UserError(
-                f"An export as {self.format} is no {suffix} file. Name a folder{own} or a .zip."
-            )
-        elif self.format == "brat" and self.selection != "all" and (out / RECORD_FILE).exists():
-            raise UserError(
-                f"{out} holds an export made with --all, whose record of statuses would no longer "
-                "match the files. Export to another folder, or with --all."
-            )
-        else:
-            targets.write_folder(out, self.files())
+        try:
+            if suffix == ".zip" or (suffix == f".{self.format}" and self.format != "brat"):
+                with closing(self.as_one_file(zipped=suffix == ".zip")) as content:
+                    targets.write_file(out, content)
+            elif suffix in _NO_FOLDERS:
+                own = "" if self.format == "brat" else f", a .{self.format}"
+                raise UserError(
+                    f"An export as {self.format} is no {suffix} file. Name a folder{own} or a .zip."
+                )
+            else:
+                with closing(self.files()) as files:
+                    write_folder(out, files, self._subject)
+        except OSError as error:
+            raise UserError(f"The export could not be written to {out}: {error}") from error
+
+    @property
+    def _subject(self) -> str:
+        """In a folder, an export replaces only an earlier one of the same."""
+        what = "suggestions" if self.selection == "suggestions" else "work"
+        whose = f"{self.person.username}’s" if self.person else "the"
+        return f"{whose} {what} in {self.project.name}, as {self.format}"
 
     def _documents(self) -> Iterator[Outgoing]:
         for ids in documents.in_batches(self.chosen, most=500, characters=2_000_000):

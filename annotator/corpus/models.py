@@ -23,6 +23,7 @@ class Projects(models.Manager["Project"]):
 class Project(models.Model):
     name = models.CharField(max_length=100, unique=True)  # commands find a project by it
     is_demo = models.BooleanField(default=False)
+    is_being_deleted = models.BooleanField(db_default=False, default=False)
     guideline = models.TextField(blank=True, default="")
     conf_files = models.JSONField(default=dict)  # brat's .conf files as loaded, by file name
     double_percent = models.PositiveSmallIntegerField(db_default=0, default=0)  # annotated twice

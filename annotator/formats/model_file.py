@@ -13,17 +13,9 @@ from annotator.formats.archives import ZIP_ERRORS, entry_path, open_zip
 from annotator.formats.records import FormatError
 from annotator.formats.targets import zipped
 from annotator.formats.writing import File
-from ml.storage import MANIFEST
+from ml.storage import ENCODER_SETTINGS, MANIFEST, PARTS
 
 SUFFIX = ".suture-model"
-_ENCODER = "encoder/config.json"
-_PARTS = (
-    MANIFEST,
-    "head.safetensors",
-    _ENCODER,
-    "encoder/model.safetensors",
-    "encoder/tokenizer.json",
-)
 ADVICE = "A model file comes from a project's Learning page, or from `suture model --export`."
 
 
@@ -33,7 +25,7 @@ def packed(folder: Path, renamed: Mapping[str, str]) -> Iterator[bytes]:
             yield from iter(partial(file.read, limits.MB), b"")
 
     files = [File(MANIFEST, [_with_labels_renamed(folder, renamed)])]
-    files += [File(part, content(part)) for part in _PARTS[1:] if (folder / part).exists()]
+    files += [File(part, content(part)) for part in PARTS if (folder / part).exists()]
     return zipped(files, zipfile.ZIP_STORED)  # weights don't compress
 
 
@@ -53,7 +45,7 @@ def unpack(path: Path, folder: Path) -> None:
         if len(manifests) != 1:
             held = "several models" if manifests else "no model"
             raise FormatError(path.name, f"It holds {held}. {ADVICE}")
-        for part in _PARTS:
+        for part in (MANIFEST, *PARTS):
             if entry := entries.get(manifests[0].removesuffix(MANIFEST) + part):
                 _extract(archive, entry, folder / part, path.name)
     _check(folder, path.name)
@@ -77,8 +69,9 @@ def _check(folder: Path, where: str) -> None:
     labels = _object(folder / MANIFEST, where).get("labels")
     if not isinstance(labels, list) or not all(map(_is_label, labels)) or not labels:
         raise FormatError(where, f"Its {MANIFEST} has no valid list of labels. {ADVICE}")
+    has_encoder = (folder / ENCODER_SETTINGS).exists()
     # With these settings, transformers would fetch code from the hub and run it.
-    settings = _object(folder / _ENCODER, where) if (folder / _ENCODER).exists() else {}
+    settings = _object(folder / ENCODER_SETTINGS, where) if has_encoder else {}
     if any(name == "auto_map" or "_implementation" in name for name in settings):
         raise FormatError(where, "Its encoder asks for code of its own, which Suture never runs.")
 

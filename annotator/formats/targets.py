@@ -1,16 +1,17 @@
-"""Where an export's files go: a streamed zip, a single file, or a folder."""
+"""Where an export's files go: a streamed zip, or a single file."""
 
 import os
+import stat
 import time
 import uuid
 import zipfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from annotator.errors import UserError
 from annotator.formats.writing import File
 
 _CHUNK = 64 * 1024
+_FILE_MODE, FOLDER_MODE = 0o600, 0o700  # an export is as private as the database
 
 
 class _Pipe:
@@ -41,7 +42,7 @@ def zipped(files: Iterable[File], compression: int = zipfile.ZIP_DEFLATED) -> It
         for path, content in files:
             member = zipfile.ZipInfo(path, now)
             member.compress_type = compression
-            member.external_attr = 0o100644 << 16
+            member.external_attr = (stat.S_IFREG | _FILE_MODE) << 16
             with archive.open(member, "w", force_zip64=not isinstance(content, list)) as file:
                 for piece in content:
                     file.write(piece)
@@ -52,35 +53,18 @@ def zipped(files: Iterable[File], compression: int = zipfile.ZIP_DEFLATED) -> It
 
 def write_file(path: Path, content: Iterable[bytes]) -> None:
     """An earlier file of that name stays until the new one is whole."""
-    path.parent.mkdir(parents=True, exist_ok=True)
+    path.parent.mkdir(FOLDER_MODE, parents=True, exist_ok=True)
     temporary = path.with_name(f".{uuid.uuid4().hex}.part")
     try:
-        with temporary.open("wb") as file:
+        with open(temporary, "xb", opener=privately) as file:
             file.writelines(content)
+            file.flush()
+            os.fsync(file.fileno())
         temporary.replace(path)
     finally:
         temporary.unlink(missing_ok=True)
 
 
-def write_folder(folder: Path, files: Iterable[File]) -> None:
-    """Files of the same names are replaced, and others left alone."""
-    folder.mkdir(parents=True, exist_ok=True)
-    root = folder.resolve()
-    made = {""}
-    first_spelling: dict[str, str] = {}
-    for path, content in files:
-        if (below := path.rpartition("/")[0]) not in made:
-            if not (root / below).resolve().is_relative_to(root):
-                raise UserError(f"{folder / below} leads out of {folder}. Export to a new folder.")
-            (root / below).mkdir(parents=True, exist_ok=True)
-            made.add(below)
-        target = f"{root}/{path}"
-        other = first_spelling.setdefault(path.casefold(), path)
-        if other != path and Path(target).exists() and Path(target).samefile(root / other):
-            raise UserError(f"This disk can't tell {path} from {other}. Export to a .zip instead.")
-        with open(target, "wb", opener=_not_through_a_link) as file:
-            file.writelines(content)
-
-
-def _not_through_a_link(path: str, flags: int) -> int:
-    return os.open(path, flags | os.O_NOFOLLOW, 0o666)
+def privately(path: str, flags: int) -> int:
+    """An opener for `open`, whose new files only their owner may read."""
+    return os.open(path, flags, _FILE_MODE)

@@ -1,8 +1,8 @@
 """Documents as the files of an export, a piece at a time."""
 
 import csv
+import gzip
 import io
-import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -42,21 +42,20 @@ class Scheme:
         return with_details(lines, loaded, document.details, self._roles)
 
 
-def brat_files(documents: Iterable[Outgoing], scheme: Scheme, *, record: bool) -> Iterator[File]:
-    usage = Usage()
-    with tempfile.SpooledTemporaryFile(16 * limits.MB) as records:
+def brat_files(documents: Iterable[Outgoing], scheme: Scheme) -> Iterator[File]:
+    usage, packed = Usage(), io.BytesIO()
+    # The record waits in memory, since the disk may be full.
+    with gzip.open(packed, "wb", compresslevel=1) as records:
         for document in documents:
             lines = scheme.lines_of(document)
             usage.add(lines)
-            if record:
-                records.write(json_lines.dump(json_lines.side_record_of(document, lines)))
+            records.write(json_lines.dump(json_lines.side_record_of(document, lines)))
             yield File(f"{document.name}.txt", [document.text.encode()])
             yield File(f"{document.name}.ann", [as_text(lines).encode()])
-        for name, text in conf_files(scheme.conf_files, scheme.labels, usage).items():
-            yield File(name, [text.encode()])
-        if record:
-            records.seek(0)
-            yield File(json_lines.RECORD_FILE, iter(lambda: records.read(limits.MB), b""))
+    for name, text in conf_files(scheme.conf_files, scheme.labels, usage).items():
+        yield File(name, [text.encode()])
+    unpacked = gzip.GzipFile(fileobj=io.BytesIO(packed.getvalue()))
+    yield File(json_lines.RECORD_FILE, iter(lambda: unpacked.read(limits.MB), b""))
 
 
 def json_lines_content(documents: Iterable[Outgoing], scheme: Scheme) -> Iterator[bytes]:

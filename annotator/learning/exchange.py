@@ -18,12 +18,22 @@ from annotator.learning.model_settings import settings_for
 from annotator.learning.models import ModelVersion
 from annotator.learning.snapshots import take_snapshot
 from annotator.learning.suggestions import current_version
+from ml.errors import ModelError
+from ml.storage import check_model
 
 
 def version_file(version: ModelVersion) -> Iterator[bytes]:
-    if version.is_pruned or not version.folder.is_dir():
-        raise UserError(f"The files of version {version.number} have been removed.")
+    _check_files(version)
     return model_file.packed(version.folder, version.project.renamed_labels())
+
+
+def _check_files(version: ModelVersion) -> None:
+    if version.is_pruned:
+        raise UserError(f"The files of version {version.number} have been removed.")
+    try:
+        check_model(version.folder)
+    except ModelError as error:
+        raise UserError(f"Version {version.number} can't be used: {error}") from error
 
 
 def lending_version(project: Project) -> ModelVersion:
@@ -63,6 +73,7 @@ def _bring(given: dict[str, Any], upload: Upload | None, folder: Path) -> str:
         lent = ModelVersion.objects.filter(pk=given["version"], is_pruned=False).first()
         if lent is None:
             raise UserError("That project's model has just been removed. Choose it again.")
+        _check_files(lent)
         shutil.copytree(lent.folder, folder)
         model_file.rename_labels(folder, lent.project.renamed_labels())
         return f"version {lent.number} of {lent.project.name}"
@@ -70,6 +81,11 @@ def _bring(given: dict[str, Any], upload: Upload | None, folder: Path) -> str:
     if len(files) != 1:
         raise UserError("Give exactly one model file.")
     model_file.unpack(files[0], folder)
+    try:
+        check_model(folder)
+    except ModelError as error:
+        cause = str(error).replace(f"{folder}/", "Its ").replace(str(folder), "It")
+        raise UserError(f"{files[0].name} can't be used. {cause}") from error
     return files[0].name
 
 

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from annotator.corpus.documents import accepted, in_batches
 from annotator.corpus.models import Project, Split
 from annotator.editing.reading import mentions_by_set
+from annotator.snapshot import snapshot
 from ml.selection import words_in
 
 
@@ -35,13 +36,14 @@ class Snapshot(NamedTuple):
 
 
 def take_snapshot(project: Project) -> Snapshot:
-    snapshot = Snapshot([], [])
-    for ids in in_batches(accepted(project), most=500, characters=2_000_000):
-        columns = ("split", "set_id", "work__revision", "work__is_aided", "text")
-        rows = list(accepted(project).filter(pk__in=ids).values_list(*columns))
-        mentions = mentions_by_set(row[1] for row in rows)
-        for split, set_id, revision, is_aided, text in rows:
-            own = [(mention.label, mention.fragments) for mention in mentions[set_id]]
-            side = snapshot.train if split == Split.TRAIN else snapshot.holdout
-            side.append(Work(set_id, revision, is_aided, text, own))
-    return snapshot
+    taken = Snapshot([], [])
+    with snapshot():
+        for ids in in_batches(accepted(project), most=500, characters=2_000_000):
+            columns = ("split", "set_id", "work__revision", "work__is_aided", "text")
+            rows = list(accepted(project).filter(pk__in=ids).values_list(*columns))
+            mentions = mentions_by_set(row[1] for row in rows)
+            for split, set_id, revision, is_aided, text in rows:
+                own = [(mention.label, mention.fragments) for mention in mentions[set_id]]
+                side = taken.train if split == Split.TRAIN else taken.holdout
+                side.append(Work(set_id, revision, is_aided, text, own))
+    return taken

@@ -9,6 +9,8 @@ from annotator.corpus.models import Project
 from annotator.errors import UserError
 from annotator.learning.models import ModelVersion
 from annotator.learning.services import ask_for_suggestions
+from ml.errors import ModelError
+from ml.storage import check_model
 
 NEWEST_KEPT = 3
 
@@ -27,6 +29,15 @@ def use_version(*, version: ModelVersion, pinned: bool) -> None:
     ask_for_suggestions(project=version.project)
 
 
+def _is_damaged(version: ModelVersion) -> bool:
+    try:
+        check_model(version.folder)
+    except ModelError as error:
+        cause = error.__cause__  # a disk that fails to answer may answer later
+        return isinstance(cause, FileNotFoundError) or not isinstance(cause, OSError)
+    return False
+
+
 def bring_labels(version: ModelVersion) -> None:
     """An imported model may know some that the project lacks. The caller holds its lock."""
     ensure_labels(version.project, dict.fromkeys(version.report.get("labels", ()), False))
@@ -34,8 +45,9 @@ def bring_labels(version: ModelVersion) -> None:
 
 def prune(project: Project) -> None:
     """The newest stay, the current one, the one that it replaced, and the imported ones that those
-    go back to. All keep their rows."""
+    go back to. Damaged ones go too, unless in use. All keep their rows."""
     versions = project.model_versions.defer("snapshot")
+    damaged = {x.pk for x in versions.filter(is_pruned=False) if _is_damaged(x)}
     with transaction.atomic():
         project.lock()
         kept = set(versions.order_by("-number").values_list("id", flat=True)[:NEWEST_KEPT])
@@ -43,6 +55,6 @@ def prune(project: Project) -> None:
             kept |= {current, parent or current}
         origins = versions.filter(pk__in=kept, origin__isnull=False)
         kept |= set(origins.values_list("origin", flat=True))
-        versions.exclude(pk__in=kept).update(is_pruned=True)
+        versions.exclude(pk__in=kept - damaged).filter(is_current=False).update(is_pruned=True)
     for version in versions.filter(is_pruned=True):
         shutil.rmtree(version.folder, ignore_errors=True)

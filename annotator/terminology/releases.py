@@ -67,6 +67,15 @@ class Release:
     def __init__(self, file: Path) -> None:
         self._file = file
 
+    def check(self) -> None:
+        """Raise UserError unless the file is there and whole."""
+        if not self._file.is_file():
+            raise UserError(f"{self._file} is missing.")
+        with _opened(self._file) as database:
+            database.execute("SELECT 1 FROM concept LIMIT 1")
+            if database.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+                raise UserError(f"{self._file} is damaged.")
+
     def search(
         self, query: str, *, limit: int, offset: int = 0, inactive: bool = False, branch: str = ""
     ) -> list[Concept]:

@@ -1,23 +1,29 @@
 """Writing a backup: one moment of the database and its files, while people work on."""
 
+import fcntl
+import glob
 import json
 import os
+import resource
 import shutil
+import time
+import uuid
 import zipfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import IO, Any, NamedTuple
 
 from django.conf import settings
-from django.db import connection
 from django.utils import timezone
-from filelock import FileLock
 
 from annotator.errors import UserError
+from annotator.formats.targets import privately
+from annotator.snapshot import snapshot
 from annotator.upkeep import layout, states
 from annotator.upkeep.counters import last_id
+from annotator.upkeep.integrity import file_faults, text_fault
 
 Progress = Callable[[int, int, str], None]
 _PASSING = (
@@ -29,47 +35,69 @@ _PASSING = (
 )
 _AT_ONCE = 500
 _KEPT = 3  # of each kind that Suture makes by itself
+_INCOMPLETE = ".incomplete"
 
 
-def back_up(file: Path, progress: Progress) -> layout.Manifest:
-    """An earlier file of that name stays until the new one is whole."""
+class Made(NamedTuple):
+    file: Path
+    manifest: layout.Manifest
+
+    @property
+    def faults(self) -> list[str]:
+        return self.manifest.get("faults", [])
+
+
+class _Moment(NamedTuple):
+    created_at: str
+    migrations: list[states.Migration]
+    tables: dict[str, Any]
+    files: dict[str, IO[bytes]]  # open, so that they outlast a removal
+    faults: list[str]
+
+
+def back_up(file: Path, progress: Progress) -> Made:
+    """An earlier file of that name stays until the new one is whole.
+
+    A backup of damaged data never gets that name: for `a.zip` it is `a.incomplete.zip`. Nothing is
+    written to the data folder, which may be full or read-only.
+    """
+    _check_replaceable(file)
+    try:
+        with _part_of(file) as written:
+            with zipfile.ZipFile(written, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+                made = Made(file, _fill(archive, progress))
+            written.flush()
+            os.fsync(written.fileno())
+            if made.faults:
+                made = made._replace(file=file.with_stem(file.stem + _INCOMPLETE))
+                _check_replaceable(made.file)
+            Path(written.name).replace(made.file)
+    except OSError as error:
+        raise UserError(f"The backup {file} could not be written: {error}") from error
+    return made
+
+
+def back_up_before(what: str, mark: str, progress: Progress) -> Made:
+    """Into the data folder, in place of one with the same `mark`."""
+    return back_up(Path(settings.SUTURE_HOME, "backups", f"before-{what}-{mark}.zip"), progress)
+
+
+def prune_backups(what: str) -> None:
+    """Only after a success, or failed attempts would push out the one that counts.
+
+    Incomplete ones are counted apart, and so push out no whole one.
+    """
+    found = sorted(Path(settings.SUTURE_HOME, "backups").glob(f"before-{what}-*.zip"))
+    for is_incomplete in (False, True):
+        for old in [x for x in found if x.stem.endswith(_INCOMPLETE) == is_incomplete][:-_KEPT]:
+            old.unlink()
+
+
+def _check_replaceable(file: Path) -> None:
     if file.is_dir():
         raise UserError(f"{file} is a folder. Name a file, such as {file / 'suture.zip'}.")
     if file.exists() and file.stat().st_size and not _is_backup(file):
         raise UserError(f"{file} exists and is no backup of Suture. Choose another name.")
-    file.parent.mkdir(parents=True, exist_ok=True)
-    part = file.with_name(f".{file.name}.part")
-    with FileLock(settings.SUTURE_HOME / "backup.lock"):
-        try:
-            part.unlink(missing_ok=True)
-            part.touch(mode=0o600)
-            with part.open("wb") as written:
-                with zipfile.ZipFile(
-                    written, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
-                ) as archive:
-                    manifest = _fill(archive, progress)
-                written.flush()
-                os.fsync(written.fileno())
-            part.replace(file)
-        except OSError as error:
-            raise UserError(f"The backup {file} could not be written: {error}") from error
-        finally:
-            with suppress(OSError):
-                part.unlink()
-    return manifest
-
-
-def back_up_before(what: str, mark: str, progress: Progress) -> Path:
-    """Into the data folder, in place of one with the same `mark`."""
-    file = Path(settings.SUTURE_HOME, "backups", f"before-{what}-{mark}.zip")
-    back_up(file, progress)
-    return file
-
-
-def prune_backups(what: str) -> None:
-    """Only after a success, or failed attempts would push out the one that counts."""
-    for old in sorted(Path(settings.SUTURE_HOME, "backups").glob(f"before-{what}-*.zip"))[:-_KEPT]:
-        old.unlink()
 
 
 def _is_backup(file: Path) -> bool:
@@ -78,57 +106,87 @@ def _is_backup(file: Path) -> bool:
     return False
 
 
+@contextmanager
+def _part_of(file: Path) -> Iterator[IO[bytes]]:
+    """A hidden file beside it. Those that killed backups have left are known by being unlocked."""
+    file.parent.mkdir(parents=True, exist_ok=True)
+    for left in file.parent.glob(f".{glob.escape(file.name)}*.part"):
+        with suppress(OSError), left.open("ab") as opened:
+            fcntl.flock(opened, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            left.unlink()
+    part = file.with_name(f".{file.name}.{uuid.uuid4().hex[:8]}.part")
+    try:
+        with open(part, "xb", opener=privately) as written:
+            with suppress(OSError):  # a network disk may have no locks
+                fcntl.flock(written, fcntl.LOCK_EX)
+            yield written
+    finally:
+        with suppress(OSError):
+            part.unlink()
+
+
 def _fill(archive: zipfile.ZipFile, progress: Progress) -> layout.Manifest:
-    with _held_files() as held:
-        # Before the moment, for what is removed just after it; and after, for what had just come.
-        _hold(held)
-        with _one_moment():
-            created_at, migrations = timezone.now().isoformat(), states.applied_migrations()
-            _hold(held)
-            models = states.models_after(migrations)
-            kept = {label: model for label, model in models.items() if label not in _PASSING}
-            total, done = sum(model._default_manager.count() for model in kept.values()), 0
-            tables: dict[str, layout.Table] = {}
-            for label, model in kept.items():
-                columns, rows = [field.attname for field in model._meta.concrete_fields], 0
-                with archive.open(f"tables/{label}.jsonl", "w", force_zip64=True) as lines:
-                    for batch in _batches(model, columns):
-                        lines.write(
-                            "".join(f"{json.dumps(x, default=str)}\n" for x in batch).encode()
-                        )
-                        rows += len(batch)
-                        progress(done + rows, total, "Backing up the database")
-                tables[label] = {"columns": columns, "rows": rows, "last_id": last_id(model)}
-                done += rows
-        files = sorted(x.relative_to(held).as_posix() for x in held.rglob("*") if x.is_file())
-        for number, name in enumerate(files):
-            progress(number, len(files), "Backing up models and terminologies")
-            packing = zipfile.ZIP_STORED if name.endswith(".safetensors") else None
-            archive.write(held / name, f"files/{name}", packing)
+    with ExitStack() as held:
+        with _moment(held, progress) as moment:
+            tables = _write_tables(archive, moment, progress)
+        for number, (name, content) in enumerate(moment.files.items()):
+            progress(number, len(moment.files), "Backing up models and terminologies")
+            member: Any = f"files/{name}"
+            if name.endswith(".safetensors"):  # weights don't compress
+                member = zipfile.ZipInfo(member, time.localtime()[:6])
+            with archive.open(member, "w", force_zip64=True) as packed:
+                shutil.copyfileobj(content, packed)
     manifest: layout.Manifest = {
         "format": layout.FORMAT,
         "suture": version("suture"),
-        "created_at": created_at,
-        "migrations": migrations,
+        "created_at": moment.created_at,
+        "migrations": moment.migrations,
         "tables": tables,
-        "files": files,
+        "files": list(moment.files),
+        "faults": moment.faults,
     }
     archive.writestr(layout.MANIFEST, json.dumps(manifest, indent=1))
     return manifest
 
 
 @contextmanager
-def _one_moment() -> Iterator[None]:
-    """It begins with the first query. Django's own transaction would keep SQLite's writers out."""
-    how = (
-        "DEFERRED" if connection.vendor == "sqlite" else "ISOLATION LEVEL REPEATABLE READ READ ONLY"
-    )
-    with connection.cursor() as cursor:
-        cursor.execute(f"BEGIN {how}")
-        try:
-            yield
-        finally:
-            cursor.execute("ROLLBACK")
+def _moment(held: ExitStack, progress: Progress) -> Iterator[_Moment]:
+    """A snapshot, and its files. One that is removed just after the snapshot began looks like a
+    fault, so faults count only once another snapshot has shown the same."""
+    earlier: list[str] = []
+    while True:
+        with snapshot():
+            created_at, migrations = timezone.now().isoformat(), states.applied_migrations()
+            files = _open_files(held)
+            tables = states.models_after(migrations)
+            progress(0, 0, "Checking models and terminologies")
+            if (faults := list(file_faults(tables).values())) in ([], earlier):
+                yield _Moment(created_at, migrations, tables, files, faults)
+                return
+        held.close()
+        earlier = faults
+
+
+def _write_tables(
+    archive: zipfile.ZipFile, moment: _Moment, progress: Progress
+) -> dict[str, layout.Table]:
+    kept = {label: model for label, model in moment.tables.items() if label not in _PASSING}
+    total, done = sum(model._default_manager.count() for model in kept.values()), 0
+    tables: dict[str, layout.Table] = {}
+    for label, model in kept.items():
+        columns, rows = [field.attname for field in model._meta.concrete_fields], 0
+        with archive.open(f"tables/{label}.jsonl", "w", force_zip64=True) as lines:
+            for batch in _batches(model, columns):
+                lines.write("".join(f"{json.dumps(x, default=str)}\n" for x in batch).encode())
+                if label == "corpus.document":
+                    at = [columns.index(name) for name in ("id", "text", "text_hash")]
+                    faults = (text_fault(*(row[x] for x in at)) for row in batch)
+                    moment.faults.extend(filter(None, faults))
+                rows += len(batch)
+                progress(done + rows, total, "Backing up the database")
+        tables[label] = {"columns": columns, "rows": rows, "last_id": last_id(model)}
+        done += rows
+    return tables
 
 
 def _batches(model: Any, columns: list[str]) -> Iterator[list[tuple[Any, ...]]]:
@@ -139,33 +197,21 @@ def _batches(model: Any, columns: list[str]) -> Iterator[list[tuple[Any, ...]]]:
         rest = rows.filter(**{f"{key}__gt": batch[-1][columns.index(key)]})
 
 
-@contextmanager
-def _held_files() -> Iterator[Path]:
-    held = Path(settings.SUTURE_HOME, ".backing-up")
-    shutil.rmtree(held, ignore_errors=True)
-    held.mkdir()
-    try:
-        yield held
-    finally:
-        shutil.rmtree(held, ignore_errors=True)
-
-
-def _hold(held: Path) -> None:
-    """As hard links, which take no room and outlast a removal."""
+def _open_files(held: ExitStack) -> dict[str, IO[bytes]]:
     home = Path(settings.SUTURE_HOME)
-    files = [home / layout.SECRET_KEY]
+    paths = [home / layout.SECRET_KEY]
     for top in layout.FOLDERS:
         for folder, below, names in os.walk(home / top, onerror=_unless_removed):
             below[:] = [name for name in below if not name.startswith(".")]  # unfinished
-            files += [Path(folder, name) for name in names if not name.startswith(".")]
-    for file in files:
-        if not (link := held / file.relative_to(home)).exists():
-            link.parent.mkdir(parents=True, exist_ok=True)
-            try:
-                link.hardlink_to(file)
-            except OSError:  # as on another disk
-                with suppress(FileNotFoundError):
-                    shutil.copyfile(file, link)
+            paths += [Path(folder, name) for name in names if not name.startswith(".")]
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, len(paths) + 256)), hard))
+    files: dict[str, IO[bytes]] = {}
+    for path in sorted(paths):
+        with suppress(FileNotFoundError):
+            files[path.relative_to(home).as_posix()] = held.enter_context(path.open("rb"))
+    return files
 
 
 def _unless_removed(error: OSError) -> None:

@@ -5,7 +5,7 @@ tables/APP.MODEL.jsonl   a row a line, as a list in the order of the manifest's 
 files/…                  models, terminologies and the secret key, as in the data folder
 """
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from annotator.upkeep.states import Migration
 from annotator.wording import count
@@ -29,6 +29,7 @@ class Manifest(TypedDict):
     migrations: list[Migration]
     tables: dict[str, Table]
     files: list[str]
+    faults: NotRequired[list[str]]  # what was missing or damaged when it was made
 
 
 def summary(manifest: Manifest) -> str:

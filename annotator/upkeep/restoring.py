@@ -20,13 +20,17 @@ from annotator.errors import UserError
 from annotator.upkeep import layout, states
 from annotator.upkeep.backing_up import Progress
 from annotator.upkeep.counters import set_last_id
+from annotator.upkeep.integrity import file_faults
 from annotator.upkeep.reading import Backup
 
 _AT_ONCE = 500
 
 
-def restore(backup: Backup, progress: Progress) -> None:
-    """In place of whatever is there. Nothing else may be running."""
+def restore(backup: Backup, progress: Progress, aside: Path | None = None) -> None:
+    """In place of whatever is there. Nothing else may be running.
+
+    A damaged SQLite database, and the files that only it names, are moved to the folder `aside`.
+    """
     home, names = Path(settings.SUTURE_HOME), backup.manifest["files"]
     workshop = home / ".restoring"
     shutil.rmtree(workshop, ignore_errors=True)
@@ -35,18 +39,21 @@ def restore(backup: Backup, progress: Progress) -> None:
         for number, name in enumerate(names):
             progress(number, len(names), "Restoring models and terminologies")
             backup.unpack(name, workshop)
-        with _new_sqlite(workshop) if connection.vendor == "sqlite" else _new_postgresql():
+        with _new_sqlite(workshop, aside) if connection.vendor == "sqlite" else _new_postgresql():
             _fill(backup, progress)
+            # What the backup lacks, or has only in a damaged state, may be whole here.
+            lacking = file_faults(states.models_after(states.applied_migrations()), workshop)
             # Their names are random and their content fixed, so the old database loses nothing.
             for name in set(names) - {layout.SECRET_KEY}:
-                (home / name).parent.mkdir(parents=True, exist_ok=True)
-                shutil.move(workshop / name, home / name)
+                if _entry_of(name) not in lacking or not (home / name).exists():
+                    (home / name).parent.mkdir(parents=True, exist_ok=True)
+                    shutil.move(workshop / name, home / name)
         if layout.SECRET_KEY in names:
             (workshop / layout.SECRET_KEY).chmod(0o600)
             (workshop / layout.SECRET_KEY).replace(home / layout.SECRET_KEY)
     finally:
         shutil.rmtree(workshop, ignore_errors=True)
-    _remove_the_rest(home, names)
+    _clear_the_rest(home, [*names, *lacking], aside)
 
 
 def _fill(backup: Backup, progress: Progress) -> None:
@@ -89,7 +96,7 @@ def _fill(backup: Backup, progress: Progress) -> None:
 
 
 @contextmanager
-def _new_sqlite(workshop: Path) -> Iterator[None]:
+def _new_sqlite(workshop: Path, aside: Path | None) -> Iterator[None]:
     """SQLite's own copying then replaces the old pages in one transaction."""
     own, new = connection.settings_dict["NAME"], workshop / "new.sqlite3"
     connection.close()
@@ -99,6 +106,12 @@ def _new_sqlite(workshop: Path) -> Iterator[None]:
     finally:
         connection.close()
         connection.settings_dict["NAME"] = own
+    if aside:
+        aside.mkdir(parents=True)
+        for file in list(Path(own).parent.glob(f"{Path(own).name}*")):  # with its log
+            shutil.move(file, aside / file.name)
+        shutil.move(new, own)
+        return
     with closing(sqlite3.connect(new)) as source, closing(sqlite3.connect(own)) as target:
         source.backup(target)
         target.execute("PRAGMA wal_checkpoint(TRUNCATE)")
@@ -116,10 +129,19 @@ def _new_postgresql() -> Iterator[None]:
         cursor.execute("ANALYZE")
 
 
-def _remove_the_rest(home: Path, names: list[str]) -> None:
-    kept = {home.joinpath(*Path(name).parts[:2]) for name in names}
-    for entry in [x for top in (*layout.FOLDERS, "uploads") for x in (home / top).glob("*")]:
-        if entry not in kept and entry.is_dir():
-            shutil.rmtree(entry, ignore_errors=True)
-        elif entry not in kept:
-            entry.unlink()
+def _entry_of(name: str) -> str:
+    """The model's folder, or the terminology's file, that a file of the backup belongs to."""
+    return "/".join(name.split("/")[:2])
+
+
+def _clear_the_rest(home: Path, names: list[str], aside: Path | None) -> None:
+    kept = {home / _entry_of(name) for name in names}
+    for top in (*layout.FOLDERS, "uploads"):
+        for entry in set((home / top).glob("*")) - kept:
+            if aside and top in layout.FOLDERS:
+                (aside / top).mkdir(exist_ok=True)
+                shutil.move(entry, aside / top / entry.name)
+            elif entry.is_dir():
+                shutil.rmtree(entry, ignore_errors=True)
+            else:
+                entry.unlink()

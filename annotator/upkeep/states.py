@@ -9,6 +9,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
 from annotator.errors import UserError
+from annotator.storage_faults import storage_fault
 
 Migration = tuple[str, str]
 _SIGNS_OF_USE = ("team.user", "corpus.project", "terminology.terminology")
@@ -18,10 +19,7 @@ def applied_migrations() -> list[Migration]:
     try:
         applied = sorted(MigrationRecorder(connection).applied_migrations())
     except DatabaseError as error:
-        said = f"The database can't be opened: {str(error).strip()}"
-        if connection.vendor == "sqlite":
-            file = connection.settings_dict["NAME"]
-            said += f". If it is damaged, move {file}* away and restore a backup."
+        said = storage_fault(error) or f"The database can't be opened: {str(error).strip()}"
         raise UserError(said) from error
     refuse_newer(applied, "The database")
     return applied

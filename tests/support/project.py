@@ -8,6 +8,7 @@ from typing import NamedTuple
 from django.core.management import call_command
 from rest_framework.test import APIClient
 
+from annotator.formats.export_folder import LIST_FILE
 from annotator.team.models import User
 from tests.support import files
 
@@ -48,7 +49,7 @@ class Workbench:
     def export(self, *flags, project="P"):
         out = self.fresh("out")
         self.run("export", project, out, *flags)
-        return files.read(out)
+        return {name: content for name, content in files.read(out).items() if name != LIST_FILE}
 
     def get(self, path, **query):
         response = self.api.get(f"{self.url}/{path}", query)

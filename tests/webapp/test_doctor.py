@@ -31,7 +31,7 @@ def test_a_missing_model_is_found(bench, capsys):
     ModelVersion.objects.create(project=bench.project, number=1, is_current=True, **empty)
     with pytest.raises(UserError, match="disk"):
         bench.run("doctor", "--only", "disk")
-    assert "The model of P is not in" in capsys.readouterr().out
+    assert "gone is missing" in capsys.readouterr().out
 
 
 def test_without_a_database_the_server_is_alive_and_not_ready(

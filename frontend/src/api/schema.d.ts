@@ -1773,7 +1773,7 @@ export interface components {
             action: components["schemas"]["Action"];
             project: string;
             document_id: number | null;
-            /** @description Empty outside your projects. */
+            /** @description Empty outside your projects, and once it is deleted. */
             document: string;
             detail: string;
         };

@@ -1,10 +1,14 @@
 import uuid
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 import pytest
-from django.db import connection
+from django.db import connection, connections
 
 from annotator.learning.models import ModelVersion
+from annotator.upkeep.backing_up import back_up
+from tests.support import files
 from tests.support.everything import all_rows
 from tests.support.project import add, detail, set_status
 
@@ -38,7 +42,46 @@ def test_a_deleted_document_leaves_no_text_behind(bench, secret):
     assert traces()
     assert bench.api.delete(f"{bench.url}/documents/{secret}/").status_code == 204
     assert traces() == []
-    assert bench.get("audit/", action="deleted")["results"][0]["document"] == "a"
+
+
+@pytest.mark.parametrize("whole", [False, True])
+def test_the_audit_log_and_load_reports_keep_only_a_deleted_documents_number(bench, whole):
+    folder = files.write(bench.fresh("in"), {"Quixotrine.txt": "rash", "b.txt": "itch"})
+    bench.run("load", "P", folder / "Quixotrine.txt", folder / "b.txt")
+    bench.load({"Quixotrine.ann": "T1\tADR 0 99\trash\n"})
+    number = bench.document("Quixotrine")["id"]
+    assert bench.get("audit/", action="viewed")["results"][0]["document"] == "Quixotrine"
+    if whole:
+        bench.post("deletion/", {"name": "P"})
+    else:
+        bench.api.delete(f"{bench.url}/documents/{number}/")
+        report = bench.get(f"jobs/{bench.project.jobs.order_by('id')[0].pk}/report/")["results"]
+        assert f"Deleted document {number}" in [row["file"] for row in report]
+    assert traces() == []
+    [viewed] = bench.api.get("/api/v1/whole-audit/?action=viewed").json()["results"][-1:]
+    assert (viewed["document_id"], viewed["document"]) == (number, "")
+
+
+@pytest.mark.parametrize("reading", ["backup", "download"])
+def test_text_that_is_deleted_during_a_long_reading_is_gone_at_its_end(
+    bench, secret, tmp_path, reading
+):
+    def delete():
+        bench.api.delete(f"{bench.url}/documents/{secret}/")
+        connection.close()
+
+    # A worker's. Without it, SQLite would remove its log when the last request ends.
+    with closing(connections.create_connection("default")) as idle:
+        with idle.cursor() as cursor:
+            cursor.execute("SELECT 1 FROM corpus_project")
+        if reading == "download":
+            response = bench.api.get(f"{bench.url}/export/?format=jsonl&selection=all")
+            delete()
+            assert b"Quixotrine" in response.getvalue()
+        else:
+            with ThreadPoolExecutor(1) as pool:
+                back_up(tmp_path / "backup.zip", lambda *_: pool.submit(delete).result())
+        assert traces() == []
 
 
 def test_the_phrase_memory_forgets_a_deleted_document(bench):

@@ -26,7 +26,7 @@ def loaded(bench):
 
 def test_only_accepted_documents_by_default(loaded):
     assert {name for name in loaded.export() if not name.endswith(".conf")} == {
-        *("ward/a.txt", "ward/a.ann", "none.txt", "none.ann")
+        *("ward/a.txt", "ward/a.ann", "none.txt", "none.ann", RECORD_FILE)
     }
 
 
@@ -79,10 +79,10 @@ def test_a_projects_name_stays_out_of_the_header(api, user):
     assert response["Content-Disposition"] == 'attachment; filename="a-b-1.csv"'
 
 
-def test_a_record_of_statuses_is_never_left_stale(loaded, tmp_path):
-    loaded.run("export", "P", tmp_path / "out", "--all")
-    with pytest.raises(UserError, match="--all"):
-        loaded.run("export", "P", tmp_path / "out")
+def test_the_usual_export_keeps_metadata_and_acceptance(loaded):
+    loaded.edit("unread", set_status("accepted"))
+    loaded.load(loaded.export(), project="Q")
+    assert '"metadata": {"ward": "3"}' in loaded.export(project="Q")[RECORD_FILE]
 
 
 def test_batches_cover_every_document_within_their_bounds(bench):

@@ -79,7 +79,7 @@ def check(finding):
             written = [(x.id, x.type, x.fragments) for x in lines if x.kind == "T"]
             assert written == [mention[:3] for mention in kept]
     scheme = writing.Scheme(list(declared_styles(files).values()), files)
-    contents = [file.content for file in writing.brat_files(outgoing, scheme, record=False)]
+    contents = [file.content for file in writing.brat_files(outgoing, scheme)]
     contents += [
         writing.json_lines_content(outgoing, scheme),
         writing.mentions_csv_content(outgoing),

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from annotator.errors import UserError
 from annotator.formats import limits
+from annotator.formats.export_folder import write_folder
 from annotator.formats.names import safe_name
 from annotator.formats.reading import Reader, ReadOptions
 from annotator.formats.records import Incoming
 from annotator.formats.sources import find_entries
-from annotator.formats.targets import write_folder
 from annotator.formats.writing import File
 from tests.support.files import write, zipped
 
@@ -95,8 +95,8 @@ def test_an_export_does_not_write_through_links(tmp_path):
     (out / "ward").symlink_to(outside)
     (out / "a.txt").symlink_to(outside / "kept.txt")
     for path in ("ward/kept.txt", "a.txt"):
-        with pytest.raises((UserError, OSError)):
-            write_folder(out, [File(path, [b"new"])])
+        with pytest.raises(UserError, match="is a link"):
+            write_folder(out, [File(path, [b"new"])], "some work")
     assert (outside / "kept.txt").read_text() == "kept"
 
 

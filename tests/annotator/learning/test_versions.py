@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from annotator.learning.triggers import set_triggers, start_what_is_due
+from tests.support.model_folder import write_model
 from tests.support.project import add, set_status
 
 
@@ -11,7 +12,7 @@ def train(bench, monkeypatch):
     """The real job, around a trainer that takes no time."""
 
     def run_trainer(request, run):
-        Path(request["folder"]).mkdir(parents=True)
+        write_model(Path(request["folder"]))
         report = dict.fromkeys(("preset", "encoder", "notice", "device", "system"), "")
         report |= dict.fromkeys(("mentions", "out_of_reach", "epochs"), 1)
         judged = {"scores": None, "verdict": (True, "Better.", None), "labels": ["ADR"]}

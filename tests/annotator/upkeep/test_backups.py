@@ -1,4 +1,5 @@
 import json
+import shutil
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
@@ -12,6 +13,7 @@ from annotator.upkeep.backing_up import back_up
 from tests.support import files
 from tests.support.everything import all_rows
 from tests.support.installation import Installation
+from tests.support.model_folder import write_model
 from tests.support.project import add, detail, set_status
 
 TEXT = "é😀 rash\r\n\u2028and itch"
@@ -20,9 +22,8 @@ TEXT = "é😀 rash\r\n\u2028and itch"
 @pytest.fixture
 def backup(bench, tmp_path, settings):
     settings.SUTURE_HOME = tmp_path / "home"
-    files.write(
-        settings.SUTURE_HOME, {"models/one/weights.safetensors": "1", "secret-key": "k" * 50}
-    )
+    files.write(settings.SUTURE_HOME, {"secret-key": "k" * 50})
+    write_model(settings.SUTURE_HOME / "models/one")
     empty = {"settings": {"b": 0.1, "a": None}, "report": {}, "snapshot": {}}
     ModelVersion.objects.create(project=bench.project, number=1, folder_name="one", **empty)
     bench.load({"a.txt": TEXT, "z.txt": "gone"}, "--labels", "ADR")
@@ -68,24 +69,36 @@ def test_everything_comes_back_in_the_other_kind_of_database(bench, backup, tmp_
         assert new["tables"]["corpus.document"] == old["tables"]["corpus.document"]
         assert "01" in other.run("terminology", "search", "T", "rash").stdout
         other.run("load", "P", files.write(tmp_path / "new", {"new.txt": "more"}))
-        other.run("export", "P", "out")
-    assert files.read(tmp_path / "out") == bench.export()
+        other.run("export", "P", "out.zip")
+    assert files.unzipped((tmp_path / "out.zip").read_bytes()) == bench.export()
     assert backup.stat().st_mode & 0o077 == 0
 
 
 def test_a_backup_is_of_one_moment_while_people_work_and_models_go(bench, backup, settings):
     before, _ = content(backup)
 
-    def work():
+    def work(done):
+        if not done:  # it is still checking the files
+            return
         number = bench.document("a")["next_number"]
         bench.edit("a", add(f"T{number}", "ADR", (0, 1)))
-        (settings.SUTURE_HOME / "models/one/weights.safetensors").unlink(missing_ok=True)
+        (settings.SUTURE_HOME / "models/one/head.safetensors").unlink(missing_ok=True)
         connection.close()
 
     with ThreadPoolExecutor(1) as pool:
-        back_up(backup, lambda *_: pool.submit(work).result())
+        back_up(backup, lambda done, *_: pool.submit(work, done).result())
     assert len(bench.document("a")["mentions"]) > 10
     assert content(backup)[0] == before
+
+
+def test_a_model_that_is_pruned_as_the_backup_begins_is_no_fault(bench, backup, settings):
+    def prune():
+        ModelVersion.objects.update(is_pruned=True)
+        shutil.rmtree(settings.SUTURE_HOME / "models/one", ignore_errors=True)
+        connection.close()
+
+    with ThreadPoolExecutor(1) as pool:
+        assert back_up(backup, lambda *_: pool.submit(prune).result()).faults == []
 
 
 def test_data_is_replaced_only_on_request_and_is_kept(bench, backup, settings):

@@ -27,7 +27,7 @@ class Command(SutureCommand):
         )
         which = parser.add_mutually_exclusive_group()
         for selection, explanation in (
-            ("all", "every document, with a record of each one's status"),
+            ("all", "every document, whatever its status"),
             ("suggestions", "instead the documents not yet accepted, with their suggestions"),
         ):
             which.add_argument(

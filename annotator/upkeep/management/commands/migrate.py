@@ -4,7 +4,9 @@ from typing import Any
 
 from django.core.management.commands import migrate
 
+from annotator.commands import harmless
 from annotator.jobs.foreground import progress_bar
+from annotator.snapshot import empty_log
 from annotator.upkeep import states
 from annotator.upkeep.backing_up import back_up_before, prune_backups
 
@@ -18,7 +20,10 @@ class Command(migrate.Command):
         only_asks = options["plan"] or options["check_unapplied"]
         if states.is_behind() and states.has_data() and not (options["no_backup"] or only_asks):
             with progress_bar() as show:
-                file = back_up_before("upgrade", f"{len(states.applied_migrations()):04}", show)
-            self.stderr.write(f"Upgrading the database. Its state before is in {file}.", str)
+                made = back_up_before("upgrade", f"{len(states.applied_migrations()):04}", show)
+            self.stderr.write(f"Upgrading the database. Its state before is in {made.file}.", str)
+            for fault in made.faults:
+                self.stderr.write(harmless(fault), str)
         super().handle(*args, **options)
+        empty_log()  # a migration may have removed names
         prune_backups("upgrade")

@@ -4,15 +4,17 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.utils import timezone
 
 from annotator.audit.log import record
 from annotator.audit.models import Action
-from annotator.commands import SutureCommand
+from annotator.commands import SutureCommand, harmless
 from annotator.errors import UserError
 from annotator.jobs.foreground import progress_bar
 from annotator.upkeep import layout, states
 from annotator.upkeep.backing_up import back_up_before, prune_backups
+from annotator.upkeep.integrity import file_faults, sqlite_damage
 from annotator.upkeep.reading import open_backup
 from annotator.upkeep.restoring import restore
 
@@ -28,18 +30,29 @@ class Command(SutureCommand):
         )
 
     def handle(self, *_: Any, file: Path, replace: bool, **__: Any) -> None:
+        mark = f"{timezone.now():%Y-%m-%d-%H%M%S}"
         with open_backup(file) as backup, progress_bar() as show:
-            if states.has_data():
-                if not replace:
-                    raise UserError(
-                        "This installation has data of its own. "
-                        "--replace backs that up and then replaces it."
-                    )
-                kept = back_up_before("restore", f"{timezone.now():%Y-%m-%d-%H%M%S}", show)
-                self.stdout.write(f"What was here is in {kept}.")
-            restore(backup, show)
+            damage = sqlite_damage()
+            if (damage or states.has_data()) and not replace:
+                raise UserError(
+                    "This installation has data of its own. "
+                    "--replace keeps that in the data folder's backups, and then replaces it."
+                )
+            if damage:
+                aside = Path(settings.SUTURE_HOME, "backups", f"damaged-{mark}")
+                restore(backup, show, aside=aside)
+                self.stdout.write(f"What was here was damaged, and has been moved to {aside}.")
+            else:
+                if states.has_data():
+                    kept = back_up_before("restore", mark, show)
+                    self.stdout.write(f"What was here is in {kept.file}.")
+                restore(backup, show)
         prune_backups("restore")
         record(Action.LOADED, None, detail=f"Restored the backup of {backup.created_at} UTC")
         self.stdout.write(
             f"Restored {layout.summary(backup.manifest)}, as of {backup.created_at} UTC."
         )
+        if faults := file_faults(states.models_after(states.applied_migrations())):
+            self.stderr.write(
+                "\n".join(map(harmless, ["The backup was incomplete.", *faults.values()]))
+            )

@@ -1,0 +1,1 @@
+"""Suture's database backend for SQLite."""
