@@ -26,11 +26,8 @@ from ml.errors import ModelError
 from ml.presets import NO_ENCODER, PRESETS
 from ml.probe_process import probe_encoder
 from webapp.broker import declare_queues, is_embedded
-<<<<<<< Updated upstream
 from webapp.gpu_check import check_gpu
-=======
 from webapp.home import open_to_others
->>>>>>> Stashed changes
 
 _GB = 1024**3
 _LEAST_ROOM, _LITTLE_ROOM = 0.5 * _GB, 5 * _GB
@@ -48,13 +45,8 @@ Findings = Iterator[tuple[Verdict, str]]
 def findings(check: str) -> Findings:
     try:
         yield from CHECKS[check]()
-<<<<<<< Updated upstream
     except (UserError, ModelError, Error, OSError) as error:
-        yield Verdict.FAIL, " ".join(str(error).split())
-=======
-    except (UserError, Error, OSError) as error:
         yield Verdict.FAIL, storage_fault(error) or " ".join(str(error).split())
->>>>>>> Stashed changes
 
 
 def _database() -> Findings:
