@@ -23,6 +23,7 @@ from annotator.editing.history import restore, steps_of
 from annotator.editing.models import AnnotationSet, Decision
 from annotator.editing.reading import details_by_set, mentions_in, name_of, set_for
 from annotator.editing.services import apply_edit
+from annotator.editing.validation import validated_operations
 from annotator.formats.brat.details import details_of, links_of
 from annotator.formats.brat.lines import parse
 from annotator.learning.queue import is_blind, reason_for
@@ -118,6 +119,9 @@ class EditsView(ProjectView):
         """Apply operations to your work, all or none."""
         edit = dict(validated(serializers.EditSerializer, request.data))
         edit |= {"edit_id": edit.pop("id"), "document_id": document_id}
+        edit["operations"] = validated_operations(
+            edit["operations"], self.project, document_id, self.user, edit.get("wanted", "")
+        )
         return Response({"revision": apply_edit(project=self.project, user=self.user, **edit)})
 
 

@@ -11,7 +11,6 @@ from annotator.corpus.models import Status
 from annotator.editing.models import (
     AnnotationSet,
     Decision,
-    DetailKind,
     Mention,
     has_gap,
     phrase_in,
@@ -19,7 +18,6 @@ from annotator.editing.models import (
 from annotator.errors import UserError
 from annotator.formats import limits
 from annotator.formats.brat.lines import Line, parse
-from annotator.terminology.services import release_of
 from ml.mentions import Fragments, as_fragments, lines_within, tidy
 
 Operation = Mapping[str, Any]
@@ -34,12 +32,9 @@ class Operations:
         self._document = annotation_set.document
 
     def apply(self, operation: Operation) -> Operation:
-        """As the history keeps it: a label's name, and the release in use, may change later."""
+        """As the history keeps it: a label's name may change later."""
         if "label" in operation:
             operation = {**operation, "label_id": self._label_id(operation["label"])}
-        elif (detail := operation.get("detail")) and "release" not in detail:
-            release = release_of(detail["name"]) if detail["kind"] == DetailKind.CODE else ""
-            operation = {**operation, "detail": {**detail, "release": release}}
         {
             "add": self._add,
             "change": self._change,
@@ -119,6 +114,8 @@ class Operations:
             raise UserError(
                 f"A mention has at most {limits.FRAGMENTS_PER_MENTION} fragments or lines."
             )
+        if len(operation.get("flag", "")) > limits.NOTE_CHARACTERS:
+            raise UserError(f"A flag has at most {limits.NOTE_CHARACTERS:,} characters.")
         return {
             "label_id": operation["label_id"],
             "fragments": fragments,
@@ -141,9 +138,9 @@ class Operations:
             raise UserError(f"This project has no label “{name}”.")
         return self._labels[name]
 
-    def check_limit(self) -> None:
-        if len(self._ids) > limits.MENTIONS_PER_DOCUMENT:
-            raise UserError(f"A document has at most {limits.MENTIONS_PER_DOCUMENT:,} mentions.")
+    @property
+    def mentions(self) -> int:
+        return len(self._ids)
 
     @cached_property
     def _ids(self) -> set[str]:

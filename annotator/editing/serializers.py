@@ -77,7 +77,7 @@ class DetailSerializer(Shape):
         max_length=100,
         allow_blank=True,
         required=False,
-        help_text="Of a code's terminology. Default: the one in use.",
+        help_text="Of a code's terminology. An edit may name one that this work had it from.",
     )
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:

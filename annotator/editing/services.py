@@ -1,6 +1,7 @@
 """Applying an edit: once, whole, and only to the revision that it was made on."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 from uuid import UUID
 
 from django.db import transaction
@@ -17,10 +18,14 @@ from annotator.editing.beginning import begin, copy_for_review
 from annotator.editing.models import AnnotationSet, Event
 from annotator.editing.operations import Operation, Operations
 from annotator.editing.reading import name_of, set_among
+from annotator.editing.size_limits import check_size
 from annotator.editing.standing import settle
 from annotator.errors import ConflictError, UserError
 from annotator.learning.queue import is_blind
 from annotator.team.models import User
+
+_OF_CONTENT = ("add", "change", "remove", "set_detail")
+_INSTANT = timedelta(microseconds=1)
 
 
 def locked(project: Project, document_id: int) -> Document:
@@ -60,7 +65,8 @@ def apply_edit(
     if revision != work.revision:
         raise ConflictError("This document has been changed elsewhere, perhaps in another tab.")
     is_new, before = work.annotator_id != user.pk, work.status
-    is_news = is_new or work.changed_at < timezone.now() - log.SITTING
+    now = timezone.now()
+    is_news = is_new or not now - log.SITTING <= work.changed_at <= now
     if is_new:
         double_if_due(document, sets)
         if work.pk and not work.reviewed_at and (work.annotator_id or document.is_doubled):
@@ -73,28 +79,47 @@ def apply_edit(
     if not (in_bulk and work.is_reference and not work.annotator_id):
         work.annotator = user
     work.seconds += seconds
-    write(work, user, edit_id, operations)
-    if not in_bulk and (is_new or work.status != before):
+    changed_accepted = write(work, user, edit_id, operations, sets)
+    if work.annotator_id and (work.status != before or (is_new and not in_bulk)):
         note_work(document=document, user=user, status=work.status)
     if {before, work.status} != {Status.OPEN}:
         settle(document)
-    if is_news or work.status != before:
-        log.record(
-            Action.CHANGED,
-            user,
-            document,
-            "" if work.status == before else work.status.replace("open", "reopened"),
-        )
+    said = ["Changed accepted work"] if changed_accepted else []
+    said += [work.status.replace("open", "reopened")] if work.status != before else []
+    if is_news or said:
+        log.record(Action.CHANGED, user, document, "; ".join(said))
     return work.revision
 
 
-def write(work: AnnotationSet, user: User, edit_id: UUID, operations: Sequence[Operation]) -> None:
-    """As the set's next revision. The caller holds the document's lock."""
-    applier = Operations(work)
-    applied = [applier.apply(operation) for operation in operations]
-    if any(operation["kind"] == "add" for operation in operations):
-        applier.check_limit()
-    work.changed_at = timezone.now()
+def write(
+    work: AnnotationSet,
+    user: User,
+    edit_id: UUID,
+    operations: Sequence[Operation],
+    others: Sequence[AnnotationSet],
+) -> bool:
+    """Save the set's next revision, and say whether that changed it while it was accepted.
+
+    The caller holds the document's lock, and gives the sets that this one is compared with.
+    """
+    applier, applied = Operations(work), []
+    changed_accepted = is_unconfirmed = False
+    for operation in operations:
+        if operation["kind"] in _OF_CONTENT and work.status == Status.ACCEPTED:
+            changed_accepted = is_unconfirmed = True
+        elif operation["kind"] == "set_status":
+            is_unconfirmed = False
+        applied.append(applier.apply(operation))
+    # Only a person's acceptance of the empty document makes a true negative.
+    if is_unconfirmed and not applier.mentions and any(x["kind"] == "remove" for x in operations):
+        applied.append(applier.apply({"kind": "set_status", "status": Status.OPEN.value}))
+    if changed_accepted:
+        applied.insert(0, {"kind": "change_accepted"})
+    if any(map(_may_enlarge, operations)):
+        check_size(work, applier.mentions)
+    # These times say which work a review has seen, so they never go back, as a clock may.
+    known = (at + _INSTANT for x in others for at in (x.changed_at, x.reviewed_at) if at)
+    work.changed_at = max([timezone.now(), *known])
     work.revision += 1
     work.save()
     insert_row(
@@ -106,3 +131,10 @@ def write(work: AnnotationSet, user: User, edit_id: UUID, operations: Sequence[O
         operations=applied,
         created_at=work.changed_at,
     )
+    return changed_accepted
+
+
+def _may_enlarge(operation: Operation) -> bool:
+    if operation["kind"] == "set_detail":
+        return operation["detail"]["value"] is not None
+    return operation["kind"] in ("add", "change")

@@ -77,7 +77,9 @@ def adjudicate(
     work.reviewed_at = max(timezone.now(), *(side.changed_at for side in sides))
     now = content_of(work)
     operations = operations_between(now, _with_ids(kept, work, now))
-    write(work, user, uuid.uuid4(), [*operations, {"kind": "set_status", "status": "accepted"}])
+    work.status = Status.OPEN  # choosing among the sides is no late change to one of them
+    accepting = {"kind": "set_status", "status": "accepted"}
+    write(work, user, uuid.uuid4(), [*operations, accepting], sides)
     _take_decisions(sides, work)
     settle(document)
     record(Action.ADJUDICATED, user, document)

@@ -33,12 +33,6 @@ def find_terminology(name: str) -> Terminology:
     raise UserError(f"There is no terminology named “{name}”. {advice}")
 
 
-def release_of(code: str) -> str:
-    """Today's, for a code as TERMINOLOGY:CODE. Nothing, if there is no such terminology."""
-    named = Terminology.objects.filter(name__iexact=code.partition(":")[0])
-    return named.values_list("release", flat=True).first() or ""
-
-
 @transaction.atomic
 def put_in_use(*, name: str, release: str, **fields: Any) -> Terminology:
     """In place of any of that name. A release with no name of its own is known by today's date."""

@@ -1585,7 +1585,7 @@ export interface components {
             other: string;
             /** @description Blank for a relation, and for an attribute that is only on. Null removes it. */
             value: string | null;
-            /** @description Of a code's terminology. Default: the one in use. */
+            /** @description Of a code's terminology. An edit may name one that this work had it from. */
             release?: string;
         };
         /**
@@ -1613,7 +1613,7 @@ export interface components {
             other: string;
             /** @description Blank for a relation, and for an attribute that is only on. Null removes it. */
             value: string | null;
-            /** @description Of a code's terminology. Default: the one in use. */
+            /** @description Of a code's terminology. An edit may name one that this work had it from. */
             release?: string;
         };
         Difference: {

@@ -66,7 +66,7 @@ def test_a_loaded_code_goes_when_it_or_its_mention_is_removed(bench, operation):
     bench.load({"a.txt": "rash", "a.ann": LOADED}, "--accepted")
     bench.edit("a", detail("code", "T1", "nocolon", ""), expect=400)
     bench.edit("a", operation)
-    assert "Reference" not in bench.export()["a.ann"]
+    assert "Reference" not in bench.export("--all")["a.ann"]
 
 
 def test_folders_of_codes_in_cadecs_layout_join_their_mentions(bench):

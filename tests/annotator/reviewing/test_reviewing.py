@@ -71,7 +71,7 @@ def test_work_that_changes_is_not_adjudicated_unseen(bench, pair):
     verdicts = {"basis": bench.get(bench.path)["basis"], "choices": [[0], [1], []]}
     assert bench.post(bench.path, verdicts).status_code == 204
     reference = exported(bench)
-    pair[0].edit("a", remove("T1"))
+    pair[0].edit("a", remove("T1"), set_status("accepted"))
     assert (exported(bench), bench.get("disputed/")["count"]) == (reference, 1)
 
 

@@ -9,7 +9,9 @@ import pytest
 
 from annotator.errors import UserError
 from annotator.terminology import fhir
+from annotator.terminology.models import Terminology
 from tests.support.certificates import Authority
+from tests.support.project import detail
 
 _FULL_NAME = {"use": {"code": "900000000000003001"}, "value": "Pain (finding)"}
 CONCEPTS = [
@@ -46,6 +48,8 @@ class Handler(BaseHTTPRequestHandler):
                 422,
                 {"resourceType": "OperationOutcome", "issue": [{"diagnostics": "Too costly"}]},
             )
+        elif asked.get("code") == "invented":
+            status, body = 404, {"resourceType": "OperationOutcome"}
         elif url.path == "/fhir/ValueSet/$expand":
             offset = int(asked.get("offset", 0))
             page = CONCEPTS[offset : offset + min(int(asked["count"]), 2)]
@@ -92,6 +96,16 @@ def test_a_search_pages_through_the_servers_answers(shelf, server):
     concept = shelf.concept("1")
     assert (concept["synonyms"], concept["parents"]) == (["Ache"], ["100005"])
     assert server.asked[-1]["system"] == fhir.SNOMED
+
+
+def test_an_edits_code_is_looked_up_once_and_kept_while_the_server_is_away(shelf, server):
+    bench = shelf.bench
+    bench.load({"a.txt": "pain", "a.ann": "T1\tADR 0 4\tpain\n"})
+    bench.edit("a", detail("code", "T1", "T:invented", "Pain"), expect=400)
+    bench.edit("a", detail("code", "T1", "T:1", "Pain"))
+    Terminology.objects.update(url=f"{server.url}/other")
+    bench.edit("a", detail("code", "T1", "T:1", "Ache"), detail("code", "T1", "T:2", "Pain"))
+    assert [x["release"] for x in bench.document("a")["details"]] == ["20260131", ""]
 
 
 def test_a_servers_faults_are_explained(shelf, server, monkeypatch):
