@@ -15,6 +15,7 @@ _FONT = re.compile(r'\\f\s*(?:"([^"]*)"|(\w+))', re.IGNORECASE)
 _TERM = r"\s*([^\\(),;]*?)\s*"
 _EQUATION = re.compile(rf"\s*EQ\s+\\([fr])\s*\((?:{_TERM}[,;])?{_TERM}\)\s*", re.IGNORECASE)
 _LONGEST_EQUATION = 100
+_NEVER_BLANK = ("AUTONUM", "EQ", "FORMCHECKBOX", "LISTNUM")
 # These show nothing, and so it is no loss if they store no result.
 _INVISIBLE = {
     "", "ADDIN", "ADVANCE", "ASK", "FORMTEXT", "HYPERLINK", "NEXT", "NEXTIF", "PRINT", "PRIVATE",
@@ -52,7 +53,7 @@ class Field:
             transcript.add(fraction(first, second) if kind in "fF" else root(second, first))
         elif name in ("PAGE", "NUMPAGES", "SECTIONPAGES", "PAGEREF"):
             transcript.lose(Loss.PAGE_NUMBER)
-        elif name == "EQ" or not (self.has_result or name in ("IF", "SEQ") or "PICTURE" in name):
+        elif name.startswith(_NEVER_BLANK) or not (self.has_result or name in ("IF", "SEQ") or "PICTURE" in name):
             transcript.mark(Loss.FIELD, instruction)
 
     def _write_button(self, transcript: Transcript, button: re.Match[str]) -> None:

@@ -38,8 +38,11 @@ _DEEPEST = 500
 
 def read_html(page: str, transcript: Transcript) -> None:
     reader = _Reader(transcript)
-    reader.feed(page)
-    reader.close()
+    try:
+        reader.feed(page)
+        reader.close()
+    except AssertionError as error:  # how the parser rejects a declaration such as <![x]>
+        raise ValueError("its web page is malformed") from error
     reader.end_from(1)
 
 

@@ -189,6 +189,12 @@ def test_a_checkbox_that_contradicts_its_state_is_flagged():
     assert (text, "opposite" in flagged) == ("☐\n", True)
 
 
+@pytest.mark.parametrize("instruction", ["FORMCHECKBOX", "AUTONUM", r"EQ \o(a,b)"])
+def test_a_field_that_stores_too_little_is_marked(instruction):
+    text, flagged = read(paragraph(field(instruction, run("")), " pain"))
+    assert (text, instruction in flagged) == ("\ufffd pain\n", True)
+
+
 def test_a_bound_control_shows_its_data():
     def bound(path, kind, *content):
         binding = tag("dataBinding", xpath=f"/a:visit[1]/{path}", storeItemID="{ab}")
