@@ -6,6 +6,7 @@ without it, tools/score.py beside SUTURE_CORPORA is taken if it is there. Its sc
 
 import json
 import os
+import statistics
 import sys
 import tempfile
 from functools import partial
@@ -13,7 +14,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from benchmarks import corpora
-from benchmarks.harness import chosen, kept, measure, report, suture
+from benchmarks.harness import CHECKOUT, chosen, kept, measure, report, suture
 
 SPLIT = os.environ.get("SPLIT", "test")
 
@@ -42,6 +43,26 @@ def run_loop(corpus: Corpus, scratch: Path) -> dict[str, Any]:
         if ids != SPLIT:
             only = ["--ids", str(corpus.splits / f"{ids}.id"), "--labels", corpus.label]
             run("load", "bench", *annotated, *only, "--accepted", "--split", split)
+    return train_and_score(corpus, scratch)
+
+
+def run_first_ten(corpus: Corpus, scratch: Path) -> dict[str, Any]:
+    """The first model of a new project: once for each third of the training texts as its corpus."""
+    names, runs = (corpus.splits / "train.id").read_text().split(), []
+    for third in range(3):
+        (own := scratch / str(third)).mkdir(parents=True)
+        (own / "ids").write_text("\n".join(names[third::3]))
+        run = partial(suture, own / "home")
+        run("load", "bench", corpus.texts, "--ids", own / "ids", "--labels", corpus.label)
+        given = (10, str(corpus.texts), str(corpus.gold), corpus.label)
+        command = f"from benchmarks.first_documents import accept_first; accept_first{given!r}"
+        run("shell", "--command", f"import sys; sys.path.append({str(CHECKOUT)!r}); {command}")
+        runs.append(train_and_score(corpus, own)["scores"]["all"]["f1"])
+    return {"f1": runs}
+
+
+def train_and_score(corpus: Corpus, scratch: Path) -> dict[str, Any]:
+    run = partial(suture, scratch / "home")
     scored = corpus.splits / f"{SPLIT}.id"
     run("load", "bench", corpus.texts, "--ids", scored, "--text-only")
     training = run("train", "bench")
@@ -69,16 +90,19 @@ def check_against_referee(scores: dict[str, Any], arguments: list[str | Path]) -
 
 
 def main() -> None:
-    makers = {"cadec": cadec, "drug_labels": drug_labels}
+    makers = {"first_ten": cadec, "cadec": cadec, "drug_labels": drug_labels}
     figures: dict[str, float] = {}
     with tempfile.TemporaryDirectory() as scratch:
         found = {name: makers[name](Path(scratch)) for name in chosen(makers)}
         for name, corpus in found.items():
             inputs = [*corpus.texts.glob("*.txt"), *corpus.gold.glob("*.ann")]
             inputs = sorted([*inputs, *corpus.splits.glob("*.id")])
-            result = kept(
-                f"loop-{name}-{SPLIT}", inputs, partial(run_loop, corpus, Path(scratch, name))
-            )
+            run = run_first_ten if name == "first_ten" else run_loop
+            result = kept(f"loop-{name}-{SPLIT}", inputs, partial(run, corpus, Path(scratch, name)))
+            if name == "first_ten":
+                figures["first_ten_f1"] = round(statistics.mean(result["f1"]), 2)
+                figures["first_ten_range"] = round(max(result["f1"]) - min(result["f1"]), 2)
+                continue
             scores = result["scores"]
             figures |= {
                 f"{name}_f1": scores["all"]["f1"],
