@@ -7,12 +7,11 @@ from django.db.models import Count, Exists, F, FilteredRelation, OuterRef, Q, Qu
 from django.db.models.functions import Length
 
 from annotator.assigning.models import Hold, Lease
+from annotator.corpus.metadata import is_withheld
 from annotator.corpus.models import Document, Metadatum, Project, Status
 from annotator.editing.models import Mention
 from annotator.editing.reading import flagged_mentions
 from annotator.team.models import User
-
-_MOST_VALUES = 50
 
 
 def with_work(project: Project, person: User | None = None) -> QuerySet[Document]:
@@ -79,7 +78,9 @@ def filtered(
         documents = documents.filter(Exists(mentions.filter(annotation_set=OuterRef("set_id"))))
     if search:
         documents = documents.filter(containing("name", search) | containing("text", search))
-    if key:
+    if key and is_withheld(project, key):
+        documents = documents.none()
+    elif key:
         cells = Metadatum.objects.filter(document=OuterRef("pk"), key=key)
         documents = documents.filter(Exists(cells.filter(value=value) if value else cells))
     if assignee is not None:
@@ -87,21 +88,6 @@ def filtered(
         whose = Exists(assigned.filter(user=assignee)) if assignee else ~Exists(assigned)
         documents = documents.filter(whose)
     return documents
-
-
-def metadata_choices(project: Project) -> dict[str, list[str]]:
-    """Each key's commonest values."""
-    cells = Metadatum.objects.filter(document__project=project)
-    return {
-        key: sorted(
-            value
-            for value, _ in cells.filter(key=key)
-            .values_list("value")
-            .annotate(uses=Count("id"))
-            .order_by("-uses", "value")[:_MOST_VALUES]
-        )
-        for key in sorted(cells.values_list("key", flat=True).distinct())
-    }
 
 
 def in_batches(documents: QuerySet[Document], *, most: int, characters: int) -> Iterator[list[int]]:

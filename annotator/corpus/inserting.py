@@ -67,6 +67,16 @@ def insert_documents(
         )
 
 
+def insert_missing_cells(project: Project, cells: Mapping[str, Mapping[str, str]]) -> None:
+    """Give stored documents, by name, the metadata whose keys they lack."""
+    ids = _ids(project, list(cells))
+    stored = set(Metadatum.objects.filter(document__in=ids.values()).values_list("document", "key"))
+    rows = ((ids[name], key, value) for name in ids for key, value in cells[name].items())
+    insert_rows(
+        Metadatum, ("document_id", "key", "value"), (x for x in rows if x[:2] not in stored)
+    )
+
+
 def insert_work(project: Project, works: Sequence[LoadedWork]) -> None:
     ids = _ids(project, [work.name for work in works])
     for work in works:

@@ -3,15 +3,17 @@
 import gc
 from collections.abc import Iterator
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from annotator.audit.log import record
 from annotator.audit.models import Action
+from annotator.corpus.label_filter import labels_to_keep
 from annotator.corpus.labels import add_labels
 from annotator.corpus.loading import Loader
 from annotator.corpus.models import Outcome, Project
-from annotator.corpus.report import Report
+from annotator.corpus.report import Report, without_quotations
 from annotator.corpus.uploads import discard_upload
 from annotator.errors import UserError
 from annotator.formats.columns import ColumnChoice
@@ -19,6 +21,7 @@ from annotator.formats.names import last_part
 from annotator.formats.reading import Reader, ReadOptions
 from annotator.formats.records import Finding, Incoming
 from annotator.formats.sources import find_entries, find_uploaded
+from annotator.formats.text_encodings import EncodingChoice
 from annotator.jobs.runner import Run
 from annotator.learning.services import ask_for_suggestions
 from annotator.pragmas import pragmas
@@ -34,19 +37,8 @@ def run(run: Run) -> dict[str, Any]:
     upload = project.uploads.filter(pk=given["upload"]).first() if "upload" in given else None
     if "upload" in given and not upload:
         raise UserError("The uploaded files are no longer here. Drop them again.")
-    if options.labels and not preview:
-        add_labels(project=project, names=given["labels"])
     report = Report(run.job)
     report.start_over(keep_remarks=not preview)
-    loader = Loader(
-        project=project,
-        report=report,
-        accepted=given.get("accepted", False),
-        split=given.get("split"),
-        labels=options.labels,
-        preview=preview,
-        confirm=run.confirm,
-    )
     with ExitStack() as opened:
         # A load makes millions of small objects and no cycles, so collecting often finds nothing.
         opened.callback(gc.set_threshold, *gc.get_threshold())
@@ -55,7 +47,27 @@ def run(run: Run) -> dict[str, Any]:
         # 2 MB of cache and 1,000 pages of log, a large load would read and copy them over and over.
         opened.enter_context(pragmas(cache_size=-65_536, wal_autocheckpoint=16_000))
         paths = [Path(path) for path in given.get("paths", ())]
-        entries = find_uploaded(upload.folder, opened) if upload else find_entries(paths, opened)
+        encodings = EncodingChoice(given.get("encoding"), given.get("encodings", {}))
+        if upload:
+            entries = list(find_uploaded(upload.folder, opened, encodings))
+        else:
+            entries = list(find_entries(paths, opened, encodings=encodings))
+        if given.get("labels"):
+            findings = _watched(Reader(entries, options), run, report, set())
+            options = replace(options, labels=labels_to_keep(project, given["labels"], findings))
+            if not preview:
+                add_labels(project=project, names=given["labels"])
+        loader = Loader(
+            project=project,
+            report=report,
+            accepted=given.get("accepted", False),
+            split=given.get("split"),
+            labels=options.labels,
+            keep_columns=given.get("keep_columns") or (),
+            user=run.job.created_by,
+            preview=preview,
+            confirm=run.confirm,
+        )
         loader.load(_watched(Reader(entries, options), run, report, set(options.ids or ())))
     if not preview:
         loaded = count(report.summary()["loaded"], "document")
@@ -63,14 +75,13 @@ def run(run: Run) -> dict[str, Any]:
         if upload:
             discard_upload(upload=upload)
         ask_for_suggestions(project=project)
-    return report.summary()
+    return without_quotations(report.summary()) if upload and not preview else report.summary()
 
 
 def _options(project: Project, given: dict[str, Any]) -> ReadOptions:
     return ReadOptions(
         text_only=given.get("text_only", False),
         ids=None if given.get("ids") is None else frozenset(given["ids"]),
-        labels=frozenset(given["labels"]) if given.get("labels") else None,
         columns=ColumnChoice(given.get("text_column"), given.get("name_column")),
         columns_by_table={
             choice["table"]: ColumnChoice(choice.get("text"), choice.get("name"))

@@ -1,7 +1,7 @@
 """What becomes of each document that was read: loaded whole, a duplicate, or refused."""
 
 import hashlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from textwrap import shorten
 from typing import NamedTuple
@@ -11,17 +11,25 @@ from django.db.models import F
 from django.utils import timezone
 
 from annotator.corpus.exporting import scheme_of
-from annotator.corpus.inserting import LoadedWork, insert_documents, insert_work
+from annotator.corpus.inserting import (
+    LoadedWork,
+    insert_documents,
+    insert_missing_cells,
+    insert_work,
+)
 from annotator.corpus.labels import check_room, configure
 from annotator.corpus.models import Outcome, Project, Split, Status
 from annotator.corpus.report import Report
 from annotator.corpus.row_names import RowNames
+from annotator.corpus.screening import Screen
 from annotator.editing.models import AnnotationSet
 from annotator.editing.reading import details_by_set, mentions_by_set
 from annotator.errors import UserError
 from annotator.formats.brat.conf_reading import declared_labels
 from annotator.formats.brat.writing import as_text
 from annotator.formats.records import Configuration, Finding, Incoming, Outgoing, Remark
+from annotator.formats.text_encodings import encoding_name
+from annotator.team.models import User
 from annotator.wording import count
 
 HOLDOUT_PERCENT = 15
@@ -44,6 +52,7 @@ class _Plan:
     new: list[Incoming] = field(default_factory=list)
     work: list[LoadedWork] = field(default_factory=list)
     accepted: list[str] = field(default_factory=list)
+    cells: dict[str, dict[str, str]] = field(default_factory=dict)  # newly chosen, by document
 
 
 def split_of(text_hash: str) -> Split:
@@ -62,21 +71,28 @@ class Loader:
     accepted: bool = False
     split: str | None = None
     labels: frozenset[str] | None = None
+    keep_columns: Collection[str] = ()  # although they may identify a person
+    user: User | None = None
     preview: bool = False  # report, and store nothing
     confirm: Callable[[], None] = lambda: None  # called first in every transaction
 
     _known: dict[str, _Known] = field(default_factory=dict)
     _label_names: set[str] = field(default_factory=set)
+    _screen: Screen = field(init=False)
 
     def load(self, findings: Iterable[Finding]) -> None:
         self._label_names = set(self.project.label_ids())
         row_names = RowNames(self.project)
+        self._screen = Screen(self.project, self.report, self.keep_columns)
         batch: list[Incoming] = []
         characters = 0
         for finding in findings:
             if isinstance(finding, Incoming):
-                if finding.is_numbered:
-                    finding.name = row_names.name_for(finding.name, _hash(finding.text))
+                if finding.table:
+                    self.report.note_row(finding)
+                    if column := row_names.settle(finding, _hash(finding.text)):
+                        self._screen.note_name(finding, column)
+                self._screen.apply(finding)
                 batch.append(finding)
                 characters += len(finding.text)
                 characters += len(finding.annotations.ann) if finding.annotations else 0
@@ -89,6 +105,7 @@ class Loader:
             if len(batch) + len(self.report) >= _BATCH_DOCUMENTS or characters > _BATCH_CHARACTERS:
                 self._store(batch)
                 batch, characters = [], 0
+        self._screen.tell()
         self._store(batch)
 
     def _configure(self, conf: Configuration) -> None:
@@ -122,6 +139,7 @@ class Loader:
                 self.report.add(Outcome.REFUSED, document.where, str(error), document.name)
         if not self.preview:
             self._write(plan)
+            self._screen.save_choice(self.user)
         self.report.flush()
 
     def _stored(self, names: list[str]) -> dict[str, _Known]:
@@ -141,7 +159,11 @@ class Loader:
         """Of the work that it brings, if it brings any. A text alone is never a true negative."""
         if document.annotations is None:
             return None
-        status = document.status or (Status.ACCEPTED if self.accepted else Status.OPEN)
+        # What is flagged in a file without mentions may be a mention that could not be read.
+        is_sound = document.annotations.mentions or all(
+            remark.outcome != Outcome.FLAGGED for remark in document.remarks
+        )
+        status = document.status or (Status.ACCEPTED if self.accepted and is_sound else Status.OPEN)
         return str(status) if status != Status.OPEN or document.annotations.ann else None
 
     def _place(self, document: Incoming, plan: _Plan) -> None:
@@ -151,20 +173,34 @@ class Loader:
         known = self._known.get(name)
         if known and known.text_hash != text_hash:
             advice = "Rename this one, or load the folder above it so that their paths differ."
+            if document.where.lower().endswith(".docx"):
+                advice = (
+                    "If it is the same file, an earlier Suture read it without its symbols, "
+                    "checkboxes or list numbers. To have today's reading, delete that document "
+                    "or rename this file."
+                )
             if document.table:
                 self.report.ask(document.table, "name", [])
                 advice = "Number the rows instead (on the command line, with --name-column '')."
             raise UserError(f"“{name}” is the name of another text, which is kept. {advice}")
+        if known and (cells := self._screen.chosen_cells(document)):
+            plan.cells[name] = cells
         if known and (status is None or known.has_work):
             if status and known.ann_hash != ann_hash and not self._is_current_work(document):
                 raise UserError(f"“{name}” has other annotations already, which are kept.")
             message = "It is in the project already."
+            if name in plan.cells:
+                message = "It is in the project already, and gets the chosen columns that it lacks."
             if known.can_accept and status == Status.ACCEPTED:
                 plan.accepted.append(name)
                 message = "It was in the project already, and is now accepted."
             self.report.add(Outcome.DUPLICATE, document.where, message, name)
             return
         notes = [r.message for r in document.remarks if r.outcome == Outcome.LOADED]
+        if document.encoding != "utf-8":
+            notes.insert(0, f"Read as {encoding_name(document.encoding)}.")
+            if not document.encoding.startswith("utf"):
+                self.report.encodings[document.encoding] = None
         if status and document.annotations:
             mentions = document.annotations.mentions
             self._note_labels(mention.label for mention in mentions)
@@ -203,6 +239,7 @@ class Loader:
             rows.append((document, text_hash, self.split or document.split or split_of(text_hash)))
         insert_documents(self.project, rows, {work.name: work.status for work in plan.work})
         insert_work(self.project, plan.work)
+        insert_missing_cells(self.project, plan.cells)
         AnnotationSet.objects.filter(
             document__project=self.project, document__name__in=plan.accepted, annotator=None
         ).update(status=Status.ACCEPTED, revision=F("revision") + 1)

@@ -26,6 +26,8 @@ class Project(models.Model):
     is_being_deleted = models.BooleanField(db_default=False, default=False)
     guideline = models.TextField(blank=True, default="")
     conf_files = models.JSONField(default=dict)  # brat's .conf files as loaded, by file name
+    # The columns of metadata that are shown although they are headed like a person's identifiers.
+    chosen_columns = models.JSONField(default=list)
     double_percent = models.PositiveSmallIntegerField(db_default=0, default=0)  # annotated twice
     created_at = models.DateTimeField(auto_now_add=True)
 

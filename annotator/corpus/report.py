@@ -7,12 +7,14 @@ from typing import Any
 from django.db.models import Case, QuerySet, When
 
 from annotator.bulk import insert_rows
+from annotator.corpus.encoding_questions import EncodingQuestions
 from annotator.corpus.models import Outcome, ReportRow
-from annotator.formats.records import ColumnQuestion, FormatError
+from annotator.formats.records import ColumnQuestion, EncodingQuestion, FormatError, Incoming
 from annotator.formats.writing import csv_content
 from annotator.jobs.models import Job
 
 _COLUMNS = ("outcome", "source", "document", "message")
+_MOST_TABLES = 5  # in a load whose preview offers each one's columns
 
 
 class Report:
@@ -23,6 +25,10 @@ class Report:
         self._rows: list[tuple[str, str, str, str]] = []
         self._counts: Counter[str] = Counter()
         self._questions: list[dict[str, Any]] = []
+        self._encoding_questions = EncodingQuestions()
+        self.encodings: dict[str, None] = {}  # the code pages that documents were read in
+        self.identifier_columns: dict[str, None] = {}  # that stay out unless chosen
+        self._tables: dict[str, tuple[dict[str, None], dict[str, None]]] = {}
         self.annotated = 0
         self.mentions = 0
         self.true_negatives = 0
@@ -46,13 +52,22 @@ class Report:
     def refuse(self, error: FormatError) -> None:
         self.add(Outcome.REFUSED, error.where, error.cause)
         if isinstance(error, ColumnQuestion):
-            self.ask(error.where, error.role, error.candidates)
+            self.ask(error.where, "text", error.candidates)
+        elif isinstance(error, EncodingQuestion):
+            self._encoding_questions.add(error)
 
     def ask(self, table: str, role: str, candidates: list[str]) -> None:
         listed = [_storable(candidate) for candidate in candidates]
         question = {"table": _storable(table), "role": role, "candidates": listed}
         if question not in self._questions:
             self._questions.append(question)
+
+    def note_row(self, row: Incoming) -> None:
+        """Remember its table's columns, of which a person may choose another for the names."""
+        if row.table in self._tables or len(self._tables) <= _MOST_TABLES:
+            names, others = self._tables.setdefault(row.table, ({}, {}))
+            names.update({row.name_column: None} if row.name_column else {})
+            others.update(dict.fromkeys(row.metadata))
 
     def flush(self) -> None:
         if job := self._job:
@@ -67,7 +82,30 @@ class Report:
             "true_negatives": self.true_negatives,
             "labels": list(self.labels),
             "questions": self._questions,
+            "tables": [
+                {
+                    "table": _storable(table),
+                    "name": next(iter(names), ""),
+                    "columns": [*names | others],
+                }
+                for table, (names, others) in self._tables.items()
+                if len(self._tables) <= _MOST_TABLES and (names or others)
+            ],
+            "identifier_columns": list(self.identifier_columns),
+            "encodings": list(self.encodings),
+            "encoding_questions": self._encoding_questions.summary(),
         }
+
+
+def summary_of(job: Job) -> dict[str, Any] | None:
+    """None until the load has succeeded. What an earlier release did not count is empty."""
+    return Report(None).summary() | job.result if job.result else None
+
+
+def without_quotations(summary: dict[str, Any]) -> dict[str, Any]:
+    """A load's summary is kept for good, so it loses the words of the files that it refused."""
+    questions = summary.get("encoding_questions", ())
+    return summary | {"encoding_questions": [x | {"candidates": []} for x in questions]}
 
 
 def _storable(text: str) -> str:

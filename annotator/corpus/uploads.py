@@ -80,3 +80,4 @@ def _drop_previews(upload: Upload) -> None:
     for job in Job.objects.filter(parameters__upload=str(upload.pk), parameters__preview=True):
         cancel_job(job=job)
         ReportRow.objects.filter(job=job).delete()
+        Job.objects.filter(pk=job.pk).update(result=None)

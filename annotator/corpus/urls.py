@@ -2,7 +2,7 @@
 
 from django.urls import include, path
 
-from annotator.corpus.api import documents, exporting, labels, loading, projects
+from annotator.corpus.api import documents, exporting, labels, loading, metadata, projects
 
 in_project = [
     path("", projects.OneProjectView.as_view()),
@@ -12,7 +12,8 @@ in_project = [
     path("labels/<int:label_id>/merge/", labels.MergeView.as_view()),
     path("attributes/", labels.AttributesView.as_view()),
     path("documents/", documents.DocumentsView.as_view()),
-    path("metadata/", documents.MetadataView.as_view()),
+    path("metadata/", metadata.MetadataView.as_view()),
+    path("identifier-columns/", metadata.IdentifierColumnsView.as_view()),
     path("uploads/", loading.UploadsView.as_view()),
     path("uploads/<uuid:upload_id>/", loading.OneUploadView.as_view()),
     path("uploads/<uuid:upload_id>/files/", loading.FilesView.as_view()),

@@ -3,10 +3,12 @@
 import lzma
 import zipfile
 import zlib
+from collections.abc import Iterator
 from typing import IO
 
 from annotator.formats import limits
 from annotator.formats.records import FormatError
+from annotator.formats.text_encodings import DOS_PAGES, EncodingChoice, decode_names
 
 # What `zipfile` raises for damaged, encrypted or exotic content.
 ZIP_ERRORS = (
@@ -58,14 +60,26 @@ def _count_entries(file: IO[bytes]) -> int:
 
 
 def entry_path(entry: zipfile.ZipInfo) -> str:
-    """macOS writes UTF-8 names without saying so; Windows a code page, and at times backslashes."""
-    name = entry.filename
-    if not entry.flag_bits & _UTF8_FLAG:
-        try:
-            name = name.encode("cp437").decode()
-        except UnicodeDecodeError:
-            # The western European page; it agrees with the American one on accented letters.
-            name = name.encode("cp437").decode("cp850")
-        except UnicodeEncodeError:
-            pass  # newer Pythons have read the name from the entry's Unicode field
-    return name.replace("\\", "/")
+    """Windows at times writes backslashes."""
+    return entry.filename.replace("\\", "/")
+
+
+def entry_paths(
+    archive: zipfile.ZipFile, where: str, choice: EncodingChoice
+) -> Iterator[tuple[zipfile.ZipInfo, str, FormatError | None]]:
+    """Each entry with its path, and any doubt about that.
+
+    macOS writes names in UTF-8 without saying so, and Windows in a code page.
+    """
+    unmarked = []
+    for entry in archive.infolist():
+        # Newer Pythons take a name from the entry's Unicode field, and then the two differ.
+        is_read = entry.flag_bits & _UTF8_FLAG or entry.filename != entry.orig_filename
+        if is_read or entry.filename.isascii():
+            yield entry, entry_path(entry), None
+        else:
+            unmarked.append(entry)
+    raw = [entry.filename.encode("cp437") for entry in unmarked]  # as `zipfile` has decoded them
+    names, doubt = decode_names(raw, where, choice, DOS_PAGES)
+    for entry, name in zip(unmarked, names, strict=True):
+        yield entry, name.replace("\\", "/"), doubt

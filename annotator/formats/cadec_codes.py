@@ -12,12 +12,13 @@ from itertools import count
 from typing import NamedTuple
 
 from annotator.formats.brat.lines import next_number, parse
-from annotator.formats.plain_text import decode
+from annotator.formats.plain_text import read_text
 from annotator.formats.records import NO_CONCEPT_TERM, FormatError, Remark
 from annotator.formats.sources import Entry
 from ml.mentions import NO_CONCEPT, Fragments
 
 SYSTEMS = {"sct": "SNOMED_CT", "meddra": "MedDRA"}
+_CODE_PAGE = "cp1252"  # of the one file in the corpus that is not ASCII
 _START = re.compile(rb"\W*TT\d+\s")
 _OFFSETS = r"\d{1,7} +\d{1,7}"
 _LINE = re.compile(rf"T(T\d+)\s+(.*?)[\s|]+({_OFFSETS}(?:; *{_OFFSETS})*)(?:(?:\t| {{2,}}).*| *)")
@@ -79,7 +80,7 @@ def with_codes(ann: str, where: str, files: Sequence[Entry]) -> tuple[str, list[
     mentions = {line.id: sorted(line.fragments) for line in lines if line.kind == "T"}
     numbers, added, remarks = count(next_number(lines, "N")), [], []
     for entry in sorted(files, key=lambda entry: str(system_of(entry))):
-        for coded in read_codes(decode(entry.read(), entry.where)[0], entry.where):
+        for coded in read_codes(read_text(entry, like=_CODE_PAGE)[0], entry.where):
             if isinstance(coded, Remark):
                 remarks.append(coded)
                 continue

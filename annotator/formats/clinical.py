@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 
 from annotator.formats.i2b2 import i2b2_as_ann, is_i2b2
 from annotator.formats.names import last_part
-from annotator.formats.plain_text import decode
+from annotator.formats.plain_text import read_text
 from annotator.formats.records import FormatError, Remark
 from annotator.formats.share import is_share, share_as_ann
 from annotator.formats.sources import Entry
@@ -63,6 +63,6 @@ def _folder(entry: Entry) -> str:
 
 def _content(entry: Entry) -> str:
     try:
-        return decode(entry.read(), entry.where)[0].lstrip("\ufeff")
+        return read_text(entry)[0].lstrip("\ufeff")
     except FormatError:  # which is reported when it is read as what else it may be
         return "?"

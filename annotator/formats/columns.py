@@ -1,13 +1,16 @@
-"""Which column of a table holds the text, and which the name: found by name, or else by content."""
+"""Which column of a table holds the text, and which the name.
+
+The text is found by its heading, or else by content. Only a heading that means a document's id
+gives names: a column of distinct numbers or words may as well be patients'.
+"""
 
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-import regex
-
 from annotator.formats import limits
+from annotator.formats.identifiers import is_identifier, is_unheaded
 from annotator.formats.records import ColumnQuestion, FormatError
 
 _TEXT_NAMES = frozenset({"text", "fulltext", "documenttext", "notetext", "posttext", "reporttext"})
@@ -17,12 +20,13 @@ _LIKELY_TEXT_NAMES = (
     "summary", "texte", "texto",
 )  # fmt: skip
 _ID_NAMES = ("docid", "documentid", "documentname", "id", "filename", "file")
-_LIKELY_ID_NAMES = ("noteid", "postid", "reportid", "textid", "recordid", "name", "uid", "key")
-_IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z_.-]{0,30}[0-9][\w.-]{0,40}")
-_PERSON = regex.compile(
-    r"\p{Lu}[\p{L}\p{M}'’.-]*,?( [\p{L}\p{M}'’.-]+){0,3}[ ,]\p{Lu}[\p{L}\p{M}'’.-]*"
-)
-_NUMBER = re.compile(r"[0-9]{1,20}")
+# These may as well be the id of what a row is a part of or a reply to, and then they repeat.
+_LIKELY_ID_NAMES = (
+    "noteid", "postid", "reportid", "textid", "docname", "docno", "articleid", "commentid",
+    "letterid", "messageid", "reviewid", "sentenceid", "pmid", "pmcid",
+)  # fmt: skip
+_OTHER_NAMES = ("recordid", "name", "uid", "key")  # by which a header is known, too
+_KNOWN = {*_TEXT_NAMES, *_LIKELY_TEXT_NAMES, *_ID_NAMES, *_LIKELY_ID_NAMES, *_OTHER_NAMES}
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u9fff]")  # scripts with no blank between words
 _PROSE_WORDS = 2.5  # a cell's mean, from which a column is running text
 _CLEARLY_LONGER = 3
@@ -45,9 +49,6 @@ class _Profile:
     filled: int = 0
     words: int = 0
     characters: int = 0
-    identifiers: int = 0
-    numbers: int = 0
-    people: int = 0
     # Each short value's row, while no two different rows share one. Then None.
     rows_by_value: dict[int, int] | None = field(default_factory=dict)
 
@@ -56,10 +57,6 @@ class _Profile:
         self.words += len(value.split()) if any(map(str.isalpha, value)) else 0
         self.words += len(_UNSPACED.findall(value)) // 2
         self.characters += len(value)
-        self.identifiers += bool(_IDENTIFIER.fullmatch(value))
-        self.numbers += bool(_NUMBER.fullmatch(value))
-        if self.rows_by_value is not None and len(value) < 100:  # it may yet be the name
-            self.people += bool(_PERSON.fullmatch(value))
         if self.rows_by_value is not None and (
             len(value) > limits.NAME_CHARACTERS
             or self.rows_by_value.setdefault(hash(value), row) != row
@@ -76,7 +73,7 @@ def plain(column: str) -> str:
 
 
 def is_known_column(column: str) -> bool:
-    return plain(column) in {*_TEXT_NAMES, *_LIKELY_TEXT_NAMES, *_ID_NAMES, *_LIKELY_ID_NAMES}
+    return plain(column) in _KNOWN
 
 
 def heads_mentions(cells: Iterable[str]) -> bool:
@@ -102,7 +99,7 @@ def choose_columns(
     text = _given(choice.text, profiles, where) if choice.text else _text_column(profiles, where)
     if choice.name is not None:
         return Columns(text, _given(choice.name, profiles, where) if choice.name else None)
-    return Columns(text, _name_column(profiles, text, where))
+    return Columns(text, _name_column(profiles, text))
 
 
 def _given(wanted: str, columns: Mapping[str, _Profile], where: str) -> str:
@@ -124,35 +121,25 @@ def _text_column(profiles: Mapping[str, _Profile], where: str) -> str:
     if not candidates:
         raise FormatError(where, "None of its columns holds text.")
     if not (named or prose or likely) and len(profiles) > 1:
-        raise ColumnQuestion(where, "text", candidates)  # perhaps the texts were left out
+        raise ColumnQuestion(where, candidates)  # perhaps the texts were left out
     longest = max(profiles[column].characters for column in candidates)
     rivals = [c for c in candidates if profiles[c].characters * _CLEARLY_LONGER > longest]
     named_rivals = [column for column in rivals if column in likely]
     if len(named_rivals) == 1:
         return named_rivals[0]
     if len(rivals) == 1 and not named and set(likely) <= set(rivals):
-        return rivals[0]
-    raise ColumnQuestion(where, "text", candidates)
+        if len(worded) == 1 or is_unheaded(rivals[0]) or not is_identifier(rivals[0]):
+            return rivals[0]
+        candidates = worded  # an address may be longer than the note beside it
+    raise ColumnQuestion(where, candidates)
 
 
-def _name_column(profiles: Mapping[str, _Profile], text: str, where: str) -> str | None:
+def _name_column(profiles: Mapping[str, _Profile], text: str) -> str | None:
     rows = profiles[text].filled
     others = {column: p for column, p in profiles.items() if column != text and p.filled}
     unique = [c for c, p in others.items() if p.rows_by_value is not None and p.filled >= rows]
-    # The audit log keeps a document's name for good, so a patient's must not become one unasked.
-    unique = [column for column in unique if 2 * others[column].people < others[column].filled]
     for names, columns in ((_ID_NAMES, list(others)), (_LIKELY_ID_NAMES, unique)):
         for name in names:
             if found := [column for column in columns if plain(column) == name]:
                 return found[0]
-    first = next(iter(profiles))
-    candidates = [
-        column
-        for column in unique
-        if re.search(r"(?:[\W_][Ii][Dd]|[a-z]I[Dd])$", column)
-        or others[column].identifiers == others[column].filled
-        or (others[column].numbers == others[column].filled and column == first)
-    ]
-    if len(candidates) > 1:
-        raise ColumnQuestion(where, "name", candidates)
-    return candidates[0] if candidates else None
+    return None

@@ -1,39 +1,84 @@
 """JSON and JSON Lines: plain records, Suture's own, and doccano's and Label Studio's exports."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
 from typing import Any
 
-from annotator.formats import limits
+from annotator.formats import label_studio, limits
 from annotator.formats.columns import ColumnChoice, Columns, choose_columns
 from annotator.formats.json_lines import MARK, read_own
 from annotator.formats.names import split_extension
-from annotator.formats.plain_text import BOM, decode, read_lines
+from annotator.formats.negatives import Ruling, Survey, Verdict
+from annotator.formats.plain_text import BOM, read_lines, read_text
 from annotator.formats.records import Finding, FormatError, Incoming, Remark
 from annotator.formats.sources import Entry
-from annotator.formats.spans import Foreign, annotations_of, separate
+from annotator.formats.spans import Foreign, Progress, annotations_of, objects, separate
 from annotator.formats.tables import document_of
 
 Record = tuple[str, dict[str, Any]]  # where it stands, and the object
 _DEEPEST = 3  # levels of objects that become columns of their own
+_ONLY_AN_ADDRESS = (
+    "Its text is the address of a file that Label Studio did not export. Put that file's content "
+    "in its place."
+)
+
+
+def _records_of(entry: Entry) -> Callable[[], Iterator[Record | FormatError]]:
+    """Each call of the result gives the file's records anew."""
+    if _is_json_lines(entry):
+        return lambda: records_by_line(entry)
+    items = _items_of_whole(entry)
+    return lambda: (_record(item, f"{entry.where}, record {n}") for n, item in enumerate(items, 1))
+
+
+def _foreign(record: Mapping[str, Any]) -> Foreign:
+    has_own = {"text", "label", "labels", "entities", "spans"} & set(record)
+    if isinstance(record.get("data"), dict) and not has_own:
+        return label_studio.whole_task(record)
+    read = separate(record)
+    return label_studio.with_unread_spans(
+        label_studio.flat_task(read) if "annotation_id" in record else read
+    )
+
+
+def survey_of(entry: Entry) -> Survey:
+    """Which of a file's records have spans, and which an empty list of them."""
+    survey = Survey(entry.where)
+    try:
+        for number, found in enumerate(_records_of(entry)(), start=1):
+            if isinstance(found, FormatError):
+                survey.is_damaged = True
+            elif MARK in found[1] and number == 1:
+                break  # Suture's own records state their status
+            elif MARK not in found[1] and (foreign := _foreign(found[1])).spans is not None:
+                survey.add(number, _key(foreign, found[0]), foreign)
+    except FormatError:  # which is reported when the file is read
+        survey.is_damaged = True
+    return survey
+
+
+def _key(foreign: Foreign, where: str) -> int:
+    """The same for the records of one document: they have its id, and their longest string."""
+    strings = (value for value in foreign.fields.values() if isinstance(value, str))
+    text = foreign.fields.get("text") or max(strings, key=len, default="")
+    return hash((str(foreign.fields.get("id", where)), str(text)))
 
 
 def read_json(
-    entry: Entry, choice: ColumnChoice, *, text_only: bool, labels: frozenset[str] | None
+    entry: Entry,
+    choice: ColumnChoice,
+    ruling: Ruling,
+    *,
+    text_only: bool,
+    labels: frozenset[str] | None,
 ) -> Iterator[Finding]:
-    items = None if _is_json_lines(entry) else _items_of_whole(entry)
-
-    def records() -> Iterator[Record | FormatError]:
-        if items is None:
-            return records_by_line(entry)
-        return (_record(item, f"{entry.where}, record {n}") for n, item in enumerate(items, 1))
-
+    records = _records_of(entry)
     others = (r[1] for r in records() if not isinstance(r, FormatError) and MARK not in r[1])
-    rows = (_flat(separate(record).fields) for record in others)
+    rows = (_flat(_foreign(record).fields) for record in others)
     columns = choose_columns(rows, choice, entry.where) or Columns("text", None)
     stem = split_extension(entry.path)[0]
-    ordinal = 0
+    ordinal = unconfirmed = elsewhere = 0
     for ordinal, found in enumerate(records(), start=1):
         if isinstance(found, FormatError):
             yield found
@@ -42,42 +87,58 @@ def read_json(
         try:
             if MARK in record:
                 yield from read_own(record, where, text_only=text_only, labels=labels)
-            else:
-                foreign = separate(record)
-                document = document_of(
-                    _flat(foreign.fields),
-                    columns,
-                    table=entry.where,
-                    where=where,
-                    numbered=f"{stem}/{ordinal}",
-                )
-                if isinstance(document, Incoming) and not text_only:
+                continue
+            foreign, verdict = _foreign(record), ruling.verdicts.get(ordinal)
+            if verdict is Verdict.ELSEWHERE:
+                elsewhere += 1
+                continue
+            if not foreign.spans and verdict is not Verdict.FINISHED:
+                unconfirmed += verdict is not None and foreign.progress is not Progress.UNFINISHED
+                foreign = foreign._replace(spans=None)
+            fields, numbered = _flat(foreign.fields), f"{stem}/{ordinal}"
+            document = document_of(
+                fields, columns, table=entry.where, where=where, numbered=numbered
+            )
+            if isinstance(document, Incoming):
+                if foreign.is_task and label_studio.is_address(document.text):
+                    raise FormatError(where, _ONLY_AN_ADDRESS)
+                if not text_only:
                     _annotate(document, foreign, columns.text, labels)
-                yield document
+            yield document
         except FormatError as error:
             yield error
     if not ordinal:
         yield Remark("skipped", entry.where, "It has no records.")
+    if elsewhere:
+        message = f"Records without spans whose document another record brings: {elsewhere:,}."
+        yield Remark("skipped", entry.where, message)
+    if unconfirmed:
+        message = (
+            f"Records without spans that stay open, and are no true negatives: {unconfirmed:,}."
+        )
+        yield Remark("flagged", entry.where, f"{message} {ruling.cause}.")
 
 
 def _annotate(
     document: Incoming, foreign: Foreign, column: str, labels: frozenset[str] | None
 ) -> None:
-    if foreign.spans is None:
-        return
     where = document.where
-    marked = {str(span.get("to_name")) for span in foreign.spans if isinstance(span, dict)}
-    if others := [key for key in foreign.fields if key in marked and key != column]:
-        raise FormatError(where, f'It has spans in "{others[0]}", which is not its text.')
-    document.annotations, document.remarks = annotations_of(foreign, document.text, where, labels)
-    if foreign.remark:
-        document.remarks.append(Remark("skipped", where, foreign.remark))
+    if foreign.spans is not None:
+        marked = {str(span.get("to_name")) for span in objects(foreign.spans)}
+        if others := [key for key in foreign.fields if key in marked and key != column]:
+            raise FormatError(where, f'It has spans in "{others[0]}", which is not its text.')
+        document.annotations, document.remarks = annotations_of(
+            foreign, document.text, where, labels
+        )
+        document.status = "open" if foreign.progress is Progress.UNFINISHED else None
+    document.remarks += [Remark(outcome, where, message) for outcome, message in foreign.remarks]
 
 
 def records_by_line(entry: Entry) -> Iterator[Record | FormatError]:
-    for number, line in enumerate(read_lines(entry), start=1):
+    for number, line in enumerate(read_lines(entry, limits.PARSED_WHOLE_BYTES), start=1):
         if line.strip():
             try:
+                _check_values(line, f"{entry.where}, line {number}", "Split it.")
                 yield _record(_loads(line, entry.where, number), f"{entry.where}, line {number}")
             except FormatError as error:
                 yield error
@@ -87,7 +148,9 @@ def _is_json_lines(entry: Entry) -> bool:
     """By content, since doccano has called its JSON Lines .json, and people the reverse."""
     by_name = split_extension(entry.path)[1] != ".json"
     try:
-        lines = list(islice(filter(None, map(str.strip, read_lines(entry))), 2))
+        lines = list(
+            islice(filter(None, map(str.strip, read_lines(entry, limits.PARSED_WHOLE_BYTES))), 2)
+        )
     except FormatError:  # perhaps one very long line
         return by_name
     if not lines or lines[0] == "{" or lines[0].startswith("["):
@@ -96,16 +159,19 @@ def _is_json_lines(entry: Entry) -> bool:
 
 
 def _items_of_whole(entry: Entry) -> list[Any]:
-    text, _ = decode(entry.read(limits.PARSED_WHOLE_BYTES), entry.where)
-    if sum(map(text.count, ",[{")) > limits.JSON_VALUES:
-        cause = f"It is over the limit of {limits.JSON_VALUES:,} values. Save it as JSON Lines."
-        raise FormatError(entry.where, cause)
+    text, _ = read_text(entry, limits.PARSED_WHOLE_BYTES)
+    _check_values(text, entry.where, "Save it as JSON Lines.")
     value = _loads(text.removeprefix(BOM), entry.where)
     if isinstance(value, dict) and not {"text", MARK} & {key.lower() for key in value}:
         lists = [v for v in value.values() if isinstance(v, list) and v]
         if len(lists) == 1 and not isinstance(value.get("data"), dict):  # {"posts": [...]}
             value = lists[0]
     return value if isinstance(value, list) else [value]
+
+
+def _check_values(text: str, where: str, advice: str) -> None:
+    if len(text) > limits.JSON_VALUES and sum(map(text.count, ",[{")) > limits.JSON_VALUES:
+        raise FormatError(where, f"It is over the limit of {limits.JSON_VALUES:,} values. {advice}")
 
 
 def _record(value: Any, where: str) -> Record | FormatError:

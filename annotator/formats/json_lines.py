@@ -12,6 +12,7 @@ from annotator.formats.brat.details import codes_of, is_code, with_details
 from annotator.formats.brat.lines import Line, parse
 from annotator.formats.brat.reading import check_size, read_ann
 from annotator.formats.brat.writing import as_text, lines_for
+from annotator.formats.identifiers import holds_identifiers, is_identifier
 from annotator.formats.names import safe_name
 from annotator.formats.plain_text import check_document, check_storable
 from annotator.formats.records import (
@@ -35,12 +36,15 @@ _BREAK = re.compile("[\r\n]")
 
 
 def record_of(document: Outgoing) -> dict[str, Any]:
+    # An export has only the identifiers that a manager chose, and says so for the next load.
+    chosen = [k for k, v in document.metadata.items() if is_identifier(k) or holds_identifiers(v)]
     return {
         MARK: FORMAT,
         "name": document.name,
         "status": document.status,
         "split": document.split,
         "metadata": document.metadata,
+        **({"chosen_columns": chosen} if chosen else {}),
     }
 
 
@@ -100,7 +104,9 @@ def apply_record(record: Mapping[str, Any], document: Incoming, where: str) -> N
         raise FormatError(where, "Its metadata must be an object of strings.")
     check_metadata(metadata, where)
     document.status, document.split = record.get("status"), record.get("split")
-    document.metadata = metadata
+    document.metadata = dict(metadata)
+    if isinstance(chosen := record.get("chosen_columns"), list):
+        document.chosen_columns = [key for key in metadata if key in chosen]
     releases = record.get("releases", {})
     if not isinstance(releases, dict) or not all(isinstance(v, str) for v in releases.values()):
         raise FormatError(where, "Its releases must be an object of strings.")
@@ -147,7 +153,8 @@ def read_own(
         read.details = [x._replace(release=releases.get(x[:4], "")) for x in read.details]
         kept = {mention.id for mention in read.mentions}
         read.details += [question for question in questions if question.mention in kept]
-        document.annotations = read
+        if document.status or "mentions" in record or "ann" in record:  # else a text alone
+            document.annotations = read
     yield document
 
 

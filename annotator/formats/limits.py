@@ -14,8 +14,8 @@ GUIDELINE_CHARACTERS = 200_000
 LABELS_PER_PROJECT = 1_000
 COLUMNS = 1_000
 
-FILE_BYTES = 16 * MB  # a .txt, .ann or .conf; a row of a table; a line of JSON Lines
-PARSED_WHOLE_BYTES = 128 * MB  # a .json; a .docx or .xlsx, unpacked
+FILE_BYTES = 16 * MB  # a .txt, .ann or .conf; a row of a table
+PARSED_WHOLE_BYTES = 128 * MB  # a .json; a line of JSON Lines; a .docx or .xlsx, unpacked
 JSON_VALUES = 5_000_000  # in a .json; each takes about a hundred bytes of memory
 UPLOAD_BYTES = 1024 * MB
 ZIP_UNPACKED_BYTES = 4096 * MB

@@ -1,54 +1,94 @@
-"""Bytes to text: UTF-8, UTF-16 or Windows-1252, with line ends left as they are."""
+"""Bytes to text, with line ends left as they are."""
 
 import codecs
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from itertools import chain
 
 from annotator.formats import limits
 from annotator.formats.records import FormatError
 from annotator.formats.sources import Entry
+from annotator.formats.text_encodings import (
+    CODE_PAGES,
+    EncodingChoice,
+    choose_encoding,
+    encoding_name,
+    sample_of,
+)
 
 BOM = "\ufeff"
-WINDOWS_1252 = "cp1252"
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
 _OTHER_FORMATS = {b"%PDF-": "a PDF", b"{\\rtf": "rich text (RTF)", b"PK\x03\x04": "a zip"}
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
-# UTF-8 that nobody would have typed as Windows-1252: Ã©, â€™, or two other sequences in a row.
-_SURELY_UTF8 = re.compile(
-    rb"[\xc2\xc3][\x80-\xbf]|\xe2\x80[\x80-\xbf]|\xf0\x9f|(?:[\xc4-\xef][\x80-\xbf]{1,2}){2}"
-)
-_SHOWN = {WINDOWS_1252: "Windows-1252"}
 
 
-def decode(content: bytes, where: str) -> tuple[str, str]:
+def decode(content: bytes, where: str, choice: EncodingChoice | None = None) -> tuple[str, str]:
     """The text and its encoding. UTF-8's byte-order mark stays, as brat's offsets count it."""
+    _check_kind(content, where)
+    encoding = choose_encoding(sample_of([content]), where, choice or EncodingChoice())
     try:
-        text = content.decode(encoding := _candidates(content, where)[0])
-    except UnicodeDecodeError:
-        text = content.decode(encoding := _encoding_of([content], where))
+        text = content.decode(encoding)
+    except UnicodeDecodeError as error:
+        raise _undecodable(error, encoding, where, 1) from error
     if found := _UNSTORABLE.search(text):
         raise FormatError(where, _no_text(found[0]), text.count("\n", 0, found.start()) + 1)
     return text, encoding
 
 
-def read_lines(entry: Entry) -> Iterator[str]:
+def read_text(entry: Entry, limit: int = limits.FILE_BYTES, like: str = "") -> tuple[str, str]:
+    """A file's text and encoding. `like` is its code page if it has one, where that is known."""
+    choice = entry.encodings or EncodingChoice()
+    if like in CODE_PAGES and not choice.given:
+        choice = EncodingChoice(like)
+    return decode(entry.read(limit), entry.where, choice)
+
+
+def read_lines(entry: Entry, limit: int = limits.FILE_BYTES) -> Iterator[str]:
     """The lines of a file of any size, with their ends and without a byte-order mark."""
-    with entry.open() as file:
-        encoding = _encoding_of(iter(lambda: file.read(limits.MB), b""), entry.where)
+    encoding = encoding_of(entry)
     with entry.open() as file:
         reader = io.TextIOWrapper(file, encoding, newline="")
-        for number, line in enumerate(iter(lambda: reader.readline(limits.FILE_BYTES), ""), 1):
-            if len(line) == limits.FILE_BYTES:
-                limit = limits.megabytes(limits.FILE_BYTES)
-                raise FormatError(entry.where, f"The line is over the limit of {limit}.", number)
+        for number, line in enumerate(iter(lambda: reader.readline(limit), ""), 1):
+            if len(line) == limit:
+                cause = f"The line is over the limit of {limits.megabytes(limit)}."
+                raise FormatError(entry.where, cause, number)
             yield line.removeprefix(BOM) if number == 1 else line
+
+
+def encoding_of(entry: Entry) -> str:
+    """Of a file of any size. All of it is tried, so that no row is stored before a fault shows."""
+    choice = entry.encodings or EncodingChoice()
+    if known := choice.found.get(entry.location):
+        return known
+    with entry.open() as file:
+        _check_kind(start := file.read(limits.MB), entry.where)
+        sample = sample_of(chain([start], iter(lambda: file.read(limits.MB), b"")))
+    encoding = choose_encoding(sample, entry.where, choice)
+    decoder, line = codecs.getincrementaldecoder(encoding)(), 1
+    with entry.open() as file:
+        for chunk in chain(iter(lambda: file.read(limits.MB), b""), [b""]):
+            try:
+                line += decoder.decode(chunk, final=not chunk).count("\n")
+            except UnicodeError as error:
+                raise _undecodable(error, encoding, entry.where, line) from error
+    choice.found[entry.location] = encoding
+    return encoding
+
+
+def _undecodable(error: UnicodeError, encoding: str, where: str, line: int) -> FormatError:
+    """`line` is the one on which the bytes that the decoder was given begin."""
+    if isinstance(error, UnicodeDecodeError):
+        line += error.object[: error.start].decode(encoding, errors="replace").count("\n")
+    cause = f"It is not {encoding_name(encoding)} throughout."
+    advice = "Was something pasted in from a file in another encoding? Type it again"
+    return FormatError(where, f"{cause} {advice}, and save the file as UTF-8.", line)
+
+
+def _check_kind(start: bytes, where: str) -> None:
+    for signature, kind in _OTHER_FORMATS.items():
+        if start.startswith(signature):
+            cause = f"It is {kind}, whatever its name says. Save it as plain text."
+            raise FormatError(where, cause)
 
 
 def check_storable(text: str, where: str) -> None:
@@ -69,56 +109,3 @@ def check_document(text: str, where: str) -> None:
             f"{limits.DOCUMENT_CHARACTERS:,}. Split it.",
         )
     check_storable(text, where)
-
-
-def encoding_name(encoding: str) -> str:
-    return _SHOWN.get(encoding, encoding.upper())
-
-
-def _encoding_of(chunks: Iterable[bytes], where: str) -> str:
-    """Decode with every candidate at once, and keep the first that lasts to the end."""
-    decoders: dict[str, codecs.IncrementalDecoder] = {}
-    lines = 1
-    has_utf8 = False
-    for chunk in _then_end(chunks):
-        decoders = decoders or {
-            name: codecs.getincrementaldecoder(name)() for name in _candidates(chunk, where)
-        }
-        has_utf8 = has_utf8 or (not chunk.isascii() and bool(_SURELY_UTF8.search(chunk)))
-        for name, decoder in list(decoders.items()):
-            try:
-                decoder.decode(chunk, final=not chunk)
-            except UnicodeDecodeError as error:
-                del decoders[name]
-                # Accents in UTF-8 beside other bytes: Windows-1252 would silently garble them.
-                mixed = name == "utf-8" and has_utf8
-                if mixed or not decoders:
-                    raise FormatError(
-                        where,
-                        "It is not UTF-8, UTF-16 or Windows-1252 throughout. Save it as UTF-8.",
-                        lines + chunk.count(b"\n", 0, error.start),
-                    ) from error
-        lines += chunk.count(b"\n")
-    return next(iter(decoders))
-
-
-def _then_end(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    yield from chunks
-    yield b""
-
-
-def _candidates(start: bytes, where: str) -> list[str]:
-    for mark, encoding in _MARKS:
-        if start.startswith(mark):
-            return [encoding]
-    for signature, kind in _OTHER_FORMATS.items():
-        if start.startswith(signature):
-            raise FormatError(
-                where, f"It is {kind}, whatever its name says. Save it as plain text."
-            )
-    if b"\0" in (sample := start[:4096]):
-        # UTF-16 without a mark: Latin script has a zero in every second byte.
-        even, odd = sample[0::2].count(0), sample[1::2].count(0)
-        if max(even, odd) > len(sample) / 4 and min(even, odd) < len(sample) / 40:
-            return ["utf-16-be" if even > odd else "utf-16-le"]
-    return ["utf-8", WINDOWS_1252]

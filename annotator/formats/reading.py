@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from annotator.formats import clinical
@@ -10,12 +11,13 @@ from annotator.formats.brat.reading import read_ann
 from annotator.formats.cadec_codes import set_apart, with_codes
 from annotator.formats.columns import ColumnChoice
 from annotator.formats.delimited import read_delimited
-from annotator.formats.json_files import read_json, records_by_line
+from annotator.formats.json_files import read_json, records_by_line, survey_of
 from annotator.formats.json_lines import RECORD_FILE, apply_record
 from annotator.formats.mention_table import is_mention_table, read_mention_table
 from annotator.formats.names import last_part, safe_name, split_extension
+from annotator.formats.negatives import Ruling, rule
 from annotator.formats.pairing import pair
-from annotator.formats.plain_text import check_document, decode, encoding_name
+from annotator.formats.plain_text import check_document, encoding_of, read_text
 from annotator.formats.records import Finding, FormatError, Incoming, Remark
 from annotator.formats.sources import Entry
 from annotator.formats.word import read_word
@@ -102,6 +104,13 @@ class Reader:
                     yield finding
             self.done += 1
 
+    @cached_property
+    def _rulings(self) -> dict[object, Ruling]:
+        """On the records without spans in each JSON file, for which all must be read first."""
+        files = [entry for entry in self._others if split_extension(entry.path)[1] in _JSON]
+        rulings = rule([survey_of(entry) for entry in files])
+        return {entry.location: ruling for entry, ruling in zip(files, rulings, strict=True)}
+
     def _take_table(self, entry: Entry) -> None:
         try:
             for ann, record in () if self._options.text_only else read_mention_table(entry):
@@ -121,7 +130,7 @@ class Reader:
         file_name = last_part(entry.path).lower()
         if file_name != RECORD_FILE:
             if not self._options.text_only:
-                yield read_conf(file_name, decode(entry.read(), entry.where)[0], entry.where)
+                yield read_conf(file_name, read_text(entry)[0], entry.where)
             return
         folder = entry.path[: -len(file_name)]
         self._unreliable.append(safe_name(f"{folder}_", entry.where)[:-1])
@@ -139,22 +148,20 @@ class Reader:
         entry = txt or ann
         assert entry is not None
         name = _name_of(entry)
-        remarks = []
+        encoding = "utf-8"
         if txt:
-            text, encoding = decode(txt.read(), txt.where)
+            text, encoding = read_text(txt)
             check_document(text, txt.where)
             if not ann and not self._options.text_only and clinical.holds_annotations(text):
                 raise FormatError(txt.where, clinical.ALONE)
-            if encoding != "utf-8":
-                remarks.append(Remark("loaded", txt.where, f"Read as {encoding_name(encoding)}."))
         elif (stored := self._options.stored_text(name)) is not None:
             text = stored
         else:
             cause = f"There is no {last_part(name)}.txt for it, here or in the project."
             raise FormatError(entry.where, cause)
-        document = Incoming(entry.where, name, text, remarks=remarks)
+        document = Incoming(entry.where, name, text, encoding=encoding)
         if ann:
-            content = decode(ann.read(), ann.where)[0]
+            content = read_text(ann, like=encoding)[0]
             if ann.where in self._clinical:
                 content, said = clinical.converted(content, text, ann.where)
                 document.remarks += said
@@ -184,9 +191,13 @@ class Reader:
         _, extension = split_extension(entry.path)
         choice = options.choice_for(entry.where)
         if extension in _DELIMITED:
-            yield from read_delimited(entry, choice)
+            yield from _read_as(entry, read_delimited(entry, choice))
         elif extension in _JSON:
-            yield from read_json(entry, choice, text_only=options.text_only, labels=options.labels)
+            ruling = Ruling() if options.text_only else self._rulings[entry.location]
+            found = read_json(
+                entry, choice, ruling, text_only=options.text_only, labels=options.labels
+            )
+            yield from _read_as(entry, found)
         elif extension in (".xlsx", ".xlsm"):
             yield from read_workbook(entry, options.choice_for)
         elif extension == ".docx":
@@ -198,6 +209,15 @@ class Reader:
         else:
             advice = _ADVICE.get(extension, "It is not a kind of file that Suture reads.")
             yield Remark("skipped", entry.where, advice)
+
+
+def _read_as(entry: Entry, findings: Iterator[Finding]) -> Iterator[Finding]:
+    """With the file's encoding on each of its documents."""
+    encoding = encoding_of(entry)
+    for finding in findings:
+        if isinstance(finding, Incoming):
+            finding.encoding = encoding
+        yield finding
 
 
 def _stem_of(entry: Entry) -> str:

@@ -1,6 +1,6 @@
 """What readers yield and writers take."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from ml.mentions import Fragments
 STATUSES = ("open", "accepted", "skipped")
 SPLITS = ("train", "holdout")
 NO_CONCEPT_TERM = "No suitable concept"
+NAMES = "names"  # the group of the question about the encoding of files' names
 
 
 class FormatError(UserError):
@@ -20,18 +21,40 @@ class FormatError(UserError):
         self.cause = cause
         super().__init__(f"{self.where}: {cause}")
 
+    def about(self, where: str) -> "FormatError":
+        """The same fault, of another file."""
+        return FormatError(where, self.cause)
+
 
 class ColumnQuestion(FormatError):  # noqa: N818 (it is shown as a question)
-    """More than one column could be a table's text, or its name."""
+    """More than one column could be a table's text."""
 
-    def __init__(self, table: str, role: str, candidates: Sequence[str]) -> None:
-        self.role, self.candidates = role, list(candidates)
+    def __init__(self, table: str, candidates: Sequence[str]) -> None:
+        self.candidates = list(candidates)
         listed = ", ".join(f'"{candidate}"' for candidate in candidates)
         super().__init__(
             table,
-            f"It is not clear which column holds the {role}: {listed}. "
-            f"Choose one (on the command line, with --{role}-column).",
+            f"It is not clear which column holds the text: {listed}. "
+            "Choose one (on the command line, with --text-column).",
         )
+
+
+class EncodingQuestion(FormatError):  # noqa: N818 (it is shown as a question)
+    """More than one encoding could be a file's. Those of one `group` are asked about together."""
+
+    def __init__(
+        self, where: str, group: str, scores: Mapping[str, float], words: Sequence[bytes]
+    ) -> None:
+        self.group, self.scores, self.words = group, scores, words
+        what, option = ("its name", "name-encoding") if group == NAMES else ("it", "encoding")
+        super().__init__(
+            where,
+            f"It is not clear which encoding {what} is in. "
+            f"Choose one (on the command line, with --{option}).",
+        )
+
+    def about(self, where: str) -> "EncodingQuestion":
+        return EncodingQuestion(where, self.group, self.scores, self.words)
 
 
 class FileMention(NamedTuple):
@@ -79,11 +102,14 @@ class Incoming:
     text: str
     annotations: Annotations | None = None
     metadata: dict[str, str] = field(default_factory=dict)
-    status: str | None = None  # only Suture's own exports say
+    status: str | None = None  # only Suture's own exports say, or unfinished work
     split: str | None = None
     remarks: list[Remark] = field(default_factory=list)
+    encoding: str = "utf-8"  # of its file
     table: str = ""  # of a row or record
-    is_numbered: bool = False  # its name is only its place in that table
+    numbered: str = ""  # the name that its place in that table gives it
+    name_column: str = ""  # or the column that its name is from
+    chosen_columns: Collection[str] = ()  # the identifiers that a manager let into its export
 
 
 class Configuration(NamedTuple):

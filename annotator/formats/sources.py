@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import zipfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -10,13 +11,15 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from annotator.formats import limits
-from annotator.formats.archives import ZIP_ERRORS, entry_path, open_zip
+from annotator.formats.archives import ZIP_ERRORS, entry_paths, open_zip
 from annotator.formats.names import split_extension
 from annotator.formats.records import FormatError
+from annotator.formats.text_encodings import CODE_PAGES, EncodingChoice, decode_names
 
 _CLUTTER = frozenset({"__macosx", "thumbs.db", "desktop.ini"})
 _ENCRYPTED_FLAG = 0x1
 _SMALL = 64 * 1024
+_UNDECODED = re.compile("[\udc80-\udcff]")  # how Python holds the bytes of such a name
 
 
 class Entry(NamedTuple):
@@ -24,6 +27,7 @@ class Entry(NamedTuple):
     where: str  # as a message names it
     location: str | tuple[zipfile.ZipFile, zipfile.ZipInfo] | bytes  # or the content itself
     named: bool = False  # given by itself, not found in a folder or zip
+    encodings: EncodingChoice | None = None
 
     @property
     def size(self) -> int:
@@ -65,51 +69,67 @@ class Entry(NamedTuple):
         return content
 
 
-class _Zips(NamedTuple):
+class _Search(NamedTuple):
     opened: ExitStack
     unpacked_limit: int
+    encodings: EncodingChoice
 
 
 def find_entries(
-    paths: Sequence[Path], opened: ExitStack, unpacked_limit: int | None = None
+    paths: Sequence[Path],
+    opened: ExitStack,
+    unpacked_limit: int | None = None,
+    *,
+    encodings: EncodingChoice | None = None,
 ) -> Iterator[Entry | FormatError]:
     """Zips stay open until `opened` closes.
 
     A folder's own name is no part of its entries' paths, unless they would clash without it.
     """
-    zips = _Zips(opened, unpacked_limit or limits.ZIP_UNPACKED_BYTES)
-    groups = [(path, list(_at(path, zips))) for path in paths]
+    search = _Search(
+        opened, unpacked_limit or limits.ZIP_UNPACKED_BYTES, encodings or EncodingChoice()
+    )
+    groups = [(path, list(_at(path, search))) for path in paths]
     uses = Counter(text for _, group in groups for text in _texts(group) if len(groups) > 1)
     for path, group in groups:
         if path.suffix.lower() != ".txt" and any(uses[text] > 1 for text in _texts(group)):
-            name = _printable(path.resolve().name if path.is_dir() else path.stem)
-            group = [
-                e._replace(path=f"{name}/{e.path}") if isinstance(e, Entry) else e for e in group
-            ]
+            [(name, doubt)] = _read([path.resolve().name if path.is_dir() else path.stem], search)
+            group = [_below(name, doubt, entry) for entry in group]
         yield from group
+
+
+def _below(name: str, doubt: FormatError | None, entry: Entry | FormatError) -> Entry | FormatError:
+    if isinstance(entry, FormatError):
+        return entry
+    return doubt.about(entry.where) if doubt else entry._replace(path=f"{name}/{entry.path}")
 
 
 def _texts(group: Sequence[Entry | FormatError]) -> Iterator[str]:
     return (e.path for e in group if isinstance(e, Entry) and e.path.lower().endswith(".txt"))
 
 
-def _at(path: Path, zips: _Zips) -> Iterator[Entry | FormatError]:
-    shown = _printable(path.name or str(path))
+def _at(path: Path, search: _Search) -> Iterator[Entry | FormatError]:
+    [(shown, doubt)] = _read([path.name or str(path)], search)
     if path.is_dir():
-        yield from _in_folder(str(path), "", f"{shown}/", zips)
+        yield from _in_folder(str(path), "", f"{shown}/", search)
     elif not path.is_file():
-        yield FormatError(_printable(str(path)), "There is no such file or folder.")
+        yield FormatError(_read([str(path)], search)[0][0], "There is no such file or folder.")
+    elif doubt and split_extension(shown)[1] != ".zip":  # a zip's name is no part of a document's
+        yield doubt.about(shown)
     elif not path.name.startswith(("~$", "._")):  # a shell's * catches lock files and forks too
-        yield from _file(Entry(shown, shown, str(path), named=True), zips)
+        yield from _file(Entry(shown, shown, str(path), True, search.encodings), search)
 
 
-def find_uploaded(folder: Path, opened: ExitStack) -> Iterator[Entry | FormatError]:
+def find_uploaded(
+    folder: Path, opened: ExitStack, encodings: EncodingChoice
+) -> Iterator[Entry | FormatError]:
     """What was dropped on the page is read as if each thing had been named to the command."""
-    return find_entries(sorted(p for p in folder.iterdir() if not _is_clutter(p.name)), opened)
+    paths = sorted(path for path in folder.iterdir() if not _is_clutter(path.name))
+    return find_entries(paths, opened, encodings=encodings)
 
 
 def _in_folder(
-    folder: str, below: str, shown: str, zips: _Zips, above: tuple[str, ...] = ()
+    folder: str, below: str, shown: str, search: _Search, above: tuple[str, ...] = ()
 ) -> Iterator[Entry | FormatError]:
     real = os.path.realpath(folder)
     if real in above:  # a link that leads back up
@@ -120,44 +140,50 @@ def _in_folder(
     except OSError as error:
         yield _unreadable(shown + below, error)
         return
-    for name, location, is_folder, is_file in children:
-        path = below + _printable(name)
+    names = _read([name for name, *_ in children], search)
+    for (name, doubt), (_, location, is_folder, is_file) in zip(names, children, strict=True):
+        path = below + name
         if _is_clutter(name):
             continue
-        if is_folder:
-            yield from _in_folder(location, f"{path}/", shown, zips, (*above, real))
+        if doubt:
+            yield doubt.about(shown + path)
+        elif is_folder:
+            yield from _in_folder(location, f"{path}/", shown, search, (*above, real))
         elif is_file:
-            yield from _file(Entry(path, shown + path, location), zips)
+            yield from _file(Entry(path, shown + path, location, False, search.encodings), search)
         else:
             yield FormatError(shown + path, "It is a broken link, or not a file.")
 
 
-def _file(entry: Entry, zips: _Zips) -> Iterator[Entry | FormatError]:
+def _file(entry: Entry, search: _Search) -> Iterator[Entry | FormatError]:
     if split_extension(entry.path)[1] != ".zip":
         yield entry
         return
     try:
-        file = zips.opened.enter_context(entry.open())
-        archive = open_zip(file, entry.where, zips.unpacked_limit)
+        file = search.opened.enter_context(entry.open())
+        archive = open_zip(file, entry.where, search.unpacked_limit)
     except FormatError as error:
         yield error
         return
     members = []
-    for member in archive.infolist():
-        path = entry_path(member)
+    for member, path, doubt in entry_paths(archive, entry.where, search.encodings):
         parts = [part for part in path.split("/") if part not in ("", ".")]
         if ".." in parts:
             yield FormatError(f"{entry.where}/{path}", "Its path leads out of the zip.")
         elif parts and not path.endswith("/") and not any(map(_is_clutter, parts)):
-            members.append(("/".join(parts), member))
-    members.sort(key=lambda pair: pair[0])
+            members.append(("/".join(parts), member, doubt))
+    members.sort(key=lambda member: member[0])
     # A zip of one folder is read as that folder, so that both give the same names.
     top = members[0][0].partition("/")[0] + "/" if members else ""
-    if not all(path.startswith(top) for path, _ in members):
+    if not all(path.startswith(top) for path, *_ in members):
         top = ""
     below = "" if entry.named else split_extension(entry.path)[0] + "/"
-    for path, member in members:
-        yield Entry(below + path.removeprefix(top), f"{entry.where}/{path}", (archive, member))
+    for path, member, doubt in members:
+        where, kept = f"{entry.where}/{path}", path.removeprefix(top)
+        if doubt and not kept.isascii():
+            yield doubt.about(where)
+        else:
+            yield Entry(below + kept, where, (archive, member), False, search.encodings)
 
 
 def _is_clutter(name: str) -> bool:
@@ -165,12 +191,12 @@ def _is_clutter(name: str) -> bool:
     return name.startswith((".", "~$")) or name.lower() in _CLUTTER
 
 
-def _printable(name: str) -> str:
-    try:
-        name.encode()
-    except UnicodeEncodeError:
-        return os.fsencode(name).decode("cp1252", errors="replace")
-    return name
+def _read(names: Sequence[str], search: _Search) -> list[tuple[str, FormatError | None]]:
+    """Names from the file system, each with any doubt about it. Old ones are in code pages."""
+    old = [name for name in names if _UNDECODED.search(name)]
+    read, doubt = decode_names(list(map(os.fsencode, old)), "", search.encodings, CODE_PAGES)
+    by_name = dict(zip(old, read, strict=True))
+    return [(by_name[name], doubt) if name in by_name else (name, None) for name in names]
 
 
 def _unreadable(where: str, error: OSError) -> FormatError:

@@ -1,7 +1,8 @@
 """Spans and relations as doccano and Label Studio export them, turned into brat's lines."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from enum import Enum, auto
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -13,36 +14,39 @@ from annotator.formats.records import Annotations, FormatError, Remark
 from ml.mentions import Fragments
 
 _SPAN_KEYS = ("label", "labels", "entities", "spans", "annotations")
-# What Label Studio adds to a task, besides its data.
-_BOOKKEEPING = ("annotator", "annotation_id", "created_at", "updated_at", "lead_time")
+
+
+class Progress(Enum):
+    """What a record says of whether someone finished it."""
+
+    FINISHED = auto()
+    SUBMITTED = auto()  # but perhaps to a project that asked for no spans
+    UNSAID = auto()
+    UNFINISHED = auto()  # or not all of the work can be read
 
 
 class Foreign(NamedTuple):
     fields: dict[str, Any]  # the record without its spans
     spans: list[Any] | None  # None if nobody has annotated it
     relations: list[Any]
-    remark: str = ""
+    progress: Progress = Progress.UNSAID
+    remarks: Sequence[tuple[str, str]] = ()  # each an outcome and a message
+    is_task: bool = False  # of Label Studio
 
 
 def separate(record: Mapping[str, Any]) -> Foreign:
-    has_own = {"text", "label", "labels", "entities", "spans"} & set(record)
-    if isinstance(record.get("data"), dict) and not has_own:
-        return _label_studio_task(record)
     fields = dict(record)
     keys = [key for key, value in fields.items() if _holds_spans(key, value)]
     spans = [span for key in keys for span in fields.pop(key)] if keys else None
     relations = (
         fields.pop("relations") if keys and isinstance(fields.get("relations"), list) else []
     )
-    if "annotation_id" in fields:
-        spans = spans or []
-        fields = {key: value for key, value in fields.items() if key not in _BOOKKEEPING}
-    if fields.get("answer") in (
-        "reject",
-        "ignore",
-    ):  # Prodigy keeps the spans that were turned down
-        spans = None
-    return Foreign(fields, spans, relations)
+    answer = fields.get("answer")
+    if answer in ("reject", "ignore"):  # Prodigy keeps the spans that were turned down
+        remark = "skipped", f'Its answer is "{answer}", so its spans are left out.'
+        return Foreign(fields, None, [], Progress.UNFINISHED, [remark] if spans else [])
+    progress = Progress.SUBMITTED if answer == "accept" else Progress.UNSAID
+    return Foreign(fields, spans, relations, progress)
 
 
 def _holds_spans(key: str, value: Any) -> bool:
@@ -53,32 +57,7 @@ def _holds_spans(key: str, value: Any) -> bool:
     return bool(value) and all(isinstance(x, dict) and {"start", "labels"} <= set(x) for x in value)
 
 
-def _label_studio_task(task: Mapping[str, Any]) -> Foreign:
-    fields = {**({"id": task["id"]} if "id" in task else {}), **task["data"]}
-    listed = task.get("annotations") or task.get("completions")
-    done = [a for a in _objects(listed) if not a.get("was_cancelled")]
-    if not done:
-        return Foreign(fields, None, [])
-    chosen = next((a for a in done if a.get("ground_truth")), done[-1])
-    results = _objects(chosen.get("result"))
-    spans = [
-        {**result["value"], "id": result.get("id"), "to_name": result.get("to_name")}
-        for result in results
-        if isinstance(result.get("value"), dict) and "labels" in result["value"]
-    ]
-    relations = [result for result in results if result.get("type") == "relation"]
-    remarks = []
-    if len(done) > 1:
-        which = "ground truth" if chosen.get("ground_truth") else "last"
-        remarks.append(f"Of its {len(done)} annotations, the {which} was taken.")
-    if others := len(results) - len(spans) - len(relations):
-        remarks.append(
-            f"{others} of its results are neither spans nor relations, and are left out."
-        )
-    return Foreign(fields, spans, relations, " ".join(remarks))
-
-
-def _objects(value: Any) -> list[dict[str, Any]]:
+def objects(value: Any) -> list[dict[str, Any]]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
@@ -156,7 +135,7 @@ def _at_edges(fragments: Fragments, text: str) -> bool:
 
 def _relations(relations: list[Any], ids: Mapping[str, str], where: str) -> list[Line]:
     lines: list[Line] = []
-    for number, relation in enumerate(_objects(relations), start=1):
+    for number, relation in enumerate(objects(relations), start=1):
         ends = [ids.get(str(relation.get(key)), "") for key in ("from_id", "to_id")]
         if not all(ends):
             raise FormatError(where, f"Relation {number} refers to a span that is not there.")

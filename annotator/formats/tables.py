@@ -64,17 +64,23 @@ def document_of(
     text = record.get(columns.text, "")
     if not text.strip():
         return Remark("skipped", where, f'Its "{columns.text}" is empty.')
-    name = record.get(columns.name, "").strip() if columns.name else ""
-    # A file's name, or a whole number that has been through a program that knows only decimals.
-    name = re.sub(r"(?i)(?<=.)\.txt$|^([0-9]+)\.0$", r"\1", name)
+    named = record.get(columns.name, "").strip() if columns.name else ""
     metadata = {k: v.strip() for k, v in record.items() if k not in columns and v.strip()}
     try:
         check_document(text, where)
         check_metadata(metadata, where)
-        safe = safe_name(name or numbered, where)
+        numbered = safe_name(numbered, where)
+        name = name_in(named, where) if named else numbered
     except FormatError as error:
         return error
-    return Incoming(where, safe, text, metadata=metadata, table=table, is_numbered=not name)
+    document = Incoming(where, name, text, metadata=metadata, table=table, numbered=numbered)
+    document.name_column = columns.name if named and columns.name else ""
+    return document
+
+
+def name_in(cell: str, where: str) -> str:
+    # A file's name, or a whole number that has been through a program that knows only decimals.
+    return safe_name(re.sub(r"(?i)(?<=.)\.txt$|^([0-9]+)\.0$", r"\1", cell), where)
 
 
 def check_metadata(metadata: Mapping[str, str], where: str) -> None:

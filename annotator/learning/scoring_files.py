@@ -9,10 +9,11 @@ from annotator.errors import UserError
 from annotator.formats.brat.lines import parse
 from annotator.formats.names import last_part, split_extension
 from annotator.formats.pairing import pair
-from annotator.formats.plain_text import decode
+from annotator.formats.plain_text import read_text
 from annotator.formats.reading import ReadOptions
 from annotator.formats.records import FormatError
 from annotator.formats.sources import Entry, find_entries
+from annotator.formats.text_encodings import EncodingChoice
 
 
 class Comparison(NamedTuple):
@@ -21,14 +22,19 @@ class Comparison(NamedTuple):
     unpredicted: int  # documents with no predicted .ann, whose mentions count as missed
 
 
-def compare(gold: Path, predicted: Path, texts: Path | None, options: ReadOptions) -> Comparison:
+def compare(
+    gold: Path, predicted: Path, texts: Path | None, options: ReadOptions, encodings: EncodingChoice
+) -> Comparison:
     """Offsets count as the files give them: nothing is repaired."""
     with ExitStack() as opened:
-        in_gold, in_predicted = _entries(gold, opened), _entries(predicted, opened)
+        in_gold, in_predicted = (
+            _entries(gold, opened, encodings),
+            _entries(predicted, opened, encodings),
+        )
         golds = [e for e in in_gold[".ann"] if options.wants(split_extension(e.path)[0])]
         if not golds:
             raise UserError(f"{gold} holds no .ann file to score against.")
-        sources = _entries(texts, opened)[".txt"] if texts else in_gold[".txt"]
+        sources = _entries(texts, opened, encodings)[".txt"] if texts else in_gold[".txt"]
         text_of = _partners(golds, sources or in_predicted[".txt"])
         prediction_of = _partners(golds, in_predicted[".ann"])
         scores = ml.Scores()
@@ -38,17 +44,17 @@ def compare(gold: Path, predicted: Path, texts: Path | None, options: ReadOption
                 raise FormatError(
                     ann.where, f"There is no {name}.txt. Name its folder with --texts."
                 )
-            text = decode(txt.read(), txt.where)[0]
+            text, encoding = read_text(txt)
             wanted, found = (
-                _mentions(e, text, options) for e in (ann, prediction_of.get(ann.where))
+                _mentions(e, text, encoding, options) for e in (ann, prediction_of.get(ann.where))
             )
             scores += ml.score(text, wanted, found)
     return Comparison(scores, len(golds), len(golds) - len(prediction_of))
 
 
-def _entries(path: Path, opened: ExitStack) -> dict[str, list[Entry]]:
+def _entries(path: Path, opened: ExitStack, encodings: EncodingChoice) -> dict[str, list[Entry]]:
     found: dict[str, list[Entry]] = {".txt": [], ".ann": []}
-    for entry in find_entries([path], opened):
+    for entry in find_entries([path], opened, encodings=encodings):
         if isinstance(entry, FormatError):
             raise entry
         found.get(split_extension(entry.path)[1], []).append(entry)
@@ -65,9 +71,11 @@ def _partners(golds: list[Entry], others: list[Entry]) -> dict[str, Entry]:
     return partners
 
 
-def _mentions(ann: Entry | None, text: str, options: ReadOptions) -> list[ml.Mention]:
+def _mentions(
+    ann: Entry | None, text: str, encoding: str, options: ReadOptions
+) -> list[ml.Mention]:
     mentions = []
-    for line in parse(decode(ann.read(), ann.where)[0], ann.where) if ann else ():
+    for line in parse(read_text(ann, like=encoding)[0], ann.where) if ann else ():
         if ann and line.kind == "T" and (options.labels is None or line.type in options.labels):
             if (end := max(end for _, end in line.fragments)) > len(text):
                 cause = f"{line.id} ends at {end}, but the text has {len(text)} characters."

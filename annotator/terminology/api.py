@@ -14,6 +14,7 @@ from rest_framework.response import Response
 from annotator.api import Shape, UserView, validated
 from annotator.audit.models import Action
 from annotator.corpus import uploads
+from annotator.corpus.api.loading import EncodingField
 from annotator.errors import UserError
 from annotator.jobs.api import JobSerializer
 from annotator.jobs.models import ACTIVE, Job
@@ -54,6 +55,9 @@ class TerminologyFilesSerializer(_NamedSerializer):
     )
     sources = serializers.ListField(
         child=serializers.CharField(), required=False, help_text="Of UMLS. Default: all."
+    )
+    encoding = EncodingField(
+        required=False, allow_blank=True, help_text="Of files that are not Unicode."
     )
     smaller = serializers.BooleanField(
         required=False, help_text="It is meant to be much smaller than the release in use."

@@ -12,9 +12,11 @@ from annotator.corpus.models import Upload
 from annotator.corpus.uploads import discard_upload
 from annotator.errors import UserError
 from annotator.formats import limits
+from annotator.formats.records import EncodingQuestion
 from annotator.formats.sources import find_entries
 from annotator.formats.terminologies.facts import Reading
 from annotator.formats.terminologies.reading import read_terminology
+from annotator.formats.text_encodings import encoding_name, for_contents_only, readings_of
 from annotator.jobs.models import ACTIVE, Job
 from annotator.jobs.runner import Run
 from annotator.terminology.building import build
@@ -23,6 +25,7 @@ from annotator.terminology.services import put_in_use
 
 KIND = "load_terminology"
 _READING, _WHOLE = 600, 1000  # of the progress bar
+_READINGS_SHOWN = 4
 _LARGE, _LEAST_SHARE = 100, 0.9
 
 
@@ -38,7 +41,10 @@ def run(run: Run) -> dict[str, Any]:
     )
     try:
         with ExitStack() as opened:
-            entries = find_entries(paths, opened, limits.TERMINOLOGY_UNPACKED_BYTES)
+            encodings = for_contents_only(given.get("encoding"))
+            entries = find_entries(
+                paths, opened, limits.TERMINOLOGY_UNPACKED_BYTES, encodings=encodings
+            )
             kind, size, facts = read_terminology(entries, reading)
             reading.on_progress = lambda done: run.progress(
                 min(_READING * done // max(size, 1), _READING), _WHOLE, f"Reading {given['name']}"
@@ -65,6 +71,10 @@ def run(run: Run) -> dict[str, Any]:
                 terms=built.terms,
             )
             unfinished.rename(folder / terminology.file_name)
+    except EncodingQuestion as question:  # a terminology has no preview to show its words in
+        readings = list(readings_of(question.words, question.scores).items())[:_READINGS_SHOWN]
+        shown = (f"{encoding_name(name)} reads “{' '.join(words)}”." for name, words in readings)
+        raise UserError(" ".join([str(question), *shown])) from question
     finally:
         unfinished.unlink(missing_ok=True)
         if upload:

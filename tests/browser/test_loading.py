@@ -42,3 +42,32 @@ def test_preview_question_report_paste_folder_and_filter(page, suture, tmp_path)
     page.get_by_label("Filter by").select_option("ward")
     page.get_by_label("Value").fill("4")
     expect(names).to_have_text(["n2"])
+
+
+def test_an_encoding_and_identifiers_are_chosen_in_the_preview(page, suture, tmp_path):
+    create_account(page, suture.serve())
+    page.get_by_label("Name").fill("Notes")
+    press(page, "Create project")
+    table = "mrn;patient_name;visit;note\n4400123;Example;v1;Pain in both knees\n"
+    notes = {f"{n}.txt": f"Ból {n}".encode("cp1250") for n in range(3)}
+    with page.expect_file_chooser() as choosing:
+        press(page, "Choose a folder")
+    choosing.value.set_files(write(tmp_path / "in", notes | {"rows.csv": table}))
+    expect(page.get_by_text("0.txt and 2 other files can be read in several ways")).to_be_visible()
+    page.get_by_role("button", name="Ból").click()
+    expect(page.get_by_role("row", name="2.txt")).to_contain_text("Ból 2")
+    page.get_by_label("Name the documents of in/rows.csv by").select_option("visit")
+    expect(page.get_by_label("Name the documents of")).to_have_value("visit")
+    page.get_by_role("checkbox", name="mrn").click()
+    expect(page.get_by_role("row", name="skipped")).to_contain_text('left out: "patient_name".')
+    press(page, "Load 4 documents")
+    expect(page.locator(".documents strong")).to_have_text(["0", "1", "2", "v1"])
+    expect(page.get_by_label("Filter by").locator("option")).to_have_text(["Filter by…", "mrn"])
+
+    page.get_by_role("link", name="Settings").click()
+    chosen = page.get_by_role("checkbox", name="mrn 1 document")
+    expect(chosen).to_be_checked()
+    with page.expect_response(lambda response: response.request.method == "POST"):
+        chosen.click()
+    page.reload()
+    expect(chosen).not_to_be_checked()

@@ -54,7 +54,8 @@ LEAST = {
         post ~uploads/, post ~jobs/*/cancel/, get ~jobs/*/report/, get ~jobs/*/report/csv/,
         post ~learning/train/, post ~learning/preannotate/, post ~learning/import/,
         put ~learning/queue/, put ~learning/triggers/, put ~learning/settings/,
-        get ~learning/versions/*/file/, post ~learning/versions/*/use/, post ~comparison/""",
+        get ~learning/versions/*/file/, post ~learning/versions/*/use/, post ~comparison/,
+        get ~identifier-columns/, post ~identifier-columns/""",
     "uploader": "delete ~uploads/*/, post ~uploads/*/files/, post ~uploads/*/load/",
 }
 NEEDS = {route.strip(): who for who, routes in LEAST.items() for route in routes.split(",")}

@@ -62,11 +62,6 @@ class DocumentPageSerializer(Shape):
     results = ListedDocumentSerializer(many=True)
 
 
-class MetadataKeySerializer(Shape):
-    key = serializers.CharField()
-    values = serializers.ListField(child=serializers.CharField(), help_text="The commonest 50.")
-
-
 class DocumentsView(ProjectView):
     logs_reading = Action.VIEWED, "The list of documents"
 
@@ -98,11 +93,3 @@ class DocumentsView(ProjectView):
             for row in rows
         ]
         return Response(DocumentPageSerializer({"count": found.count(), "results": results}).data)
-
-
-class MetadataView(ProjectView):
-    @extend_schema(responses=MetadataKeySerializer(many=True))
-    def get(self, request: Request, **_: Any) -> Response:
-        """What the list of documents can be filtered by."""
-        choices = documents.metadata_choices(self.project)
-        return Response([{"key": key, "values": values} for key, values in choices.items()])

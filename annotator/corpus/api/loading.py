@@ -16,9 +16,10 @@ from annotator.api import PageQuerySerializer, ProjectView, Shape, download, pag
 from annotator.audit.models import Action
 from annotator.corpus import uploads
 from annotator.corpus.models import Outcome, Upload
-from annotator.corpus.report import report_csv, rows_of
+from annotator.corpus.report import report_csv, rows_of, summary_of
 from annotator.errors import UserError
 from annotator.formats import limits
+from annotator.formats.text_encodings import checked_encoding
 from annotator.jobs.api import JobSerializer
 from annotator.team.models import Role
 
@@ -47,10 +48,24 @@ class ColumnChoiceSerializer(Shape):
     )
 
 
+class EncodingField(serializers.CharField):
+    def to_internal_value(self, data: Any) -> str:
+        return checked_encoding(super().to_internal_value(data))
+
+
 class LoadSerializer(Shape):
     preview = serializers.BooleanField(required=False, help_text="Report, and store nothing.")
     accepted = serializers.BooleanField(required=False, help_text="Annotations are finished work.")
     columns = ColumnChoiceSerializer(many=True, required=False)
+    keep_columns = serializers.ListField(
+        child=serializers.CharField(trim_whitespace=False),
+        required=False,
+        help_text="Columns to store and show, although they may identify a person.",
+    )
+    encoding = EncodingField(required=False, help_text="Of every file that is not Unicode.")
+    encodings = serializers.DictField(
+        child=EncodingField(), required=False, help_text="Answers, by the question's `group`."
+    )
 
 
 class QuestionSerializer(Shape):
@@ -59,6 +74,26 @@ class QuestionSerializer(Shape):
     candidates = serializers.ListField(
         child=serializers.CharField(),
         help_text="None if the names are taken, and the rows could be numbered.",
+    )
+
+
+class LoadedTableSerializer(Shape):
+    table = serializers.CharField()
+    name = serializers.CharField(help_text="The column of names. Empty if rows are numbered.")
+    columns = serializers.ListField(child=serializers.CharField(), help_text="All but the text.")
+
+
+class EncodingCandidateSerializer(Shape):
+    encoding = serializers.CharField()
+    words = serializers.ListField(child=serializers.CharField(), help_text="As it reads them.")
+
+
+class EncodingQuestionSerializer(Shape):
+    group = serializers.CharField(help_text="`names` if it is about the files' names.")
+    count = serializers.IntegerField(help_text="How many files it is about.")
+    files = serializers.ListField(child=serializers.CharField(), help_text="The first three.")
+    candidates = EncodingCandidateSerializer(
+        many=True, help_text="The likeliest first. Only a preview has them."
     )
 
 
@@ -73,6 +108,14 @@ class LoadSummarySerializer(Shape):
     mentions = serializers.IntegerField()
     labels = serializers.ListField(child=serializers.CharField(), help_text="The new ones.")
     questions = QuestionSerializer(many=True)
+    tables = LoadedTableSerializer(many=True, help_text="None if there are more than five.")
+    identifier_columns = serializers.ListField(
+        child=serializers.CharField(), help_text="Those that only `keep_columns` lets in."
+    )
+    encodings = serializers.ListField(
+        child=serializers.CharField(), help_text="The code pages that documents were read in."
+    )
+    encoding_questions = EncodingQuestionSerializer(many=True)
 
 
 class ReportRowSerializer(Shape):
@@ -145,7 +188,7 @@ class ReportView(ProjectView):
         """A load's report, with what needs attention first."""
         job = get_object_or_404(self.project.jobs, pk=job_id, kind="load")
         rows = rows_of(job)[page_of(validated(PageQuerySerializer, request.query_params))]
-        report = {"summary": job.result, "count": job.report.count(), "results": rows}
+        report = {"summary": summary_of(job), "count": job.report.count(), "results": rows}
         return Response(ReportSerializer(report).data)
 
 

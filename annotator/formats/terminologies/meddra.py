@@ -15,6 +15,7 @@ from annotator.formats.terminologies.facts import (
     Version,
     checked_code,
 )
+from annotator.formats.text_encodings import CODE_PAGES, EncodingChoice
 
 _NEEDED = ("llt.asc", "pt.asc", "mdhier.asc")
 _RELEASE = "meddra_release.asc"
@@ -27,7 +28,7 @@ def recognise(entries: Sequence[Entry]) -> list[Entry]:
 
 def read(entries: Sequence[Entry], reading: Reading) -> Iterator[Fact]:
     files: dict[str, Entry] = {}
-    for entry in entries:
+    for entry in map(_western_if_doubtful, entries):
         if (first := files.setdefault(_name(entry), entry)) is not entry:
             raise FormatError(entry.where, f"There is also {first.where}. Give one release.")
     if missing := [name for name in _NEEDED if name not in files]:
@@ -70,6 +71,12 @@ def read(entries: Sequence[Entry], reading: Reading) -> Iterator[Fact]:
     for _, release in reading.lines(files[_RELEASE]) if _RELEASE in files else ():
         yield Version(release.partition("$")[0].strip())
         break
+
+
+def _western_if_doubtful(entry: Entry) -> Entry:
+    """English MedDRA has too few accents to tell its code page by, which is the Western one."""
+    given = entry.encodings.given if entry.encodings else None
+    return entry._replace(encodings=EncodingChoice(given, dict.fromkeys(CODE_PAGES, "cp1252")))
 
 
 def _name(entry: Entry) -> str:

@@ -17,6 +17,7 @@ from annotator.formats.terminologies.facts import (
     Synonym,
     Version,
 )
+from annotator.formats.text_encodings import likeliest_encoding, sample_of
 
 _START = "id effectiveTime active moduleId "
 _HEADERS = {
@@ -156,7 +157,8 @@ class _Names:
 
 def _kind(entry: Entry) -> str | None:
     with entry.open() as file:
-        start = file.read(1000).replace(b"\0", b"").decode("ascii", errors="ignore")
+        opening = file.read(1000)
+    start = opening.decode(likeliest_encoding(sample_of([opening])), errors="replace")
     return _KINDS.get(" ".join(re.split("[\r\n]", start)[0].casefold().split()))
 
 

@@ -57,7 +57,7 @@ class Package:
 
     def decode(self, content: bytes) -> str:
         """An embedded text or web page."""
-        return decode(content, self.entry.where)[0].removeprefix(BOM)
+        return decode(content, self.entry.where, self.entry.encodings)[0].removeprefix(BOM)
 
     def xml(self, part: str) -> Element:
         root: Element = fromstring(self.read(part))

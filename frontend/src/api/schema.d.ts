@@ -546,6 +546,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project_id}/identifier-columns/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The columns of metadata that are headed like a person's identifiers. */
+        get: operations["identifier_columns_list"];
+        put?: never;
+        /** @description Show such a column to the members and put it in exports, or withhold it. */
+        post: operations["identifier_columns_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project_id}/jobs/{job_id}/": {
         parameters: {
             query?: never;
@@ -1464,6 +1482,11 @@ export interface components {
              */
             kind: "change";
         };
+        ChosenColumnRequest: {
+            key: string;
+            /** @description Members see it, and exports have it. */
+            chosen: boolean;
+        };
         Coding: {
             codes: components["schemas"]["GivenCode"][];
             mentions: number;
@@ -1764,6 +1787,21 @@ export interface components {
             changed: number;
             rejected: number;
         };
+        EncodingCandidate: {
+            encoding: string;
+            /** @description As it reads them. */
+            words: string[];
+        };
+        EncodingQuestion: {
+            /** @description `names` if it is about the files' names. */
+            group: string;
+            /** @description How many files it is about. */
+            count: number;
+            /** @description The first three. */
+            files: string[];
+            /** @description The likeliest first. Only a preview has them. */
+            candidates: components["schemas"]["EncodingCandidate"][];
+        };
         Entry: {
             id: number;
             /** Format: date-time */
@@ -1825,6 +1863,13 @@ export interface components {
             revision: number;
             count: number;
             results: components["schemas"]["Step"][];
+        };
+        IdentifierColumn: {
+            key: string;
+            /** @description Members see it, and exports have it. */
+            chosen: boolean;
+            /** @description How many have it. */
+            documents: number;
         };
         ImportRequest: {
             /**
@@ -1945,6 +1990,14 @@ export interface components {
             /** @description Annotations are finished work. */
             accepted?: boolean;
             columns?: components["schemas"]["ColumnChoiceRequest"][];
+            /** @description Columns to store and show, although they may identify a person. */
+            keep_columns?: string[];
+            /** @description Of every file that is not Unicode. */
+            encoding?: string;
+            /** @description Answers, by the question's `group`. */
+            encodings?: {
+                [key: string]: string;
+            };
         };
         LoadSummary: {
             loaded: number;
@@ -1959,6 +2012,20 @@ export interface components {
             /** @description The new ones. */
             labels: string[];
             questions: components["schemas"]["Question"][];
+            /** @description None if there are more than five. */
+            tables: components["schemas"]["LoadedTable"][];
+            /** @description Those that only `keep_columns` lets in. */
+            identifier_columns: string[];
+            /** @description The code pages that documents were read in. */
+            encodings: string[];
+            encoding_questions: components["schemas"]["EncodingQuestion"][];
+        };
+        LoadedTable: {
+            table: string;
+            /** @description The column of names. Empty if rows are numbered. */
+            name: string;
+            /** @description All but the text. */
+            columns: string[];
         };
         Made: {
             /** @description That the labelling has made in all. */
@@ -2589,6 +2656,8 @@ export interface components {
             language?: string;
             /** @description Of UMLS. Default: all. */
             sources?: string[];
+            /** @description Of files that are not Unicode. */
+            encoding?: string;
             /** @description It is meant to be much smaller than the release in use. */
             smaller?: boolean;
         };
@@ -3954,6 +4023,63 @@ export interface operations {
             403: components["responses"]["Refused403"];
             404: components["responses"]["Refused404"];
             409: components["responses"]["Refused409"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    identifier_columns_list: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["IdentifierColumn"][];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    identifier_columns_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ChosenColumnRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["IdentifierColumn"][];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            415: components["responses"]["Refused415"];
             503: components["responses"]["Refused503"];
         };
     };

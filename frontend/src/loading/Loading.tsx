@@ -6,6 +6,8 @@ import { isActive, useRefresh } from "../api/queries";
 import { JobProgress } from "../shell/JobProgress";
 import { Failure, Notice } from "../shell/Notice";
 import { count } from "../shell/wording";
+import { ColumnQuestions } from "./ColumnQuestions";
+import { EncodingQuestions } from "./EncodingQuestions";
 import { LoadReport, useReport } from "./LoadReport";
 import { discard, load, type Upload } from "./upload";
 
@@ -43,12 +45,6 @@ export function Loading({ upload, first, onClose }: Props) {
     if (stored) void refresh();
   }, [stored, refresh]);
 
-  const choose = ({ table, role }: Schema["Question"], column: string) => {
-    const columns = options.columns ?? [];
-    const earlier = columns.find((choice) => choice.table === table);
-    const others = columns.filter((choice) => choice !== earlier);
-    start.mutate({ columns: [...others, { ...earlier, table, [role]: column }] });
-  };
   const close = () => {
     if (!stored || job.state !== "succeeded") void discard(upload);
     onClose();
@@ -61,33 +57,12 @@ export function Loading({ upload, first, onClose }: Props) {
       {job.state === "failed" && <Notice tone="error">{job.error}</Notice>}
       {job.state === "cancelled" && <Notice>It was cancelled.</Notice>}
       <Failure error={start.error ?? error} />
-      {options.preview &&
-        summary?.questions.map((question) => (
-          <Notice key={question.table} tone="warning">
-            <p>
-              {question.candidates.length ? (
-                <>
-                  Which column of <strong>{question.table}</strong> holds each document’s{" "}
-                  {question.role}?
-                </>
-              ) : (
-                <>
-                  Some names in <strong>{question.table}</strong> belong to other texts.
-                </>
-              )}
-            </p>
-            <div className="wrap">
-              {question.candidates.map((column) => (
-                <button key={column} onClick={() => choose(question, column)}>
-                  {column}
-                </button>
-              ))}
-              {question.role === "name" && (
-                <button onClick={() => choose(question, "")}>Number the rows instead</button>
-              )}
-            </div>
-          </Notice>
-        ))}
+      {options.preview && summary && (
+        <fieldset className="questions bare stack" disabled={start.isPending}>
+          <EncodingQuestions summary={summary} options={options} change={start.mutate} />
+          <ColumnQuestions summary={summary} options={options} change={start.mutate} />
+        </fieldset>
+      )}
       {!active && <LoadReport key={job.id} path={path} preview={Boolean(options.preview)} />}
       {options.preview && summary && summary.annotated > 0 && (
         <label className="check small">
@@ -100,7 +75,9 @@ export function Loading({ upload, first, onClose }: Props) {
           {options.preview && summary && summary.loaded + summary.duplicate > 0 && (
             <button
               className="primary"
-              disabled={start.isPending || !(summary.loaded || accepted)}
+              disabled={
+                start.isPending || !(summary.loaded || accepted || options.keep_columns?.length)
+              }
               onClick={() => start.mutate({ preview: false })}
             >
               Load {summary.loaded ? count(summary.loaded, "document") : ""}

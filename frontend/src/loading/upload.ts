@@ -7,6 +7,13 @@ export interface Upload {
   upload_id: string;
 }
 
+/** What a preview's questions are given: its outcome, what was chosen, and a way to change that. */
+export interface Choosing {
+  summary: Schema["LoadSummary"];
+  options: Schema["LoadRequest"];
+  change: (changes: Schema["LoadRequest"]) => void;
+}
+
 const FILES_A_REQUEST = 100; // Django's limit
 
 export async function upload(

@@ -4,6 +4,7 @@ import { AttributeSettings } from "./AttributeSettings";
 import { CodingSettings } from "./CodingSettings";
 import { DeleteProject } from "./DeleteProject";
 import { GuidelineSettings } from "./GuidelineSettings";
+import { IdentifierSettings } from "./IdentifierSettings";
 import { LabelSettings } from "./LabelSettings";
 
 export function SettingsPage({ projectId }: { projectId: number }) {
@@ -18,6 +19,7 @@ export function SettingsPage({ projectId }: { projectId: number }) {
           </div>
           <div className="stack">
             <AttributeSettings project={project} />
+            <IdentifierSettings project={project} />
             <DeleteProject project={project} />
           </div>
         </div>

@@ -2,6 +2,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { answer, client } from "../api/client";
+import { EncodingOptions } from "../loading/encodings";
 import { Failure, Notice } from "../shell/Notice";
 
 const MOST_BYTES = 2 ** 30; // the server closes the connection on more, with no answer to show
@@ -79,6 +80,13 @@ function FileFields() {
       <label>
         Sources, for UMLS
         <input name="sources" placeholder="All" />
+      </label>
+      <label>
+        Encoding, for files that are not Unicode
+        <select name="encoding">
+          <option value="">As they seem to be</option>
+          <EncodingOptions />
+        </select>
       </label>
       <label className="check small">
         <input name="smaller" type="checkbox" />

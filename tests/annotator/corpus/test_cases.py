@@ -24,7 +24,13 @@ from annotator.formats.json_lines import RECORD_FILE
 from tests.support import files
 
 CASES = sorted((Path(__file__).parent / "cases").iterdir())
-REFUSING = ("ann-without-text", "broken-line", "offset-past-the-end")
+REFUSING = (
+    "ann-without-text",
+    "broken-line",
+    "offset-past-the-end",
+    "label-studio-text-is-a-path",
+    "label-studio-unannotated-task",
+)
 KEYS = {"what", *re.findall(r"(?m)^    (\w+)", __doc__)}
 
 

@@ -21,7 +21,7 @@ SPELLINGS = [str, lambda x: "\ufeff" + x.replace("\n", "\r\n") + "\r\n", str.str
 def test_share(bench, name, content, spelled):
     assert bench.load({"notes/n.txt": NOTE, name: spelled(content)}, "--accepted").status == 0
     files = bench.export()
-    assert {x: y for x, y in files.items() if ".conf" not in x} == {
+    assert {x: y for x, y in files.items() if x.startswith("notes/")} == {
         "notes/n.txt": NOTE,
         "notes/n.ann": SHARE,
     }

@@ -18,7 +18,8 @@ FILES = {
 
 def send(bench, contents):
     upload = f"uploads/{bench.post('uploads/').json()['id']}"
-    attached = [SimpleUploadedFile("f", content.encode()) for content in contents.values()]
+    encoded = (x.encode() if isinstance(x, str) else x for x in contents.values())
+    attached = [SimpleUploadedFile("f", content) for content in encoded]
     body = {"files": attached, "paths": list(contents)}
     return upload, bench.api.post(f"{bench.url}/{upload}/files/", body, format="multipart")
 

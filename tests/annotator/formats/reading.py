@@ -6,12 +6,16 @@ import zipfile
 from annotator.formats.reading import Reader, ReadOptions
 from annotator.formats.records import FormatError, Incoming
 from annotator.formats.sources import Entry
+from annotator.formats.text_encodings import EncodingChoice
 from tests.support.files import zipped
 
 
-def findings(files, **options):
+def findings(files, encoding=None, **options):
     archive = zipfile.ZipFile(io.BytesIO(zipped(files, zipfile.ZIP_STORED)))
-    entries = [Entry(m.filename, m.filename, (archive, m), named=True) for m in archive.infolist()]
+    choice = EncodingChoice(encoding)
+    entries = [
+        Entry(m.filename, m.filename, (archive, m), True, choice) for m in archive.infolist()
+    ]
     return list(Reader(entries, ReadOptions(**options)))
 
 

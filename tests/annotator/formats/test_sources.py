@@ -1,3 +1,6 @@
+import os
+import sys
+import unicodedata
 import zipfile
 from contextlib import ExitStack
 from pathlib import PurePosixPath, PureWindowsPath
@@ -13,14 +16,17 @@ from annotator.formats.names import safe_name
 from annotator.formats.reading import Reader, ReadOptions
 from annotator.formats.records import Incoming
 from annotator.formats.sources import find_entries
+from annotator.formats.text_encodings import EncodingChoice
 from annotator.formats.writing import File
 from tests.support.files import write, zipped
 
 
-def found(*paths):
+def found(*paths, **answers):
     """A document's name, and anything else as its message."""
     with ExitStack() as opened:
-        findings = Reader(find_entries(paths, opened), ReadOptions())
+        findings = Reader(
+            find_entries(paths, opened, encodings=EncodingChoice(None, answers)), ReadOptions()
+        )
         return [f.name if isinstance(f, Incoming) else str(f) for f in findings]
 
 
@@ -39,11 +45,42 @@ def test_a_zip_of_a_folder_gives_the_folders_names(tmp_path):
     assert in_zip(tmp_path, packed) == found(write(tmp_path, files) / "notes") == ["a/1", "b/1"]
 
 
-@pytest.mark.parametrize("raw", ["ward\\cafe\u0301".encode(), "ward/café".encode("cp850")])
-def test_names_that_macos_and_windows_write_without_saying_how(tmp_path, raw):
-    stand_in = "#" * len(raw)
-    packed = zipped({f"{stand_in}.txt": "x", "z.txt": "y"}).replace(stand_in.encode(), raw)
-    assert in_zip(tmp_path, packed) == ["ward/café", "z"]
+def with_raw_names(*names):
+    """A zip whose names are these bytes, and are not marked as UTF-8."""
+    stand_ins = {str(n) * len(raw): raw for n, raw in enumerate(names)}
+    packed = zipped({f"{stand_in}.txt": "x" for stand_in in stand_ins})
+    for stand_in, raw in stand_ins.items():
+        packed = packed.replace(f"{stand_in}.txt".encode(), raw + b".txt")
+    return packed
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("cafe\u0301", "utf-8"),
+        ("退院時の記録と表", "cp932"),
+    ],
+)
+def test_names_that_macos_and_windows_write_without_saying_how(tmp_path, name, encoding):
+    packed = with_raw_names(f"ward\\{name}".encode(encoding), b"z")
+    assert in_zip(tmp_path, packed) == [f"ward/{unicodedata.normalize('NFC', name)}", "z"]
+
+
+def test_a_doubtful_name_is_asked_about_and_spares_the_others(tmp_path):
+    refusal, name = in_zip(tmp_path, with_raw_names("Łódź".encode("cp852"), b"z"))
+    assert ("--name-encoding" in refusal, name) == (True, "z")
+    assert found(tmp_path / "a.zip", names="cp852") == ["z", "Łódź"]
+
+
+def test_the_doubtful_name_of_a_zips_only_folder_is_no_question(tmp_path):
+    assert in_zip(tmp_path, with_raw_names("Büro/1".encode("cp850"))) == ["1"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems allow only Unicode names")
+def test_an_old_file_name_is_asked_about(tmp_path):
+    write(tmp_path, {os.fsdecode("Żak.txt".encode("cp1250")): "x"})
+    assert "--name-encoding" in found(tmp_path)[0]
+    assert found(tmp_path, names="cp1250") == ["Żak"]
 
 
 def test_a_path_that_climbs_out_of_a_zip_is_refused(tmp_path):

@@ -43,7 +43,7 @@ def read(content, file="posts.csv", **choice):
     [
         *(pytest.param(table(separator=s), id=repr(s)) for s in (",", ";", "\t", "|", ", ")),
         *(pytest.param(table(end=end), id=repr(end)) for end in ("\r\n", "\r")),
-        *(pytest.param(table().encode(e), id=e) for e in ("utf-8-sig", "utf-16", "cp1252")),
+        *(pytest.param(table().encode(e), id=e) for e in ("utf-8-sig", "utf-16")),
         pytest.param("sep=;\n" + table(separator=";"), id="Excel's hint"),
         pytest.param(table([["Export, March"], [], *ROWS]), id="title"),
         pytest.param(table([["Report", "", ""], ["Ward", "3"], *ROWS]), id="two titles"),
@@ -51,7 +51,7 @@ def read(content, file="posts.csv", **choice):
         pytest.param(table([[*row, "", ""] for row in ROWS]), id="empty columns"),
         pytest.param(table([*ROWS[:2], ROWS[0], ROWS[2]]), id="repeated header"),
         pytest.param(table([[" ID ", "drug", "TEXT "], *ROWS[1:]]), id="header's spelling"),
-        pytest.param(table([["no", "drug", "what they wrote"], *ROWS[1:]]), id="by content"),
+        pytest.param(table([["Doc ID", "drug", "what they wrote"], *ROWS[1:]]), id="by content"),
         pytest.param(table([row[::-1] for row in ROWS]), id="other order"),
     ],
 )
@@ -81,7 +81,7 @@ def test_one_column_keeps_its_commas_and_its_first_row(header):
 
 
 def test_a_table_without_a_header_keeps_its_first_row():
-    assert [row[:2] for row in read(table(ROWS[1:]))] == [row[:2] for row in WANTED]
+    assert [row[1] for row in read(table(ROWS[1:]))] == [row[1] for row in WANTED]
 
 
 def test_a_tsv_that_quotes_nothing_keeps_its_quotation_marks():
@@ -97,11 +97,8 @@ def test_an_unclear_column_is_asked_about_with_its_flag():
     assert '"history", "plan". Choose one (on the command line, with --text-column' in refusal(
         {"a.csv": TWO_TEXTS}
     )
-    assert '"visit", "sample". Choose one (on the command line, with --name-column' in refusal(
-        {"a.csv": TWO_NAMES}
-    )
     assert read(TWO_TEXTS, text="Plan")[0][1] == "Start naproxen twice a day"
-    assert [read(TWO_NAMES, name=name)[0][0] for name in ("sample", "")] == ["s1", "posts/1"]
+    assert [read(TWO_NAMES, name=name)[0][0] for name in ("sample", None)] == ["s1", "posts/1"]
     assert 'no column "x"' in refusal({"a.csv": TWO_TEXTS}, columns=ColumnChoice("x"))
 
 
@@ -128,7 +125,7 @@ def test_what_is_no_workbook_is_refused():
 
 def test_a_table_without_running_text_is_asked_about():
     assert "--text-column" in refusal({"a.csv": "id,drug\n1,Zorvatin\n2,Calmex\n"})
-    assert read("番号,記録\n1,昨日から頭が痛いです\n")[0][:2] == ("1", "昨日から頭が痛いです")
+    assert read("番号,記録\n1,昨日から頭が痛いです\n")[0][1] == "昨日から頭が痛いです"
 
 
 def test_a_name_loses_its_extension_or_decimal_and_a_text_keeps_its_blanks():
@@ -146,11 +143,19 @@ def test_sentences_that_each_have_one_comma_are_one_column():
     assert [text for _, text, _ in read("\n".join(lines))] == lines
 
 
-@pytest.mark.parametrize(
-    "person", ["Ann Example", "O’Neill, Zoë", "Example,Ann", "J. van der Berg"]
-)
-def test_a_persons_name_is_no_documents_unless_asked_for(person):
-    content = f"case;Name;text\nC001;{person};A rash on both of my arms, which itched all week\n"
-    assert read(content)[0][::2] == ("C001", {"Name": person})
-    assert read(content, name="Name")[0][0] == person
-    assert read(content.replace(person, "first visit"))[0][0] == "first visit"
+@pytest.mark.parametrize("heading", ["Name", "mrn", "patient_id", "record_id", "key", "no", "case"])
+@pytest.mark.parametrize("value", ["Example", "4400123", "C001"])
+def test_no_value_makes_its_column_the_names(heading, value):
+    content = f"{heading};text\n{value};A rash on both of my arms, which itched all week\n"
+    assert read(content)[0][::2] == ("posts/1", {heading: value})
+    assert read(content, name=heading)[0][0] == value
+
+
+@pytest.mark.parametrize("heading", ["ID", "doc_id", "File name", "NOTE_ID", "PMID"])
+def test_a_heading_that_means_a_documents_id_gives_the_names(heading):
+    assert read(f"mrn,{heading},text\n4400123,n1,a rash\n")[0][0] == "n1"
+
+
+def test_an_address_is_not_taken_for_the_text_beside_it():
+    content = "address,finding\n12 Long Example Road in Sampletown,Rash\n"
+    assert '"address", "finding"' in refusal({"a.csv": content})

@@ -7,9 +7,7 @@ from tests.support.files import zipped
 TEXT = "Fever of 39 °C – “very” naïve CAFÉ” été\xa0»\r\n"
 
 
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
 def test_encodings(encoding):
     assert documents({"a.TXT": TEXT.encode(encoding)})[0].text == TEXT
 
@@ -17,14 +15,16 @@ def test_encodings(encoding):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (b"one\ntwo\0\x01\x02", "a.txt, line 2: It holds U+0000"),
-        (b"one\ntwo \x81", "a.txt, line 2: It is not UTF-8"),
+        (
+            b"the first line\nand a second\0\x01\x02, which goes on",
+            "a.txt, line 2: It holds U+0000",
+        ),
         ("naïve\n".encode() + "café\n".encode("cp1252"), "a.txt, line 2: It is not UTF-8"),
         (b"%PDF-1.7", "a.txt: It is a PDF"),
         (b"x" * (limits.DOCUMENT_CHARACTERS + 1), "limit for a document is 1,000,000"),
         (b"x" * (limits.FILE_BYTES + 1), "over the limit of 16 MB"),
     ],
-    ids=["binary", "undefined byte", "mixed", "pdf", "long", "huge"],
+    ids=["binary", "mixed", "pdf", "long", "huge"],
 )
 def test_what_is_no_text_is_refused(content, message):
     assert message in refusal({"a.txt": content})

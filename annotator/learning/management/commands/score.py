@@ -8,6 +8,7 @@ from typing import Any
 from annotator.commands import SutureCommand
 from annotator.formats.ids import read_ids
 from annotator.formats.reading import ReadOptions
+from annotator.formats.text_encodings import for_contents_only
 from annotator.learning.score_table import score_table
 from annotator.learning.scoring_files import compare
 
@@ -24,13 +25,15 @@ class Command(SutureCommand):
         add("--labels", metavar="L", nargs="+", help="default: every label")
         add("--ids", metavar="FILE", type=Path, help="default: every document of GOLD")
         add("--texts", metavar="FOLDER", type=Path, help="where the .txt files are; default: GOLD")
+        add("--encoding", metavar="NAME", help="of files that are not Unicode, such as cp1250")
 
     def handle(self, *_: Any, **options: Any) -> None:
+        encodings = for_contents_only(options["encoding"])
         chosen = ReadOptions(
-            ids=read_ids(options["ids"]) if options["ids"] else None,
+            ids=read_ids(options["ids"], encodings) if options["ids"] else None,
             labels=frozenset(options["labels"]) if options["labels"] else None,
         )
-        found = compare(options["gold"], options["predicted"], options["texts"], chosen)
+        found = compare(options["gold"], options["predicted"], options["texts"], chosen, encodings)
         if found.unpredicted:
             self.stderr.write(
                 f"{found.unpredicted:,} of {found.documents:,} documents have no predicted .ann, "

@@ -33,6 +33,7 @@ class Command(SutureCommand):
         add("--sources", metavar="SAB", nargs="+", default=[], help="of UMLS; default: all")
         add("--value-set", metavar="URL", default="", help="on a server; default: all of SNOMED CT")
         add("--release", default="", help="its name; default: what the files say")
+        add("--encoding", metavar="NAME", help="of files that are not Unicode, such as cp1250")
         add("--smaller", action="store_true", help="even if the release in use is much larger")
         add = action("search", "find concepts by words or by code")
         add("query", metavar="QUERY", nargs="+")
@@ -54,7 +55,8 @@ class Command(SutureCommand):
             terminology = services.connect_server(name=name, url=paths[0], **chosen)
         else:
             parameters = {
-                key: options[key] for key in ("language", "sources", "release", "smaller")
+                key: options[key]
+                for key in ("language", "sources", "release", "smaller", "encoding")
             }
             parameters |= {"name": name, "paths": [str(Path(path).absolute()) for path in paths]}
             job = run_here(project=None, kind=KIND, parameters=parameters)

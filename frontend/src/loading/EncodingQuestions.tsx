@@ -1,0 +1,85 @@
+/** In a preview: the files whose encoding is not clear, and the encodings of the others. */
+import { useState } from "react";
+import type { Schema } from "../api/client";
+import { Notice } from "../shell/Notice";
+import { count } from "../shell/wording";
+import { EncodingOptions, encodingLabel } from "./encodings";
+import type { Choosing } from "./upload";
+
+const LIKELIEST = 3;
+
+export function EncodingQuestions({ summary, options, change }: Choosing) {
+  const answered = Object.keys(options.encodings ?? {}).length > 0;
+  return (
+    <>
+      {summary.encoding_questions.map((question) => (
+        <Question
+          key={question.group}
+          question={question}
+          onAnswer={(encoding) =>
+            change({ encodings: { ...options.encodings, [question.group]: encoding } })
+          }
+        />
+      ))}
+      {(summary.encodings.length > 0 || options.encoding || answered) && (
+        <div className="wrap small">
+          <label className="check">
+            Read files that are not Unicode as
+            <select
+              value={options.encoding ?? ""}
+              onChange={(event) => change({ encoding: event.target.value || undefined })}
+            >
+              <option value="">
+                {(!options.encoding && summary.encodings.map(encodingLabel).join(", ")) ||
+                  "They seem to be"}
+              </option>
+              <EncodingOptions />
+            </select>
+          </label>
+          {answered && (
+            <button className="plain" onClick={() => change({ encodings: {} })}>
+              Ask me again
+            </button>
+          )}
+        </div>
+      )}
+    </>
+  );
+}
+
+interface QuestionProps {
+  question: Schema["EncodingQuestion"];
+  onAnswer: (encoding: string) => void;
+}
+
+function Question({ question, onAnswer }: QuestionProps) {
+  const [showsAll, setShowsAll] = useState(false);
+  const { candidates, files } = question;
+  const others = question.count - 1;
+  return (
+    <Notice tone="warning">
+      <p>
+        {question.group === "names" ? "The name of " : ""}
+        <strong>{files[0]}</strong>
+        {others > 0 && ` and ${count(others, "other file")}`} can be read in several ways. Which
+        words are right?
+      </p>
+      <div className="encodings">
+        {candidates.slice(0, showsAll ? undefined : LIKELIEST).map(({ encoding, words }) => (
+          <button key={encoding} onClick={() => onAnswer(encoding)}>
+            <span className="quiet small">{encodingLabel(encoding)}</span>
+            <bdi>{words.join("\u2003")}</bdi>
+          </button>
+        ))}
+      </div>
+      {!showsAll && candidates.length > LIKELIEST && (
+        <button className="plain" onClick={() => setShowsAll(true)}>
+          None of these
+        </button>
+      )}
+      {showsAll && others > 0 && (
+        <p>If no line is right throughout, the files differ. Load them a few at a time.</p>
+      )}
+    </Notice>
+  );
+}
