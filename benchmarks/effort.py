@@ -53,7 +53,7 @@ def work_through(
             name = screen.name()
             screen.text = posts[name].text
             work(screen, posts[name])
-            screen.press("Enter")
+            screen.accept()
             expect(page.locator("h1")).not_to_have_text(name, timeout=60_000)
         page.get_by_text("No document is left open").wait_for()
     print(dict(screen.gestures.most_common()), file=sys.stderr)

@@ -3,6 +3,7 @@
 A mention's characters are worked out from the pixels that its bars lie under.
 """
 
+import time
 from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
@@ -43,6 +44,8 @@ _CHARACTER = f"""(offset) => {{ {_BOXES}
 }}"""
 _FRAME = "() => new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
 _TOP, _BOTTOM = 125, 830  # pixels, between the bars
+# Seconds. The editor takes anything quicker for a double press, as no person means it.
+_GLANCE, _BETWEEN_CLICKS = 0.5, 0.35
 
 
 class Drawn(NamedTuple):
@@ -51,14 +54,25 @@ class Drawn(NamedTuple):
     is_focused: bool
 
 
+def _wait_until(moment: float) -> None:
+    time.sleep(max(moment - time.monotonic(), 0))
+
+
 class Screen:
     def __init__(self, page: Page) -> None:
         self.page, self.text = page, ""
         self.gestures: Counter[str] = Counter()
+        self._opened_at = self._clicked_at = 0.0
 
     def name(self) -> str:
-        """Of the open document."""
-        return self.page.locator(".editor h1").inner_text()
+        """Of the document that has just opened."""
+        name = self.page.locator(".editor h1").inner_text()
+        self._opened_at = time.monotonic()
+        return name
+
+    def accept(self) -> None:
+        _wait_until(self._opened_at + _GLANCE)
+        self.press("Enter")
 
     def drawn(self) -> list[Drawn]:
         self.page.evaluate(_FRAME)
@@ -133,7 +147,9 @@ class Screen:
         x, y, half = middle(self.page.locator(".mentions"))
         self._reach(x, lambda: [middle(target)[1]], y - half + 2, y + half - 2)
         self.gestures[kind] += 1
+        _wait_until(self._clicked_at + _BETWEEN_CLICKS)
         self.page.mouse.click(*middle(target)[:2])
+        self._clicked_at = time.monotonic()
 
     def _reach(
         self,

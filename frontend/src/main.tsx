@@ -17,6 +17,7 @@ import { AdjudicationPage } from "./reviewing/AdjudicationPage";
 import { ReviewPage } from "./reviewing/ReviewPage";
 import { SettingsPage } from "./settings/SettingsPage";
 import { Unavailable } from "./shell/Page";
+import { ignoreRepeatedPresses } from "./shell/presses";
 import { AccountPage } from "./team/AccountPage";
 import { ProjectAuditPage, WholeAuditPage } from "./team/AuditPages";
 import { PeoplePage } from "./team/PeoplePage";
@@ -56,6 +57,7 @@ const queries = new QueryClient({
   },
 });
 
+ignoreRepeatedPresses();
 window.addEventListener("beforeunload", (event) => {
   if (outbox.state().atRisk) event.preventDefault();
 });

@@ -1,5 +1,7 @@
 """What a person does, with real key and mouse events."""
 
+import time
+
 from playwright.sync_api import expect
 
 from tests.support import files
@@ -57,6 +59,31 @@ def click(page, words, holding=None):
 def keys(page, *pressed):
     for key in pressed:
         page.keyboard.press(key)
+
+
+def glance(page):
+    """The least that a person takes to see a page that has just changed."""
+    page.wait_for_timeout(450)
+
+
+class Hand:
+    """Presses that say when they were made, so that a slow machine can't stretch the gaps."""
+
+    def __init__(self, page):
+        self._devtools, self._start = page.context.new_cdp_session(page), time.time()
+
+    def enter(self, at_ms=0, held=False):
+        key = {"key": "Enter", "windowsVirtualKeyCode": 13, "autoRepeat": held}
+        self._send("Input.dispatchKeyEvent", at_ms, type="keyDown", text="\r", **key)
+
+    def click(self, box, at_ms=0, count=1):
+        place = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+        for kind in ("mousePressed", "mouseReleased"):
+            button = {"type": kind, "button": "left", "clickCount": count}
+            self._send("Input.dispatchMouseEvent", at_ms, **button, **place)
+
+    def _send(self, method, at_ms, **event):
+        self._devtools.send(method, event | {"timestamp": self._start + at_ms / 1000})
 
 
 def drop(page, contents):

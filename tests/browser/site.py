@@ -40,6 +40,9 @@ class Site:
         export = self.web.request("GET", f"{self.id}/export/?selection=all")
         return files.unzipped(export.content)[f"{name}.ann"]
 
+    def status(self, name):
+        return self.web.get(f"{self.id}/documents/{self.id_of(name)}/")["status"]
+
     def suggest(self, name, *suggestions):
         """Writes what a worker would, so that a test can choose the model's mistakes."""
         labels = {label["name"]: label["id"] for label in self.web.get(f"{self.id}/")["labels"]}
@@ -74,3 +77,14 @@ class Site:
                         json.dumps(alternatives),
                     ),
                 )
+
+    def dispute(self, name, mention):
+        """Writes what a second look would, if it found that this mention should not be there."""
+        annotated = json.dumps([[mention["label"], mention["fragments"]]])
+        with closing(sqlite3.connect(self._database, timeout=30)) as database, database:
+            database.execute(
+                "INSERT INTO learning_dispute (annotation_set_id, strength, annotated, proposed, "
+                "neighbours, is_dismissed) "
+                "SELECT id, 1, ?, '[]', 0, 0 FROM editing_annotationset WHERE document_id = ?",
+                (annotated, self.id_of(name)),
+            )

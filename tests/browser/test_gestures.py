@@ -136,6 +136,38 @@ def test_the_next_document_is_fetched_ahead_and_finishing_can_be_undone(page, ed
     shown(page, "annotation", "Muscle pain", "knee ache")
 
 
+@pytest.mark.parametrize("by_key", [True, False])
+def test_the_rest_is_rejected_at_once(page, editor, by_key):
+    keys(page, "Space")
+    keys(page, "Shift+Delete") if by_key else press(page, "Reject the rest")
+    shown(page, "suggestion")
+    saved(page)
+    page.reload()
+    shown(page, "annotation", "Muscle pain")
+    shown(page, "suggestion")
+
+
+@pytest.mark.parametrize("by_key", [True, False])
+def test_a_document_is_accepted_without_its_suggestions_in_one_step(page, editor, by_key):
+    keys(page, "Space")
+    keys(page, "Control+Enter") if by_key else press(page, "Accept without suggestions")
+    box_of(page, "an itch")
+    saved(page)
+    assert (editor.status("a"), editor.ann("a")) == ("accepted", "T1\tADR 2 13\tMuscle pain\n")
+    keys(page, "Control+z")
+    shown(page, "suggestion", "fatigue", "knee ache")
+
+
+def test_restoring_the_beginning_reopens_the_document_with_its_suggestions(page, editor):
+    keys(page, "Delete", "Enter")
+    box_of(page, "an itch")
+    editor.open("a")
+    keys(page, "@")
+    page.get_by_label("Step 0").get_by_text("Restore").click()
+    shown(page, "suggestion", "Muscle pain", "fatigue", "knee ache")
+    assert (editor.status("a"), editor.ann("a")) == ("open", "")
+
+
 def test_new_suggestions_wait_to_be_asked_for(page, editor):
     keys(page, "Delete")
     saved(page)

@@ -1,16 +1,9 @@
 /** The editor: it draws the state, and turns gestures into commands. */
-import {
-  useEffect,
-  useEffectEvent,
-  useLayoutEffect,
-  useMemo,
-  useState,
-  useSyncExternalStore,
-} from "react";
+import { useEffect, useLayoutEffect, useMemo, useState, useSyncExternalStore } from "react";
 import { useLocation } from "wouter";
 import type { Schema } from "../api/client";
 import { Failure } from "../shell/Notice";
-import { acceptDocument, chooseLabel, skipDocument } from "./commands";
+import { acceptDocument, acceptWithoutSuggestions, chooseLabel, skipDocument } from "./commands";
 import { selectionOf } from "./cursor";
 import { CodeDialog } from "./dialogs/CodeDialog";
 import { DetailsDialog } from "./dialogs/DetailsDialog";
@@ -20,9 +13,11 @@ import { KeysDialog } from "./dialogs/KeysDialog";
 import { SkipDialog } from "./dialogs/SkipDialog";
 import { inWords } from "./fragments";
 import { focused, itemsOf } from "./items";
-import { actionFor, belongsToTarget, type Request } from "./keys";
+import { actionFor, type Request } from "./keys";
 import type { OpenDocument } from "./saving/openDocument";
 import { useAddress } from "./useAddress";
+import { useGlance } from "./useGlance";
+import { useKeyboard } from "./useKeyboard";
 import { useLeaving } from "./useLeaving";
 import { useNews } from "./useNews";
 import { Announcement } from "./view/Announcement";
@@ -34,6 +29,7 @@ import { MentionList } from "./view/MentionList";
 import { Notices } from "./view/Notices";
 import { SuggestionsNotice } from "./view/SuggestionsNotice";
 import { TextView } from "./view/TextView";
+import { TooSoon } from "./view/TooSoon";
 import { showFocus } from "./view/viewport";
 import { WhoseWork } from "./view/WhoseWork";
 import { WhyThisOne } from "./view/WhyThisOne";
@@ -50,7 +46,10 @@ const lastLabels = new Map<number, string | null>();
 export function Editor({ project, open, isFresh }: Props) {
   const { run } = open;
   const state = useSyncExternalStore(open.subscribe, open.state);
-  const { document, elsewhere, showFresh } = useNews(open, state, isFresh);
+  // An undo that comes back to a document leaves something to redo.
+  const isUnseen = !isFresh && !state.future.length;
+  const { ifSeen, holdFor, wasTooSoon } = useGlance(() => open.state().work, isUnseen);
+  const { document, elsewhere, showFresh } = useNews(open, state, isFresh, holdFor);
   const { leave, undoAnywhere, canUndo, isWaiting, error } = useLeaving(open);
   const [, navigate] = useLocation();
   const [items, item] = [itemsOf(state), focused(state)];
@@ -74,7 +73,8 @@ export function Editor({ project, open, isFresh }: Props) {
   const request = (wanted: Request) => {
     const isOpen = state.work.status === "open";
     if (wanted === "show focus") showFocus();
-    else if (wanted === "finish") leave(acceptDocument);
+    else if (wanted === "finish") ifSeen(() => leave(acceptDocument));
+    else if (wanted === "finish without") ifSeen(() => leave(acceptWithoutSuggestions));
     else if (wanted === "undo") undoAnywhere();
     else if (wanted === "find") {
       const fragments = state.cursor ? [selectionOf(state.cursor)] : (item?.fragments ?? []);
@@ -90,19 +90,14 @@ export function Editor({ project, open, isFresh }: Props) {
       setDialog(wanted);
     }
   };
-  const onKey = useEffectEvent((event: KeyboardEvent) => {
-    const action = belongsToTarget(event) ? undefined : actionFor(event, project, open.state());
-    if (!action) return;
-    event.preventDefault();
+  useKeyboard((event) => {
+    const action = actionFor(event, project, open.state());
     if (typeof action === "string") request(action);
-    else run(action);
+    else if (action) run(action);
+    return action !== undefined;
   });
   useLayoutEffect(() => {
     window.scrollTo(0, 0);
-  }, []);
-  useEffect(() => {
-    window.addEventListener("keydown", onKey);
-    return () => window.removeEventListener("keydown", onKey);
   }, []);
 
   useEffect(() => {
@@ -121,14 +116,7 @@ export function Editor({ project, open, isFresh }: Props) {
   const onClose = () => setDialog(null);
   return (
     <>
-      {/* A click leaves the keyboard with the editor: Space must not press that button again. */}
-      <main
-        className="editor"
-        onMouseDown={(event) => {
-          if (event.target instanceof Element && event.target.closest("button"))
-            event.preventDefault();
-        }}
-      >
+      <main className="editor">
         <div className="stack">
           <h1 className="unseen">{document.name}</h1>
           <LabelBar labels={project.labels} chosen={state.label} run={run} />
@@ -144,6 +132,7 @@ export function Editor({ project, open, isFresh }: Props) {
           <Failure error={error} />
           <MentionList {...view} links={document.links} {...{ request, isCoded }} />
           <DocumentActions {...{ state, items, run, request, canUndo }} />
+          {wasTooSoon && <TooSoon />}
           {state.work.status === "open" && <WhyThisOne document={document} />}
         </aside>
         <Hints state={state} isCoded={isCoded} request={request} />

@@ -201,6 +201,19 @@ export const acceptDocument = edit((state) => {
   return { ...next, nextNumber, focus: null, cursor: null };
 });
 
+/** Every suggestion that is still on the page. */
+export const rejectRest = edit((state) => {
+  const rest = itemsOf(state).filter((item) => !item.mention);
+  if (!rest.length) return state;
+  const decisions = new Map(state.work.decisions);
+  for (const { key, label, fragments } of rest)
+    decisions.set(key, { label, fragments, verdict: "rejected", inBulk: true });
+  return { ...withWork(state, { decisions }), focus: focused(state)?.mention?.id ?? null };
+});
+
+/** The suggestions that are still on the page are rejected. It is one step to undo. */
+export const acceptWithoutSuggestions = edit((state) => acceptDocument(rejectRest(state)));
+
 export const skipDocument = (skipReason: string) =>
   edit((state) => withWork(state, { status: "skipped", skipReason }));
 

@@ -8,7 +8,9 @@ import {
   nudge,
   redo,
   reject,
+  rejectRest,
   relabel,
+  reopen,
   toggleFragment,
   undo,
 } from "./commands";
@@ -22,6 +24,7 @@ import { drawnRows, firstKeyInView, firstOffsetInView, focusIsOutOfView } from "
 /** What only the page can do. */
 export type Request =
   | "finish"
+  | "finish without"
   | "undo"
   | "find"
   | "show focus"
@@ -39,6 +42,7 @@ const ANY_TIME: Record<string, Action> = {
   "?": "keys",
   "*": "guideline",
   "@": "history",
+  "<": reopen,
 };
 
 const ON_THE_FOCUSED: Record<string, Action> = {
@@ -92,8 +96,9 @@ export function actionFor(
     if (event.ctrlKey || event.metaKey) return chord(key.toLowerCase(), shiftKey, event.repeat);
   }
   // A key that is held down must not accept one thing after another unseen.
-  if (event.repeat && !(key in STEPS)) return key.startsWith("Page") ? undefined : same;
+  if (event.repeat && !(key in STEPS)) return /^(Page|Tab)/.test(key) ? undefined : same;
   if (key in ANY_TIME) return ANY_TIME[key];
+  if (shiftKey && (key === "Delete" || key === "Backspace")) return rejectRest;
   const label = project.labels.find((candidate) => candidate.key === key.toUpperCase())?.name;
   if (state.cursor) return withCursor(event, label);
   if (key === "Enter") return shiftKey ? "skip" : "finish";
@@ -123,6 +128,7 @@ const same: Command = (state) => state;
 function chord(key: string, shiftKey: boolean, isHeld: boolean): Action | undefined {
   if (key === "y" || (key === "z" && shiftKey)) return redo;
   if (key === "z") return isHeld ? undo : "undo"; // held down, it stays in this document
+  if (key === "enter") return shiftKey ? undefined : "finish without";
   return key === "f" && shiftKey ? "find" : undefined;
 }
 
@@ -133,12 +139,4 @@ function withCursor({ key, shiftKey }: KeyboardEvent, label?: string): Action | 
   if (key === ";") return dismiss;
   const action = label ? withSelection((piece) => draw(piece, label)) : ON_THE_SELECTION[key];
   return action && focusIsOutOfView() ? "show focus" : action;
-}
-
-/** Fields, dialogs and, for the keys that press them, buttons and links keep their keys. */
-export function belongsToTarget({ target, key }: KeyboardEvent): boolean {
-  if (document.querySelector("dialog[open]")) return true;
-  if (!(target instanceof Element)) return false;
-  const presses = key === "Enter" || key === " ";
-  return Boolean(target.closest(`input, select, textarea${presses ? ", button, a" : ""}`));
 }

@@ -1,10 +1,10 @@
 /** The system, the preset and the encoder that a project's next models are trained with. */
 import { useMutation } from "@tanstack/react-query";
-import { useState } from "react";
 import { answer, client, inProject, type Schema } from "../api/client";
 import { useRefresh } from "../api/queries";
 import { Form } from "../shell/Form";
 import { Failure } from "../shell/Notice";
+import { useDraft } from "../shell/useDraft";
 import { type System, SYSTEMS } from "./systems";
 
 type Settings = Schema["ModelSettings"];
@@ -17,7 +17,8 @@ const PRESETS: [Settings["preset"], string][] = [
 ];
 
 export function ModelSettings({ projectId, saved }: { projectId: number; saved: Settings }) {
-  const [draft, setDraft] = useState<Settings | null>(null);
+  const [shown, setDraft, forget] = useDraft("model settings", saved);
+  const isChanged = JSON.stringify(shown) !== JSON.stringify(saved);
   const refresh = useRefresh(projectId);
   const save = useMutation({
     mutationFn: (body: Settings) =>
@@ -27,12 +28,8 @@ export function ModelSettings({ projectId, saved }: { projectId: number; saved: 
           body,
         }),
       ),
-    onSuccess: async (_, sent) => {
-      await refresh();
-      setDraft((now) => (now === sent ? null : now));
-    },
+    onSuccess: (_, sent) => refresh().then(() => forget(sent)),
   });
-  const shown = draft ?? saved;
   const chosen = [saved.system, saved.preset, saved.encoder].filter(Boolean).join(", ");
   return (
     <details className="small">
@@ -86,9 +83,9 @@ export function ModelSettings({ projectId, saved }: { projectId: number; saved: 
         <Failure error={save.variables === shown ? save.error : null} />
         <div className="spread">
           <span className="quiet" role="status">
-            {save.isSuccess && !draft && "Saved. The next training uses them."}
+            {save.isSuccess && !isChanged && "Saved. The next training uses them."}
           </span>
-          <button disabled={!draft || save.isPending}>Save</button>
+          <button disabled={!isChanged || save.isPending}>Save</button>
         </div>
       </Form>
     </details>

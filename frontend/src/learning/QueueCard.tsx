@@ -1,10 +1,10 @@
 /** How the next document is chosen, and how much of the holdout is annotated blind. */
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { useState } from "react";
 import { answer, client, inProject, type Schema } from "../api/client";
 import { useRefresh } from "../api/queries";
 import { Form } from "../shell/Form";
 import { Failure } from "../shell/Notice";
+import { useDraft } from "../shell/useDraft";
 
 type Settings = Schema["QueueSettings"];
 
@@ -28,8 +28,8 @@ export function QueueCard({ projectId }: { projectId: number }) {
 }
 
 function Fields({ projectId, saved }: { projectId: number; saved: Settings }) {
-  const [strategy, setStrategy] = useState(saved.strategy);
-  const [blind, setBlind] = useState(String(saved.blind_percent));
+  const [strategy, setStrategy] = useDraft("strategy", saved.strategy);
+  const [blind, setBlind] = useDraft("blind", String(saved.blind_percent));
   const body = { strategy, blind_percent: Number(blind) };
   const save = useMutation({
     mutationFn: () => answer(client.PUT(PATH, { ...inProject(projectId), body })),

@@ -6,6 +6,7 @@ import { useRefresh } from "../api/queries";
 import { Form } from "../shell/Form";
 import { Failure } from "../shell/Notice";
 import { moment } from "../shell/wording";
+import { useDraft } from "../shell/useDraft";
 import { cronOf, DAYS, picked } from "./schedules";
 
 const PATH = "/api/v1/projects/{project_id}/learning/triggers/";
@@ -19,11 +20,11 @@ export function TriggersCard({ projectId }: { projectId: number }) {
 }
 
 function Fields({ projectId, saved }: { projectId: number; saved: Schema["Triggers"] }) {
-  const [after, setAfter] = useState(String(saved.after_documents || ""));
-  const [cron, setCron] = useState(saved.cron);
-  const [isTyped, setTyped] = useState(Boolean(saved.cron) && !picked(saved.cron));
+  const [after, setAfter] = useDraft("after", String(saved.after_documents || ""));
+  const [cron, setCron] = useDraft("cron", saved.cron);
+  const [isTyped, setTyped] = useState(Boolean(cron) && !picked(cron));
   const ownZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
-  const [zone, setZone] = useState(saved.cron ? saved.time_zone : ownZone);
+  const [zone, setZone] = useDraft("zone", saved.cron ? saved.time_zone : ownZone);
   const { days = "", time = "02:00" } = picked(cron) ?? {};
   const body = { after_documents: Number(after), cron, time_zone: cron ? zone : saved.time_zone };
   const save = useMutation({

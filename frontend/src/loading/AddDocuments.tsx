@@ -3,13 +3,15 @@ import { useMutation } from "@tanstack/react-query";
 import { type ChangeEvent, useEffect, useRef, useState } from "react";
 import { Form } from "../shell/Form";
 import { Failure } from "../shell/Notice";
+import { useUnstoredDraft } from "../shell/useDraft";
 import { Loading } from "./Loading";
 import { fromDialog, fromDrop, fromPaste, type Picked } from "./picking";
 import { load, upload } from "./upload";
 
 export function AddDocuments({ projectId, roomy }: { projectId: number; roomy: boolean }) {
   const [share, setShare] = useState(0);
-  const [pasting, setPasting] = useState(false);
+  const [text, setText] = useUnstoredDraft("pasted text");
+  const [pasting, setPasting] = useState(Boolean(text));
   const send = useMutation({
     mutationFn: async (picking: Picked[] | Promise<Picked[]>) => {
       const sent = await upload(projectId, await picking, setShare);
@@ -53,17 +55,27 @@ export function AddDocuments({ projectId, roomy }: { projectId: number; roomy: b
       </div>
       <input ref={files} hidden type="file" multiple onChange={choose} />
       <input ref={folder} hidden type="file" onChange={choose} {...{ webkitdirectory: "" }} />
-      {pasting && <PasteForm onPaste={send.mutate} />}
+      {pasting && (
+        <PasteForm
+          {...{ text, setText }}
+          onPaste={(picked) => send.mutate(picked, { onSuccess: () => setText("") })}
+        />
+      )}
       <Failure error={send.error} />
     </section>
   );
 }
 
-function PasteForm({ onPaste }: { onPaste: (picked: Picked[]) => void }) {
+interface PasteProps {
+  text: string;
+  setText: (text: string) => void;
+  onPaste: (picked: Picked[]) => void;
+}
+
+function PasteForm({ text, setText, onPaste }: PasteProps) {
   const [name, setName] = useState(() =>
     `pasted ${new Date().toLocaleString("sv")}`.replaceAll(":", "."),
   );
-  const [text, setText] = useState("");
   return (
     <Form className="stack tight" onSend={() => onPaste(fromPaste(name, text))}>
       <textarea

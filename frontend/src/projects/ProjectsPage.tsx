@@ -1,6 +1,5 @@
 /** Your projects, and the form for a new one. */
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { useState } from "react";
 import { Link, useLocation } from "wouter";
 import { answer, client } from "../api/client";
 import { useMe } from "../api/queries";
@@ -9,6 +8,7 @@ import { Form } from "../shell/Form";
 import { LabelChip } from "../shell/LabelChip";
 import { Failure } from "../shell/Notice";
 import { Page, Unavailable } from "../shell/Page";
+import { useDraft } from "../shell/useDraft";
 import { Completion } from "./Completion";
 
 export function ProjectsPage() {
@@ -51,13 +51,17 @@ export function ProjectsPage() {
 }
 
 function NewProject() {
-  const [name, setName] = useState("");
-  const [labels, setLabels] = useState("");
+  const [name, setName] = useDraft("name", "");
+  const [labels, setLabels] = useDraft("labels", "");
   const [, navigate] = useLocation();
   const create = useMutation({
     mutationFn: () =>
       answer(client.POST("/api/v1/projects/", { body: { name, labels: splitNames(labels) } })),
-    onSuccess: (project) => navigate(`/projects/${project.id}`),
+    onSuccess: (project) => {
+      setName("");
+      setLabels("");
+      navigate(`/projects/${project.id}`);
+    },
   });
   return (
     <Form className="card stack" onSend={() => create.mutate()}>

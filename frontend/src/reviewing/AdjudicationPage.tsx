@@ -1,17 +1,19 @@
 /** One key for each place where several people's work differs. */
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { useEffect, useEffectEvent, useMemo, useState } from "react";
+import { useEffect, useMemo, useState } from "react";
 import { Link, useLocation } from "wouter";
 import { answer, ApiError, client, inDocument, type Schema } from "../api/client";
 import { useProject, useRefresh } from "../api/queries";
 import { reopen } from "../editor/commands";
 import { itemsOf } from "../editor/items";
-import { belongsToTarget } from "../editor/keys";
 import { spanOf } from "../editor/opening";
 import { fetchDocument } from "../editor/saving/delivery";
 import { openDocument } from "../editor/saving/recent";
 import { extent } from "../editor/state";
+import { useGlance } from "../editor/useGlance";
+import { useKeyboard } from "../editor/useKeyboard";
 import { TextView } from "../editor/view/TextView";
+import { TooSoon } from "../editor/view/TooSoon";
 import { Failure } from "../shell/Notice";
 import { Page, Unavailable } from "../shell/Page";
 import { count } from "../shell/wording";
@@ -84,20 +86,18 @@ function Adjudication({ project, documentId, work, onStale }: Props) {
     },
   });
   const cannotSave = left > 0 || save.isPending;
+  const { ifSeen, wasTooSoon } = useGlance(() => verdicts, false);
+  const finish = (then: "edit" | "next") => ifSeen(() => save.mutate(then));
 
-  const onKey = useEffectEvent((event: KeyboardEvent) => {
-    if (belongsToTarget(event) || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.repeat && !event.key.startsWith("Arrow")) return;
+  useKeyboard((event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey) return false;
+    if (event.repeat && !event.key.startsWith("Arrow")) return false;
     const next = afterKey(verdicts, event.key, sides.length);
-    if (next) {
-      event.preventDefault();
-      setVerdicts(next);
-    } else if (event.key === "Enter" && !cannotSave) save.mutate(event.shiftKey ? "edit" : "next");
+    if (next) setVerdicts(next);
+    else if (event.key !== "Enter") return false;
+    else if (!cannotSave) finish(event.shiftKey ? "edit" : "next");
+    return true;
   });
-  useEffect(() => {
-    window.addEventListener("keydown", onKey);
-    return () => window.removeEventListener("keydown", onKey);
-  }, []);
 
   const state = useMemo(() => {
     const ends = differences[verdicts.at]?.sides.flat().flatMap((x) => extent(spanOf(x))) ?? [];
@@ -112,13 +112,7 @@ function Adjudication({ project, documentId, work, onStale }: Props) {
     [project.labels],
   );
   return (
-    // A click leaves the keyboard with the page: Enter must not press that button again.
-    <main
-      className="editor"
-      onMouseDown={(event) =>
-        event.target instanceof Element && event.target.closest("button") && event.preventDefault()
-      }
-    >
+    <main className="editor">
       <div className="stack">
         <h1 className="unseen">{work.name}</h1>
         <TextView
@@ -155,16 +149,17 @@ function Adjudication({ project, documentId, work, onStale }: Props) {
           {save.error instanceof ApiError && save.error.status === 409 && (
             <button onClick={onStale}>Look at it again</button>
           )}
-          <button className="primary" disabled={cannotSave} onClick={() => save.mutate("next")}>
+          <button className="primary" disabled={cannotSave} onClick={() => finish("next")}>
             Make this the reference
           </button>
           <div className="spread small">
-            <button disabled={cannotSave} onClick={() => save.mutate("edit")}>
+            <button disabled={cannotSave} onClick={() => finish("edit")}>
               … and correct it in the editor
             </button>
             <Link href={`${home}/review`}>Leave it</Link>
           </div>
         </div>
+        {wasTooSoon && <TooSoon />}
       </aside>
       <footer className="hints small quiet">
         <span>

@@ -1,15 +1,15 @@
 /** The attributes that mentions may have. */
 import { useMutation } from "@tanstack/react-query";
-import { useState } from "react";
 import { answer, client, inProject, type Schema } from "../api/client";
 import { useRefresh } from "../api/queries";
 import { Form } from "../shell/Form";
 import { Failure } from "../shell/Notice";
+import { useDraft } from "../shell/useDraft";
 import { splitNames } from "./NewLabel";
 
 export function AttributeSettings({ project }: { project: Schema["Project"] }) {
-  const [name, setName] = useState("");
-  const [values, setValues] = useState("");
+  const [name, setName] = useDraft("attribute", "");
+  const [values, setValues] = useDraft("attribute values", "");
   const refresh = useRefresh(project.id);
   const add = useMutation({
     mutationFn: () =>

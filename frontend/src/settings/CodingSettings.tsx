@@ -1,10 +1,12 @@
 /** The terminologies that each label is coded to. */
 import { useMutation } from "@tanstack/react-query";
+import { useRef } from "react";
 import { Link } from "wouter";
 import { answer, client, type Schema } from "../api/client";
 import { useRefresh } from "../api/queries";
 import { LabelChip } from "../shell/LabelChip";
 import { Failure } from "../shell/Notice";
+import { useOnLeaving } from "../shell/useOnLeaving";
 import { useTerminologies } from "../terminology/queries";
 
 type Wanted = Schema["WantedBindingRequest"];
@@ -43,6 +45,7 @@ function OfLabel({ projectId, label, terminologies }: Props) {
         client.PUT("/api/v1/projects/{project_id}/labels/{label_id}/bindings/", {
           params: { path: { project_id: projectId, label_id: label.id } },
           body: { bindings },
+          keepalive: true,
         }),
       ),
     onSettled: useRefresh(projectId),
@@ -73,14 +76,10 @@ function OfLabel({ projectId, label, terminologies }: Props) {
               {name}
             </label>
             {own && (
-              <input
-                aria-label={`Branch of ${name}`}
-                placeholder="Only below this code"
-                defaultValue={own.branch}
-                onBlur={({ target: { value } }) =>
-                  value === own.branch ? save.reset() : set({ branch: value })
-                }
-                onKeyDown={(event) => event.key === "Enter" && event.currentTarget.blur()}
+              <BranchField
+                terminology={name}
+                saved={own.branch}
+                onLeave={(branch) => (branch === own.branch ? save.reset() : set({ branch }))}
               />
             )}
             {own && !url && (
@@ -98,5 +97,30 @@ function OfLabel({ projectId, label, terminologies }: Props) {
       })}
       <Failure error={save.error} />
     </li>
+  );
+}
+
+interface BranchProps {
+  terminology: string;
+  saved: Wanted["branch"];
+  onLeave: (branch: string) => void;
+}
+
+function BranchField({ terminology, saved, onLeave }: BranchProps) {
+  const unsent = useRef<string>(null);
+  const leave = (branch: string | null) => {
+    unsent.current = null;
+    if (branch !== null) onLeave(branch);
+  };
+  useOnLeaving(() => leave(unsent.current));
+  return (
+    <input
+      aria-label={`Branch of ${terminology}`}
+      placeholder="Only below this code"
+      defaultValue={saved}
+      onChange={({ target }) => (unsent.current = target.value)}
+      onBlur={({ target }) => leave(target.value)}
+      onKeyDown={(event) => event.key === "Enter" && event.currentTarget.blur()}
+    />
   );
 }

@@ -7,6 +7,7 @@ import { Dialog } from "../shell/Dialog";
 import { Form } from "../shell/Form";
 import { LabelChip } from "../shell/LabelChip";
 import { Failure } from "../shell/Notice";
+import { useDraft } from "../shell/useDraft";
 import { NewLabel } from "./NewLabel";
 
 type Label = Schema["Label"];
@@ -45,7 +46,10 @@ function asHex(colour: string): string {
 
 function LabelRow(props: Props) {
   const { project, label } = props;
-  const [changes, setChanges] = useState<Schema["PatchedLabelChangeRequest"]>({});
+  const [changes, setChanges] = useDraft<Schema["PatchedLabelChangeRequest"]>(
+    JSON.stringify(label),
+    {},
+  );
   const [isMerging, setMerging] = useState(false);
   const { name, colour, key } = { ...label, ...changes };
   const refresh = useRefresh(project.id);

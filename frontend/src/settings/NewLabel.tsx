@@ -1,17 +1,17 @@
 /** The form that adds labels. */
 import { useMutation } from "@tanstack/react-query";
-import { useState } from "react";
 import { answer, client, inProject } from "../api/client";
 import { useRefresh } from "../api/queries";
 import { Form } from "../shell/Form";
 import { Failure } from "../shell/Notice";
+import { useDraft } from "../shell/useDraft";
 
 export function splitNames(typed: string): string[] {
   return typed.split(/[,;]/).filter((name) => name.trim());
 }
 
 export function NewLabel({ projectId }: { projectId: number }) {
-  const [typed, setTyped] = useState("");
+  const [typed, setTyped] = useDraft("new label", "");
   const refresh = useRefresh(projectId);
   const add = useMutation({
     mutationFn: () =>

@@ -15,7 +15,7 @@ export function Pager({ page, size, total, onPage }: Props) {
   };
   return (
     <div className="pager small">
-      <button disabled={page === 1} onClick={() => onPage(Math.min(page - 1, pages))}>
+      <button data-repeats disabled={page === 1} onClick={() => onPage(Math.min(page - 1, pages))}>
         Previous
       </button>
       <label className="check quiet">
@@ -31,7 +31,7 @@ export function Pager({ page, size, total, onPage }: Props) {
         />
         of {pages.toLocaleString("en")}
       </label>
-      <button disabled={page >= pages} onClick={() => onPage(page + 1)}>
+      <button data-repeats disabled={page >= pages} onClick={() => onPage(page + 1)}>
         Next
       </button>
     </div>

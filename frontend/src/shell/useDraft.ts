@@ -15,6 +15,7 @@ const isSame = (one: unknown, other: unknown) => JSON.stringify(one) === JSON.st
 /**
  * As `useState`, for a field whose value is `saved` until someone types. The name is unique on its
  * page. The tab keeps the draft until it is set back to `saved`, or `saved` changes in its absence.
+ * The third item drops a draft that the server has taken, perhaps in another spelling.
  */
 export function useDraft<T>(name: string, saved: T) {
   return useDraftIn(() => sessionStorage, name, saved);
@@ -33,7 +34,7 @@ export function useUnstoredDraft(name: string) {
   return useDraftIn(() => memory, name, "");
 }
 
-function useDraftIn<T>(store: () => Store, name: string, saved: T): [T, (typed: T) => void] {
+function useDraftIn<T>(store: () => Store, name: string, saved: T) {
   const [{ recall, keep }] = useState(() =>
     placeIn<T>(store, `suture.draft.${OWNER}.${location.pathname}.${name}`),
   );
@@ -49,7 +50,8 @@ function useDraftIn<T>(store: () => Store, name: string, saved: T): [T, (typed: 
     keep(next); // at once, since the page may be about to go
     setDraft(next);
   };
-  return [draft ? draft.typed : saved, type];
+  const forget = (sent: T) => setDraft((now) => (now && isSame(now.typed, sent) ? null : now));
+  return [draft ? draft.typed : saved, type, forget] as const;
 }
 
 /** Where storage is full or forbidden, a draft lasts as long as its field. */

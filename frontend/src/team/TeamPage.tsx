@@ -1,6 +1,5 @@
 /** Who is in a project, and how much they annotate twice. */
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { useState } from "react";
 import { Link } from "wouter";
 import { answer, client, inProject } from "../api/client";
 import { useMe, useRefresh } from "../api/queries";
@@ -8,6 +7,7 @@ import { ProjectFrame } from "../projects/ProjectFrame";
 import { Form } from "../shell/Form";
 import { Failure, Notice } from "../shell/Notice";
 import { count } from "../shell/wording";
+import { useDraft } from "../shell/useDraft";
 import { Invite } from "./Invite";
 import { Members } from "./Members";
 
@@ -41,12 +41,13 @@ function Doubling({ projectId, isAlone }: { projectId: number; isAlone: boolean 
     queryKey: [projectId, "doubling"],
     queryFn: () => answer(client.GET(PATH, inProject(projectId))),
   });
-  const [typed, setTyped] = useState<string>();
+  const [typed, setTyped] = useDraft<string | null>("percent", null);
   const percent = typed ?? String(data?.percent ?? "");
+  const refresh = useRefresh(projectId);
   const save = useMutation({
     mutationFn: () =>
       answer(client.PUT(PATH, { ...inProject(projectId), body: { percent: Number(percent) } })),
-    onSuccess: useRefresh(projectId),
+    onSuccess: () => refresh().then(() => setTyped(null)),
   });
   return (
     <Form className="card stack" aria-label="Annotating twice" onSend={save.mutate}>

@@ -7,6 +7,8 @@ import { Dialog } from "../../shell/Dialog";
 import { Failure } from "../../shell/Notice";
 import { Pager } from "../../shell/Pager";
 import { count, moment } from "../../shell/wording";
+import { offer } from "../focus";
+import { suggestionOf } from "../opening";
 import { outbox } from "../saving/delivery";
 import type { OpenDocument } from "../saving/openDocument";
 
@@ -37,7 +39,9 @@ export function HistoryDialog({ open, onClose }: { open: OpenDocument; onClose: 
           body: { id: randomId(), work: open.ids.work, revision: data?.revision ?? 0, to },
         }),
       );
-      open.news.set({ document: await open.refresh(), elsewhere: null });
+      const document = await open.refresh();
+      open.news.set({ document, elsewhere: null });
+      open.run(offer(document.suggestions.map(suggestionOf)));
     },
     onSuccess: onClose,
     onError: () => refetch(),
@@ -48,7 +52,7 @@ export function HistoryDialog({ open, onClose }: { open: OpenDocument; onClose: 
       <p className="quiet small">
         {data?.count === 0
           ? "Nothing has been changed yet."
-          : "Restoring brings back the mentions as they were after that step. It is a new step, and so nothing is lost."}
+          : "Restoring brings back the mentions and suggestions as they were after that step, and reopens a finished document. It is a new step, and so nothing is lost."}
       </p>
       <ul className="places">
         {data?.results.map(({ revision, at, username, changes, mentions }) => (

@@ -20,7 +20,10 @@ const GROUPS: Record<string, [keys: string, meaning: string][]> = {
   ],
   "The document": [
     ["Enter", "Accept it with its suggestions, and open the next"],
+    ["Ctrl+Enter", "Accept it without them, and open the next"],
+    ["Shift+Delete", "Reject the rest of its suggestions"],
     ["Shift+Enter", "Skip it, with a reason"],
+    ["<", "Reopen it"],
     ["Ctrl+Z", "Undo; with Shift, redo"],
     ["Ctrl+Shift+F", "Find the focused words in the project"],
     ["*", "The guideline"],

@@ -1,5 +1,6 @@
 /** A line of text that saves when the typing pauses, and when it is left. */
 import { useEffect, useEffectEvent, useState } from "react";
+import { useOnLeaving } from "../../shell/useOnLeaving";
 
 const PAUSE_MS = 1500;
 
@@ -20,12 +21,9 @@ export function SavingField({ label, placeholder, saved, isFirst, onSave, onEnte
   const saveLatest = useEffectEvent(save);
   useEffect(() => {
     const timer = setTimeout(saveLatest, PAUSE_MS);
-    window.addEventListener("pagehide", saveLatest);
-    return () => {
-      clearTimeout(timer);
-      window.removeEventListener("pagehide", saveLatest);
-    };
+    return () => clearTimeout(timer);
   }, [draft]);
+  useOnLeaving(save);
   return (
     <label>
       {label}

@@ -1,7 +1,7 @@
 /** Asks why a document is skipped. */
-import { useState } from "react";
 import { Dialog } from "../../shell/Dialog";
 import { Form } from "../../shell/Form";
+import { useDraft } from "../../shell/useDraft";
 
 const USUAL = ["Not relevant", "Another language", "A duplicate", "Too hard for now"];
 
@@ -11,8 +11,9 @@ interface Props {
 }
 
 export function SkipDialog({ onSkip, onClose }: Props) {
-  const [reason, setReason] = useState("");
+  const [reason, setReason] = useDraft("skip reason", "");
   const skip = (why: string) => {
+    setReason("");
     onClose();
     onSkip(why.trim());
   };
@@ -27,8 +28,6 @@ export function SkipDialog({ onSkip, onClose }: Props) {
           maxLength={500}
           value={reason}
           onChange={(event) => setReason(event.target.value)}
-          // The Enter that opened this may still be held down.
-          onKeyDown={(event) => event.repeat && event.key === "Enter" && event.preventDefault()}
         />
         <button className="primary">Skip</button>
       </Form>

@@ -1,19 +1,21 @@
 /** Whether all work has reached the server. It shows on every page while some has not. */
 import { useSyncExternalStore } from "react";
-import { useRoute } from "wouter";
+import { Link, useRoute } from "wouter";
 import { count } from "../../shell/wording";
 import { outbox } from "./delivery";
 
 export function SaveState() {
   const state = useSyncExternalStore(outbox.subscribe, outbox.state);
-  const { waiting, atRisk, trouble, refusal } = state;
+  const { waiting, atRisk, trouble, cause, refusal, reopened } = state;
   const [editing] = useRoute("/projects/:project/documents/:document");
   const unsaved = `${count(waiting, "edit")} not saved yet.`;
+  const isNews = refusal ?? reopened;
   const advice = atRisk ? "keep this tab open." : "they wait in this browser.";
   return (
-    <span role="status" className={`saving small ${trouble || refusal ? "trouble" : ""}`}>
+    <span role="status" className={`saving small ${trouble || isNews ? "trouble" : ""}`}>
       {trouble === "unreachable" && `${unsaved} The server can’t be reached: ${advice}`}
       {trouble === "failing" && `${unsaved} The server fails, as its log will explain: ${advice}`}
+      {trouble === "unavailable" && `${unsaved} ${cause} Meanwhile, ${advice}`}
       {trouble === "logged out" && (
         <>
           {unsaved}{" "}
@@ -22,15 +24,21 @@ export function SaveState() {
           </a>
         </>
       )}
-      {!trouble && refusal && (
+      {!trouble && isNews && (
         <>
-          An edit was not saved. {refusal}{" "}
-          <button className="plain" onClick={outbox.forgetRefusal}>
+          {refusal && `An edit was not saved. ${refusal} `}
+          {reopened && (
+            <>
+              An edit reached <Link href={reopened.href}>{reopened.name}</Link> after it was
+              accepted, so it is open again.{" "}
+            </>
+          )}
+          <button className="plain" onClick={outbox.dismiss}>
             Dismiss
           </button>
         </>
       )}
-      {!trouble && !refusal && (waiting ? "Saving…" : editing && "Saved")}
+      {!trouble && !isNews && (waiting ? "Saving…" : editing && "Saved")}
     </span>
   );
 }

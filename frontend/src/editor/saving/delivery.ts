@@ -25,18 +25,22 @@ const madeInBoth = new Map<number, Set<string>>();
 const failedWith = (error: unknown, ...statuses: number[]): error is ApiError =>
   error instanceof ApiError && statuses.includes(error.status);
 
+const reopens = (operations: Operation[]) =>
+  operations.some((x) => x.kind === "set_status" && x.status === "open");
+
 /**
  * Each edit takes one revision, even if nothing is left of it. So after one merge, a tab's later
  * edits are all behind the server, and none can pass for fresh by chance.
  */
-async function post(edit: Edit, operations: Operation[]): Promise<boolean> {
+async function post(edit: Edit, operations: Operation[]): Promise<Receipt> {
   const { id, work, seconds } = edit;
   let body = { id, work, revision: edit.revision, operations, seconds };
+  let reopened: Receipt["reopened"];
   for (;;) {
     try {
       const path = "/api/v1/projects/{project_id}/documents/{document_id}/edits/";
       const { revision } = await answer(client.POST(path, { ...request(edit), body }));
-      return revision === edit.revision + 1;
+      return { asMade: revision === edit.revision + 1, reopened };
     } catch (error) {
       if (!failedWith(error, 409)) throw error;
     }
@@ -45,6 +49,8 @@ async function post(edit: Edit, operations: Operation[]): Promise<boolean> {
     madeInBoth.set(edit.documentId, shared);
     const merged = rebased(operations, edit.base, opened(saved, null), shared);
     body = { ...body, revision: saved.revision, operations: merged };
+    const href = `/projects/${edit.projectId}/documents/${edit.documentId}`;
+    reopened = reopens(merged) && !reopens(operations) ? { name: saved.name, href } : undefined;
   }
 }
 
@@ -52,7 +58,7 @@ async function deliver(edit: Edit): Promise<Receipt> {
   // The edit is painted first: the server often shares this machine's few cores.
   await new Promise((done) => setTimeout(done, PAINT_MS));
   try {
-    return { asMade: await post(edit, edit.operations) };
+    return await post(edit, edit.operations);
   } catch (error) {
     if (!failedWith(error, 400, 404, 413)) throw error;
     await post(edit, []).catch((again: unknown) => {

@@ -134,3 +134,10 @@ test("with nothing to merge, the edits are as they were made", () => {
     seeded,
   );
 });
+
+test("an edit reopens work that was accepted meanwhile, unless it changes nothing there", () => {
+  const statusAfter = (...mine) => merged([acceptDocument], mine).work.status;
+  expect(statusAfter(feet)).toBe("open");
+  expect(statusAfter(accept)).toBe("accepted");
+  expect(statusAfter(feet, acceptDocument)).toBe("accepted");
+});

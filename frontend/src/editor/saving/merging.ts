@@ -3,6 +3,7 @@
  *
  * Mentions are recognised by their words, since two tabs give the same ids to different ones. Where
  * the two disagree, nothing is dropped: the mention stays, or both do, with a question on it.
+ * If the work was accepted meanwhile and the edit changes it, it is open again.
  */
 import { overlap } from "../fragments";
 import { spanOf } from "../opening";
@@ -59,7 +60,12 @@ export function baseOf({ text, work, nextNumber }: State, operations: Operation[
 export function rebased(operations: Operation[], base: Base, saved: State, shared: Set<string>) {
   const merger = new Merger(base, saved, shared, operations);
   for (const operation of operations) merger.apply(operation);
-  return operationsBetween(saved.work, merger.work());
+  const merged = operationsBetween(saved.work, merger.work());
+  const setsStatus = operations.some(({ kind }) => kind === "set_status");
+  const isRewritten = merged.some(({ kind }) => kind !== "decide");
+  if (saved.work.status === "accepted" && isRewritten && !setsStatus)
+    merged.unshift({ kind: "set_status", status: "open", reason: "" });
+  return merged;
 }
 
 class Merger {

@@ -53,7 +53,8 @@ export class OpenDocument extends Observable<State> {
   /** A label's new name takes no revision. */
   agreesWith({ revision, mentions, work }: Schema["Document"]) {
     const own = new Map(this.state().work.mentions.map(({ id, label }) => [id, label]));
-    const areAlike = mentions.every(({ id, label }) => own.get(id) === label);
+    const areAlike =
+      own.size === mentions.length && mentions.every(({ id, label }) => own.get(id) === label);
     return !this.hasDiverged && work === this.ids.work && revision === this.revision && areAlike;
   }
 

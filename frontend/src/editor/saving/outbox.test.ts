@@ -3,6 +3,9 @@ import { Outbox } from "./outbox";
 
 function shelfWith(kept, hasRoom = true) {
   return {
+    watch(onChange) {
+      this.changed = onChange;
+    },
     all: () => [...kept],
     keep: (edit) => hasRoom && kept.push(edit) > 0,
     drop: (edit) => kept.splice(kept.indexOf(edit), 1),
@@ -55,4 +58,24 @@ test("an edit that the shelf can't keep is at risk until it has arrived", async 
   expect(outbox.state().atRisk).toBe(true);
   await arrived;
   expect(outbox.state().atRisk).toBe(false);
+});
+
+test.each([
+  ["closed", ["theirs", "own"]],
+  ["quicker", ["own"]],
+])("another tab's edit waits here too, and that tab is %s", async (fate, expected) => {
+  vi.useFakeTimers();
+  const kept = [];
+  const shelf = shelfWith(kept);
+  const { outbox, sent } = answering(shelf);
+  kept.push({ id: "theirs" });
+  shelf.changed();
+  expect(outbox.state().waiting).toBe(1);
+  void outbox.add({ id: "own" });
+  if (fate === "quicker") {
+    kept.shift();
+    shelf.changed();
+  }
+  await vi.runAllTimersAsync();
+  expect([sent, kept]).toEqual([expected, []]);
 });

@@ -11,7 +11,7 @@ export function browserShelf(owner: string): Shelf {
           .filter(([key]) => key.startsWith(prefix))
           .flatMap(([, json]) => attempt([], () => [JSON.parse(json) as Edit & { at: number }]))
           .sort((a, b) => a.at - b.at);
-        last = kept.at(-1)?.at ?? 0;
+        last = Math.max(last, kept.at(-1)?.at ?? 0);
         return kept;
       }),
     keep: (edit) =>
@@ -21,6 +21,11 @@ export function browserShelf(owner: string): Shelf {
         return true;
       }),
     drop: (edit) => attempt(undefined, () => localStorage.removeItem(prefix + edit.id)),
+    watch: (onChange) => {
+      addEventListener("storage", ({ key }) => key?.startsWith(prefix) && onChange());
+      // A page that the browser had put to sleep has missed those.
+      for (const kind of ["focus", "pageshow"]) addEventListener(kind, onChange);
+    },
   };
 }
 

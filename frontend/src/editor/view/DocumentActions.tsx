@@ -1,7 +1,7 @@
 /** Finishing, skipping and reopening the document. */
 import { Link } from "wouter";
 import { count } from "../../shell/wording";
-import { redo, reopen } from "../commands";
+import { redo, rejectRest, reopen } from "../commands";
 import type { Request } from "../keys";
 import { lastLeft } from "../useLeaving";
 import type { ViewProps } from "./props";
@@ -15,7 +15,7 @@ export function DocumentActions({ state, items, run, request, canUndo }: Props) 
   const { status, skipReason, mentions } = state.work;
   if (status !== "open") {
     return (
-      <div className="stack tight actions">
+      <div key="finished" className="stack tight actions">
         <p className="small breakable">
           <span className={`badge ${status}`}>{status}</span>{" "}
           {skipReason ? `“${skipReason}”` : "Reopen it to make changes."}
@@ -32,15 +32,26 @@ export function DocumentActions({ state, items, run, request, canUndo }: Props) 
   const left = items.length - mentions.length;
   const previous = lastLeft();
   return (
-    <div className="stack tight actions">
+    <div key="open" className="stack tight actions">
       <button className="primary" onClick={() => request("finish")}>
         Accept document{left > 0 && <small> with {count(left, "suggestion")}</small>}
       </button>
+      {left > 0 && (
+        <div className="inline small">
+          <button title="Ctrl+Enter" onClick={() => request("finish without")}>
+            Accept without suggestions
+          </button>
+          <button title="Shift+Delete" onClick={() => run(rejectRest)}>
+            Reject the rest
+          </button>
+        </div>
+      )}
       <div className="inline small">
-        <button disabled={!canUndo} onClick={() => request("undo")}>
+        {/* A disabled button would drop the focus, and one Enter too many would then accept. */}
+        <button data-repeats aria-disabled={!canUndo} onClick={() => request("undo")}>
           Undo
         </button>
-        <button disabled={!state.future.length} onClick={() => run(redo)}>
+        <button data-repeats aria-disabled={!state.future.length} onClick={() => run(redo)}>
           Redo
         </button>
         <button onClick={() => request("find")}>Find</button>

@@ -12,7 +12,7 @@ function applicable(state: State, isCoded: boolean): Hint[] {
   const finish: Hint = ["Enter", "accept document"];
   const cursor: Hint = [";", "word cursor"];
   const cancel: Hint = ["Esc", "cancel"];
-  if (state.work.status !== "open") return [move, ["Enter", "next open document"]];
+  if (state.work.status !== "open") return [move, ["<", "reopen"], ["Enter", "next open document"]];
   if (state.cursor) {
     const own: Hint[] = [
       ["+", "add to the focused"],
