@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.gestures import drag, keys, listed, press
+from tests.browser.gestures import drag, glance, keys, listed, press
 from tests.browser.test_accessibility import check
 from tests.support import terminologies as made
 from tests.support.files import zipped
@@ -64,11 +64,13 @@ def test_a_terminology_is_loaded_browsed_and_coded_to(page, site):
     expect(page.get_by_role("combobox", name="Words or a code")).to_have_value("")
     page.keyboard.type("sore\n")
     expect(page.locator(".mentions .code")).to_have_count(4)
+    glance(page)
     keys(page, "Enter")
 
     # There the suggestion brings its code at no further cost.
     expect(listed(page, "suggestion")).to_have_text(["muscle pain"])
     expect(page.locator(".mentions .code")).to_have_text(["→ Muscle pain?"])
+    glance(page)
     keys(page, "Enter")
     expect(page.get_by_text("Just accepted: b")).to_be_visible()
     eventually(lambda: site.ann("b"))

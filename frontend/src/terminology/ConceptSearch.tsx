@@ -3,6 +3,7 @@ import { keepPreviousData, useQuery, useQueryClient } from "@tanstack/react-quer
 import { type KeyboardEvent, useEffect, useId, useLayoutEffect, useRef, useState } from "react";
 import { answer, client, type Schema } from "../api/client";
 import { Failure, Notice } from "../shell/Notice";
+import { lastPress } from "../shell/presses";
 import { ConceptView } from "./ConceptView";
 
 type Chosen = Pick<Schema["Concept"], "code" | "term">;
@@ -60,13 +61,13 @@ export function ConceptSearch({ terminology, picking }: Props) {
   const take = (concept: Schema["Concept"], beside: boolean) =>
     canBeTaken(concept) && picking?.take(concept, beside);
   const onKey = (event: KeyboardEvent) => {
-    const { key, shiftKey, ctrlKey, metaKey, repeat, nativeEvent } = event;
+    const { key, shiftKey, ctrlKey, metaKey, nativeEvent } = event;
     const step = STEPS[key];
     if (nativeEvent.isComposing || !(step || (key === "Enter" && picking))) return;
     event.preventDefault();
     event.stopPropagation(); // or it would reach the editor once this has closed
     if (step) return setFollowed(found.at((at + step) % found.length) ?? null);
-    if (repeat) return;
+    if (lastPress().isDouble) return; // the first may have gone on to another terminology
     if (ctrlKey || metaKey) return picking?.take(picking.none, false);
     if (followed) return take(followed, shiftKey);
     // Quick fingers are ahead of the list, and mean the first of what they have typed.

@@ -34,10 +34,10 @@ export function DocumentActions({ state, items, run, request, canUndo }: Props) 
   return (
     <div key="open" className="stack tight actions">
       <button className="primary" onClick={() => request("finish")}>
-        Accept document{left > 0 && <small> with {count(left, "suggestion")}</small>}
+        Accept document {left > 0 && <small>with {count(left, "suggestion")}</small>}
       </button>
       {left > 0 && (
-        <div className="inline small">
+        <div className="inline small rest">
           <button title="Ctrl+Enter" onClick={() => request("finish without")}>
             Accept without suggestions
           </button>
