@@ -62,8 +62,8 @@ def keys(page, *pressed):
 
 
 def glance(page):
-    """The least that a person takes to see a page that has just changed."""
-    page.wait_for_timeout(450)
+    """Outwaits the longest time for which the editor ignores an acceptance."""
+    page.wait_for_timeout(1050)
 
 
 class Hand:

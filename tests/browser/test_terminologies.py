@@ -78,3 +78,9 @@ def test_a_terminology_is_loaded_browsed_and_coded_to(page, site):
         f"T1\tADR 0 11\tmuscle pain\nN1\tReference T1 SNOMED_CT:{made.MYALGIA}\tMuscle pain\n"
     )
     assert f"T2 SNOMED_CT:{made.HEART_ATTACK}\tIschemic heart injury" in site.ann("a")
+
+    # A branch is saved also when a reload leaves its field.
+    page.goto(f"{site.home}/settings")
+    page.get_by_label("Branch of SNOMED_CT").fill(made.MYALGIA)
+    page.reload()
+    eventually(lambda: site.web.get(f"{site.id}/")["labels"][0]["bindings"][0]["branch"])
