@@ -93,8 +93,24 @@ def mentions_in(work: AnnotationSet) -> list[FileMention]:
     if loaded_as_finished.exists():
         return []  # a second reading, which is blind to the first
     read, _ = read_ann(document.ann, document.text, where=document.name, text_name="its text")
-    renamed = document.project.renamed_labels()
-    return [m._replace(label=renamed.get(m.label, m.label)) for m in read.mentions]
+    renamed, given = document.project.renamed_labels(), _labels_as_loaded(document)
+    return [
+        m._replace(label=given.get(m.id) or renamed.get(m.label, m.label)) for m in read.mentions
+    ]
+
+
+def _labels_as_loaded(document: Document) -> dict[str, str | None]:
+    """By a loaded mention's id, its label's name today. The file's name may be another's by now."""
+    first = document.annotation_sets.order_by("id").first()
+    if first is None:
+        return {}
+    event = first.events.order_by("revision").first()
+    if event is None:
+        return dict(first.mentions.values_list("brat_id", "label__name"))
+    labels = document.project.labels.values_list("id", "name", "merged_ids")
+    names = {id_: name for pk, name, merged in labels for id_ in (pk, *merged)}
+    beginning = () if event.user_id else event.operations
+    return {x["id"]: names.get(x.get("label_id", 0)) for x in beginning if x["kind"] == "add"}
 
 
 def details_by_set(set_ids: Iterable[int | None]) -> dict[int | None, list[Detail]]:

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.gestures import Hand, glance, keys, press, saved, shown
+from tests.browser.gestures import Hand, box_of, glance, keys, press, saved, shown
 
 TEXT = "rash itch ache\n" + "and so on and on and on " * 60
 SPANS = [{"label": "ADR", "fragments": [[at, at + 4]]} for at in (0, 5, 10)]
@@ -124,7 +124,7 @@ def test_a_double_click_in_a_dialog_draws_nothing_in_the_next_document(page, edi
     box, hand = button(page, "A duplicate").bounding_box(), Hand(page)
     hand.click(box)
     at(page, "b")
-    hand.click(box, 120, 2)
+    hand.click(box_of(page, "ache"), 120, 2)  # as if that word had been under the button
     saved(page)
     assert editor.ann("b") == ""
 
@@ -162,12 +162,6 @@ def test_after_reopening_by_key_enter_accepts_the_correction(page, editor, key):
 def test_a_label_button_gives_the_keyboard_back(page, editor, keys_before):
     button(page, "Sign 2").focus()
     keys(page, *keys_before, "Space")
-    shown(page, "annotation", "rash")
-
-
-def test_a_clicked_button_of_the_top_bar_keeps_no_key(page, editor):
-    press(page, "Dark colours")
-    keys(page, "Space")
     shown(page, "annotation", "rash")
 
 

@@ -107,6 +107,17 @@ def test_a_merged_label_is_not_taken_for_a_new_one_of_its_name(drawn):
     assert labels(drawn) == ["Drug"]
 
 
+@pytest.mark.parametrize("edits", [[], [change("T1", "Drug", (0, 4))]])
+def test_a_second_reader_begins_with_the_files_label_as_it_was_merged(bench, edits):
+    bench.load({"a.txt": "rash", "a.ann": ANN}, "--labels", "ADR", "Sign", "Drug")
+    if edits:
+        bench.edit("a", *edits)
+    else:
+        bench.project.documents.update(is_doubled=True)
+    merge(bench, "ADR", "Sign")
+    assert labels(bench.colleague("second")) == ["Sign"]
+
+
 def test_a_double_that_a_merge_dropped_stays_away(drawn):
     drawn.edit("a", add("T2", "Sign", (0, 4)))
     merge(drawn, "ADR", "Sign")
