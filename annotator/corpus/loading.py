@@ -64,6 +64,13 @@ def _hash(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
+def _garbled_hash(document: Incoming) -> str | None:
+    """Of its text as an earlier Suture stored it, which took every code page for Windows-1252."""
+    if document.encoding.startswith("utf") or document.encoding == "cp1252":
+        return None
+    return _hash(document.text.encode(document.encoding, "replace").decode("cp1252", "replace"))
+
+
 @dataclass(kw_only=True)
 class Loader:
     project: Project
@@ -89,9 +96,7 @@ class Loader:
         for finding in findings:
             if isinstance(finding, Incoming):
                 if finding.table:
-                    self.report.note_row(finding)
-                    if column := row_names.settle(finding, _hash(finding.text)):
-                        self._screen.note_name(finding, column)
+                    self._name_row(finding, row_names)
                 self._screen.apply(finding)
                 batch.append(finding)
                 characters += len(finding.text)
@@ -107,6 +112,14 @@ class Loader:
                 batch, characters = [], 0
         self._screen.tell()
         self._store(batch)
+
+    def _name_row(self, row: Incoming, names: RowNames) -> None:
+        self.report.note_row(row)
+        text_hash, garbled = _hash(row.text), _garbled_hash(row)
+        if garbled and names.has_text(garbled) and not names.has_text(text_hash):
+            text_hash = garbled  # so that it is refused, and does not stand beside that one
+        if column := names.settle(row, text_hash):
+            self._screen.note_name(row, column)
 
     def _configure(self, conf: Configuration) -> None:
         declared = declared_labels({conf.file_name: conf.text})
@@ -172,16 +185,7 @@ class Loader:
         self.report.annotated += document.annotations is not None and document.status is None
         known = self._known.get(name)
         if known and known.text_hash != text_hash:
-            advice = "Rename this one, or load the folder above it so that their paths differ."
-            if document.where.lower().endswith(".docx"):
-                advice = (
-                    "If it is the same file, an earlier Suture read it without its symbols, "
-                    "checkboxes or list numbers. To have today's reading, delete that document "
-                    "or rename this file."
-                )
-            if document.table:
-                self.report.ask(document.table, "name", [])
-                advice = "Number the rows instead (on the command line, with --name-column '')."
+            advice = self._advice_on_taken_name(document, known)
             raise UserError(f"“{name}” is the name of another text, which is kept. {advice}")
         if known and (cells := self._screen.chosen_cells(document)):
             plan.cells[name] = cells
@@ -220,6 +224,20 @@ class Loader:
         for remark in document.remarks:
             if remark.outcome != Outcome.LOADED:
                 self.report.add(*remark, name)
+
+    def _advice_on_taken_name(self, document: Incoming, known: _Known) -> str:
+        if known.text_hash == _garbled_hash(document):
+            return "That is this one, misread as Windows-1252. Delete it, and load the file again."
+        if document.table:
+            self.report.ask(document.table, "name", [])
+            return "Number the rows instead (on the command line, with --name-column '')."
+        if document.where.lower().endswith(".docx"):
+            return (
+                "If it is the same file, an earlier Suture read it without its symbols, "
+                "checkboxes or list numbers. To have today's reading, delete that document "
+                "or rename this file."
+            )
+        return "Rename this one, or load the folder above it so that their paths differ."
 
     def _is_current_work(self, document: Incoming) -> bool:
         """As when an export of edited work is loaded into the project that it came from."""

@@ -38,6 +38,9 @@ class RowNames:
     def _stored(self) -> set[str]:
         return {name for names in self._by_text.values() for name in names}
 
+    def has_text(self, text_hash: str) -> bool:
+        return text_hash in self._by_text
+
     def settle(self, row: Incoming, text_hash: str) -> str | None:
         """Give the row its name. Return the column that has named it before, if another did."""
         alike = self._by_text.get(text_hash, {})

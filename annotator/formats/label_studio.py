@@ -62,7 +62,7 @@ def flat_task(read: Foreign) -> Foreign:
     """`read` is the record as any other would be read."""
     fields = {key: value for key, value in read.fields.items() if key not in _BOOKKEEPING}
     task = read._replace(fields=fields, is_task=True)
-    if fields.pop("was_cancelled", False) or read.fields["annotation_id"] in (None, ""):
+    if fields.pop("was_cancelled", False) or read.fields.get("annotation_id") in (None, ""):
         left = [("skipped", "Nobody finished it, so its spans are left out.")] if read.spans else []
         return task._replace(spans=None, progress=Progress.UNFINISHED, remarks=left)
     has_answers = len(fields.keys() - {"id"}) > 1  # or else data, which looks the same

@@ -11,6 +11,7 @@ from annotator.formats.records import FormatError
 from annotator.formats.sources import Entry
 from annotator.formats.text_encodings import (
     CODE_PAGES,
+    DECODING_ERRORS,
     EncodingChoice,
     choose_encoding,
     encoding_name,
@@ -28,7 +29,7 @@ def decode(content: bytes, where: str, choice: EncodingChoice | None = None) -> 
     encoding = choose_encoding(sample_of([content]), where, choice or EncodingChoice())
     try:
         text = content.decode(encoding)
-    except UnicodeDecodeError as error:
+    except DECODING_ERRORS as error:
         raise _undecodable(error, encoding, where, 1) from error
     if found := _UNSTORABLE.search(text):
         raise FormatError(where, _no_text(found[0]), text.count("\n", 0, found.start()) + 1)
@@ -69,13 +70,13 @@ def encoding_of(entry: Entry) -> str:
         for chunk in chain(iter(lambda: file.read(limits.MB), b""), [b""]):
             try:
                 line += decoder.decode(chunk, final=not chunk).count("\n")
-            except UnicodeError as error:
+            except DECODING_ERRORS as error:
                 raise _undecodable(error, encoding, entry.where, line) from error
     choice.found[entry.location] = encoding
     return encoding
 
 
-def _undecodable(error: UnicodeError, encoding: str, where: str, line: int) -> FormatError:
+def _undecodable(error: Exception, encoding: str, where: str, line: int) -> FormatError:
     """`line` is the one on which the bytes that the decoder was given begin."""
     if isinstance(error, UnicodeDecodeError):
         line += error.object[: error.start].decode(encoding, errors="replace").count("\n")

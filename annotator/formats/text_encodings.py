@@ -11,6 +11,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from annotator.errors import UserError
+from annotator.formats import limits
 from annotator.formats.records import NAMES, EncodingQuestion, FormatError
 
 _UNMARKED = ("utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
@@ -32,6 +33,7 @@ _LIKELIEST = 3  # readings, which a person compares first
 _FEWEST_WORDS, _MOST_WORDS, _WORD_CHARACTERS = 6, 16, 24  # of each, shown
 _SHIFT = b"\x1b$"  # by which ISO-2022-JP, all of whose bytes are ASCII, begins Japanese
 _HIGH_BYTES = bytes(range(128, 256))
+DECODING_ERRORS = (UnicodeError, RuntimeError)  # the second from some escapes of ISO-2022-JP
 _CONTROL = re.compile("[\x00\x80-\x9f]")
 
 
@@ -77,7 +79,8 @@ def sample_of(chunks: Iterable[bytes]) -> bytes:
     for number, chunk in enumerate(chunks):
         if number == 0 and (b"\0" in chunk or chunk.startswith((b"\xff\xfe", b"\xfe\xff"))):
             return chunk[:_SAMPLE_BYTES]  # its lines may not end at a byte of their own
-        whole = chunk.rstrip(_HIGH_BYTES) or chunk  # no character is cut in two
+        # A chunk of a long file may end within a character, which then goes with the next.
+        whole = (len(chunk) >= limits.MB and chunk.rstrip(_HIGH_BYTES)) or chunk
         chunk, unfinished = unfinished + whole, chunk[len(whole) :]
         if _tells(chunk):
             lines = chunk.splitlines(keepends=True) if len(chunk) > _SCORED_BYTES else [chunk]
@@ -100,15 +103,19 @@ def choose_encoding(
     best = next(iter(scores), None)
     if best in _UNMARKED and sample.count(0) <= len(sample) / 4:
         # Russian in UTF-16 has few NULs, but a stray one makes any short text look like UTF-16.
-        return _answer(EncodingQuestion(where, best, scores, [sample[:40]]), choice)
+        if reading_of(opening := sample[:40], best):
+            return _answer(EncodingQuestion(where, best, scores, [opening]), choice)
+        best = None
     if best in _EVIDENT:
         return best.removesuffix("-sig")
-    if best is None or b"\0" in sample:
+    if b"\0" in sample:
         return choice.given or "utf-8"
     words = [word for word in dict.fromkeys(sample.split()) if not word.isascii()]
     pasted = [word for word in words if _is_utf8(word)]
     if 2 * len(pasted) >= len(words):
         return "utf-8"  # with a stray byte, which a code page would read, and garble the rest
+    if best is None:
+        return choice.given or "utf-8"
     if not (choice.given or pasted) and _is_sure(scores, words, pages):
         return best
     return _answer(EncodingQuestion(where, best, scores, telling_words(pasted + words)), choice)
@@ -129,13 +136,16 @@ def _scores(sample: bytes, encodings: Sequence[str]) -> dict[str, float]:
     """The encodings that can read the sample, the best first."""
     import chardet  # its models take 30 MB, which a process that reads only ASCII is spared
 
-    ranking = chardet.detect_all(
-        sample,
-        ignore_threshold=True,
-        include_encodings=encodings,
-        compat_names=False,
-        no_match_encoding=None,
-    )
+    try:
+        ranking = chardet.detect_all(
+            sample,
+            ignore_threshold=True,
+            include_encodings=encodings,
+            compat_names=False,
+            no_match_encoding=None,
+        )
+    except DECODING_ERRORS:
+        return {}
     scores = {
         name: found["confidence"] * _WEIGHTS.get(name, 1)
         for found in ranking
@@ -148,7 +158,7 @@ def reading_of(sample: bytes, encoding: str) -> str | None:
     """None if the encoding lacks some of the bytes, or has only control characters for them."""
     try:
         text = codecs.getincrementaldecoder(encoding)().decode(sample)
-    except UnicodeError:
+    except DECODING_ERRORS:
         return None
     return None if _CONTROL.search(text) else text
 
@@ -223,7 +233,7 @@ def decode_names(
     except EncodingQuestion as question:
         encoding = question.group
         doubt = EncodingQuestion(where, NAMES, question.scores, question.words)
-    except UnicodeError:
+    except DECODING_ERRORS:
         cause = f"Its name is not {encoding_name(encoding)}, as the others are. Rename it."
         doubt, encoding = FormatError(where, cause), "utf-8"
     return [name.decode(encoding, errors="replace") for name in names], doubt

@@ -10,6 +10,7 @@ const LIKELIEST = 3;
 
 export function EncodingQuestions({ summary, options, change }: Choosing) {
   const answered = Object.keys(options.encodings ?? {}).length > 0;
+  const detected = options.encoding ? "" : summary.encodings.map(encodingLabel).join(", ");
   return (
     <>
       {summary.encoding_questions.map((question) => (
@@ -29,10 +30,7 @@ export function EncodingQuestions({ summary, options, change }: Choosing) {
               value={options.encoding ?? ""}
               onChange={(event) => change({ encoding: event.target.value || undefined })}
             >
-              <option value="">
-                {(!options.encoding && summary.encodings.map(encodingLabel).join(", ")) ||
-                  "They seem to be"}
-              </option>
+              <option value="">{detected ? `Detected: ${detected}` : "Detected"}</option>
               <EncodingOptions />
             </select>
           </label>

@@ -81,13 +81,13 @@ function FileFields() {
         Sources, for UMLS
         <input name="sources" placeholder="All" />
       </label>
-      <label>
-        Encoding, for files that are not Unicode
-        <select name="encoding">
-          <option value="">As they seem to be</option>
+      <details>
+        <summary>Encoding, if not Unicode</summary>
+        <select name="encoding" aria-label="Encoding">
+          <option value="">As detected</option>
           <EncodingOptions />
         </select>
-      </label>
+      </details>
       <label className="check small">
         <input name="smaller" type="checkbox" />
         It is meant to be much smaller than the last

@@ -71,3 +71,11 @@ def test_a_terminology_takes_the_encoding(bench, tmp_path):
         bench.run("terminology", "load", "T", table)
     bench.run("terminology", "load", "T", table, "--encoding", "cp1250")
     assert "Żyła" in bench.run("terminology", "search", "T", "1").text
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.csv"])
+def test_a_text_that_was_stored_garbled_is_pointed_out_and_not_doubled(bench, name):
+    contents = {name: f"text\n{RUSSIAN}".encode("cp1251")}
+    bench.load(contents, "--encoding", "cp1252")
+    assert "misread as Windows-1252. Delete it" in bench.load(contents).text
+    assert len(texts(bench)) == 1

@@ -94,4 +94,5 @@ def test_an_ann_is_read_in_the_code_page_of_its_text():
 
 @pytest.mark.parametrize("text", ["a\x0bb\x1cc\x1a", "\x1b[1mbold\x1b[0m", "GIF89a é", "a+AGE-b"])
 def test_odd_utf8_is_still_utf8(text):
-    assert documents({"a.txt": text})[0].text == text
+    for encoding in (None, "cp1250"):
+        assert documents({"a.txt": text}, encoding=encoding)[0].text == text
