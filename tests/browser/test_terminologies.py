@@ -19,7 +19,7 @@ def test_a_terminology_is_loaded_browsed_and_coded_to(page, site):
     page.get_by_role("link", name="Terminologies").click()
     load(page, made.rf2())
     page.get_by_role("combobox").fill("musc")
-    expect(page.get_by_role("option")).to_have_count(2)
+    expect(page.get_by_role("listbox").get_by_role("option")).to_have_count(2)
     keys(page, "ArrowDown")
     concept = page.get_by_role("region", name="Concept")
     expect(concept).to_contain_text('"Sore" muscle')
