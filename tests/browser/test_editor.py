@@ -15,6 +15,7 @@ from tests.browser.gestures import (
 )
 from tests.support.files import write
 from tests.support.installation import Installation
+from tests.support.project import detail
 
 TEXT = (
     "\ufeff😀😀 nai\u0308ve legs, then chest\r\npain.\t<b>rash</b><script>alert(1)</script>\r\n"
@@ -125,8 +126,29 @@ def test_a_refused_edit_is_shown_and_takes_no_later_one_with_it(page, editor):
     page.route("**/edits/", lambda route: route.fulfill(**refusal), times=1)
     drag(page, "legs")
     drag(page, "chest")
-    expect(page.locator(".saving")).to_contain_text("not saved. It is too long.")
+    expect(page.locator(".saving")).to_contain_text("not saved as made. It is too long.")
     shown(page, "annotation", "chest")
+
+
+def test_an_attribute_that_the_project_has_lost_takes_no_mention_with_it(page, editor, suture):
+    page.route("**/edits/", lambda route: route.abort())
+    drag(page, "chest", "pain")
+    expect(page.locator(".saving")).to_contain_text("1 edit not saved yet")
+    page.evaluate(
+        """negated => {
+          const [[key, json]] = Object.entries({ ...localStorage }), edit = JSON.parse(json);
+          edit.operations.push(negated, { kind: "set_status", status: "accepted" });
+          localStorage.setItem(key, JSON.stringify(edit));
+        }""",
+        detail("attribute", "T1", "Negated", ""),
+    )
+    conf = {"annotation.conf": "[entities]\n[attributes]\nPast\tArg:<ENTITY>\n"}
+    suture.run("load", "<i>P</i>", write(suture.folder / "conf", conf))
+    page.reload()
+    page.unroute("**/edits/")
+    expect(page.locator(".saving")).to_contain_text("no attribute “Negated”")
+    shown(page, "annotation", "chest pain")
+    assert "0 documents" in suture.run("export", "<i>P</i>", "out").stdout
 
 
 def test_the_apis_page_works_offline(page, editor):

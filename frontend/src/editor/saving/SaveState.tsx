@@ -26,7 +26,7 @@ export function SaveState() {
       )}
       {!trouble && isNews && (
         <>
-          {refusal && `An edit was not saved. ${refusal} `}
+          {refusal && `An edit was not saved as made. ${refusal} `}
           {reopened && (
             <>
               An edit reached <Link href={reopened.href}>{reopened.name}</Link> after it was

@@ -61,11 +61,36 @@ async function deliver(edit: Edit): Promise<Receipt> {
     return await post(edit, edit.operations);
   } catch (error) {
     if (!failedWith(error, 400, 404, 413)) throw error;
-    await post(edit, []).catch((again: unknown) => {
-      if (!failedWith(again, 400, 404)) throw again;
-    });
+    const rest = withoutCheckedDetails(edit.operations);
+    if (rest.length && rest.length < edit.operations.length && (await isTaken(edit, rest))) {
+      const kept = "The rest of it was saved, without attributes, codes or accepting the document.";
+      return { asMade: false, refusal: `${error.message} ${kept}` };
+    }
+    await isTaken(edit, []);
     return { asMade: false, refusal: error.message };
   }
+}
+
+async function isTaken(edit: Edit, operations: Operation[]): Promise<boolean> {
+  try {
+    await post(edit, operations);
+    return true;
+  } catch (error) {
+    if (!failedWith(error, 400, 404, 413)) throw error;
+    return false;
+  }
+}
+
+/** The project's attributes or a terminology may have changed since the edit was made. */
+function withoutCheckedDetails(operations: Operation[]): Operation[] {
+  const isChecked = (x: Operation) =>
+    x.kind === "set_detail" &&
+    x.detail.value !== null &&
+    ["attribute", "code"].includes(x.detail.kind);
+  const accepts = (x: Operation) => x.kind === "set_status" && x.status === "accepted";
+  return operations.some(isChecked)
+    ? operations.filter((x) => !isChecked(x) && !accepts(x))
+    : operations;
 }
 
 export const outbox = new Outbox(deliver, browserShelf(OWNER));
