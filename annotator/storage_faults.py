@@ -54,7 +54,9 @@ def storage_fault(error: BaseException) -> str | None:
 
 
 def damage_in(error: BaseException) -> str | None:
-    if sqlite_code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+    # Python's driver says this, with no code, of bytes that Suture never stores. It quotes them.
+    is_garbled = isinstance(error, Error) and str(error).startswith("Could not decode to UTF-8")
+    if is_garbled or sqlite_code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
         return "The database is damaged. Restore a backup, with `suture restore FILE --replace`."
     if _sqlstate(error) in ("XX001", "XX002"):
         return "The database is damaged. Restore a backup into a new, empty database."

@@ -19,7 +19,7 @@ from annotator.learning.model_settings import settings_for
 from annotator.learning.models import models_folder
 from annotator.storage_faults import storage_fault, why_unwritable
 from annotator.terminology.models import terminologies_folder
-from annotator.upkeep.integrity import ADVICE, file_faults, sqlite_damage, text_fault
+from annotator.upkeep.integrity import ADVICE, file_faults, sqlite_damage
 from annotator.upkeep.states import applied_migrations, models_after
 from annotator.wording import count
 from ml.errors import ModelError
@@ -50,14 +50,9 @@ def findings(check: str) -> Findings:
 
 
 def _database() -> Findings:
-    restore = "Restore a backup, with `suture restore FILE --replace`."
     if damage := sqlite_damage():
-        raise UserError(f"It is damaged ({damage}). {restore}")
+        raise UserError(f"{damage} Restore a backup, with `suture restore FILE --replace`.")
     migrate_if_needed()
-    if connection.vendor == "sqlite":
-        for row in Document.objects.values_list("id", "text", "text_hash").iterator(100):
-            if fault := text_fault(*row):
-                raise UserError(f"{fault} {restore}")
     if fault := why_unwritable():
         yield Verdict.FAIL, fault
     version = ".".join(map(str, connection.get_database_version()))

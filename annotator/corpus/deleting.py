@@ -15,8 +15,7 @@ from annotator.corpus.uploads import discard_upload
 from annotator.editing.services import locked
 from annotator.errors import UserError
 from annotator.finding.models import Labelled
-from annotator.formats.names import last_part
-from annotator.jobs.models import ACTIVE, State
+from annotator.jobs.models import ACTIVE, Job, State
 from annotator.learning import remembering
 from annotator.learning.models import models_folder
 from annotator.snapshot import empty_log
@@ -24,7 +23,9 @@ from annotator.team.models import User
 from ml.mentions import phrase_of
 
 _AT_ONCE = 200
-_NAMING = ["paths", "ids"]  # the parameters of a load that name files
+# What a load's job holds that names files.
+_NAMING_PARAMETERS = ("paths", "ids", "columns", "encodings")
+_NAMING_RESULTS = ("questions", "tables", "encoding_questions")
 
 
 def delete_document(*, project: Project, document_id: int, user: User) -> None:
@@ -64,14 +65,14 @@ def delete_project(*, project: Project, name: str, user: User) -> None:
 
 def _forget_name(document: Document) -> None:
     """Load reports keep its number. Its file's name, and what they said of it, may identify."""
-    its_file = rf"(^|/){re.escape(last_part(document.name))}\.[A-Za-z.]+(,|$)"
+    its_file = rf"(^|/){re.escape(document.name)}\.[A-Za-z.]+(,|$)"
     its = Q(document=document.name) | Q(document="", source__regex=its_file)
     rows = ReportRow.objects.filter(its, job__project=document.project)
+    for job in Job.objects.filter(pk__in=rows.values("job")).exclude(state__in=ACTIVE):
+        job.parameters = {x: y for x, y in job.parameters.items() if x not in _NAMING_PARAMETERS}
+        job.result = job.result and job.result | {key: [] for key in _NAMING_RESULTS}
+        job.save(update_fields=["parameters", "result"])
     rows.update(source=f"Deleted document {document.pk}", document="", message="")
-    loads = document.project.jobs.filter(kind="load", parameters__has_any_keys=_NAMING)
-    for job in loads.exclude(state__in=ACTIVE):
-        job.parameters = {x: y for x, y in job.parameters.items() if x not in _NAMING}
-        job.save(update_fields=["parameters"])
 
 
 def _forget_phrases(document: Document) -> None:

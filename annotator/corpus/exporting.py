@@ -17,6 +17,7 @@ from annotator.editing.reading import details_by_set, mentions_by_set
 from annotator.errors import ConflictError, UserError
 from annotator.formats import targets, writing
 from annotator.formats.export_folder import write_folder
+from annotator.formats.own_files import check_replaceable_by_export
 from annotator.formats.records import FileMention, LabelStyle, Outgoing
 from annotator.formats.writing import File, Scheme
 from annotator.learning.suggestions import open_suggestions
@@ -76,23 +77,23 @@ class Export:
             if self.format == "jsonl":
                 yield File("documents.jsonl", writing.json_lines_content(documents, scheme))
             elif self.format == "csv":
-                yield File("mentions.csv", writing.mentions_csv_content(documents))
+                yield from writing.table_files(documents)
             else:
                 yield from writing.brat_files(documents, scheme)
 
     def as_one_file(self, *, zipped: bool = False) -> Generator[bytes, None, None]:
-        """A zip for brat, and otherwise the format's one file."""
+        """A zip for brat, and otherwise the format's first file."""
         with closing(self.files()) as files:
             if zipped or self.format == "brat":
                 yield from targets.zipped(files)
             else:
-                for file in files:
-                    yield from file.content
+                yield from next(files).content
 
     def write(self, out: Path) -> None:
         suffix = "" if out.is_dir() else out.suffix.lower()
         try:
             if suffix == ".zip" or (suffix == f".{self.format}" and self.format != "brat"):
+                check_replaceable_by_export(out)
                 with closing(self.as_one_file(zipped=suffix == ".zip")) as content:
                     targets.write_file(out, content)
             elif suffix in _NO_FOLDERS:

@@ -34,6 +34,8 @@ def write_folder(folder: Path, files: Iterable[File], subject: str) -> None:
         new = _stage(stage / "files", files)
         both = {path: [*old.get(path, ()), *new.get(path, ())] for path in (*old, *new)}
         _check(folder, both)
+        with suppress(PermissionError):  # in another user's folder, the files are private still
+            folder.chmod(FOLDER_MODE)  # their names may identify too
         _write_list(folder, subject, both)  # so that a rerun can finish what is cut off below
         # The earlier files go first, so that a folder never mixes two moments.
         for path in reversed(list(old)):

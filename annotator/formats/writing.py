@@ -42,20 +42,46 @@ class Scheme:
         return with_details(lines, loaded, document.details, self._roles)
 
 
+class _Record:
+    """The record file, which comes last. It waits in memory, since the disk may be full."""
+
+    def __init__(self) -> None:
+        self._packed = io.BytesIO()
+        self._lines = gzip.GzipFile(fileobj=self._packed, mode="wb", compresslevel=1)
+
+    def add(self, document: Outgoing, lines: Sequence[Line]) -> None:
+        self._lines.write(json_lines.dump(json_lines.side_record_of(document, lines)))
+
+    def file(self) -> File:
+        self._lines.close()
+        unpacked = gzip.GzipFile(fileobj=io.BytesIO(self._packed.getvalue()))
+        return File(json_lines.RECORD_FILE, iter(lambda: unpacked.read(limits.MB), b""))
+
+
 def brat_files(documents: Iterable[Outgoing], scheme: Scheme) -> Iterator[File]:
-    usage, packed = Usage(), io.BytesIO()
-    # The record waits in memory, since the disk may be full.
-    with gzip.open(packed, "wb", compresslevel=1) as records:
-        for document in documents:
-            lines = scheme.lines_of(document)
-            usage.add(lines)
-            records.write(json_lines.dump(json_lines.side_record_of(document, lines)))
-            yield File(f"{document.name}.txt", [document.text.encode()])
-            yield File(f"{document.name}.ann", [as_text(lines).encode()])
+    usage, record = Usage(), _Record()
+    for document in documents:
+        lines = scheme.lines_of(document)
+        usage.add(lines)
+        record.add(document, lines)
+        yield File(f"{document.name}.txt", [document.text.encode()])
+        yield File(f"{document.name}.ann", [as_text(lines).encode()])
     for name, text in conf_files(scheme.conf_files, scheme.labels, usage).items():
         yield File(name, [text.encode()])
-    unpacked = gzip.GzipFile(fileobj=io.BytesIO(packed.getvalue()))
-    yield File(json_lines.RECORD_FILE, iter(lambda: unpacked.read(limits.MB), b""))
+    yield record.file()
+
+
+def table_files(documents: Iterable[Outgoing]) -> Iterator[File]:
+    """The table of mentions, and once that has been read, the record."""
+    record = _Record()
+
+    def recorded() -> Iterator[Outgoing]:
+        for document in documents:
+            record.add(document, ())  # the table itself has the codes' releases
+            yield document
+
+    yield File("mentions.csv", mentions_csv_content(recorded()))
+    yield record.file()
 
 
 def json_lines_content(documents: Iterable[Outgoing], scheme: Scheme) -> Iterator[bytes]:

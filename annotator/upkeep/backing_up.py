@@ -23,7 +23,7 @@ from annotator.formats.targets import privately
 from annotator.snapshot import snapshot
 from annotator.upkeep import layout, states
 from annotator.upkeep.counters import last_id
-from annotator.upkeep.integrity import file_faults, text_fault
+from annotator.upkeep.integrity import batches_of, file_faults, row_faults
 
 Progress = Callable[[int, int, str], None]
 _PASSING = (
@@ -33,7 +33,6 @@ _PASSING = (
     "sessions.session",
     "team.loginattempt",
 )
-_AT_ONCE = 500
 _KEPT = 3  # of each kind that Suture makes by itself
 _INCOMPLETE = ".incomplete"
 
@@ -176,12 +175,9 @@ def _write_tables(
     for label, model in kept.items():
         columns, rows = [field.attname for field in model._meta.concrete_fields], 0
         with archive.open(f"tables/{label}.jsonl", "w", force_zip64=True) as lines:
-            for batch in _batches(model, columns):
+            for batch in batches_of(model):
                 lines.write("".join(f"{json.dumps(x, default=str)}\n" for x in batch).encode())
-                if label == "corpus.document":
-                    at = [columns.index(name) for name in ("id", "text", "text_hash")]
-                    faults = (text_fault(*(row[x] for x in at)) for row in batch)
-                    moment.faults.extend(filter(None, faults))
+                moment.faults.extend(row_faults(model, batch))
                 rows += len(batch)
                 progress(done + rows, total, "Backing up the database")
         tables[label] = {"columns": columns, "rows": rows, "last_id": last_id(model)}
@@ -189,19 +185,11 @@ def _write_tables(
     return tables
 
 
-def _batches(model: Any, columns: list[str]) -> Iterator[list[tuple[Any, ...]]]:
-    key = model._meta.pk.attname
-    rest = rows = model._default_manager.order_by(key).values_list(*columns)
-    while batch := list(rest[:_AT_ONCE]):
-        yield batch
-        rest = rows.filter(**{f"{key}__gt": batch[-1][columns.index(key)]})
-
-
 def _open_files(held: ExitStack) -> dict[str, IO[bytes]]:
     home = Path(settings.SUTURE_HOME)
     paths = [home / layout.SECRET_KEY]
     for top in layout.FOLDERS:
-        for folder, below, names in os.walk(home / top, onerror=_unless_removed):
+        for folder, below, names in os.walk(home / top, onerror=_unless_removed, followlinks=True):
             below[:] = [name for name in below if not name.startswith(".")]  # unfinished
             paths += [Path(folder, name) for name in names if not name.startswith(".")]
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)

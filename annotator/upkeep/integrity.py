@@ -1,21 +1,27 @@
 """Checking that the database is sound, and that the files which it names are there and whole."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from django.db import DatabaseError, connection
+from django.db.models import JSONField
 
 from annotator.errors import UserError
 from annotator.storage_faults import damage_in
 from annotator.terminology.releases import Release
+from annotator.upkeep import states
 from ml.errors import ModelError
 from ml.storage import check_model
 
 Tables = Mapping[str, Any]  # models by label, as of any release
+Row = tuple[Any, ...]
 
+_AT_ONCE = 500
+_ZEROS = "\0" * 4
+_DAMAGED = "The database is damaged."
 ADVICE = (
     "Restore a backup. Or else load a terminology again, and train or import a model again, "
     "which gives up the damaged versions."
@@ -51,22 +57,51 @@ def file_faults(tables: Tables, home: Path | None = None) -> dict[str, str]:
     return faults
 
 
-def text_fault(document_id: int, text: str, text_hash: str) -> str | None:
-    """SQLite itself does not notice damage in the last page of a long text."""
-    if hashlib.sha256(text.encode()).hexdigest() == text_hash:
-        return None
-    return f"The text of document {document_id} is damaged."
+def batches_of(model: Any) -> Iterator[list[Row]]:
+    """All of a table's rows, with its fields in their order."""
+    columns = [field.attname for field in model._meta.concrete_fields]
+    key = model._meta.pk.attname
+    rest = rows = model._default_manager.order_by(key).values_list(*columns)
+    while batch := list(rest[:_AT_ONCE]):
+        yield batch
+        rest = rows.filter(**{f"{key}__gt": batch[-1][columns.index(key)]})
+
+
+def row_faults(model: Any, rows: Sequence[Row]) -> list[str]:
+    """A sentence for each row that has lost its content.
+
+    SQLite itself does not notice damage in the last page of a long row.
+    """
+    fields = model._meta.concrete_fields
+    at = {field.attname: number for number, field in enumerate(fields)}
+    # JSON's null is read as None too.
+    needed = [at[x.attname] for x in fields if not x.null and not isinstance(x, JSONField)]
+
+    def is_damaged(row: Row) -> bool:
+        if any(row[x] is None for x in needed) or any(_ZEROS in x for x in row if type(x) is str):
+            return True
+        if model._meta.label_lower != "corpus.document":
+            return False
+        return bool(hashlib.sha256(row[at["text"]].encode()).hexdigest() != row[at["text_hash"]])
+
+    name, key = model._meta.verbose_name, at[model._meta.pk.attname]
+    return [f"The database's {name} {row[key]} is damaged." for row in rows if is_damaged(row)]
 
 
 def sqlite_damage() -> str | None:
-    """What SQLite finds wrong with its file. None for a sound one, and for PostgreSQL."""
+    """What is wrong with SQLite's file, in a sentence. None for a sound one, and for PostgreSQL."""
     if connection.vendor != "sqlite":
         return None
     try:
         with connection.cursor() as cursor:
-            said: str = cursor.execute("PRAGMA quick_check(1)").fetchone()[0]
+            if cursor.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+                return _DAMAGED
+        for model in states.models_after(states.applied_migrations()).values():
+            for batch in batches_of(model):
+                for fault in row_faults(model, batch):
+                    return fault
     except DatabaseError as error:
         if not damage_in(error):
             raise
-        said = str(error)
-    return None if said == "ok" else " ".join(said.replace("*** in database main ***", "").split())
+        return _DAMAGED
+    return None

@@ -141,7 +141,7 @@ def _clear_the_rest(home: Path, names: list[str], aside: Path | None) -> None:
             if aside and top in layout.FOLDERS:
                 (aside / top).mkdir(exist_ok=True)
                 shutil.move(entry, aside / top / entry.name)
-            elif entry.is_dir():
+            elif entry.is_dir() and not entry.is_symlink():
                 shutil.rmtree(entry, ignore_errors=True)
             else:
                 entry.unlink()

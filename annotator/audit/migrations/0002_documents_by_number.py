@@ -13,14 +13,15 @@ def forget_names(apps: Any, schema_editor: Any) -> None:
     same_name = documents.filter(project=OuterRef("project_id"), name=OuterRef("document"))
     deleted = entries.filter(action="deleted").exclude(document="").exclude(Exists(same_name))
     for project, number, name in list(deleted.values_list("project_id", "document_id", "document")):
-        its_file = rf"(^|/){re.escape(name.rpartition('/')[2])}\.[A-Za-z.]+(,|$)"
+        its_file = rf"(^|/){re.escape(name)}\.[A-Za-z.]+(,|$)"
         reported = rows.filter(job__project=project)
         for its in (reported.filter(document=name), reported.filter(document="", source__regex=its_file)):
             its.update(source=f"Deleted document {number}", document="", message="")
     jobs = apps.get_model("jobs", "Job").objects.filter(kind="load")
     for job in jobs.exclude(state__in=["queued", "running"]):
-        job.parameters = {x: y for x, y in job.parameters.items() if x not in ("paths", "ids")}
-        job.save(update_fields=["parameters"])
+        job.parameters = {x: y for x, y in job.parameters.items() if x not in ("paths", "ids", "columns")}
+        job.result = job.result and job.result | {"questions": []}
+        job.save(update_fields=["parameters", "result"])
     entries.update(document="")  # PostgreSQL only hides a dropped column
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from django.db import connection, connections
 
+from annotator.corpus.models import ReportRow
 from annotator.learning.models import ModelVersion
 from annotator.upkeep.backing_up import back_up
 from tests.support import files
@@ -60,6 +61,16 @@ def test_the_audit_log_and_load_reports_keep_only_a_deleted_documents_number(ben
     assert traces() == []
     [viewed] = bench.api.get("/api/v1/whole-audit/?action=viewed").json()["results"][-1:]
     assert (viewed["document_id"], viewed["document"]) == (number, "")
+
+
+def test_a_file_that_was_first_refused_leaves_no_name_and_other_files_keep_their_rows(bench):
+    polish = {"a/Quixotrine.txt": "ból".encode("cp1250"), "b/note.pdf": ""}
+    bench.load(polish | {"a/note.txt": "rash"})
+    bench.load(polish, "--encoding", "cp1250")
+    for name in ("a/Quixotrine", "a/note"):
+        bench.api.delete(f"{bench.url}/documents/{bench.document(name)['id']}/")
+    assert traces() == []
+    assert ReportRow.objects.filter(source__endswith="b/note.pdf").count() == 2
 
 
 @pytest.mark.parametrize("reading", ["backup", "download"])

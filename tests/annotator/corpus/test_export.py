@@ -85,6 +85,22 @@ def test_the_usual_export_keeps_metadata_and_acceptance(loaded):
     assert '"metadata": {"ward": "3"}' in loaded.export(project="Q")[RECORD_FILE]
 
 
+def test_a_table_of_mentions_in_a_folder_has_the_record_too(loaded):
+    assert loaded.export("--all", "--format", "csv")[RECORD_FILE].count('"ward"') == 2
+
+
+@pytest.mark.parametrize("name", ["a.zip", "a.csv", "a.jsonl"])
+def test_a_file_replaces_only_an_earlier_export(loaded, tmp_path, name):
+    for _ in range(2):
+        loaded.run("export", "P", tmp_path / name)
+    mine = files.zipped({"a.txt": "mine"}) if name == "a.zip" else b'{"id": 1},text\n'
+    (tmp_path / name).write_bytes(mine)
+    for command in (["export", "P"], ["backup"]):
+        with pytest.raises(UserError, match="exists and is no"):
+            loaded.run(*command, tmp_path / name)
+    assert (tmp_path / name).read_bytes() == mine
+
+
 def test_batches_cover_every_document_within_their_bounds(bench):
     bench.load({f"{n}.txt": "x" * size for n, size in enumerate([1, 1, 1, 1, 9, 20, 1])})
     ids = list(bench.project.documents.order_by("id").values_list("id", flat=True))

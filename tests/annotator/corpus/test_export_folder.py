@@ -96,6 +96,7 @@ def test_an_export_that_was_cut_off_is_finished_by_the_next(bench, out, monkeypa
 def test_only_its_owner_may_read_an_export(bench, out, tmp_path):
     usual = os.umask(0)
     try:
+        (tmp_path / "new/folder").mkdir(parents=True)
         for name in ("folder", "a.zip", "a.csv"):
             bench.run("export", "P", tmp_path / "new" / name)
     finally:

@@ -5,6 +5,7 @@ import os
 import shutil
 import sqlite3
 import uuid
+import zipfile
 from contextlib import closing
 
 import pytest
@@ -80,8 +81,21 @@ def test_a_backup_of_damaged_files_replaces_no_whole_one(bench, home, pattern, d
 
 def test_a_damaged_text_makes_a_backup_incomplete(bench, home):
     bench.project.documents.update(text="r   ")
-    with pytest.raises(UserError, match=r"text of document \d+ is damaged"):
+    with pytest.raises(UserError, match=r"document \d+ is damaged"):
         bench.run("backup", home.parent / "nightly.zip")
+
+
+def test_a_model_on_another_disk_is_backed_up(bench, home):
+    [folder] = home.glob("models/*")
+    folder.symlink_to(folder.rename(home.parent / "elsewhere"))
+    bench.run("backup", home.parent / "nightly.zip")
+    with zipfile.ZipFile(home.parent / "nightly.zip") as backup:
+        assert f"files/models/{folder.name}/head.safetensors" in backup.namelist()
+
+
+def test_an_exported_model_replaces_no_backup(bench, home):
+    with pytest.raises(UserError, match="is no model"):
+        bench.run("model", "P", "--export", home.parent / "nightly.zip")
 
 
 def test_a_damaged_model_is_not_exported(bench, home):
@@ -130,19 +144,40 @@ def test_a_releases_home_with_damaged_files_is_upgraded(tmp_path):
     assert json.loads((tmp_path / "out/suture-record.jsonl").read_text().splitlines()[0])
 
 
+def zero_the_first_page(file):
+    zero_a_page(file, 1)
+
+
+def zero_a_tables_root(file):
+    with closing(sqlite3.connect(file)) as database:
+        query = "SELECT rootpage FROM sqlite_master WHERE name = 'corpus_document'"
+        [page] = database.execute(query).fetchone()
+    zero_a_page(file, page)
+
+
+def zero_the_end_of_a_long_row(file):
+    zero_a_page(file, file.read_bytes().index(b"the end of the file") // 4096 + 1)
+
+
+def garble_a_text(file):
+    file.write_bytes(file.read_bytes().replace(b"rash", b"\xff" * 4))
+
+
 @once
-@pytest.mark.parametrize("table", ["sqlite_master", "corpus_document"])
-def test_a_damaged_database_is_moved_aside_by_a_restore(suture, table):
-    suture.run("load", "P", files.write(suture.folder / "in", {"a.txt": "rash"}))
+@pytest.mark.parametrize(
+    "damage", [zero_the_first_page, zero_a_tables_root, zero_the_end_of_a_long_row, garble_a_text]
+)
+def test_a_damaged_database_is_moved_aside_by_a_restore(suture, damage):
+    ann = f"T1\tADR 0 4\trash\n#1\tAnnotatorNotes T1\t{'long ' * 3000}the end of the file\n"
+    suture.run("load", "P", files.write(suture.folder / "in", {"a.txt": "rash", "a.ann": ann}))
     suture.run("backup", "nightly.zip")
     write_model(suture.home / "models/newer")
-    with closing(sqlite3.connect(file := suture.home / "suture.sqlite3")) as database:
-        root = database.execute("SELECT rootpage FROM sqlite_master WHERE name = ?", [table])
-        [page] = root.fetchone() or [1]
-    zero_a_page(file, page)
-    damaged = file.read_bytes()
+    damage(file := suture.home / "suture.sqlite3")
     assert "--replace" in suture.run("doctor", "--only", "database", expect=1).stdout
+    whole = (suture.folder / "nightly.zip").read_bytes()
     assert "damaged" in suture.run("backup", "nightly.zip", expect=1).stderr
+    assert (suture.folder / "nightly.zip").read_bytes() == whole
+    damaged = file.read_bytes()
     assert "moved to" in suture.run("restore", "nightly.zip", "--replace").stdout
     [aside] = suture.home.glob("backups/*")
     assert (aside / file.name).read_bytes() == damaged

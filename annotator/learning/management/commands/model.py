@@ -11,6 +11,7 @@ from annotator.corpus.models import Project
 from annotator.corpus.projects import find_or_create_project, find_project
 from annotator.errors import UserError
 from annotator.formats.model_file import SUFFIX
+from annotator.formats.own_files import check_replaceable_by_model
 from annotator.formats.targets import write_file
 from annotator.jobs.foreground import run_here
 from annotator.learning.exchange import lending_version, version_file
@@ -64,6 +65,7 @@ class Command(SutureCommand):
             version = lending_version(project)
             if Path(options["export"]).is_dir():
                 raise UserError(f"{options['export']} is a folder. Name a file: model{SUFFIX}.")
+            check_replaceable_by_model(Path(options["export"]))
             record(Action.EXPORTED, None, project, f"Model version {version.number}")
             write_file(Path(options["export"]), version_file(version))
             self.stdout.write(f"Wrote version {version.number} to {options['export']}.")
