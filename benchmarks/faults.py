@@ -1,4 +1,4 @@
-"""People edit and models train while every part is killed, on both set-ups."""
+"""People edit and models train while processes, the disk and the clock fail, on both set-ups."""
 
 import io
 import os
@@ -13,6 +13,7 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -20,20 +21,24 @@ import psutil
 import redis
 
 import ml
+from benchmarks import disk as disks
+from benchmarks.clock import Clock, settable_clock
 from benchmarks.crowd import Annotator, working
 from benchmarks.harness import chosen, report
+from benchmarks.long_note import SHAPES, long_note, peak_mb
 from benchmarks.servers import kill_tree
 from benchmarks.site import Login, Site, site
 from benchmarks.tiny_encoder import write_tiny_encoder
 
-ROUNDS = int(os.environ.get("ROUNDS", 8))  # in each of which every kind of fault happens once
+ROUNDS = int(os.environ.get("ROUNDS", 10))  # in each of which every kind of fault happens once
 _PATIENCE = 240  # seconds after the last fault, within which every job has to end
-# Root may write anywhere, unless it gives that up.
+_NOTE_CHARACTERS = 60_000  # every new model reads all of these notes again
+# Root may write anywhere, unless it gives that up. So may a user in a namespace of their own.
 _AS_ANYONE = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"]
 _JOBS = """
 import json
 from annotator.jobs.models import Job
-print(json.dumps(list(Job.objects.values_list("state", flat=True))))"""
+print(json.dumps(list(Job.objects.values_list("state", "kind", "error"))))"""
 
 
 class Coach(threading.Thread):
@@ -69,7 +74,9 @@ def _predicts(file: bytes) -> bool:
     return False
 
 
-def _faults(own: Site, rng: random.Random) -> dict[str, Callable[[], None]]:
+def _faults(
+    own: Site, disk: Path, clock: Clock, rng: random.Random
+) -> dict[str, Callable[[], None]]:
     def restart(name: str) -> None:
         kill_tree(own.processes[name].pid)
         own.processes[name].wait()
@@ -103,14 +110,40 @@ def _faults(own: Site, rng: random.Random) -> dict[str, Callable[[], None]]:
         time.sleep(rng.uniform(4, 10))
         _set_mode(folders, stat.S_IRWXU)
 
+    def full_disk() -> None:
+        disks.fill(disk)
+        probe = [*own.prefix, "cp", __file__, str(own.home / "probe")]
+        for _ in range(20):  # Suture itself may just have freed some room
+            if subprocess.run(probe, capture_output=True).returncode:
+                break
+            (own.home / "probe").unlink()
+            disks.fill(disk)
+        else:
+            sys.exit("The disk can't be filled here.")
+        (own.home / "probe").unlink(missing_ok=True)
+        for _ in range(rng.randint(20, 75)):
+            disks.fill(disk)
+            time.sleep(0.2)
+        disks.make_room(disk)
+        for server in own.servers.values():  # PostgreSQL ends if it can't write its log
+            server.revive()
+
+    def add_note() -> None:
+        number = next(notes)
+        own.load(f"note-{number}", long_note(_NOTE_CHARACTERS, SHAPES[number % len(SHAPES)], rng))
+
+    notes = count()
     faults: dict[str, Callable[[], None]] = {
         name: partial(restart, name) for name in own.commands()
     }
     faults |= {name: partial(restart_server, name) for name in own.servers}
+    faults |= {"unwritable": unwritable, "full disk": full_disk, "long note": add_note}
+    # Further back than forward, so that the clock never catches up with where it was.
+    faults |= {"clock back": partial(clock.jump, -3600), "clock on": partial(clock.jump, 2700)}
     if own.servers:
-        return faults | {"flush": flush, "unwritable": unwritable}
+        return faults | {"flush": flush}
     children = ("child web", "worker general", "worker training", "child beat")
-    return faults | {x: partial(kill_child, x) for x in children} | {"unwritable": unwritable}
+    return faults | {x: partial(kill_child, x) for x in children}
 
 
 def _set_mode(folders: list[Path], mode: int) -> None:
@@ -137,24 +170,47 @@ def _edits(crowd: list[Annotator]) -> Counter[str]:
     return found
 
 
-def _states_at_rest(own: Site) -> list[str]:
-    """Of every job, once none is under way or patience has run out."""
+def _jobs_at_rest(own: Site) -> list[list[str]]:
+    """Every job's state, kind and error, once none is under way or patience has run out."""
     deadline = time.monotonic() + _PATIENCE
-    while {"queued", "running"} & set(states := own.shell(_JOBS)) and time.monotonic() < deadline:
-        time.sleep(3)
-    return list(states)
+    while True:
+        jobs: list[list[str]] = own.shell(_JOBS)
+        if time.monotonic() > deadline or not {x[0] for x in jobs} & {"queued", "running"}:
+            return jobs
+        time.sleep(5)
+
+
+def _recovers(own: Site, manager: Login) -> bool:
+    """Whether the scheduler starts a training, which succeeds, and every document is then read."""
+    last = manager.insist("learning/")[1]["training"]["id"]
+    triggers = {"after_documents": 1, "cron": "", "time_zone": "UTC"}
+    own.load("last", "rash", "--accepted", "--split=train", ann="T1\tADR 0 4\trash\n")
+    manager.insist("learning/triggers/", triggers, "PUT")
+    deadline = time.monotonic() + _PATIENCE
+    while manager.insist("learning/")[1]["training"]["id"] == last:
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(1)
+    _jobs_at_rest(own)
+    learning = manager.insist("learning/")[1]
+    unread = learning["waiting_documents"] + manager.insist("learning/unread/")[1]["count"]
+    return learning["training"]["state"] == "succeeded" and not unread
 
 
 def run(*, on_servers: bool) -> Counter[str]:
     rng, found = random.Random(0), Counter[str]()
-    with site(on_servers=on_servers) as own:
-        encoder = write_tiny_encoder(own.home.with_name("encoder"))
+    with (
+        disks.small_disk() as disk,
+        settable_clock() as clock,
+        site(on_servers=on_servers, disk=disk, clock=clock) as own,
+    ):
+        encoder = write_tiny_encoder(own.folder / "encoder")
         own.environment |= {"SUTURE_ENCODER": str(encoder), "OMP_NUM_THREADS": "1"}
-        own.prefix = _AS_ANYONE if os.geteuid() == 0 else ()
+        own.prefix = _AS_ANYONE
         manager, *logins = own.stage(1000, 30, 4, suggested=False)
         (own.home / "models").mkdir(exist_ok=True)
         own.start()
-        coach, faults = Coach(manager), list(_faults(own, rng).items())
+        coach, faults = Coach(manager), list(_faults(own, disk, clock, rng).items())
         coach.start()
         try:
             with working(logins, pause=0.25, insists=True) as crowd:
@@ -170,25 +226,31 @@ def run(*, on_servers: bool) -> Counter[str]:
             coach.stopping.set()
             coach.join()
         found["models_during_faults"] = len(coach.works)
-        _states_at_rest(own)
-        manager.insist("learning/train/", {})  # everything must work again by itself
-        states = Counter(_states_at_rest(own))
-        learning = manager.insist("learning/")[1]
+        _jobs_at_rest(own)
+        clock.jump(-3600)  # no restart follows this one
+        found["faults"] += 1
+        found["unrecovered"] = int(not _recovers(own, manager))
+        jobs = _jobs_at_rest(own)
+        states = Counter(state for state, _, _ in jobs)
+        for state, kind, error in jobs:
+            if state != "succeeded":
+                print(f"{kind} {state}: {error}", file=sys.stderr)
         coach.try_versions(again=True)
         found.update(_edits(crowd))
         found["jobs"], found["failed_jobs"] = states.total(), states["failed"]
         found["stuck_jobs"] = states["queued"] + states["running"]
-        found["unrecovered"] = (learning["training"]["state"] != "succeeded") + bool(
-            learning["waiting_documents"]
-        )
         found["broken_models"] = list(coach.works.values()).count(False)
     return found
 
 
 def main() -> None:
+    disks.enter_mount_namespace()
     figures = Counter[str]()
-    for name in chosen(["servers", "embedded"]):
-        found = run(on_servers=name == "servers")
+    for name in chosen(["servers", "embedded", "long_note"]):
+        if name == "long_note":
+            found = Counter(long_note_peak_mb=peak_mb())
+        else:
+            found = run(on_servers=name == "servers")
         print(f"{name}: {dict(found)}", file=sys.stderr)
         figures.update(found)
     report(figures)

@@ -7,7 +7,7 @@ import socket
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -42,12 +42,16 @@ class Server:
 
     def start(self) -> None:
         self._spawn()
+        self.revive()
+
+    def revive(self) -> None:
+        """Wait until it answers, and start it again if it has ended."""
         deadline = time.monotonic() + 120
         while not self._answers():
             if time.monotonic() > deadline:
                 raise RuntimeError(f"{self._command[0]} did not start.")
             time.sleep(0.1)
-            if self._process.poll() is not None:  # its killed predecessor is not quite gone
+            if self._process.poll() is not None:  # perhaps since its predecessor is not quite gone
                 self._spawn()
 
     def kill(self) -> None:
@@ -82,16 +86,18 @@ def _running(server: Server) -> Iterator[Server]:
 
 
 @contextmanager
-def postgresql(*, durable: bool) -> Iterator[Server]:
+def postgresql(
+    *, durable: bool, disk: Path | None = None, environment: Mapping[str, str] | None = None
+) -> Iterator[Server]:
     initdb = Path(_program("initdb")).resolve()
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory(dir=disk) as folder:
         options: dict[str, Any] = {"cwd": folder}
         if os.geteuid() == 0:  # it refuses to run as root
             shutil.chown(folder, "nobody")
             options["user"] = "nobody"
         arguments = ["-Ddata", "-Usuture", "-Atrust", "-EUTF8", "--no-locale", "--no-sync"]
         subprocess.run([initdb, *arguments], check=True, stdout=subprocess.DEVNULL, **options)
-        port = free_port()
+        port, options["env"] = free_port(), environment
         command = [initdb.with_name("postgres"), "-Ddata", "-h127.0.0.1", f"-p{port}", "-k", ""]
         url = f"postgresql://suture@127.0.0.1:{port}/postgres"
         with _running(Server(url, command + ["-F"] * (not durable), **options)) as server:

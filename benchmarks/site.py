@@ -9,10 +9,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, gettempdir
 from typing import Any
 
 from benchmarks import servers
+from benchmarks.clock import Clock
 from benchmarks.harness import CHECKOUT, COMMAND, environment_for, measure
 
 CSRF = "b" * 32
@@ -57,32 +58,49 @@ class Login:
 
 
 class Site:
-    def __init__(self, folder: Path, stack: ExitStack, *, on_servers: bool) -> None:
-        self.home, self.port = folder / "home", servers.free_port()
+    def __init__(
+        self, folder: Path, stack: ExitStack, *, on_servers: bool, disk: Path, clock: Clock | None
+    ) -> None:
+        self.folder, self.port = folder, servers.free_port()
+        self.home = Path(stack.enter_context(TemporaryDirectory(dir=disk)), "home")
         self.log = stack.enter_context((folder / "log").open("a+"))
         self.environment = environment_for(self.home) | {
             "SUTURE_URL": "",
             "PYTHONPATH": str(CHECKOUT),
+            "TMPDIR": str(disk),
         }
+        if clock:
+            self.environment = clock.added_to(self.environment)
         self.prefix: Sequence[str] = ()  # of every command that keeps running
         self.processes: dict[str, subprocess.Popen[bytes]] = {}
         self.servers: dict[str, servers.Server] = {}
         if on_servers:
-            self.servers["postgresql"] = stack.enter_context(servers.postgresql(durable=True))
+            database = servers.postgresql(durable=True, disk=disk, environment=self.environment)
+            self.servers["postgresql"] = stack.enter_context(database)
             self.servers["redis"] = stack.enter_context(servers.redis_server())
             urls = (server.url for server in self.servers.values())
             self.environment |= dict(zip(("DATABASE_URL", "REDIS_URL"), urls, strict=True))
         stack.callback(self._stop)
 
+    def run(self, *arguments: str | Path) -> str:
+        return measure([COMMAND, *arguments], self.environment).output
+
     def shell(self, code: str) -> Any:
         """What it prints last, as JSON."""
-        said = measure([COMMAND, "shell", "-v0", "--command", code], self.environment).output
-        return json.loads(said.splitlines()[-1])
+        return json.loads(self.run("shell", "-v0", "--command", code).splitlines()[-1])
+
+    def load(self, name: str, text: str, *flags: str, ann: str | None = None) -> None:
+        """Add one document to the staged project."""
+        (file := self.folder / name / f"{name}.txt").parent.mkdir()
+        file.write_text(text)
+        if ann is not None:
+            file.with_suffix(".ann").write_text(ann)
+        self.run("load", "Team", file.parent, *flags)
 
     def stage(
         self, documents: int, accepted: int, annotators: int, *, suggested: bool
     ) -> list[Login]:
-        measure([COMMAND, "doctor", "--only", "database"], self.environment)
+        self.run("doctor", "--only", "database")
         call = f"stage({documents}, {accepted}, {annotators}, suggested={suggested})"
         return [
             Login(self.port, x) for x in self.shell(f"from benchmarks.staging import stage; {call}")
@@ -124,6 +142,10 @@ class Site:
 
 
 @contextmanager
-def site(*, on_servers: bool) -> Iterator[Site]:
+def site(
+    *, on_servers: bool, disk: Path | None = None, clock: Clock | None = None
+) -> Iterator[Site]:
+    """`disk` holds its data, its temporary files and PostgreSQL's data."""
     with TemporaryDirectory() as folder, ExitStack() as stack:
-        yield Site(Path(folder), stack, on_servers=on_servers)
+        disk = disk or Path(gettempdir())
+        yield Site(Path(folder), stack, on_servers=on_servers, disk=disk, clock=clock)

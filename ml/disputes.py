@@ -7,11 +7,14 @@ is sure of its own, and few mentions differ: a slip is small, and a matter of ta
 
 import math
 import random
+import re
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
+from ml.batching import batches
 from ml.errors import ModelError
 from ml.interface import OnProgress, Progress, Settings
 from ml.mentions import Example, Mention, Opinion, sharing
@@ -23,7 +26,8 @@ STRONG = 6.0  # a weaker dispute is seldom about a slip
 _FOLDS = 2
 _MOST_WORDS = 50_000  # that a fold's model trains on
 _PASSES = 100_000  # words of training for each, on enough text
-_READ_AT_ONCE = 64  # documents
+_READ_AT_ONCE = 200_000  # characters, or one document
+_LONGEST_LESSON = 5_000  # words of one document, once the budget can't hold all
 _EACH_MENTION = 3.0  # nats
 
 
@@ -74,8 +78,8 @@ def cross_examine(
         epochs = math.ceil(_PASSES / sum(words_in(example.text) for example in lessons))
         model = train(lessons, replace(settings, epochs=epochs if epochs < 8 else None), report)
         read = [at for at, example in enumerate(every) if fold_of.get(example.text, 0) == fold]
-        for start in range(0, len(read), _READ_AT_ONCE):
-            numbers = read[start : start + _READ_AT_ONCE]
+        for batch in batches([len(every[at].text) for at in read], _READ_AT_ONCE):
+            numbers = [read[at] for at in batch]
             some = [every[at] for at in numbers]
             opinions = model.weigh([example.text for example in some])
             for at, opinion, surprise in zip(numbers, opinions, model.surprise(some), strict=True):
@@ -86,7 +90,18 @@ def cross_examine(
 def _within_budget(examples: list[Example]) -> Iterator[Example]:
     random.Random(0).shuffle(examples)
     words = 0
-    for example in examples:
+    is_crowded = sum(words_in(example.text) for example in examples) > _MOST_WORDS
+    for example in map(_beginning, examples) if is_crowded else examples:
         if words < _MOST_WORDS:
             yield example
         words += words_in(example.text)
+
+
+def _beginning(example: Example) -> Example:
+    """Cut a long note short, so that it does not take the whole budget."""
+    beyond = next(islice(re.finditer(r"\S+", example.text), _LONGEST_LESSON, None), None)
+    if beyond is None:
+        return example
+    end = beyond.start()
+    within = [m for m in example.mentions if all(to <= end for _, to in m.fragments)]
+    return Example(example.text[:end], within)

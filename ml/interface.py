@@ -75,6 +75,12 @@ class Model(Protocol):
     def weigh(self, texts: Sequence[str]) -> list[Opinion]:
         """Each text's suggestions, with the probability of every mention that was considered."""
 
+    def weigh_piece(self, text: str, start: int, characters: int) -> tuple[Opinion, int]:
+        """Weigh about so many characters of a long text, and give the offset to go on from.
+
+        `start` is 0, or an offset that it gave. After the last piece it gives the text's length.
+        """
+
     def surprise(self, examples: Sequence[Example]) -> list[dict[int, float]]:
         """How unlikely it finds each example's mentions: nats, by the offset that they fall at."""
 

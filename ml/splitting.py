@@ -7,11 +7,12 @@ Where a line or a cell ends without punctuation, a stop of no width is put in, s
 has learnt from prose holds for lists and tables too.
 """
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterator, Sequence
 
 import regex
 
-from ml.mentions import Fragment, lines_within
+from ml.mentions import LINE_ENDS, Fragment
 from ml.tokens import Gap, Passage, Token
 
 # A Han character, a run of letters, a run of digits, or any other visible grapheme. Splitting this
@@ -30,62 +31,74 @@ _COULD_END = regex.compile(r"[\w)](?<!\b(?:a|an|and|as|at|by|for|from|in|of|on|o
 _NARROWEST_WRAP = 36  # characters
 # Bounds the work on text without stops or line ends. A mention across the cut is out of reach.
 LONGEST_SENTENCE = 400  # tokens
+_LONGEST_WORD = 200  # characters that a model sees of one token
+_LINE = regex.compile(f"[^{LINE_ENDS}]+")
+
+_Placed = tuple[Fragment, Token]
 
 
 def split(text: str, passage_tokens: int = 0) -> list[Passage]:
     """Sentences, with neighbours joined as long as they fit into `passage_tokens`."""
-    spans, tokens = _tokenise(text)
-    edges = [0]
-    for start, end in _sentences(tokens):
-        if start and end - edges[-1] > passage_tokens:
-            edges.append(start)
-    ends = [*edges[1:], len(tokens)]
-    return [
-        Passage(text, spans[start:end], tokens[start:end])
-        for start, end in zip(edges, ends, strict=True)
-        if start < end
-    ]
+    return list(passages(text, passage_tokens))
 
 
-def _sentences(tokens: list[Token]) -> Iterator[tuple[int, int]]:
-    start = 0
-    for end in range(1, len(tokens) + 1):
-        if end - start > LONGEST_SENTENCE:
-            second_half = range(end - 1, start + LONGEST_SENTENCE // 2, -1)
-            cut = next((at for at in second_half if tokens[at - 1].word in ".;,"), end - 1)
-            yield start, cut
-            start = cut
-        if end == len(tokens) or tokens[end].gap == Gap.BREAK:
-            yield start, end
-            start = end
+def passages(text: str, passage_tokens: int, start: int = 0) -> Iterator[Passage]:
+    """Yield the passages of `split` one by one, from the one that begins at offset `start`."""
+    joined: list[_Placed] = []
+    for sentence in _sentences(_tokens(text, start)):
+        if joined and len(joined) + len(sentence) > passage_tokens:
+            yield _passage(text, joined)
+            joined = []
+        joined += sentence
+    if joined:
+        yield _passage(text, joined)
 
 
-def _tokenise(text: str) -> tuple[list[Fragment], list[Token]]:
-    spans: list[Fragment] = []
-    tokens: list[Token] = []
-    above = (0, 0)
-    for line in lines_within(text, 0, len(text)):
-        first = len(tokens)
-        for found in TOKEN.finditer(text, *line):
-            word = found.group()
-            if len(tokens) == first:
-                gap = Gap.BLANK if first and _wraps(text, above, line) else Gap.BREAK
+def _passage(text: str, placed: list[_Placed]) -> Passage:
+    return Passage(text, [span for span, _ in placed], [token for _, token in placed])
+
+
+def _sentences(tokens: Iterator[_Placed]) -> Iterator[list[_Placed]]:
+    sentence: list[_Placed] = []
+    for placed in tokens:
+        if sentence and placed[1].gap == Gap.BREAK:
+            yield sentence
+            sentence = []
+        sentence.append(placed)
+        if len(sentence) > LONGEST_SENTENCE:
+            second_half = range(LONGEST_SENTENCE, LONGEST_SENTENCE // 2, -1)
+            stops = (at for at in second_half if sentence[at - 1][1].word in ".;,")
+            cut = next(stops, LONGEST_SENTENCE)
+            yield sentence[:cut]
+            sentence = sentence[cut:]
+    if sentence:
+        yield sentence
+
+
+def _tokens(text: str, start: int) -> Iterator[_Placed]:
+    tokens: deque[Token] = deque(maxlen=2)  # the latest
+    before = above = (0, 0)  # the last token's span, and the last line's
+    line_start = max(text.rfind(end, 0, start) for end in LINE_ENDS) + 1
+    for line in (found.span() for found in _LINE.finditer(text, line_start)):
+        for number, found in enumerate(TOKEN.finditer(text, max(line[0], start), line[1])):
+            word, at_line_end = found.group()[:_LONGEST_WORD], number == 0
+            if at_line_end:
+                gap = Gap.BLANK if tokens and _wraps(text, above, line) else Gap.BREAK
             else:
-                between = text[spans[-1][1] : found.start()]
+                between = text[before[1] : found.start()]
                 wide = len(between) > 2 or "\t" in between
                 gap = Gap.WIDE if wide else Gap.BLANK if between else Gap.NONE
-            at_line_end = len(tokens) == first
             if tokens and tokens[-1].word in "。！？":  # no blank follows these
                 gap = Gap.BREAK
             if gap and tokens and _ends_sentence(tokens, word, at_line_end=at_line_end):
                 gap = Gap.BREAK
-            if tokens and (stop := _missing_stop(text, spans[-1], found.start(), gap)):
-                spans.append((spans[-1][1], spans[-1][1]))
+            if tokens and (stop := _missing_stop(text, before, found.start(), gap)):
                 tokens.append(Token(stop, Gap.NONE))
-            spans.append(found.span())
+                yield (before[1], before[1]), tokens[-1]
             tokens.append(Token(word, gap))
+            before = found.span()
+            yield before, tokens[-1]
         above = line
-    return spans, tokens
 
 
 def _missing_stop(text: str, before: Fragment, start: int, gap: Gap) -> str:
@@ -96,7 +109,7 @@ def _missing_stop(text: str, before: Fragment, start: int, gap: Gap) -> str:
     return ";" if is_cell and text[before[0]].isalpha() and text[start].isalpha() else ""
 
 
-def _ends_sentence(tokens: list[Token], following: str, *, at_line_end: bool) -> bool:
+def _ends_sentence(tokens: Sequence[Token], following: str, *, at_line_end: bool) -> bool:
     if tokens[-1].word not in ".!?" or len(tokens) < 2:
         return False
     word, gap = tokens[-2]
@@ -118,8 +131,9 @@ def _wraps(text: str, above: Fragment, below: Fragment) -> bool:
         return False
     if upper.endswith(",") and lower.lstrip()[0].islower():
         return True
-    if upper.lstrip()[0].isupper() and _COULD_END.search(upper) and lower.split()[0].istitle():
+    first_word = lower.split(maxsplit=1)[0]
+    if upper.lstrip()[0].isupper() and _COULD_END.search(upper) and first_word.istitle():
         return False  # two items of a list without bullets
     # People who wrap by hand, and proportional fonts, leave a ragged edge.
-    needed = len(upper) + 1 + len(lower.split()[0])
+    needed = len(upper) + 1 + len(first_word)
     return needed > max(0.8 * len(lower), _NARROWEST_WRAP)

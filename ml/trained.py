@@ -15,10 +15,12 @@ from ml.encoder import Encoder
 from ml.errors import ModelError
 from ml.interface import TrainingReport
 from ml.mentions import Example, Mention, Opinion, Suggestion, components
+from ml.pieces import piece_at, pieces
 from ml.pretrained import read_saved
 from ml.scoring import distinct
-from ml.splitting import split
+from ml.splitting import passages as passages_of
 from ml.storage import read_manifest, writing_model
+from ml.tokens import Passage
 
 _WEIGHTS = "head.safetensors"
 
@@ -27,34 +29,58 @@ class Trained(ABC):
     calibration: Calibration
     report: TrainingReport
 
+    @property
+    def passage_tokens(self) -> int:
+        """Neighbouring sentences are read together up to this."""
+        return 0
+
     @abstractmethod
-    def _uncalibrated(self, texts: Sequence[str]) -> list[Opinion]: ...
+    def _uncalibrated(self, passages: Sequence[Passage]) -> list[Opinion]:
+        """An opinion of each passage."""
 
     def calibrate(self, holdout: Sequence[Example]) -> None:
+        gold = [distinct(example.text, example.mentions) for example in holdout]
         outcomes = []
-        for example, opinion in zip(
-            holdout, self._uncalibrated([e.text for e in holdout]), strict=True
-        ):
-            gold = distinct(example.text, example.mentions)
+        for owner, passage, opinion in self._read([example.text for example in holdout]):
             for suggestion in opinion.suggestions:
-                is_right = distinct(example.text, [suggestion.mention]) <= gold
-                has_gap = _is_discontinuous(example.text, suggestion.mention)
+                is_right = distinct(passage.text, [suggestion.mention]) <= gold[owner]
+                has_gap = _is_discontinuous(passage.text, suggestion.mention)
                 outcomes.append(Outcome(suggestion.confidence, has_gap, is_right))
         self.calibration = calibrate(outcomes)
 
     def predict(self, texts: Sequence[str]) -> list[list[Suggestion]]:
-        return [opinion.suggestions for opinion in self.weigh(texts)]
+        texts = listed(texts)
+        found: list[list[Suggestion]] = [[] for _ in texts]
+        for owner, passage, opinion in self._read(texts):
+            found[owner] += self._joined(passage.text, [opinion]).suggestions
+        return found
 
     def weigh(self, texts: Sequence[str]) -> list[Opinion]:
-        def calibrated(text: str, raw: Suggestion) -> Suggestion:
+        texts = listed(texts)
+        found: list[list[Opinion]] = [[] for _ in texts]
+        for owner, _, opinion in self._read(texts):
+            found[owner].append(opinion)
+        return list(map(self._joined, texts, found))
+
+    def weigh_piece(self, text: str, start: int, characters: int) -> tuple[Opinion, int]:
+        passages, end = piece_at(text, self.passage_tokens, start, characters)
+        return self._joined(text, self._uncalibrated(passages)), end
+
+    def _read(self, texts: Sequence[str]) -> Iterator[tuple[int, Passage, Opinion]]:
+        for owners, passages in pieces(texts, self.passage_tokens):
+            yield from zip(owners, passages, self._uncalibrated(passages), strict=True)
+
+    def _joined(self, text: str, opinions: Sequence[Opinion]) -> Opinion:
+        """One calibrated opinion, from the uncalibrated ones of a text's passages."""
+
+        def calibrated(raw: Suggestion) -> Suggestion:
             has_gap = _is_discontinuous(text, raw.mention)
             return replace(raw, confidence=self.calibration.confidence(raw.confidence, has_gap))
 
-        texts = listed(texts)
-        return [
-            replace(opinion, suggestions=[calibrated(text, raw) for raw in opinion.suggestions])
-            for text, opinion in zip(texts, self._uncalibrated(texts), strict=True)
-        ]
+        return Opinion(
+            [calibrated(raw) for opinion in opinions for raw in opinion.suggestions],
+            {mention: p for opinion in opinions for mention, p in opinion.chances.items()},
+        )
 
     def _write(self, folder: Path | str, network: nn.Module, manifest: dict[str, Any]) -> None:
         shared = {
@@ -96,7 +122,7 @@ def read_weights(folder: Path, network: nn.Module) -> None:
 def material_in(examples: Sequence[Example]) -> tuple[list[Mention], int]:
     """Their mentions, and how many sentences they have."""
     mentions = [m for example in examples for m in distinct(example.text, example.mentions)]
-    sentences = sum(len(split(example.text)) for example in examples)
+    sentences = sum(1 for example in examples for _ in passages_of(example.text, 0))
     if not mentions or not sentences:
         raise ModelError("The training documents hold no mention, so there is nothing to learn.")
     return mentions, sentences

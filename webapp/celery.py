@@ -8,13 +8,14 @@ from celery import Celery, signals
 from annotator.jobs.kinds import GENERAL
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "webapp.settings")
-TICK_SECONDS = 10
+_WITH_TASKS = ("assigning", "corpus", "jobs", "learning", "upkeep")
 
 app = Celery(
     "suture",
     include=[
-        *(f"annotator.{name}.tasks" for name in ("assigning", "corpus", "jobs", "learning")),
+        *(f"annotator.{name}.tasks" for name in _WITH_TASKS),
         "webapp.broker",
+        "webapp.scheduler",
     ],
 )
 app.config_from_object("django.conf:settings", namespace="CELERY")
@@ -29,17 +30,7 @@ app.conf.update(
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
     worker_enable_remote_control=False,
-    beat_schedule={
-        task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
-        for task, seconds in (
-            ("suture.sweep", TICK_SECONDS),
-            ("suture.catch_up", TICK_SECONDS),
-            ("suture.train_when_due", TICK_SECONDS),
-            ("suture.prune_broker", 60),
-            ("suture.discard_old_uploads", 600),
-            ("suture.forget_old_leases", 600),
-        )
-    },
+    beat_scheduler="webapp.scheduler:Scheduler",
 )
 app.set_default()
 

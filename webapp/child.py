@@ -33,6 +33,10 @@ def web(descriptor: str) -> None:
         sockets=[socket.socket(fileno=int(descriptor))],
         threads=8,
         max_request_body_size=limits.UPLOAD_BYTES + limits.MB,
+        # A download must not need the disk, which may be full.
+        outbuf_high_watermark=4 * limits.MB,
+        outbuf_overflow=256 * limits.MB,
+        inbuf_overflow=2 * limits.MB,
         ident="Suture",
         connection_limit=1000,  # a browser keeps several open
         asyncore_use_poll=True,
@@ -53,8 +57,7 @@ def worker(queue: str) -> None:
 def beat() -> None:
     from webapp.celery import app
 
-    # The schedule is a few short intervals, so there is nothing to keep in a file.
-    app.start(["--quiet", "beat", "--scheduler=celery.beat:Scheduler"])
+    app.start(["--quiet", "beat"])
 
 
 if __name__ == "__main__":

@@ -52,14 +52,21 @@ class Child:
         now = time.monotonic()
         if self.process is None:
             if now >= self.restart_at:
-                self.start()
+                try:
+                    self.start()
+                except OSError as error:  # the others may be working well
+                    self.started = now
+                    self._start_later(f"could not be started ({error.strerror})")
         elif (status := self.process.poll()) is not None:
             self.end()
-            steady = now - self.started > 2 * _LONGEST_PAUSE
-            self.pause = 2 if steady else min(2 * self.pause, _LONGEST_PAUSE)
-            self.restart_at = now + self.pause
-            name = " ".join(self.arguments)
-            logger.warning("%s ended (%d), and starts again in %d s", name, status, self.pause)
+            self._start_later(f"ended ({status})")
+
+    def _start_later(self, why: str) -> None:
+        now = time.monotonic()
+        steady = now - self.started > 2 * _LONGEST_PAUSE
+        self.pause = 2 if steady else min(2 * self.pause, _LONGEST_PAUSE)
+        self.restart_at = now + self.pause
+        logger.warning("%s %s, and starts again in %d s", " ".join(self.arguments), why, self.pause)
 
 
 class Supervisor:

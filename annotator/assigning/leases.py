@@ -9,6 +9,7 @@ from django.utils import timezone
 from annotator.assigning.doubling import double_if_due
 from annotator.assigning.models import Hold, Lease
 from annotator.corpus.models import Document, Project, Status
+from annotator.editing.models import AnnotationSet
 from annotator.team.models import User
 
 _SEEN = timedelta(minutes=30)  # an open editor renews it
@@ -76,7 +77,12 @@ def note_work(*, document: Document, user: User, status: str) -> None:
 
 
 def forget_old_leases() -> None:
-    Lease.objects.filter(until__lt=timezone.now()).delete()
+    """Also shorten those that would outlast their term, because the clock was set back."""
+    now = timezone.now()
+    Lease.objects.filter(until__lt=now).delete()
+    work = AnnotationSet.objects.filter(document=OuterRef("document"), annotator=OuterRef("user"))
+    Lease.objects.filter(~Exists(work), until__gt=now + _SEEN).update(until=now + _SEEN)
+    Lease.objects.filter(until__gt=now + _BEGUN).update(until=now + _BEGUN)
 
 
 def _set(lease: Lease) -> None:

@@ -140,8 +140,9 @@ class DocumentSerializer(Shape):
     decisions = DecisionSerializer(many=True)
     suggestions = SuggestionSerializer(many=True, help_text="Those that you have not decided.")
     suggestions_state = serializers.ChoiceField(
-        ["ready", "no_model", "coming", "waiting_for_worker", "stopped", "blind"],
-        help_text="Of the model's. `blind` is a holdout document that is shown without any.",
+        ["ready", "no_model", "coming", "waiting_for_worker", "stopped", "failed", "blind"],
+        help_text="Of the model's. `failed` is a document that it could not read, and passed over. "
+        "`blind` is a holdout document that is shown without any.",
     )
     reason = serializers.CharField(help_text="Why the queue chose it for you, if it did.")
 

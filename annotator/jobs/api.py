@@ -30,8 +30,7 @@ class JobSerializer(Shape):
     )
 
     def get_waiting_for_worker(self, job: Job) -> bool:
-        run_by_a_command = job.max_attempts == 1
-        return job.state in ACTIVE and not run_by_a_command and not has_worker(job.queue)
+        return job.state in ACTIVE and not job.is_run_by_a_command and not has_worker(job.queue)
 
 
 class JobView(ProjectView):

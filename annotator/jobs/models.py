@@ -58,6 +58,10 @@ class Job(models.Model):
         ]
 
     @property
+    def is_run_by_a_command(self) -> bool:
+        return self.max_attempts == 1
+
+    @property
     def queue(self) -> str:
         return KINDS[self.kind].queue
 
@@ -69,3 +73,4 @@ class Worker(models.Model):
     host = models.CharField(max_length=255)
     pid = models.PositiveIntegerField()
     seen_at = models.DateTimeField()
+    device_notice = models.TextField(blank=True, default="", db_default="")  # why it has no GPU

@@ -6,28 +6,29 @@ from collections.abc import Iterable
 from datetime import timedelta
 
 import psutil
-from django.utils import timezone
+from django.db.models.functions import Now
 
 from annotator.jobs import pulse
+from annotator.jobs.clock import recent
 from annotator.jobs.models import Worker
 
 SCHEDULER = "beat"  # which announces itself as if it had a queue
 _SILENCE = timedelta(seconds=4 * pulse.SECONDS)
 
 
-def announce(queues: Iterable[str]) -> None:
+def announce(queues: Iterable[str], device_notice: str = "") -> None:
     for queue in queues:
         Worker.objects.update_or_create(
             queue=queue,
             host=socket.gethostname(),
             pid=os.getpid(),
-            defaults={"seen_at": timezone.now()},
+            defaults={"seen_at": Now(), "device_notice": device_notice},
         )
 
 
 def workers_of(queue: str) -> list[Worker]:
-    recent = Worker.objects.filter(queue=queue, seen_at__gt=timezone.now() - _SILENCE)
-    return [worker for worker in recent if not is_gone(worker.host, worker.pid)]
+    heard = Worker.objects.filter(recent("seen_at", _SILENCE), queue=queue)
+    return [worker for worker in heard if not is_gone(worker.host, worker.pid)]
 
 
 def has_worker(queue: str) -> bool:
@@ -45,4 +46,4 @@ def is_gone(host: str, pid: int | None) -> bool:
 
 
 def forget_silent_workers() -> None:
-    Worker.objects.filter(seen_at__lt=timezone.now() - _SILENCE).delete()
+    Worker.objects.exclude(recent("seen_at", _SILENCE)).delete()

@@ -5,6 +5,7 @@ from typing import Any
 
 from celery import current_app
 from django.db import IntegrityError, transaction
+from django.db.models.functions import Now
 from django.utils import timezone
 
 from annotator.corpus.models import Project
@@ -29,7 +30,7 @@ def create_job(*, project: Project | None, kind: str, **fields: Any) -> Job:
                 Job.objects.filter(
                     project=project, kind=kind, state__in=ACTIVE, gives_way=True
                 ).update(state=State.CANCELLED, claim=None, finished_at=timezone.now())
-            return Job.objects.create(project=project, kind=kind, sent_at=timezone.now(), **fields)
+            return Job.objects.create(project=project, kind=kind, sent_at=Now(), **fields)
     except IntegrityError as error:
         raise AlreadyRunningError from error
 
@@ -52,7 +53,7 @@ def start_job(
 
 def send(job: Job) -> None:
     """Sending twice is harmless, as only one claim succeeds. If it fails, the sweeper resends."""
-    Job.objects.filter(pk=job.pk).update(sent_at=timezone.now())
+    Job.objects.filter(pk=job.pk).update(sent_at=Now())
     _publish("suture.run_job", job)
 
 

@@ -6,16 +6,22 @@ from typing import Any
 from celery import shared_task, signals
 
 from annotator.jobs import presence, sweeper
-from annotator.jobs.models import State
+from annotator.jobs.models import Job, State
 from annotator.jobs.pulse import Pulse
-from annotator.jobs.runner import run_job
+from annotator.jobs.runner import WAITS, run_job
 from annotator.jobs.services import send
+from annotator.storage_faults import unless_unwritable, why_unwritable
 
 
 @shared_task(name="suture.run_job")
 def run(job_id: int) -> None:
+    """A job that waits for room stays queued, and the sweeper keeps sending it."""
+    if fault := why_unwritable():
+        with unless_unwritable():
+            Job.objects.filter(pk=job_id, state=State.QUEUED).update(message=f"{fault} {WAITS}")
+        return
     job = run_job(job_id)
-    if job and job.state == State.QUEUED:
+    if job and job.state == State.QUEUED and not job.message.endswith(WAITS):
         send(job)
 
 
@@ -32,12 +38,10 @@ def on_ready(sender: Any, **_: Any) -> None:
     # cut off is run again, so SIGTERM may as well end the worker at once.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     queues = list(sender.app.amqp.queues.consume_from)
-    presence.announce(queues)
-    Pulse(lambda: presence.announce(queues))
+    Pulse(lambda: presence.announce(queues), at_once=True)
     sweep()
 
 
 @signals.beat_init.connect
 def on_beat(**_: Any) -> None:
-    presence.announce([presence.SCHEDULER])
-    Pulse(lambda: presence.announce([presence.SCHEDULER]))
+    Pulse(lambda: presence.announce([presence.SCHEDULER]), at_once=True)

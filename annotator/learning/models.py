@@ -108,20 +108,43 @@ class Preannotation(models.Model):
     worth = models.FloatField(db_default=0)
     interest = models.JSONField(db_default={})
     phrase = models.TextField(blank=True, db_default="")
+    failure = models.TextField(blank=True, db_default="")  # why it was passed over, if it was
 
     class Meta:
         indexes = [
-            models.Index(fields=["model_version", f"-{column}"], name=f"by_{column}")
-            for column in ("doubt", "worth")
+            *(
+                models.Index(fields=["model_version", f"-{column}"], name=f"by_{column}")
+                for column in ("doubt", "worth")
+            ),
+            models.Index(
+                fields=["model_version"], condition=~models.Q(failure=""), name="passed_over"
+            ),
         ]
 
 
 class Claim(models.Model):
-    """A document that a worker is reading, so that other workers pass it by."""
+    """A document that a worker is reading, so that other workers pass it by.
+
+    One that a dead worker leaves behind stays, with no batch, to count the deaths.
+    """
 
     document = models.OneToOneField(Document, models.CASCADE, primary_key=True, related_name="+")
-    batch = models.UUIDField(db_index=True)
-    until = models.DateTimeField()
+    batch = models.UUIDField(null=True, db_index=True)
+    host = models.CharField(max_length=255, default="")
+    pid = models.PositiveIntegerField(null=True)
+    claimed_at = models.DateTimeField(null=True)
+    deaths = models.PositiveSmallIntegerField(default=0)
+
+
+class Piece(models.Model):
+    """What a version has made of part of a long document, kept until it has read the rest."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="+")
+    model_version = models.ForeignKey(ModelVersion, models.CASCADE, related_name="+")
+    end = models.PositiveIntegerField()  # the offset at which the next piece begins
+    suggestions = models.JSONField()  # each [mention, confidence, alternatives]
+    suggestions_so_far = models.PositiveIntegerField()  # with those of the pieces before it
+    doubt = models.JSONField()  # ml.selection.Doubt
 
 
 class Suggestion(models.Model):

@@ -1,47 +1,38 @@
 """The job that makes suggestions. It works in turns, so that other jobs get theirs in between.
 
 One worker runs the job, and asks the others to lend a hand for a turn. All claim their batches.
+A long document is read in pieces that are saved as they end, so it may take many turns.
 """
 
-import json
 import time
-import uuid
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from datetime import timedelta
-from functools import lru_cache
-from pathlib import Path
+from collections.abc import Callable, Container, Iterator
+from contextlib import suppress
 from typing import Any
 
-from django.db import transaction
 from django.db.models.functions import Length
-from django.utils import timezone
 
 import ml
-from annotator.bulk import insert_rows
-from annotator.coding.proposing import propose_codes
 from annotator.corpus.models import Document, Project
 from annotator.errors import UserError
-from annotator.jobs.models import ACTIVE, Job
+from annotator.jobs.models import ACTIVE, Job, State
 from annotator.jobs.runner import Run
 from annotator.jobs.services import ask_other_workers
-from annotator.learning.models import Claim, ModelVersion, Preannotation, Suggestion
+from annotator.learning.claims import count_deaths, deaths_by_document
+from annotator.learning.models import ModelVersion, Piece
+from annotator.learning.predicting import Predictor
 from annotator.learning.queue import soonest_first
 from annotator.learning.suggestions import current_version, waiting_documents
-from annotator.learning.variety import variety_of
-from ml.selection import Variety, doubt_of
+from annotator.learning.unread import unread_documents
 
 _TURN_SECONDS = 10
-_CLAIMED_FOR = timedelta(seconds=45)  # a killed worker's batch then goes to another
 _AHEAD = 1000  # documents that a turn lines up
 _READ_AGAIN_FIRST = 200
 _BATCH_DOCUMENTS, _BATCH_CHARACTERS = 64, 40_000
-
-
-@lru_cache(maxsize=3)
-def _model(folder: Path) -> ml.Model:
-    """A version's folder never changes, so a process loads it once."""
-    return ml.load(folder)
+_LONG = 20_000  # characters
+_MOST_DEATHS = 3  # in a row, of which only the first may be in a batch with other documents
+_KILLS = f"The worker stopped {_MOST_DEATHS} times while it read this. Has it too little memory?"
+_SOMEONE_WAITS_FOR = ("load", "load_terminology")
+_MESSAGE = "Making suggestions"
 
 
 def run(run: Run) -> dict[str, Any] | None:
@@ -52,15 +43,21 @@ def run(run: Run) -> dict[str, Any] | None:
     waiting = waiting_documents(version).count()
     total = max(run.job.total, run.job.done + waiting)
     done = total - waiting  # with what others have read
-    run.progress(done, total, "Making suggestions")
-    if not waiting:  # but a version may have been promoted meanwhile
-        return {"documents": done} if current_version(project) == version else None
+    run.progress(done, total, run.job.message if run.job.message.startswith(_MESSAGE) else _MESSAGE)
+    if not waiting:
+        if current_version(project) != version:  # one has been promoted meanwhile
+            return None
+        Piece.objects.filter(document__project=project).delete()  # of what was accepted half-read
+        return {"documents": done, "unread": unread_documents(project).count()}
+    if count_deaths(project):
+        run.forgive_attempts()
     if waiting > _BATCH_DOCUMENTS:
         ask_other_workers("suture.lend_a_hand", run.job)
-    for documents in _turn(version, done, run.confirm):
-        done += documents
-        run.progress(done, max(done, total), "Making suggestions")
-    if done == total - waiting:  # others have all that is left
+    has_read = False
+    for documents, message in _turn(version, done, run.confirm):
+        done, has_read = done + documents, True
+        run.progress(done, max(done, total), message)
+    if not has_read:  # others have all that is left
         time.sleep(0.5)
     return None
 
@@ -79,108 +76,63 @@ def lend_a_hand(job_id: int) -> int:
 
     documents = 0
     with suppress(UserError, ml.ModelError, Project.DoesNotExist):
-        for read in _turn(version, found.done, confirm):
+        for read, _ in _turn(version, found.done, confirm):
             documents += read
     return documents
 
 
-def _turn(version: ModelVersion, done: int, confirm: Callable[[], None]) -> Iterator[int]:
-    """How many documents each batch had."""
-    project, started = version.project, time.monotonic()
-    Claim.objects.filter(until__lt=timezone.now()).delete()
+def _turn(
+    version: ModelVersion, done: int, confirm: Callable[[], None]
+) -> Iterator[tuple[int, str]]:
+    """After each batch or piece, yield how many documents it finished, and a message.
+
+    Short documents come first, and leave half of the turn to long ones if there are any.
+    """
+    project, predictor = version.project, Predictor(version, confirm)
+    started = time.monotonic()
+
+    def is_over(share: float) -> bool:
+        is_wanted = Job.objects.filter(state=State.QUEUED, kind__in=_SOMEONE_WAITS_FOR).exists()
+        return is_wanted or time.monotonic() - started > share * _TURN_SECONDS
+
     # Or in a large pool, every version would be replaced before it came to anything new.
     unread_first = done >= _READ_AGAIN_FIRST
     ahead = soonest_first(waiting_documents(version), project, _AHEAD, unread_first=unread_first)
-    variety = variety_of(project)
-    for ids in _batches(ahead):
-        with _claimed(version, ids) as texts:
-            if not texts:
-                continue
-            opinions = _model(version.folder).weigh(list(texts.values()))
-            found = zip(texts.values(), opinions, strict=True)
-            mentions = ((s.mention, text) for text, opinion in found for s in opinion.suggestions)
-            propose_codes(version, ((m.label, m.quote(text)) for m, text in mentions))
-            with transaction.atomic():
-                confirm()
-                _replace(version, texts, opinions, variety)
-        yield len(texts)
-        if time.monotonic() - started > _TURN_SECONDS:
-            return
+    sizes = dict(Document.objects.filter(pk__in=ahead).values_list("id", Length("text")))
+    deaths = deaths_by_document(project)
+    lined_up = []
+    # One that has killed a worker by itself waits for the others.
+    for pk in sorted(filter(sizes.__contains__, ahead), key=lambda pk: deaths.get(pk, 0) > 1):
+        if deaths.get(pk, 0) < _MOST_DEATHS:
+            lined_up.append(pk)
+        else:
+            predictor.pass_over(pk, _KILLS)
+            yield 1, _MESSAGE
+    long = [pk for pk in lined_up if sizes[pk] > _LONG]
+    short = {pk: sizes[pk] for pk in lined_up if sizes[pk] <= _LONG}
+    for ids in _batches(short, alone=deaths.keys()):
+        if documents := predictor.read_batch(ids):
+            yield documents, _MESSAGE
+            if is_over(0.5 if long else 1):
+                break
+    for pk in long:
+        while (share := predictor.read_piece(pk)) is not None:
+            if share == 1:
+                yield 1, _MESSAGE
+            else:
+                yield 0, f"{_MESSAGE}: {share:.0%} of a long document"
+            if is_over(1):
+                return
 
 
-@contextmanager
-def _claimed(version: ModelVersion, ids: list[int]) -> Iterator[dict[int, str]]:
-    """The texts, by id, of those that no other worker has, or has read meanwhile."""
-    batch, waiting = uuid.uuid4(), waiting_documents(version)
-    with transaction.atomic():
-        version.project.lock()  # against a deletion
-        claims = [
-            Claim(document_id=pk, batch=batch, until=timezone.now() + _CLAIMED_FOR)
-            for pk in waiting.filter(pk__in=ids).values_list("id", flat=True)
-        ]
-        Claim.objects.bulk_create(claims, ignore_conflicts=True)
-    own = Claim.objects.filter(batch=batch)
-    try:
-        yield dict(Document.objects.filter(pk__in=own.values("document")).values_list("id", "text"))
-    finally:
-        own.delete()
-
-
-def _batches(ids: list[int]) -> list[list[int]]:
+def _batches(sizes: dict[int, int], *, alone: Container[int]) -> list[list[int]]:
     """The first batch is small, since someone may be waiting for it."""
-    sizes = dict(Document.objects.filter(pk__in=ids).values_list("id", Length("text")))
     batches: list[list[int]] = []
     room = 0
-    for pk in filter(sizes.__contains__, ids):
-        if not batches or sizes[pk] > room or len(batches[-1]) == _BATCH_DOCUMENTS:
+    for pk, size in sizes.items():
+        if not batches or size > room or len(batches[-1]) == _BATCH_DOCUMENTS or pk in alone:
             room = _BATCH_CHARACTERS if batches else _BATCH_CHARACTERS // 8
             batches.append([])
         batches[-1].append(pk)
-        room -= sizes[pk]
+        room = -1 if pk in alone else room - size
     return batches
-
-
-def _replace(
-    version: ModelVersion, texts: dict[int, str], opinions: list[ml.Opinion], variety: Variety
-) -> None:
-    version.project.lock()  # against a merge of labels, and a deletion
-    there = set(Document.objects.filter(pk__in=list(texts)).values_list("id", flat=True))
-    label_ids = version.project.label_ids()
-    found = {pk: x for pk, x in zip(texts, opinions, strict=True) if pk in there}
-    doubts = {pk: doubt_of(texts[pk], opinion) for pk, opinion in found.items()}
-    Preannotation.objects.filter(document__in=list(found)).delete()
-    insert_rows(
-        Preannotation,
-        ("document_id", "model_version_id", "doubt", "worth", "interest", "phrase"),
-        (
-            (
-                pk,
-                version.pk,
-                x.total,
-                variety.worth(texts[pk], x.interest),
-                json.dumps(x.interest),
-                x.phrase,
-            )
-            for pk, x in doubts.items()
-        ),
-    )
-
-    def alternatives(suggestion: ml.Suggestion) -> str:
-        readings = suggestion.alternatives
-        return json.dumps([[(label_ids[m.label], m.fragments) for m in x] for x in readings])
-
-    insert_rows(
-        Suggestion,
-        ("preannotation_id", "label_id", "fragments", "confidence", "alternatives"),
-        (
-            (
-                pk,
-                label_ids[s.mention.label],
-                json.dumps(s.mention.fragments),
-                s.confidence,
-                alternatives(s),
-            )
-            for pk, opinion in found.items()
-            for s in opinion.suggestions
-        ),
-    )

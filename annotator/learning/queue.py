@@ -5,7 +5,7 @@ from datetime import timedelta
 from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, When
+from django.db.models import Case, Exists, F, Max, OuterRef, Q, QuerySet, When
 from django.db.models.functions import Left
 from django.utils import timezone
 
@@ -25,6 +25,7 @@ _HOLDOUT_EVERY = (5, 10)
 _RANKED_BY = {Strategy.VARIED: "worth", Strategy.UNCERTAIN: "doubt"}
 _AT_HAND = 50
 _LATELY = 10  # documents
+_CLOCKS_DIFFER_BY = timedelta(minutes=1)  # at most, between two machines
 
 
 class Choice(NamedTuple):
@@ -93,6 +94,16 @@ def soonest_first(
     else:
         rest = ids.order_by("text_hash")
     return list(dict.fromkeys([*(pk for pk in at_hand if pk in wanted), *rest[:most]]))
+
+
+def rewind_turns() -> None:
+    """After the clock was set back, move the turns that lie in the future to before now."""
+    now = timezone.now()
+    for field in ("seen_at", "noted_at"):
+        ahead = Turn.objects.filter(**{f"{field}__gt": now})
+        last = ahead.aggregate(last=Max(field))["last"]
+        if last and last - now > _CLOCKS_DIFFER_BY:
+            ahead.update(**{field: F(field) - (last - now)})
 
 
 def _note(turn: Turn, field: str) -> None:

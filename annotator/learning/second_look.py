@@ -71,7 +71,7 @@ def standing_disputes(project: Project) -> list[dict[str, Any]]:
         annotation_set__document__status=Status.ACCEPTED,
         is_dismissed=False,
     )
-    rows = list(disputes.select_related("annotation_set__document").order_by("-strength"))
+    rows = list(disputes.select_related("annotation_set").order_by("-strength"))
     # A reviewer's correction is in a set of its own.
     references = AnnotationSet.objects.filter(
         document__in=[row.annotation_set.document_id for row in rows], is_reference=True
@@ -79,15 +79,22 @@ def standing_disputes(project: Project) -> list[dict[str, Any]]:
     set_ids = dict(references.values_list("document", "id"))
     mentions = mentions_by_set(set_ids.values())
     renamed, shown = project.renamed_labels(), []
+    # Many disputes may be in one long note, which is then fetched and sorted out once.
+    documents = project.documents.only("name", "text").in_bulk(set_ids)
+    own_mentions = {
+        pk: [ml.Mention(m.label, m.fragments) for m in mentions[set_ids[pk]]] for pk in documents
+    }
+    standing = {pk: distinct(documents[pk].text, own) for pk, own in own_mentions.items()}
     for row in rows:
-        document = row.annotation_set.document
-        text, own = document.text, mentions[set_ids.get(document.pk)]
-        own_mentions = [ml.Mention(mention.label, mention.fragments) for mention in own]
-        now = distinct(text, own_mentions)
+        if (document := documents.get(row.annotation_set.document_id)) is None:
+            continue
+        text, now = document.text, standing[document.pk]
         annotated, proposed = (as_mentions(x, renamed) for x in (row.annotated, row.proposed))
         if not now.issuperset(annotated) or not now.isdisjoint(proposed):
             continue
-        if _touching(own_mentions, proposed) > row.neighbours:  # mended in a way of their own
+        if (
+            _touching(own_mentions[document.pk], proposed) > row.neighbours
+        ):  # mended in a way of their own
             continue
         every = [fragment for mention in (*annotated, *proposed) for fragment in mention.fragments]
         first = (annotated or proposed)[0].fragments

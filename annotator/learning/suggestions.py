@@ -45,8 +45,10 @@ def state_of_suggestions(document: Document) -> str:
     if version is None:
         return "no_model"
     read = Preannotation.objects.filter(pk=document.pk, model_version=version)
-    if document.status == Status.ACCEPTED or read.exists():
+    if document.status == Status.ACCEPTED:
         return "ready"
+    if (failure := read.values_list("failure", flat=True).first()) is not None:
+        return "failed" if failure else "ready"
     if not has_worker(KINDS["preannotate"].queue):
         return "waiting_for_worker"
     return "stopped" if was_stopped(document.project) else "coming"

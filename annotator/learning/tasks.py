@@ -4,7 +4,7 @@ import logging
 
 from celery import shared_task
 
-from annotator.learning import preannotation, services, triggers
+from annotator.learning import preannotation, queue, services, triggers
 
 
 @shared_task(name="suture.catch_up")
@@ -15,6 +15,11 @@ def catch_up() -> None:
 @shared_task(name="suture.train_when_due")
 def train_when_due() -> None:
     triggers.start_what_is_due()
+
+
+@shared_task(name="suture.rewind_turns")
+def rewind_turns() -> None:
+    queue.rewind_turns()
 
 
 @shared_task(name="suture.lend_a_hand")

@@ -26,6 +26,7 @@ from ml.promotion import judge
 from ml.storage import read_manifest
 
 Say = Callable[..., None]
+NO_ROOM = "The disk has no room for the new model. Free some space, and train again."
 
 
 def _examples(listed: list[Any]) -> list[ml.Example]:
@@ -119,7 +120,7 @@ def _explained(error: Exception) -> str:
         return str(error)
     # safetensors has an error class of its own, with the system's words in it.
     if any(os.strerror(x) in str(error) for x in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)):
-        return "The disk has no room for the new model. Free some space, and train again."
+        return NO_ROOM
     return f"Training failed. {type(error).__name__}: {error}"
 
 

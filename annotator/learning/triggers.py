@@ -1,10 +1,12 @@
 """Training that starts by itself: after a number of accepted documents, or on a schedule."""
 
+import shutil
 from contextlib import suppress
 from datetime import datetime
 from zoneinfo import ZoneInfo, available_timezones
 
 from cronsim import CronSim, CronSimError
+from django.conf import settings
 from django.db import transaction
 from django.db.models import Count, Q, Sum
 from django.utils import timezone
@@ -12,11 +14,15 @@ from django.utils import timezone
 from annotator.corpus.models import Project, Split, Status
 from annotator.editing.models import AnnotationSet
 from annotator.errors import UserError
+from annotator.formats.limits import MB
 from annotator.jobs.models import ACTIVE
 from annotator.learning.models import Triggers
 from annotator.learning.services import start_training
+from annotator.learning.trainer import NO_ROOM
 
 FIRST_AFTER = 10  # documents
+_ROOM_FOR_A_MODEL = 500 * MB
+_TRIES_FOR_ROOM = 3
 
 
 def triggers_of(project: Project) -> Triggers:
@@ -63,9 +69,19 @@ def start_what_is_due() -> None:
     now = timezone.now()
     unset = Project.objects.exclude(pk__in=Triggers.objects.values("project"))
     Triggers.objects.bulk_create([Triggers(project=x) for x in unset], ignore_conflicts=True)
+    _pull_back_schedules(now)
     asking = Triggers.objects.filter(Q(after_documents__gt=0) | Q(next_run_at__lte=now))
     for pk in asking.values_list("pk", flat=True):
         _consider(pk, now)
+
+
+def _pull_back_schedules(now: datetime) -> None:
+    """A run that was planned while the clock was ahead must not hold up those before it."""
+    for triggers in Triggers.objects.filter(next_run_at__gt=now):
+        following = next_run(triggers.cron, triggers.time_zone, now)
+        if triggers.next_run_at and following < triggers.next_run_at:
+            unchanged = Triggers.objects.filter(pk=triggers.pk, next_run_at=triggers.next_run_at)
+            unchanged.update(next_run_at=following)
 
 
 @transaction.atomic
@@ -81,12 +97,24 @@ def _consider(pk: int, now: datetime) -> None:
     before = vars(triggers).copy()
     triggers.tried_documents = min(triggers.tried_documents, documents)  # some were reopened
     has_enough = _still_needed(triggers, documents) == 0
-    if (is_due or has_enough) and mark != triggers.tried_mark:
+    if ((is_due or has_enough) and mark != triggers.tried_mark) or _lacked_room(project):
         with suppress(UserError):  # all of it is in the holdout, or a person was quicker
             start_training(project=project, by_itself=True)
             triggers.tried_documents, triggers.tried_mark = documents, mark
     if is_due or vars(triggers) != before:
         triggers.save()
+
+
+def _lacked_room(project: Project) -> bool:
+    """Whether an automatic training failed for lack of room, and there is some now.
+
+    A quota may hold less than the disk shows, so it is not tried for ever.
+    """
+    trainings = project.jobs.filter(kind="train").order_by("-id")
+    latest = trainings.values_list("gives_way", "error")[:_TRIES_FOR_ROOM]
+    failed = [by_itself and error == NO_ROOM for by_itself, error in latest]
+    has_room = shutil.disk_usage(settings.SUTURE_HOME).free > _ROOM_FOR_A_MODEL
+    return any(failed[:1]) and sum(failed) < _TRIES_FOR_ROOM and has_room
 
 
 def _still_needed(triggers: Triggers, documents: int) -> int | None:

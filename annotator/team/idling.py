@@ -24,9 +24,10 @@ def end_idle_logins(
             now, last = time.time(), request.session.get(ACTIVE_AT, 0)
             said = request.headers.get("Suture-Idle", "")
             touched = now - (int(said) if re.fullmatch("[0-9]{1,9}", said) else 0)
+            clock_was_set_back = last - now > _NOTED_EVERY
             if now - last > 60 * settings.SUTURE_IDLE_MINUTES:
                 request.session.flush()
-            elif touched - last > _NOTED_EVERY:
+            elif touched - last > _NOTED_EVERY or clock_was_set_back:
                 request.session[ACTIVE_AT] = touched
         return get_response(request)
 

@@ -14,7 +14,9 @@ PER_NAME, PER_ADDRESS = 10, 100  # a whole ward may share an address
 def may_try(username: str, address: str) -> bool:
     """The attempt counts before its password is checked, or many at once would all get through."""
     attempts, name, address = LoginAttempt.objects, _hashed(username), address[:64]
-    attempts.filter(at__lt=timezone.now() - timedelta(minutes=MINUTES)).delete()
+    now = timezone.now()
+    attempts.filter(at__lt=now - timedelta(minutes=MINUTES)).delete()
+    attempts.filter(at__gt=now).update(at=now)  # the clock was set back
     own = attempts.create(name=name, address=address)
     by_name, by_address = attempts.filter(name=name), attempts.filter(address=address)
     if by_name.count() > PER_NAME or by_address.count() > PER_ADDRESS:

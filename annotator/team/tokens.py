@@ -10,6 +10,7 @@ from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
+from annotator.storage_faults import unless_unwritable
 from annotator.team.models import ApiToken, User, digest_of
 
 _NOTED_EVERY = timedelta(minutes=1)
@@ -30,8 +31,9 @@ class TokenAuthentication(BaseAuthentication):
         token = tokens.filter(user__is_active=True).select_related("user").first()
         if token is None:
             raise AuthenticationFailed("This token is unknown, or has been revoked.")
-        if token.used_at is None or token.used_at < timezone.now() - _NOTED_EVERY:
-            tokens.update(used_at=timezone.now())
+        if token.used_at is None or abs(timezone.now() - token.used_at) > _NOTED_EVERY:
+            with unless_unwritable():
+                tokens.update(used_at=timezone.now())
         return token.user, token
 
 

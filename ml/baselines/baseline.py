@@ -22,12 +22,13 @@ from ml.fitting import Course, fit
 from ml.interface import OnProgress, Settings, Start, TrainingReport
 from ml.mentions import Example, Mention, Opinion, Suggestion, components, place
 from ml.parser.building import choose
+from ml.pieces import annotated_pieces
 from ml.presets import NO_ENCODER
 from ml.scoring import distinct
 from ml.splitting import split
 from ml.systems import FROZEN_ENCODER
 from ml.tokens import Passage, TokenMention, to_tokens
-from ml.trained import Trained, listed, material_in, read_weights, reading
+from ml.trained import Trained, material_in, read_weights, reading
 
 _BATCH, _READ_AT_ONCE = 256, 2048  # tokens
 _FEWEST_STEPS, _MOST_EPOCHS = 300, 100
@@ -65,7 +66,7 @@ class Baseline(Trained):
         network = cls.build(sorted({m.label for m in mentions}), encoder).to(device)
         decided_by = ascii(([(e.text, sorted(e.mentions)) for e in examples], settings, preset))
         kept = Checkpoint(checkpoint, hashlib.sha256(decided_by.encode()).hexdigest())
-        lessons = [lesson for example in examples for _, lesson in _lessons(example)]
+        lessons = [lesson for example in examples for lesson in _lessons(example)]
         epochs = cls.learn(network, lessons, settings, kept, on_progress)
         kept.discard()
         encoding = ENCODINGS[cls.name]
@@ -110,39 +111,37 @@ class Baseline(Trained):
         return epochs
 
     def find(self, texts: Sequence[str]) -> list[list[Mention]]:
-        return [[one.mention for one in x.suggestions] for x in self._uncalibrated(listed(texts))]
+        return [[one.mention for one in some] for some in self.predict(texts)]
 
     @torch.inference_mode()
-    def _uncalibrated(self, texts: Sequence[str]) -> list[Opinion]:
-        owned = [(at, passage) for at, text in enumerate(texts) for passage in split(text)]
-        found: list[dict[Mention, float]] = [{} for _ in texts]
-        for batch in batches([len(passage) for _, passage in owned], _READ_AT_ONCE):
-            for label, each in self.network.read(
-                [tuple(owned[at][1].tokens) for at in batch]
-            ).items():
-                for (owner, passage), spans in zip(
-                    map(owned.__getitem__, batch), each, strict=True
-                ):
+    def _uncalibrated(self, passages: Sequence[Passage]) -> list[Opinion]:
+        found: list[dict[Mention, float]] = [{} for _ in passages]
+        for batch in batches([len(passage) for passage in passages], _READ_AT_ONCE):
+            read = self.network.read([tuple(passages[at].tokens) for at in batch])
+            for label, each in read.items():
+                for at, spans in zip(batch, each, strict=True):
                     for span, chance in spans.items():
-                        if (mention := passage.to_characters(TokenMention(label, span))).fragments:
-                            found[owner][mention] = min(chance, 1.0)
+                        mention = passages[at].to_characters(TokenMention(label, span))
+                        if mention.fragments:
+                            found[at][mention] = min(chance, 1.0)
         return [
             Opinion(
                 [Suggestion(mention, own[mention]) for mention in sorted(own, key=place)],
-                {Mention(m.label, components(text, m.fragments)): x for m, x in own.items()},
+                {Mention(m.label, components(x.text, m.fragments)): p for m, p in own.items()},
             )
-            for text, own in zip(texts, found, strict=True)
+            for x, own in zip(passages, found, strict=True)
         ]
 
     @torch.inference_mode()
     def surprise(self, examples: Sequence[Example]) -> list[dict[int, float]]:
-        owned = [(at, *x) for at, example in enumerate(examples) for x in _lessons(example)]
         found: list[dict[int, float]] = [{} for _ in examples]
-        for batch in batches([len(passage) for _, passage, _ in owned], _READ_AT_ONCE):
-            costs = self.network.costs([owned[at][2] for at in batch]).tolist()
-            for (owner, passage, _), row in zip(map(owned.__getitem__, batch), costs, strict=True):
-                for (start, _), nats in zip(passage.spans, row, strict=False):
-                    found[owner][start] = found[owner].get(start, 0) + nats
+        for piece in annotated_pieces(examples, 0):
+            for batch in batches([len(passage) for _, passage, _ in piece], _READ_AT_ONCE):
+                chosen = [piece[at] for at in batch]
+                costs = self.network.costs([(tuple(x.tokens), by_label(y)) for _, x, y in chosen])
+                for (owner, passage, _), row in zip(chosen, costs.tolist(), strict=True):
+                    for (start, _), nats in zip(passage.spans, row, strict=False):
+                        found[owner][start] = found[owner].get(start, 0) + nats
         return found
 
     def save(self, folder: Path | str) -> None:
@@ -161,7 +160,7 @@ class Baseline(Trained):
         return model
 
 
-def _lessons(example: Example) -> Iterator[tuple[Passage, Lesson]]:
+def _lessons(example: Example) -> Iterator[Lesson]:
     passages = split(example.text)
     for passage, mentions in zip(passages, to_tokens(passages, example.mentions), strict=True):
-        yield passage, (tuple(passage.tokens), by_label(mentions))
+        yield tuple(passage.tokens), by_label(mentions)

@@ -1,4 +1,4 @@
-"""From texts to mentions: passages go through the search in batches, and come back in order."""
+"""From text to mentions: passages go through the search in batches, and come back in order."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,7 @@ from ml.parser.machine import Machine
 from ml.parser.network import Network
 from ml.parser.readings import Lattice, best_path
 from ml.parser.search import GREEDY, Beam, Episode, search
-from ml.splitting import split
+from ml.pieces import pieces
 from ml.tokens import Passage
 from ml.transitions.system import TransitionSystem
 
@@ -40,16 +40,17 @@ class Decoder:
 
     def find(self, texts: Sequence[str]) -> list[list[Mention]]:
         found: list[list[Mention]] = [[] for _ in texts]
-        for owner, passage, episodes in self._searched(texts, GREEDY):
-            mentions = best_path(self.system, passage, episodes)
-            found[owner] += map(passage.to_characters, mentions)
+        for owners, passages in pieces(texts, self.passage_tokens):
+            for at, passage, episodes in self._searched(passages, GREEDY):
+                mentions = best_path(self.system, passage, episodes)
+                found[owners[at]] += map(passage.to_characters, mentions)
         return [sorted(mentions, key=place) for mentions in found]
 
-    def weigh(self, texts: Sequence[str]) -> list[Opinion]:
-        """Each confidence is still the beam's summed probability."""
-        found: list[list[Suggestion]] = [[] for _ in texts]
-        chances: list[dict[Mention, float]] = [{} for _ in texts]
-        for owner, passage, episodes in self._searched(texts, BEAM):
+    def weigh(self, passages: Sequence[Passage]) -> list[Opinion]:
+        """An opinion of each passage, whose confidences are still the beam's probabilities."""
+        found: list[list[Suggestion]] = [[] for _ in passages]
+        chances: list[dict[Mention, float]] = [{} for _ in passages]
+        for owner, passage, episodes in self._searched(passages, BEAM):
             lattice = Lattice(self.system, passage, episodes)
             for (label, tokens), chance in lattice.chances.items():
                 if chance >= _LEAST_CONSIDERED:
@@ -68,18 +69,17 @@ class Decoder:
         return [Opinion(*both) for both in zip(ordered, chances, strict=True)]
 
     def _searched(
-        self, texts: Sequence[str], beam: Beam
+        self, passages: Sequence[Passage], beam: Beam
     ) -> Iterator[tuple[int, Passage, list[Episode]]]:
         network = self.network
         machine = Machine(self.system, network.device)
-        owned = [(at, p) for at, text in enumerate(texts) for p in split(text, self.passage_tokens)]
-        sizes = [network.size(passage.tokens) for _, passage in owned]
+        sizes = [network.size(passage.tokens) for passage in passages]
         budget = network.prediction_tokens * (1 if network.device.type == "cpu" else _GPU_FACTOR)
         waiting = batches(sizes, budget >> self._halvings)
         while waiting:
             batch = waiting.pop()  # the longest passages first: they decide the peak of memory
             try:
-                episodes = search(network, machine, [owned[i][1].tokens for i in batch], beam)
+                episodes = search(network, machine, [passages[i].tokens for i in batch], beam)
             except torch.OutOfMemoryError:
                 if len(batch) == 1:
                     raise ModelError("The device has too little memory for this model.") from None
@@ -91,4 +91,4 @@ class Decoder:
             by_passage: list[list[Episode]] = [[] for _ in batch]
             for episode in episodes:
                 by_passage[episode.passage].append(episode)
-            yield from ((*owned[i], own) for i, own in zip(batch, by_passage, strict=True))
+            yield from ((i, passages[i], own) for i, own in zip(batch, by_passage, strict=True))

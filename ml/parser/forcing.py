@@ -1,7 +1,7 @@
 """Leading the network through the oracle's states, to see how unlikely it finds each action."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import torch
 from torch import Tensor
@@ -11,8 +11,8 @@ from ml.mentions import Example
 from ml.parser.lessons import Lesson, Trace, trace, walk_of
 from ml.parser.machine import Column, Machine
 from ml.parser.network import Network
-from ml.splitting import split
-from ml.tokens import to_tokens
+from ml.pieces import annotated_pieces
+from ml.tokens import Passage
 from ml.transitions.moves import READS
 from ml.transitions.system import TransitionSystem
 
@@ -30,16 +30,9 @@ def surprise(
     network: Network, system: TransitionSystem, passage_tokens: int, examples: Sequence[Example]
 ) -> list[dict[int, float]]:
     """An action's cost falls on the token that it reads, or else on the stack's last token."""
-    placed = []
-    for owner, example in enumerate(examples):
-        passages = split(example.text, passage_tokens)
-        known = [mention for mention in example.mentions if mention.label in system.labels]
-        for passage, mentions in zip(passages, to_tokens(passages, known), strict=True):
-            placed.append((owner, passage, Lesson(tuple(passage.tokens), frozenset(mentions))))
     machine = Machine(system, network.device)
     found: list[dict[int, float]] = [defaultdict(float) for _ in examples]
-    for batch in batches([network.size(x.tokens) for *_, x in placed], network.prediction_tokens):
-        chosen = [placed[index] for index in batch]
+    for chosen in _in_batches(network, system, passage_tokens, examples):
         traced = trace(system, [lesson for *_, lesson in chosen])
         traces = [traced[lesson] for *_, lesson in chosen]
         each = torch.split(costs(network, machine, traces), [len(x.actions) for x in traces])
@@ -49,3 +42,14 @@ def surprise(
             for token, nats in zip(tokens.tolist(), cost.tolist(), strict=True):
                 found[owner][passage.spans[token][0]] += nats
     return [dict(some) for some in found]
+
+
+def _in_batches(
+    network: Network, system: TransitionSystem, passage_tokens: int, examples: Sequence[Example]
+) -> Iterator[list[tuple[int, Passage, Lesson]]]:
+    known = [Example(x.text, [m for m in x.mentions if m.label in system.labels]) for x in examples]
+    for piece in annotated_pieces(known, passage_tokens):
+        placed = [(at, x, Lesson(tuple(x.tokens), frozenset(own))) for at, x, own in piece]
+        sizes = [network.size(lesson.tokens) for *_, lesson in placed]
+        for batch in batches(sizes, network.prediction_tokens):
+            yield [placed[index] for index in batch]

@@ -23,6 +23,7 @@ from ml.parser.network import Network
 from ml.parser.training import forced
 from ml.presets import PRESETS
 from ml.scoring import distinct
+from ml.tokens import Passage
 from ml.trained import Trained, listed, material_in, read_weights, reading
 from ml.transitions.reach import out_of_reach
 from ml.transitions.system import TransitionSystem
@@ -120,8 +121,12 @@ class TransitionModel(Trained):
     def find(self, texts: Sequence[str]) -> list[list[Mention]]:
         return self.decoder.find(listed(texts))
 
-    def _uncalibrated(self, texts: Sequence[str]) -> list[Opinion]:
-        return self.decoder.weigh(texts)
+    @property
+    def passage_tokens(self) -> int:
+        return self.decoder.passage_tokens
+
+    def _uncalibrated(self, passages: Sequence[Passage]) -> list[Opinion]:
+        return self.decoder.weigh(passages)
 
     def surprise(self, examples: Sequence[Example]) -> list[dict[int, float]]:
         decoder = self.decoder

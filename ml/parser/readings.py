@@ -18,6 +18,8 @@ from ml.transitions.system import State, TransitionSystem
 Mentions = frozenset[TokenMention]
 _NONE: Mentions = frozenset()
 _PATHS = 8  # kept at each position, when looking for alternatives
+# Nobody could check a reading of more mentions, and an endless list would give hundreds of them.
+_LARGEST_ALTERNATIVE = 40
 
 
 class _Reading(NamedTuple):
@@ -53,12 +55,16 @@ class Lattice:
             self._readings[episode.start] = list(_readings(system, length, unwritten, episode))
         self._reached = [1.0] + [0.0] * length  # the chance of an empty stack at each position
         self.chances: dict[TokenMention, float] = defaultdict(float)
+        # The part of those that comes from readings too large to be alternatives.
+        self._in_a_crowd: dict[TokenMention, float] = defaultdict(float)
         self._earliest = list(range(length))  # the first start from which a mention has each token
         for start, readings in enumerate(self._readings):
             for end, mentions, chance in readings:
                 self._reached[end] += self._reached[start] * chance
                 for mention in mentions:
                     self.chances[mention] += self._reached[start] * chance
+                    if len(mentions) > _LARGEST_ALTERNATIVE:
+                        self._in_a_crowd[mention] += self._reached[start] * chance
                     for token in mention.tokens:
                         self._earliest[token] = min(self._earliest[token], start)
 
@@ -81,6 +87,8 @@ class Lattice:
         self, mention: TokenMention, most: int, least_chance: float = 0
     ) -> list[Mentions]:
         """The likeliest other readings of the mention's tokens."""
+        if 2 * self._in_a_crowd[mention] > self.chances.get(mention, 0):
+            return []
         tokens, last = set(mention.tokens), mention.tokens[-1]
         first = min(self._earliest[token] for token in tokens)
         # By position, and there by the mentions so far that overlap this one.
@@ -89,7 +97,7 @@ class Lattice:
         for start in range(first, last + 1):
             arrived = nlargest(_PATHS, ahead[start].items(), key=lambda item: item[1].chance)
             for end, mentions, chance in self._readings[start] if arrived else ():
-                if mention in mentions:
+                if len(mentions) > _LARGEST_ALTERNATIVE or mention in mentions:
                     continue
                 overlapping = {m for m in mentions if not tokens.isdisjoint(m.tokens)}
                 whole = _with_its_group(overlapping, mentions)

@@ -6,7 +6,8 @@ import pytest
 
 import ml
 from benchmarks.tiny_encoder import WINDOW
-from tests.support.corpus import FEELINGS, POSTS, SITES
+from ml import pieces
+from tests.support.corpus import FEELINGS, POSTS, SITES, joined
 
 UNSEEN, SEEN = POSTS[::7], [post for at, post in enumerate(POSTS) if at % 7]
 TEXTS = [post.text for post in UNSEEN]
@@ -25,6 +26,26 @@ def test_it_learns_overlapping_and_discontinuous_mentions_of_two_labels(model):
     assert mentions_of(model, TEXTS) == [set(post.mentions) for post in UNSEEN]
     assert model.find(TEXTS) == [list(post.mentions) for post in UNSEEN]
     assert all(0.5 < s.confidence <= 1 for found in model.predict(TEXTS) for s in found)
+
+
+@pytest.mark.parametrize("between", ["\n", " "])
+def test_a_long_text_read_in_pieces_gets_the_same_suggestions(model, between):
+    text, start, found = between.join(TEXTS * 8), 0, []
+    while start < len(text):
+        opinion, start = model.weigh_piece(text, start, 500)
+        assert 0 < len(opinion.suggestions) < 50
+        found += opinion.suggestions
+    [whole] = model.predict([text])
+    assert [s.mention for s in found] == [s.mention for s in whole]
+    assert [s.confidence for s in found] == pytest.approx([s.confidence for s in whole], abs=0.02)
+
+
+def test_scoring_and_surprise_are_the_same_in_small_pieces(model, monkeypatch):
+    note = joined(UNSEEN * 4)
+    found, [surprise] = mentions_of(model, [note.text, *TEXTS]), model.surprise([note])
+    monkeypatch.setattr(pieces, "_TOKENS", 100)
+    assert mentions_of(model, [note.text, *TEXTS]) == found
+    assert model.surprise([note]) == [pytest.approx(surprise, abs=0.2)]
 
 
 def test_it_learns_crossing_nested_and_twice_labelled_mentions(tiny_encoder):

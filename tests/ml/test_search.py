@@ -189,3 +189,12 @@ def test_greedy_search_takes_the_best_action_at_every_step(tiny_encoder):
             system.apply(plain, action.tolist())
     episodes = search(network, machine, [passage], GREEDY)
     assert best_path(system, split(text)[0], episodes) == set(plain.mentions) != set()
+
+
+def test_an_endless_coordination_is_no_alternative_and_has_none():
+    system = TransitionSystem("extended", "A")
+    alone, endless = TokenMention("A", (1,)), {TokenMention("A", (0, x)) for x in range(1, 61)}
+    parses = [(-0.5, system.oracle(61, endless)), (-1.0, system.oracle(61, {alone}))]
+    lattice = Lattice(system, split("rash " * 61)[0], [Episode(0, 0, 1.0, parses)])
+    assert lattice.likeliest(0.5) == endless
+    assert [lattice.alternatives(x, 3) for x in (alone, min(endless))] == [[], []]

@@ -28,6 +28,17 @@ def post(drug, site, first, second):
 POSTS = [post(drug, site, *feelings) for drug, site, feelings in product(DRUGS, SITES, FEELINGS)]
 
 
+def joined(examples):
+    """One note, with each of them as a line."""
+    text, mentions = "", []
+    for example in examples:
+        for one in example.mentions:
+            moved = tuple((start + len(text), end + len(text)) for start, end in one.fragments)
+            mentions.append(Mention(one.label, moved))
+        text += f"{example.text}\n"
+    return Example(text, mentions)
+
+
 def ann_of(example):
     return "".join(
         f"T{number}\t{m.label} {';'.join(f'{s} {e}' for s, e in m.fragments)}"

@@ -11,6 +11,7 @@ _ADVICE = {
     "initdb": "apt-get install postgresql, or brew install postgresql",
     "redis-server": "apt-get install redis-server, or brew install redis",
     "docker-compose": "install Docker, or micromamba install docker-compose",
+    "faketime": "apt-get install faketime",
     "git": "apt-get install git",
     "npm": "install Node.js from nodejs.org",
 }

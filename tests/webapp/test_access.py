@@ -39,7 +39,8 @@ LEAST = {
         get ~documents/*/history/, post ~documents/*/history/, get ~metadata/, get ~members/,
         get ~doubling/, get ~flags/, get ~matches/, get ~labellings/, post ~labellings/,
         get ~bindings/*/candidates/, get ~recodings/, get ~learning/, get ~learning/progress/,
-        get ~learning/queue/, get ~learning/triggers/, get ~learning/versions/""",
+        get ~learning/queue/, get ~learning/triggers/, get ~learning/versions/,
+        get ~learning/unread/""",
     "author": "post ~labellings/*/undo/, post ~recodings/*/undo/",
     "reviewer": """
         get ~agreement/, get ~disagreements/, get ~disputed/, get ~documents/*/adjudication/,
@@ -53,6 +54,7 @@ LEAST = {
         post ~labels/, patch ~labels/*/, put ~labels/*/bindings/, post ~labels/*/merge/,
         post ~uploads/, post ~jobs/*/cancel/, get ~jobs/*/report/, get ~jobs/*/report/csv/,
         post ~learning/train/, post ~learning/preannotate/, post ~learning/import/,
+        post ~learning/unread/,
         put ~learning/queue/, put ~learning/triggers/, put ~learning/settings/,
         get ~learning/versions/*/file/, post ~learning/versions/*/use/, post ~comparison/,
         get ~identifier-columns/, post ~identifier-columns/""",

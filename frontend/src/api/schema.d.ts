@@ -911,6 +911,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project_id}/learning/unread/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The documents that the current model failed on, and passed over. */
+        get: operations["learning_unread_retrieve"];
+        put?: never;
+        /** @description Have the model try them again. */
+        post: operations["learning_unread_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project_id}/learning/versions/": {
         parameters: {
             query?: never;
@@ -1737,13 +1755,14 @@ export interface components {
             /** @description Those that you have not decided. */
             suggestions: components["schemas"]["Suggestion"][];
             /**
-             * @description Of the model's. `blind` is a holdout document that is shown without any.
+             * @description Of the model's. `failed` is a document that it could not read, and passed over. `blind` is a holdout document that is shown without any.
              *
              *     * `ready` - ready
              *     * `no_model` - no_model
              *     * `coming` - coming
              *     * `waiting_for_worker` - waiting_for_worker
              *     * `stopped` - stopped
+             *     * `failed` - failed
              *     * `blind` - blind
              */
             suggestions_state: components["schemas"]["SuggestionsStateEnum"];
@@ -2583,10 +2602,11 @@ export interface components {
          *     * `coming` - coming
          *     * `waiting_for_worker` - waiting_for_worker
          *     * `stopped` - stopped
+         *     * `failed` - failed
          *     * `blind` - blind
          * @enum {string}
          */
-        SuggestionsStateEnum: "ready" | "no_model" | "coming" | "waiting_for_worker" | "stopped" | "blind";
+        SuggestionsStateEnum: "ready" | "no_model" | "coming" | "waiting_for_worker" | "stopped" | "failed" | "blind";
         /**
          * @description * `transition` - transition
          *     * `flat` - flat
@@ -2697,6 +2717,16 @@ export interface components {
             kept: number;
             /** @description Mentions still to undo. */
             left: number;
+        };
+        Unread: {
+            count: number;
+            /** @description The first 20. */
+            documents: components["schemas"]["UnreadDocument"][];
+        };
+        UnreadDocument: {
+            id: number;
+            name: string;
+            cause: string;
         };
         Upload: {
             /** Format: uuid */
@@ -4764,6 +4794,57 @@ export interface operations {
             404: components["responses"]["Refused404"];
             409: components["responses"]["Refused409"];
             415: components["responses"]["Refused415"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    learning_unread_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Unread"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    learning_unread_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
             503: components["responses"]["Refused503"];
         };
     };

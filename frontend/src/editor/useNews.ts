@@ -50,7 +50,7 @@ export function useNews(
     },
     initialData: document.revision,
     refetchOnMount: !isFresh,
-    refetchInterval: !["ready", "blind"].includes(document.suggestions_state) && 2000,
+    refetchInterval: !["ready", "blind", "failed"].includes(document.suggestions_state) && 2000,
     gcTime: 0,
   });
   useEffect(() => {

@@ -8,6 +8,7 @@ import { JobProgress } from "../shell/JobProgress";
 import { Failure, Notice } from "../shell/Notice";
 import { count } from "../shell/wording";
 import { ModelSettings } from "./ModelSettings";
+import { UnreadDocuments } from "./UnreadDocuments";
 import { VersionScores } from "./VersionScores";
 
 export function firstModel({ documents_until_training: left }: Schema["Learning"]): string {
@@ -63,7 +64,9 @@ export function ModelCard({ project, brief }: { project: Schema["Project"]; brie
       )}
       {current && <VersionScores version={current} isDemo={project.is_demo} brief={brief} />}
       {learning && current && (
-        <Suggestions projectId={project.id} learning={learning} isManager={isManager} />
+        <UnreadDocuments projectId={project.id} learning={learning} isManager={isManager}>
+          <Suggestions projectId={project.id} learning={learning} isManager={isManager} />
+        </UnreadDocuments>
       )}
       {current && !isActive(training) && !!learning?.documents_until_training && (
         <p className="quiet small">

@@ -1,10 +1,13 @@
 import uuid
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 
 import pytest
 from django.db import connection
+from django.db.models import F
 from django.utils import timezone
 
+from annotator.assigning.leases import forget_old_leases
 from annotator.assigning.models import Lease
 from annotator.learning.queue import next_document
 from tests.support.project import add, set_status
@@ -88,3 +91,13 @@ def test_what_an_annotator_labels_in_bulk_is_there_for_whoever_comes(bench, team
     labelling = {"id": uuid.uuid4(), "label": bench.project.labels.get().pk, "phrase": "rash"}
     team[0].post("labellings/", labelling | {"places": [place]})
     assert len(team[1].document("0")["mentions"]) == 1
+
+
+def test_no_lease_outlasts_its_term_when_the_clock_is_set_back(bench, team):
+    ann, bob, *_ = team
+    ann.edit("0", add("T1", "ADR", (0, 4)))
+    bob.get("next/")
+    Lease.objects.update(until=F("until") + timedelta(days=365))
+    forget_old_leases()
+    left = {x.user.username: (x.until - timezone.now()).days for x in Lease.objects.all()}
+    assert left == {"ann": 6, "bob": 0}

@@ -5,21 +5,21 @@ import subprocess
 import uuid
 from contextlib import closing
 from datetime import timedelta
-from types import SimpleNamespace
 
 import pytest
 import redis
 from django.conf import settings
-from django.db import OperationalError, transaction
+from django.db import OperationalError, connection, transaction
 from django.utils import timezone
 
 from annotator.errors import UserError
-from annotator.jobs import kinds, presence, sweeper
+from annotator.jobs import kinds, presence, sweeper, tasks
 from annotator.jobs.foreground import run_here
 from annotator.jobs.models import Job, Worker
 from annotator.jobs.runner import run_job
 from annotator.jobs.services import cancel_job, start_job
 from tests.support.servers import ON_SERVERS
+from webapp import scheduler
 from webapp.broker import declare_queues, prune_broker
 
 HANDLERS = []
@@ -33,7 +33,7 @@ def handler(run):
 def start(bench, monkeypatch):
     """Starts a job that the given function does."""
     monkeypatch.setitem(kinds.KINDS, "train", kinds.Kind(f"{__name__}:handler", kinds.GENERAL))
-    monkeypatch.setattr(sweeper, "time", SimpleNamespace(sleep=lambda _: None))
+    monkeypatch.setattr(sweeper, "_WATCHED_SECONDS", 1e-9)
     declare_queues()
 
     def start(function=lambda run: {"ok": True}):
@@ -60,6 +60,11 @@ def abandon(job, **fields):
     long_ago = timezone.now() - timedelta(minutes=5)
     left = {"claim": uuid.uuid4(), "host": "elsewhere", "heartbeat_at": long_ago, "attempts": 1}
     Job.objects.filter(pk=job.pk).update(state="running", **left | fields)
+
+
+def sweep_twice():
+    for _ in range(2):
+        sweeper.release_abandoned()
 
 
 def state(job):
@@ -121,16 +126,16 @@ def test_a_crash_fails_the_job_and_keeps_its_text_out_of_the_log(start, caplog):
 def test_an_abandoned_job_is_sent_again_up_to_a_limit(start):
     job = start()
     abandon(job, heartbeat_at=timezone.now())
-    sweeper.release_abandoned()
+    sweep_twice()
     assert state(job) == "running"
     abandon(job)
     before = messages()
-    sweeper.release_abandoned()
+    sweep_twice()
     for _ in range(2):
         sweeper.resend_unclaimed()
     assert (state(job), messages()) == ("queued", before + 1)
     abandon(job, attempts=3)
-    sweeper.release_abandoned()
+    sweep_twice()
     assert state(job) == "failed"
 
 
@@ -179,10 +184,58 @@ def test_a_job_that_loses_the_database_is_tried_again_up_to_a_limit(start):
     assert [run_job(job.pk).state for _ in range(3)] == ["queued", "queued", "failed"]
 
 
-def test_a_job_that_was_only_asleep_is_left_running(start, monkeypatch):
+@pytest.mark.parametrize("hours", [-1, 1])
+def test_when_the_clock_jumps_a_job_is_rescued_only_if_it_no_longer_beats(start, hours):
     abandon(job := start())
-    monkeypatch.setattr(
-        sweeper.time, "sleep", lambda _: Job.objects.update(heartbeat_at=timezone.now())
-    )
-    sweeper.release_abandoned()
+    for _ in range(3):
+        Job.objects.update(heartbeat_at=timezone.now() + timedelta(hours=hours))
+        sweeper.release_abandoned()
     assert state(job) == "running"
+    sweeper.release_abandoned()
+    assert state(job) == "queued"
+
+
+def test_a_message_that_was_lost_before_the_clock_was_set_back_is_sent_again(start):
+    start()
+    Job.objects.update(sent_at=timezone.now() + timedelta(hours=1))
+    before = messages()
+    sweeper.resend_unclaimed()
+    assert messages() == before + 1
+
+
+def test_a_worker_last_heard_before_the_clock_was_set_back_is_not_there(bench):
+    presence.announce(["general"])
+    Worker.objects.update(seen_at=timezone.now() + timedelta(hours=1))
+    assert not presence.has_worker("general")
+
+
+def test_a_full_database_costs_a_job_no_attempt_and_it_says_why_it_waits(start):
+    def fill(run):
+        with connection.cursor() as cursor:
+            if ON_SERVERS:
+                cursor.execute("DO $$ BEGIN RAISE disk_full; END $$")
+            cursor.execute("PRAGMA max_page_count=1")  # which is then its present size
+            cursor.execute("CREATE TABLE filler AS SELECT zeroblob(100000000)")
+
+    job, before = start(fill), messages()
+    for _ in range(4):
+        tasks.run(job.pk)
+    assert (state(job), job.attempts, messages()) == ("queued", 0, before)
+    assert "is full" in job.message
+    with pytest.raises(UserError, match="is full"):
+        run_here(project=job.project, kind="train", parameters={})
+
+
+def test_periodic_messages_that_piled_up_run_their_task_once(bench, monkeypatch):
+    runs = []
+    monkeypatch.setattr(scheduler, "_ran_at", {})
+    monkeypatch.setattr(sweeper, "resend_unclaimed", lambda: runs.append(1))
+    monkeypatch.setitem(scheduler.INTERVALS, "suture.sweep", 3600)
+    for _ in range(3):
+        scheduler.run_periodic("suture.sweep")
+    assert runs == [1]
+
+
+def test_every_periodic_task_exists(bench):
+    scheduler.app.loader.import_default_modules()
+    assert set(scheduler.INTERVALS) <= set(scheduler.app.tasks)

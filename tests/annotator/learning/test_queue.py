@@ -1,8 +1,11 @@
+from datetime import timedelta
+
 import pytest
+from django.db.models import F
 
 from annotator.corpus.documents import not_accepted
-from annotator.learning.models import ModelVersion, Preannotation
-from annotator.learning.queue import soonest_first
+from annotator.learning.models import ModelVersion, Preannotation, Turn
+from annotator.learning.queue import rewind_turns, soonest_first
 from tests.support.project import set_status
 
 
@@ -110,3 +113,13 @@ def test_a_new_version_first_reads_what_is_open_in_the_editor_and_then_the_top_o
         waiting = not_accepted(bench.project)
         order = soonest_first(waiting, bench.project, 100, unread_first=unread_first)
         assert order == [ids[name] for name in names]
+
+
+def test_the_last_document_is_still_the_last_after_the_clock_was_set_back(bench):
+    load(bench, a="rash", b="fog", c="hives")
+    first, second, _ = bench.project.documents.values_list("id", flat=True)
+    bench.get("next/", after=first)
+    Turn.objects.update(seen_at=F("seen_at") + timedelta(hours=1))
+    rewind_turns()
+    bench.get("next/", after=second)
+    assert bench.get("next/")["document"] == second

@@ -4,7 +4,9 @@ import pytest
 from django.utils import timezone
 
 from annotator.jobs.models import Job
+from annotator.learning import triggers
 from annotator.learning.models import ModelVersion, Triggers
+from annotator.learning.trainer import NO_ROOM
 from annotator.learning.triggers import next_run, start_what_is_due
 from tests.support.project import add, set_status
 
@@ -82,6 +84,25 @@ def test_a_due_run_waits_for_the_training_under_way(bench):
     accept(bench, "b")
     fall_due()
     assert [tick(), tick()] == [1, 1]
+
+
+def test_a_run_that_was_planned_while_the_clock_was_ahead_is_brought_back(bench):
+    choose(bench, cron="0 2 * * *")
+    Triggers.objects.update(next_run_at=timezone.now() + timedelta(days=365))
+    tick()
+    assert Triggers.objects.get().next_run_at <= timezone.now() + timedelta(days=1)
+
+
+def test_an_automatic_training_that_lacked_room_is_tried_again_when_there_is_some(
+    bench, monkeypatch
+):
+    accept(bench, *"abcdefghij")
+    started = []
+    for needed in (0, float("inf"), 0, 0, 0):
+        monkeypatch.setattr(triggers, "_ROOM_FOR_A_MODEL", needed)
+        started.append(tick())
+        Job.objects.filter(kind="train").update(error=NO_ROOM)
+    assert started == [1, 0, 1, 1, 0]
 
 
 def test_a_schedule_keeps_its_local_time_when_the_clocks_change():

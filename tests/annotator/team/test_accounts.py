@@ -2,6 +2,7 @@ import time
 from datetime import timedelta
 
 import pytest
+from django.db.models import F
 from django.test import Client
 from django.utils import timezone
 from rest_framework.test import APIClient
@@ -101,6 +102,23 @@ def test_guessing_is_throttled_by_name_for_a_while(ann):
     assert log_in(" ann ", REMOTE_ADDR="192.0.2.1")[1] == 429
     LoginAttempt.objects.update(at=timezone.now() - timedelta(minutes=throttling.MINUTES))
     assert is_in(log_in("ann")[0])
+
+
+def test_a_clock_that_is_set_back_does_not_lengthen_the_throttle(ann):
+    for _ in range(throttling.PER_NAME):
+        log_in("ann", "wrong")
+    LoginAttempt.objects.update(at=timezone.now() + timedelta(hours=1))
+    assert log_in("ann")[1] == 429
+    LoginAttempt.objects.update(at=F("at") - timedelta(minutes=throttling.MINUTES))
+    assert is_in(log_in("ann")[0])
+
+
+def test_a_clock_that_is_set_back_does_not_keep_an_idle_login_alive(ann, settings, monkeypatch):
+    settings.SUTURE_IDLE_MINUTES = 30
+    start = time.time()
+    for minutes, expected in ((-60, True), (-25, False)):
+        monkeypatch.setattr(idling.time, "time", lambda now=start + 60 * minutes: now)
+        assert is_in(ann.api) == expected
 
 
 def test_guessing_is_throttled_by_address(ann, monkeypatch):

@@ -1,12 +1,14 @@
 """`suture preannotate`."""
 
+import sys
 from argparse import ArgumentParser
 from typing import Any
 
-from annotator.commands import SutureCommand
+from annotator.commands import SutureCommand, harmless
 from annotator.corpus.documents import not_accepted
 from annotator.corpus.projects import find_project
 from annotator.jobs.foreground import run_here
+from annotator.learning.unread import try_again, unread_documents
 from annotator.wording import count
 
 
@@ -18,6 +20,13 @@ class Command(SutureCommand):
 
     def handle(self, *_: Any, **options: Any) -> None:
         project = find_project(options["project"])
+        try_again(project)
         run_here(project=project, kind="preannotate", parameters={})
-        documents = count(not_accepted(project).count(), "document")
+        unread = list(unread_documents(project).values_list("document__name", "failure"))
+        documents = count(not_accepted(project).count() - len(unread), "document")
         self.stdout.write(f"The current model has made its suggestions for {documents}.")
+        if unread:
+            self.stderr.write(f"It could not read {count(len(unread), 'document')}:")
+            for name, cause in unread:
+                self.stderr.write(harmless(f"  {name}: {cause}"))
+            sys.exit(1)

@@ -35,6 +35,13 @@ export function SuggestionsNotice({ projectId, document, onShow }: Props) {
           Suggestions are waiting: no worker is running. You can go on annotating.
         </Notice>
       );
+    case "failed":
+      return (
+        <Notice tone="warning">
+          The model could not read this document, so it suggests nothing here. You can annotate it
+          as usual. <Link href={`/projects/${projectId}`}>The project’s page says why.</Link>
+        </Notice>
+      );
     case "stopped":
       return (
         <Notice tone="warning">
