@@ -6,6 +6,7 @@ from typing import Any
 from celery import shared_task, signals
 
 from annotator.jobs import presence, sweeper
+from annotator.jobs.device_check import DeviceCheck
 from annotator.jobs.models import Job, State
 from annotator.jobs.pulse import Pulse
 from annotator.jobs.runner import WAITS, run_job
@@ -38,7 +39,8 @@ def on_ready(sender: Any, **_: Any) -> None:
     # cut off is run again, so SIGTERM may as well end the worker at once.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     queues = list(sender.app.amqp.queues.consume_from)
-    Pulse(lambda: presence.announce(queues), at_once=True)
+    device = DeviceCheck(queues)
+    Pulse(lambda: presence.announce(queues, device.notice), at_once=True)
     sweep()
 
 

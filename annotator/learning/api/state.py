@@ -12,7 +12,7 @@ from annotator.audit.models import Action
 from annotator.corpus.models import Split
 from annotator.jobs.api import JobSerializer
 from annotator.jobs.kinds import KINDS
-from annotator.jobs.presence import has_worker
+from annotator.jobs.presence import has_worker, workers_of
 from annotator.learning.model_settings import choose_model, model_settings
 from annotator.learning.models import ModelVersion
 from annotator.learning.services import ask_for_suggestions, start_training
@@ -101,6 +101,9 @@ class LearningSerializer(Shape):
     )
     waiting_documents = serializers.IntegerField(help_text="Not yet read by the current version.")
     has_worker = serializers.BooleanField(help_text="One that makes suggestions is running.")
+    device_notice = serializers.CharField(
+        help_text="Why a training worker can't use its GPU. Empty if there is no such fault."
+    )
 
 
 class LearningView(ProjectView):
@@ -112,6 +115,7 @@ class LearningView(ProjectView):
         kinds |= {kind: kind for kind in ("import_model", "second_look")}
         jobs = {name: latest_job(self.project, kind) for name, kind in kinds.items()}
         current = current_version(self.project)
+        notices = {worker.device_notice for worker in workers_of(KINDS["train"].queue)}
         state = {
             **jobs,
             "settings": model_settings(self.project),
@@ -120,6 +124,7 @@ class LearningView(ProjectView):
             "latest": self.project.model_versions.order_by("number").last(),
             "waiting_documents": waiting_documents(current).count() if current else 0,
             "has_worker": has_worker(KINDS["preannotate"].queue),
+            "device_notice": " ".join(sorted(notices - {""})),
         }
         return Response(LearningSerializer(state).data)
 

@@ -1982,6 +1982,8 @@ export interface components {
             waiting_documents: number;
             /** @description One that makes suggestions is running. */
             has_worker: boolean;
+            /** @description Why a training worker can't use its GPU. Empty if there is no such fault. */
+            device_notice: string;
         };
         Link: {
             type: string;

@@ -42,6 +42,9 @@ export function ModelCard({ project, brief }: { project: Schema["Project"]; brie
         )}
       </div>
       <Failure error={train.error} />
+      {learning?.device_notice && isManager && (
+        <Notice tone="warning">{learning.device_notice}</Notice>
+      )}
       {failed && <Notice tone="error">{failed}</Notice>}
       {isActive(training) ? (
         <JobProgress projectId={project.id} job={training} title="Training" />
