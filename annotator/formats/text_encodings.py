@@ -10,6 +10,8 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+import regex
+
 from annotator.errors import UserError
 from annotator.formats import limits
 from annotator.formats.records import NAMES, EncodingQuestion, FormatError
@@ -34,6 +36,16 @@ _FEWEST_WORDS, _MOST_WORDS, _WORD_CHARACTERS = 6, 16, 24  # of each, shown
 _SHIFT = b"\x1b$"  # by which ISO-2022-JP, all of whose bytes are ASCII, begins Japanese
 _HIGH_BYTES = bytes(range(128, 256))
 DECODING_ERRORS = (UnicodeError, RuntimeError)  # the second from some escapes of ISO-2022-JP
+# chardet goes by the English around them, and so takes a few such signs for Windows-1252's.
+_ODD_IN_THE_WEST = regex.compile(
+    r"""[\p{Ll}\d][À-ÖØ-ÞŠŽ]  # patientÕs, from a Mac
+    | \d[à-öø-ÿšž]  # 38øC, from DOS
+    | (?<!\p{L})(?![àèéåÀÈÉÅ])[À-ÖØ-öø-ÿŠŽšž](?!\p{L})  # Ð for a dash
+    | \p{L}[¡-¬¯±-³¶¸¹¼-¿ˆ˜†‡‰]\p{L}  # g³owy, from Polish
+    | [À-ÖØ-öø-ÿ]{3}  # áîëü, from Russian
+    | [ðýþÐÝÞ]  # aðrý, from Turkish""",
+    regex.VERBOSE,
+)
 _CONTROL = re.compile("[\x00\x80-\x9f]")
 
 
@@ -173,6 +185,8 @@ def _is_sure(scores: Mapping[str, float], words: Sequence[bytes], pages: Sequenc
         return own, max((score for x, score in scores.items() if x not in alike), default=0)
 
     own, rival = split(scores)
+    if rival and best == "cp1252" and _ODD_IN_THE_WEST.search(reading_of(accented, best) or ""):
+        return False
     if own < _LEAST_SCORE or own < _LEAST_LEAD * rival:
         return False
     # The English around a Russian name outweighs it, so the words are also judged alone.

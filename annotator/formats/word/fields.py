@@ -53,7 +53,9 @@ class Field:
             transcript.add(fraction(first, second) if kind in "fF" else root(second, first))
         elif name in ("PAGE", "NUMPAGES", "SECTIONPAGES", "PAGEREF"):
             transcript.lose(Loss.PAGE_NUMBER)
-        elif name.startswith(_NEVER_BLANK) or not (self.has_result or name in ("IF", "SEQ") or "PICTURE" in name):
+        elif name.startswith(_NEVER_BLANK) or not (
+            self.has_result or name in ("IF", "SEQ") or "PICTURE" in name
+        ):
             transcript.mark(Loss.FIELD, instruction)
 
     def _write_button(self, transcript: Transcript, button: re.Match[str]) -> None:

@@ -49,6 +49,21 @@ def test_too_few_accents_are_a_question_that_an_encoding_answers(text, encoding)
     assert documents(files, encoding=encoding)[0].text == text
 
 
+@pytest.mark.parametrize(
+    ("line", "encoding"),
+    [
+        ("The patient’s mother says “no fever” – we shall see.", "mac-roman"),
+        ("It was 38°C at night, and 37°C at noon.", "cp850"),
+        ("She wrote: ból głowy.", "cp1250"),
+        ("She says it is ağrı.", "cp1254"),
+    ],
+)
+def test_english_with_a_few_foreign_signs_is_never_garbled(line, encoding):
+    text = ENGLISH * 30 + line
+    [found] = findings({"a.txt": text.encode(encoding)})
+    assert isinstance(found, EncodingQuestion) or found.text == text
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_named_encoding_leaves_unicode_alone(encoding):
     [document] = documents({"a.txt": POLISH.encode(encoding)}, encoding="cp1251")
