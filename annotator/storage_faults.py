@@ -39,6 +39,11 @@ def home_fault() -> str | None:
     return None
 
 
+def read_only_fault() -> str | None:
+    """Unlike a full disk, this is not worth waiting out."""
+    return _READ_ONLY if home_fault() == _READ_ONLY else None
+
+
 def why_unwritable() -> str | None:
     """Why the database would take no edit now, as far as that shows without making one."""
     if connection.vendor == "sqlite":

@@ -183,6 +183,7 @@ class Loader:
         name, status, text_hash = document.name, self._status(document), _hash(document.text)
         ann_hash = hash(document.annotations.ann if document.annotations else "")
         self.report.annotated += document.annotations is not None and document.status is None
+        self.report.unfinished += self.accepted and document.status not in (None, Status.ACCEPTED)
         known = self._known.get(name)
         if known and known.text_hash != text_hash:
             advice = self._advice_on_taken_name(document, known)

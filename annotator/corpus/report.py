@@ -32,6 +32,7 @@ class Report:
         self.annotated = 0
         self.mentions = 0
         self.true_negatives = 0
+        self.unfinished = 0  # by their files' word, although the load was told to accept
         self.labels: dict[str, None] = {}
 
     def start_over(self, *, keep_remarks: bool) -> None:
@@ -80,6 +81,7 @@ class Report:
             "annotated": self.annotated,
             "mentions": self.mentions,
             "true_negatives": self.true_negatives,
+            "unfinished": self.unfinished,
             "labels": list(self.labels),
             "questions": self._questions,
             "tables": [

@@ -92,10 +92,8 @@ def standing_disputes(project: Project) -> list[dict[str, Any]]:
         annotated, proposed = (as_mentions(x, renamed) for x in (row.annotated, row.proposed))
         if not now.issuperset(annotated) or not now.isdisjoint(proposed):
             continue
-        if (
-            _touching(own_mentions[document.pk], proposed) > row.neighbours
-        ):  # mended in a way of their own
-            continue
+        if _touching(own_mentions[document.pk], proposed) > row.neighbours:
+            continue  # mended in a way of their own
         every = [fragment for mention in (*annotated, *proposed) for fragment in mention.fragments]
         first = (annotated or proposed)[0].fragments
         shown.append(

@@ -9,7 +9,7 @@ import pytest
 
 from benchmarks.servers import find_program
 
-_MOUNT = 'mount -t tmpfs -o size=8m none "$0" && echo mounted && read line'
+_MOUNT = 'mount -t tmpfs -o size="$1" none "$0" && echo mounted && read line'
 
 
 class Disk:
@@ -31,12 +31,12 @@ class Disk:
 
 
 @contextmanager
-def small_disk(suture):
+def small_disk(suture, size="8m"):
     """Put the installation's data folder, and its temporary files, on a disk that only it sees."""
     if not find_program("unshare"):
         pytest.skip("A disk of its own takes Linux's unshare.")
     (folder := suture.folder / "disk").mkdir()
-    command = ["unshare", "--map-root-user", "--mount", "sh", "-c", _MOUNT, folder]
+    command = ["unshare", "--map-root-user", "--mount", "sh", "-c", _MOUNT, folder, size]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
         if not holder.stdout.readline():
             pytest.skip("This system allows no user namespace, in which to mount a small disk.")

@@ -1,6 +1,7 @@
 """On a full or a read-only disk, people learn the cause, and get their data out."""
 
 import sqlite3
+import time
 import uuid
 import zipfile
 from contextlib import closing
@@ -71,6 +72,27 @@ def test_a_server_reads_on_refuses_edits_by_name_and_recovers(suture, disk):
     web.get("1/documents/")
     logged = [(x["action"], x["document"]) for x in web.get("1/audit/")["results"]]
     assert {("viewed", "a"), ("exported", "")} <= set(logged)
+
+
+def test_a_slow_download_takes_no_room(suture):
+    texts = {f"{number}.txt": f"rash {number:04} " * 100_000 for number in range(16)}
+    suture.run("load", "P", files.write(suture.folder / "in", texts))
+    with small_disk(suture, "64m") as disk:
+        web = Web(suture.serve("--no-workers"))
+        disk.fill()
+        download = web.request("GET", "1/export/?format=jsonl&selection=all", stream=True)
+        time.sleep(1)  # so that the server has to hold what it can't send
+        assert download.content.count(b"rash") == 16 * 100_000
+
+
+def test_a_server_starts_on_a_read_only_disk_for_those_who_are_logged_in(suture, disk):
+    web = Web(server := suture.serve("--no-workers"))
+    server.stop()
+    disk.make_read_only()
+    web.address = (server := suture.serve()).address
+    assert "read-only" in server.log
+    assert files.unzipped(web.request("GET", "1/export/").content)["a.ann"] == ANN
+    assert server.stop() == 0
 
 
 def test_an_old_database_on_a_read_only_disk_can_still_be_backed_up(suture, disk):

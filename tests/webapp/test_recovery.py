@@ -1,5 +1,7 @@
 """`suture serve` under a clock that jumps, and on a disk that fills."""
 
+from inspect import signature
+
 from benchmarks.clock import settable_clock
 from tests.support.corpus import POSTS, brat_files
 from tests.support.disk import small_disk
@@ -8,6 +10,16 @@ from tests.support.programs import require
 from tests.support.servers import once
 from tests.support.waiting import eventually
 from tests.support.web import Web
+from webapp.celery import app
+from webapp.scheduler import INTERVALS
+
+
+def test_every_task_that_takes_no_argument_is_scheduled():
+    app.loader.import_default_modules()
+    own = {name: task for name, task in app.tasks.items() if name.startswith("suture.")}
+    assert {name for name, task in own.items() if not signature(task.run).parameters} == {
+        *INTERVALS
+    }
 
 
 def test_the_scheduler_goes_on_when_the_clock_is_set_back(suture):
@@ -35,9 +47,7 @@ def test_workers_that_start_on_a_full_disk_go_to_work_when_there_is_room(suture,
     suture.run("load", "P", write(tmp_path / "in", brat_files(POSTS[:10])), "--accepted")
     with small_disk(suture) as disk:
         web = Web(server := suture.serve("--no-workers"))
-        job = web.post(
-            "1/learning/train/",
-        )
+        job = web.post("1/learning/train/")
         disk.fill()
         logs = [
             suture.start(*x)[1] for x in (["beat"], ["worker", "general"], ["worker", "training"])

@@ -47,7 +47,8 @@ def test_a_removed_mention_takes_its_lines_and_brings_them_back(loaded):
 def test_an_export_of_all_loads_again_without_loss(loaded, kind):
     loaded.edit("ward/a", remove("T3"))
     exported = loaded.export("--all", "--format", kind)
-    assert loaded.load(exported, "--accepted", project="Q").status == 0
+    said = loaded.load(exported, "--accepted", project="Q")
+    assert (said.status, "record says unfinished: " in said.text) == (0, True)
     there, here = (loaded.export("--all", project=name) for name in "QP")
     assert sorted(there.pop(RECORD_FILE).split("\n")) == sorted(here.pop(RECORD_FILE).split("\n"))
     assert there == here

@@ -139,6 +139,13 @@ def test_a_document_that_was_passed_over_can_be_tried_again(bench, load, fail_on
     assert (read(), unread(bench)) == ({"bad"}, {})
 
 
+def test_an_export_of_suggestions_says_that_some_are_missing(bench, load, fail_on, tmp_path):
+    fail_on("poison")
+    finish(load({"bad.txt": "poison"} | SHORT))
+    said = bench.run("export", "P", tmp_path / "out", "--suggestions")
+    assert "could not read 1 document" in said.text
+
+
 def test_a_model_that_fails_on_anything_fails_the_job_and_marks_nothing(bench, load, fail_on):
     job = load(SHORT)
     predicting.Predictor(ModelVersion.objects.get(), lambda: None)  # it loaded well

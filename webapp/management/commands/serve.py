@@ -16,6 +16,7 @@ from annotator.demo.services import prepare_demo
 from annotator.errors import UserError
 from annotator.jobs.kinds import QUEUES
 from annotator.jobs.sweeper import release_after_shutdown
+from annotator.storage_faults import read_only_fault
 from annotator.team.services import first_account_path
 from webapp.broker import declare_queues, is_embedded
 from webapp.supervisor import Child, Supervisor
@@ -52,7 +53,10 @@ class Command(SutureCommand):
         allowed = [os.environ.get("SUTURE_ALLOWED_HOSTS", ""), *_names_of(host)]
         os.environ["SUTURE_ALLOWED_HOSTS"] = ",".join(allowed)
         host = _EVERY_ADDRESS.get(host, host)
-        if not no_workers or is_embedded():
+        if fault := read_only_fault():
+            self.stderr.write(f"{fault} Whoever is logged in can read and download. No job runs.")
+            no_workers, demo = True, False
+        elif not no_workers or is_embedded():
             declare_queues()
         if demo:
             prepare_demo()

@@ -11,6 +11,7 @@ from annotator.errors import UserError
 from annotator.formats.writing import FORMATS
 from annotator.jobs.foreground import progress_bar
 from annotator.learning.suggestions import current_version, waiting_documents
+from annotator.learning.unread import unread_documents
 from annotator.team.services import find_user
 from annotator.wording import count
 
@@ -54,6 +55,11 @@ class Command(SutureCommand):
                 self.stderr.write(
                     f"The current model has yet to read {count(waiting, 'document')}. "
                     "`suture preannotate` makes their suggestions."
+                )
+            if unread := unread_documents(project).count():
+                self.stderr.write(
+                    f"The current model could not read {count(unread, 'document')}, and suggests "
+                    "nothing there. `suture preannotate` tries again, and names the cause."
                 )
         export.note(None)
         total = export.chosen.count()

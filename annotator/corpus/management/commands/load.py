@@ -75,6 +75,10 @@ class Command(SutureCommand):
         self.stdout.write("; ".join([f"Loaded {loaded} into {project.name}", *others]) + ".")
         if negatives := counts["true_negatives"]:
             self.stdout.write(f"Accepted with no mention, as true negatives: {negatives:,}.")
+        if unfinished := counts["unfinished"]:
+            self.stdout.write(
+                f"Not accepted, since a file or Suture's record says unfinished: {unfinished:,}."
+            )
         if counts["annotated"] and counts["mentions"] and not options["accepted"]:
             self.stdout.write(
                 "They are open work. If they are finished, load them with --accepted."
