@@ -34,7 +34,7 @@ def delete_document(*, project: Project, document_id: int, user: User) -> None:
         document = locked(project, document_id)
         record(Action.DELETED, user, document)
         _forget_phrases(document)
-        _forget_name(document)
+        forget_name(document, "Deleted document")
         document.delete()
     _scrub(project)
 
@@ -63,7 +63,7 @@ def delete_project(*, project: Project, name: str, user: User) -> None:
     _scrub(project)
 
 
-def _forget_name(document: Document) -> None:
+def forget_name(document: Document, called: str) -> None:
     """Load reports keep its number. Its file's name, and what they said of it, may identify."""
     its_file = rf"(^|/){re.escape(document.name)}\.[A-Za-z.]+(,|$)"
     its = Q(document=document.name) | Q(document="", source__regex=its_file)
@@ -72,7 +72,7 @@ def _forget_name(document: Document) -> None:
         job.parameters = {x: y for x, y in job.parameters.items() if x not in _NAMING_PARAMETERS}
         job.result = job.result and job.result | {key: [] for key in _NAMING_RESULTS}
         job.save(update_fields=["parameters", "result"])
-    rows.update(source=f"Deleted document {document.pk}", document="", message="")
+    rows.update(source=f"{called} {document.pk}", document="", message="")
 
 
 def _forget_phrases(document: Document) -> None:

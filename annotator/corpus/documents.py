@@ -78,7 +78,7 @@ def filtered(
         documents = documents.filter(Exists(mentions.filter(annotation_set=OuterRef("set_id"))))
     if search:
         documents = documents.filter(containing("name", search) | containing("text", search))
-    if key and is_withheld(project, key):
+    if key and is_withheld(project, key, value or ""):
         documents = documents.none()
     elif key:
         cells = Metadatum.objects.filter(document=OuterRef("pk"), key=key)

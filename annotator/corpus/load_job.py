@@ -81,6 +81,7 @@ def run(run: Run) -> dict[str, Any]:
 def _options(project: Project, given: dict[str, Any]) -> ReadOptions:
     return ReadOptions(
         text_only=given.get("text_only", False),
+        all_read=given.get("all_read", False),
         ids=None if given.get("ids") is None else frozenset(given["ids"]),
         columns=ColumnChoice(given.get("text_column"), given.get("name_column")),
         columns_by_table={

@@ -27,6 +27,8 @@ from annotator.editing.reading import details_by_set, mentions_by_set
 from annotator.errors import UserError
 from annotator.formats.brat.conf_reading import declared_labels
 from annotator.formats.brat.writing import as_text
+from annotator.formats.identifiers import is_identifier
+from annotator.formats.json_files import IF_ALL_READ
 from annotator.formats.records import Configuration, Finding, Incoming, Outgoing, Remark
 from annotator.formats.text_encodings import encoding_name
 from annotator.team.models import User
@@ -105,6 +107,7 @@ class Loader:
                 self._configure(finding)
             elif isinstance(finding, Remark):
                 self.report.add(*finding)
+                self.report.doubtful_negatives |= finding.message.endswith(IF_ALL_READ)
             else:
                 self.report.refuse(finding)
             if len(batch) + len(self.report) >= _BATCH_DOCUMENTS or characters > _BATCH_CHARACTERS:
@@ -118,8 +121,11 @@ class Loader:
         text_hash, garbled = _hash(row.text), _garbled_hash(row)
         if garbled and names.has_text(garbled) and not names.has_text(text_hash):
             text_hash = garbled  # so that it is refused, and does not stand beside that one
-        if column := names.settle(row, text_hash):
+        own_name = row.name
+        if (column := names.settle(row, text_hash)) and is_identifier(column):
             self._screen.note_name(row, column)
+            if not self.preview:
+                row.name = names.rename(row.name, own_name, text_hash)
 
     def _configure(self, conf: Configuration) -> None:
         declared = declared_labels({conf.file_name: conf.text})

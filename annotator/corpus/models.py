@@ -28,6 +28,7 @@ class Project(models.Model):
     conf_files = models.JSONField(default=dict)  # brat's .conf files as loaded, by file name
     # The columns of metadata that are shown although they are headed like a person's identifiers.
     chosen_columns = models.JSONField(default=list)
+    withheld_columns = models.JSONField(default=list)  # by a manager, whatever their headings
     double_percent = models.PositiveSmallIntegerField(db_default=0, default=0)  # annotated twice
     created_at = models.DateTimeField(auto_now_add=True)
 

@@ -32,6 +32,7 @@ class Report:
         self.annotated = 0
         self.mentions = 0
         self.true_negatives = 0
+        self.doubtful_negatives = False
         self.unfinished = 0  # by their files' word, although the load was told to accept
         self.labels: dict[str, None] = {}
 
@@ -81,6 +82,7 @@ class Report:
             "annotated": self.annotated,
             "mentions": self.mentions,
             "true_negatives": self.true_negatives,
+            "doubtful_negatives": self.doubtful_negatives,
             "unfinished": self.unfinished,
             "labels": list(self.labels),
             "questions": self._questions,

@@ -11,6 +11,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 
+from django.db import transaction
+
+from annotator.corpus.deleting import forget_name
 from annotator.corpus.models import Project
 from annotator.formats.identifiers import is_identifier
 from annotator.formats.records import FormatError, Incoming
@@ -21,6 +24,7 @@ class RowNames:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._given: set[str] = set()  # the names that this load has given or found again
+        self._renamed: dict[str, str] = {}
         self._rows: dict[str, int] = {}  # by stored name, a digest of the row that was found in it
         self._unmatched: dict[tuple[str, str], Iterator[str]] = {}  # by folder and text hash
 
@@ -58,6 +62,20 @@ class RowNames:
             row.name = f"{row.name}-{text_hash[:8]}"
         self._given.add(row.name)
         return None
+
+    @transaction.atomic
+    def rename(self, old: str, wanted: str, text_hash: str) -> str:
+        """Give a stored document the name that its row would get now, and return that."""
+        if old not in self._renamed:
+            is_taken = wanted in self._stored or wanted in self._given
+            self._renamed[old] = f"{wanted}-{text_hash[:8]}" if is_taken else wanted
+            self._given.add(self._renamed[old])
+            self._project.lock()
+            for document in self._project.documents.filter(name=old).only("name", "project"):
+                forget_name(document, "Document")
+                document.name = self._renamed[old]
+                document.save(update_fields=["name"])
+        return self._renamed[old]
 
     def _numbered_before(self, row: Incoming, text_hash: str) -> str | None:
         folder = row.numbered.rpartition("/")[0]

@@ -3,11 +3,10 @@
 from collections import defaultdict
 from collections.abc import Collection
 
-from annotator.corpus.metadata import set_chosen
+from annotator.corpus.metadata import is_withheld, set_chosen
 from annotator.corpus.models import Metadatum, Outcome, Project
 from annotator.corpus.report import Report
 from annotator.formats.columns import plain
-from annotator.formats.identifiers import holds_identifiers, is_identifier
 from annotator.formats.records import Incoming
 from annotator.team.models import User
 from annotator.wording import count
@@ -21,6 +20,7 @@ class Screen:
         self._keep = {plain(column): column for column in keep}
         self._met: set[str] = set()  # of `_keep`
         self._to_choose: set[str] = set()
+        self._inherited: dict[str, None] = {}  # chosen since an export's project had
         self._is_new: dict[str, bool] = {}
         self._left_out: dict[str, dict[str, None]] = defaultdict(dict)  # by table
         self._names: dict[tuple[str, str], int] = defaultdict(int)  # by table and column
@@ -30,14 +30,13 @@ class Screen:
         for key, value in list(document.metadata.items()):
             if is_kept := bool(self._keep) and plain(key) in self._keep:
                 self._met.add(plain(key))
-            if key in self._project.chosen_columns:
-                continue
-            if not (is_identifier(key) or holds_identifiers(value)):
+            if not is_withheld(self._project, key, value):
                 continue
             if key in document.chosen_columns and not is_kept:
                 # An export brings its project's choice, but can't undo this project's own.
                 if self._has_none(key):
                     self._to_choose.add(key)
+                    self._inherited[key] = None
                 continue
             self._report.identifier_columns[key] = None
             if is_kept:
@@ -55,20 +54,19 @@ class Screen:
         }
 
     def note_name(self, document: Incoming, column: str) -> None:
-        """The row is a stored document that an earlier load named by this column."""
-        if is_identifier(column):
-            self._names[document.table, column] += 1
+        """The row is a stored document, which loses the name that this column gave it."""
+        self._names[document.table, column] += 1
 
     def _has_none(self, key: str) -> bool:
         if key not in self._is_new:
             stored = Metadatum.objects.filter(document__project=self._project, key=key)
-            self._is_new[key] = not stored.exists()
+            self._is_new[key] = not (key in self._project.withheld_columns or stored.exists())
         return self._is_new[key]
 
     def save_choice(self, user: User | None) -> None:
         """In the transaction that stores the columns."""
-        if keys := set(filter(is_identifier, self._to_choose)):
-            set_chosen(project=self._project, keys=keys, chosen=True, user=user)
+        if self._to_choose:
+            set_chosen(project=self._project, keys=self._to_choose, chosen=True, user=user)
         self._to_choose.clear()
 
     def tell(self) -> None:
@@ -86,10 +84,17 @@ class Screen:
             )
         for (table, column), documents in self._names.items():
             self._report.add(
-                Outcome.FLAGGED,
+                Outcome.REPAIRED,
                 table,
                 f'An earlier load named {count(documents, "document")} by "{column}", which may '
-                "identify a person. To have them numbered, delete them and load the table again.",
+                "identify a person. This load renames those, and keeps all work on them.",
+            )
+        for column in self._inherited:
+            self._report.add(
+                Outcome.FLAGGED,
+                "Suture's records",
+                f'"{column}" may identify a person, and the project that exported it shows it. So '
+                "does this one, also from later loads, until a manager withholds it in Settings.",
             )
         for column in (self._keep[key] for key in sorted(self._keep.keys() - self._met)):
             self._report.add(

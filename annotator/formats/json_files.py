@@ -18,6 +18,7 @@ from annotator.formats.tables import document_of
 
 Record = tuple[str, dict[str, Any]]  # where it stands, and the object
 _DEEPEST = 3  # levels of objects that become columns of their own
+IF_ALL_READ = "If every text was read, say so (on the command line, with --all-read)."
 _ONLY_AN_ADDRESS = (
     "Its text is the address of a file that Label Studio did not export. Put that file's content "
     "in its place."
@@ -116,7 +117,7 @@ def read_json(
         message = (
             f"Records without spans that stay open, and are no true negatives: {unconfirmed:,}."
         )
-        yield Remark("flagged", entry.where, f"{message} {ruling.cause}.")
+        yield Remark("flagged", entry.where, f"{message} {ruling.cause}. {IF_ALL_READ}")
 
 
 def _annotate(

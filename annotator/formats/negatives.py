@@ -4,19 +4,17 @@ doccano writes a file for each member, with every text in it, and `"label": []` 
 found nothing and where they never looked. Only the rest of the export tells the two apart:
 
     admin.jsonl    [ ] [ ] [ ] [ ] [ ] [ ] [ ]    no span at all, so nothing here is finished
-    reader.jsonl   [x] [ ] [x] [ ] [ ] [ ] [ ]    the second is; the last four were not reached
+    reader.jsonl   [x] [ ] [x] [x] [ ] [x] [ ]    they went through it, so the empty ones are
+    browser.jsonl  [x] [ ] [ ] [ ] [ ] [ ] [x]    they may have jumped ahead, so none is
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from itertools import pairwise
 
 from annotator.formats.spans import Foreign, Progress
 
-# Empty records at a file's end were not reached if they are more than this, and more than twice
-# as many as stand together anywhere before.
-_USUAL_RUN = 2
+_LONGEST_RUN = 2  # of empty records in a file that someone has gone through
 
 
 class Verdict(Enum):
@@ -53,12 +51,20 @@ class Ruling:
     cause: str = ""
 
 
-def rule(surveys: Sequence[Survey]) -> list[Ruling]:
-    """One for each of `surveys`, which are of all the JSON files of a load."""
+def rule(surveys: Sequence[Survey], *, all_read: bool = False) -> list[Ruling]:
+    """One for each of `surveys`, which are of all the JSON files of a load.
+
+    With `all_read`, the person who loads them says that every text was read.
+    """
     marked = {key for survey in surveys for key in survey.marked.values()}
     damaged = [survey for survey in surveys if survey.is_damaged]
     rulings = [
-        _alone(one, marked, (x.where for x in damaged if x is not one and x.folder == one.folder))
+        _alone(
+            one,
+            marked,
+            (x.where for x in damaged if x is not one and x.folder == one.folder),
+            all_read=all_read,
+        )
         for one in surveys
     ]
     empty = [
@@ -73,29 +79,31 @@ def rule(surveys: Sequence[Survey]) -> list[Ruling]:
     return rulings
 
 
-def _alone(survey: Survey, marked: set[int], damaged: Iterable[str]) -> Ruling:
+def _alone(survey: Survey, marked: set[int], damaged: Iterable[str], *, all_read: bool) -> Ruling:
     unsaid = [n for n, (_, progress) in survey.empty.items() if progress is Progress.UNSAID]
     own = set(survey.marked.values())
     trusted, cause = {Progress.FINISHED, Progress.SUBMITTED}, ""
-    reached = max(survey.marked, default=0)
-    if not survey.marked:
+    if unsaid and (other := next(iter(damaged), None)):
+        cause = f"Their spans may be in the part of {other} that can't be read"
+    elif all_read:
+        trusted.add(Progress.UNSAID)
+    elif not survey.marked:
         trusted, cause = {Progress.FINISHED}, "The file has no span at all"
     elif any(survey.empty[n][0] in marked and survey.empty[n][0] not in own for n in unsaid):
         cause = "The file lacks spans that another has, so its annotator did not do every text"
-    elif unsaid and (other := next(iter(damaged), None)):
-        cause = f"Their spans may be in the part of {other} that can't be read"
+    elif _may_have_stopped_or_jumped(survey.marked, unsaid):
+        cause = "Several stand together, as where an annotator has stopped or jumped ahead"
     else:
         trusted.add(Progress.UNSAID)
     verdicts = {
         number: Verdict.FINISHED if progress in trusted else Verdict.OPEN
         for number, (_, progress) in survey.empty.items()
     }
-    last = [number for number in unsaid if number > reached]
-    if not cause and len(last) > max(_USUAL_RUN, 2 * _longest_gap(survey.marked)):
-        verdicts |= dict.fromkeys(last, Verdict.OPEN)
-        cause = f"The spans stop at record {reached:,}, as where an annotator has stopped"
     return Ruling(verdicts, cause)
 
 
-def _longest_gap(numbers: Iterable[int]) -> int:
-    return max((after - before - 1 for before, after in pairwise([0, *numbers])), default=0)
+def _may_have_stopped_or_jumped(marked: Collection[int], empty: Sequence[int]) -> bool:
+    runs = zip(empty, empty[_LONGEST_RUN:], strict=False)
+    last_marked = max(marked)
+    has_tail = sum(number > last_marked for number in empty) > 1
+    return has_tail or any(last - first == _LONGEST_RUN for first, last in runs)

@@ -36,6 +36,7 @@ _ADVICE = {
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
     text_only: bool = False
+    all_read: bool = False  # so a record with an empty list of spans is finished
     ids: frozenset[str] | None = None
     labels: frozenset[str] | None = None
     columns: ColumnChoice = field(default_factory=ColumnChoice)
@@ -108,7 +109,7 @@ class Reader:
     def _rulings(self) -> dict[object, Ruling]:
         """On the records without spans in each JSON file, for which all must be read first."""
         files = [entry for entry in self._others if split_extension(entry.path)[1] in _JSON]
-        rulings = rule([survey_of(entry) for entry in files])
+        rulings = rule([survey_of(entry) for entry in files], all_read=self._options.all_read)
         return {entry.location: ruling for entry, ruling in zip(files, rulings, strict=True)}
 
     def _take_table(self, entry: Entry) -> None:

@@ -43,9 +43,13 @@ _ODD_IN_THE_WEST = regex.compile(
     | (?<!\p{L})(?![àèéåÀÈÉÅ])[À-ÖØ-öø-ÿŠŽšž](?!\p{L})  # Ð for a dash
     | \p{L}[¡-¬¯±-³¶¸¹¼-¿ˆ˜†‡‰]\p{L}  # g³owy, from Polish
     | [À-ÖØ-öø-ÿ]{3}  # áîëü, from Russian
+    | [áéíóú][àèìòù]  # Nováèek, from Czech
     | [ðýþÐÝÞ]  # aðrý, from Turkish""",
     regex.VERBOSE,
 )
+_ACCENTED = regex.compile(r"[\p{L}--\p{ASCII}]", regex.V1)
+_COMMON_IN_THE_WEST = set("àáâçèéêëíïñóôöúüäßµºªÄÉÖÜ")
+_ENOUGH_WORDS = 4  # with accented letters, to go by whatever those are
 _CONTROL = re.compile("[\x00\x80-\x9f]")
 
 
@@ -130,6 +134,11 @@ def choose_encoding(
         return choice.given or "utf-8"
     if not (choice.given or pasted) and _is_sure(scores, words, pages):
         return best
+    if best == "cp1252" and _is_odd_in_the_west(
+        words
+    ):  # so it is not asked about with Western files
+        scores = _scores(b" ".join([b"", *words, b""]), pages) or scores
+        best = next((name for name in scores if name != best), best)
     return _answer(EncodingQuestion(where, best, scores, telling_words(pasted + words)), choice)
 
 
@@ -185,7 +194,7 @@ def _is_sure(scores: Mapping[str, float], words: Sequence[bytes], pages: Sequenc
         return own, max((score for x, score in scores.items() if x not in alike), default=0)
 
     own, rival = split(scores)
-    if rival and best == "cp1252" and _ODD_IN_THE_WEST.search(reading_of(accented, best) or ""):
+    if rival and best == "cp1252" and _is_odd_in_the_west(words):
         return False
     if own < _LEAST_SCORE or own < _LEAST_LEAD * rival:
         return False
@@ -193,6 +202,14 @@ def _is_sure(scores: Mapping[str, float], words: Sequence[bytes], pages: Sequenc
     alone = b" ".join([b"", *(word for word in words if len(word) > 1), b""])
     own, rival = split(_scores(alone, pages)) if alone.strip() else (0, 0)
     return rival <= _LEAD_OF_WORDS * own
+
+
+def _is_odd_in_the_west(words: Sequence[bytes]) -> bool:
+    """Whether Windows-1252 reads an unlikely word, or a rare letter in one of only a few."""
+    read = [reading_of(word, "cp1252") or "" for word in words]
+    letters = [found for word in read if (found := _ACCENTED.findall(word))]
+    is_rare = len(letters) < _ENOUGH_WORDS and not all(map(_COMMON_IN_THE_WEST.issuperset, letters))
+    return is_rare or any(map(_ODD_IN_THE_WEST.search, read))
 
 
 def _is_utf8(word: bytes) -> bool:

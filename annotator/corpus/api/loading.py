@@ -56,6 +56,9 @@ class EncodingField(serializers.CharField):
 class LoadSerializer(Shape):
     preview = serializers.BooleanField(required=False, help_text="Report, and store nothing.")
     accepted = serializers.BooleanField(required=False, help_text="Annotations are finished work.")
+    all_read = serializers.BooleanField(
+        required=False, help_text="Every text was read, so JSON records without spans are finished."
+    )
     columns = ColumnChoiceSerializer(many=True, required=False)
     keep_columns = serializers.ListField(
         child=serializers.CharField(trim_whitespace=False),
@@ -105,6 +108,7 @@ class LoadSummarySerializer(Shape):
     skipped = serializers.IntegerField()
     refused = serializers.IntegerField()
     annotated = serializers.IntegerField(help_text="Documents that `accepted` applies to.")
+    doubtful_negatives = serializers.BooleanField(help_text="`all_read` may finish some records.")
     mentions = serializers.IntegerField()
     labels = serializers.ListField(child=serializers.CharField(), help_text="The new ones.")
     questions = QuestionSerializer(many=True)

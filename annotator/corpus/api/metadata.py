@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.api import ProjectView, Shape, validated
-from annotator.corpus.metadata import identifier_columns, metadata_choices, set_chosen
+from annotator.corpus.metadata import columns_of, metadata_choices, set_chosen
 from annotator.formats import limits
 from annotator.team.models import Role
 
@@ -41,12 +41,12 @@ class IdentifierColumnsView(ProjectView):
 
     @extend_schema(responses=IdentifierColumnSerializer(many=True))
     def get(self, request: Request, **_: Any) -> Response:
-        """The columns of metadata that are headed like a person's identifiers."""
-        return Response(identifier_columns(self.project))
+        """The columns of metadata. Those that may identify a person are not chosen at first."""
+        return Response(columns_of(self.project))
 
     @extend_schema(request=ChosenColumnSerializer, responses=IdentifierColumnSerializer(many=True))
     def post(self, request: Request, **_: Any) -> Response:
-        """Show such a column to the members and put it in exports, or withhold it."""
+        """Show a column to the members and put it in exports, or withhold it."""
         given = validated(ChosenColumnSerializer, request.data)
         key, chosen = given["key"], given["chosen"]
         set_chosen(project=self.project, keys=[key], chosen=chosen, user=self.user)

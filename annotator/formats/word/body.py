@@ -173,7 +173,7 @@ class BodyReader:
         elif element.tag == "tc":
             self._children(element, place)
             span = min(max(number(element, "tcPr", "gridSpan"), 1), _WIDEST_TABLE)
-            out.end_with("\t" * span, in_place_of="\n", since=start)
+            out.end_cell(start, span)
         else:
             out.add("\t" * min(number(element, "trPr", "gridBefore"), _WIDEST_TABLE))
             self._children(element, place)

@@ -13,6 +13,8 @@ APART = "\0"
 _BETWEEN_WORDS = re.compile(r"(?<=[\w)])\0+(?=[\w(√∛∜])")
 _PRIVATE = re.compile(f"[{chr(PRIVATE_CODES[0])}-{chr(PRIVATE_CODES[-1])}]")
 _BULLET = "\uf0b7"  # Symbol's, which lists keep when their font is changed
+_PIECES_A_ROW, _DEEPEST_INDENT = 2000, 63
+_LEAST_RAISE = 3  # half points
 _UNDERLINED = {">": "≥", "<": "≤", "+": "±"}  # as typists write them
 _PAGE_NUMBER = re.compile(
     r"[-–\s]*+(page)?\s*+([\divx]*+)\s*+((of|/)\s*+\d*+)?[-–\s]*+", re.IGNORECASE
@@ -91,11 +93,12 @@ class Transcript:
         if form.left_out:
             self._lose_text(form.left_out, shown, 0)
             return
-        if not self.at_line_start():
-            if form.underlined and not self._previous.underlined:
-                shown = _UNDERLINED.get(shown, shown)
-            if form.raised >= 4 > self._previous.raised and re.fullmatch(r"[-−–]?\d+", shown):
-                shown = in_position(shown, "superscript")
+        word = shown.strip()
+        if form.underlined and not self._previous.underlined and word in _UNDERLINED:
+            shown = shown.replace(word, _UNDERLINED[word])
+        is_raised = form.raised >= _LEAST_RAISE > self._previous.raised
+        if is_raised and not self.at_line_start() and re.fullmatch(r"[-−–]?\d+", word):
+            shown = shown.replace(word, in_position(word, "superscript"))
         if form.struck:
             self._lose_text(Loss.STRUCK, shown, 1)
         self._previous = form
@@ -125,6 +128,16 @@ class Transcript:
         if len(self.pieces) > since and (last := self.pieces.pop().removesuffix(in_place_of)):
             self.pieces.append(last)
         self.add(ending)
+
+    def end_cell(self, since: int, columns: int) -> None:
+        """End a table's cell. Its further lines are indented, so the next cell keeps its column."""
+        while len(self.pieces) > since and self.pieces[-1] == "\n":
+            self.pieces.pop()
+        self.end_with("\t" * columns, in_place_of="\n", since=since)
+        if any("\n" in piece for piece in self.pieces[since:]):
+            line = "".join(self.pieces[max(since - _PIECES_A_ROW, 0) : since]).rpartition("\n")[2]
+            indent = "\n" + "\t" * min(line.count("\t"), _DEEPEST_INDENT)
+            self.pieces[since:] = [piece.replace("\n", indent) for piece in self.pieces[since:]]
 
     def take(self, since: int) -> str:
         """Remove and return what was added since there were that many pieces."""

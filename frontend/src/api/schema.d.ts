@@ -553,10 +553,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The columns of metadata that are headed like a person's identifiers. */
+        /** @description The columns of metadata. Those that may identify a person are not chosen at first. */
         get: operations["identifier_columns_list"];
         put?: never;
-        /** @description Show such a column to the members and put it in exports, or withhold it. */
+        /** @description Show a column to the members and put it in exports, or withhold it. */
         post: operations["identifier_columns_create"];
         delete?: never;
         options?: never;
@@ -2010,6 +2010,8 @@ export interface components {
             preview?: boolean;
             /** @description Annotations are finished work. */
             accepted?: boolean;
+            /** @description Every text was read, so JSON records without spans are finished. */
+            all_read?: boolean;
             columns?: components["schemas"]["ColumnChoiceRequest"][];
             /** @description Columns to store and show, although they may identify a person. */
             keep_columns?: string[];
@@ -2029,6 +2031,8 @@ export interface components {
             refused: number;
             /** @description Documents that `accepted` applies to. */
             annotated: number;
+            /** @description `all_read` may finish some records. */
+            doubtful_negatives: boolean;
             mentions: number;
             /** @description The new ones. */
             labels: string[];

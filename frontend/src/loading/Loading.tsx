@@ -70,6 +70,17 @@ export function Loading({ upload, first, onClose }: Props) {
           The annotations are finished: accept them, so that they train the model
         </label>
       )}
+      {options.preview && summary && (summary.doubtful_negatives || options.all_read) && (
+        <label className="check small">
+          <input
+            type="checkbox"
+            checked={Boolean(options.all_read)}
+            disabled={start.isPending}
+            onChange={() => start.mutate({ all_read: !options.all_read })}
+          />
+          Every text was read, so one without spans has no mention
+        </label>
+      )}
       {!active && (
         <div className="wrap">
           {options.preview && summary && summary.loaded + summary.duplicate > 0 && (

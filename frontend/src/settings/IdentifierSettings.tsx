@@ -1,4 +1,4 @@
-/** The columns of metadata that may identify a person, and which of them people get. */
+/** The columns of metadata, and which of them people get. */
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { answer, client, inProject, type Schema } from "../api/client";
 import { useRefresh } from "../api/queries";
@@ -21,11 +21,11 @@ export function IdentifierSettings({ project }: { project: Schema["Project"] }) 
   if (!columns.length) return <Failure error={error} />;
   const sent = choose.isPending ? choose.variables : undefined;
   return (
-    <section className="card stack" aria-label="Columns that may identify a person">
-      <h2>Columns that may identify a person</h2>
+    <section className="card stack" aria-label="Columns of metadata">
+      <h2>Columns of metadata</h2>
       <p className="quiet small">
         A ticked column is shown to every annotator, filters the list, and goes into exports. The
-        others are withheld.
+        others are withheld, as is at first any that may identify a person.
       </p>
       {columns.map(({ key, chosen, documents }) => (
         <label key={key} className="check breakable">

@@ -3,9 +3,10 @@ import json
 import pytest
 
 from annotator.audit.models import Entry
-from annotator.corpus.models import Document, Metadatum, Project
+from annotator.corpus.models import Document, Metadatum, Project, ReportRow
 from tests.annotator.corpus.test_uploads import report_of, send
 from tests.annotator.formats.test_tables import table, workbook
+from tests.support.project import set_status
 
 ROWS = [
     ["mrn", "patient_name", "ward", "note"],
@@ -97,19 +98,42 @@ def test_a_manager_chooses_a_stored_column_and_withholds_it_again(unchosen):
     assert choose(unchosen, "mrn").json() == [
         {"key": "mrn", "documents": 2, "chosen": True},
         {"key": "patient_name", "documents": 2, "chosen": False},
+        {"key": "ward", "documents": 2, "chosen": True},
     ]
     assert unchosen.get("documents/", key="mrn", value="4400123")["count"] == 1
     choose(unchosen, "mrn", chosen=False)
     assert unchosen.document("notes/1")["metadata"] == {"ward": "East"}
     assert Entry.objects.filter(detail="Withheld the column “mrn”").count() == 1
-    assert choose(unchosen, "ward", chosen=False).status_code == 400
+
+
+def test_a_manager_can_withhold_any_column_also_from_later_loads(unchosen):
+    choose(unchosen, "ward", chosen=False)
+    assert "East" not in str(unchosen.export("--all"))
+    assert 'left out: "ward"' in unchosen.load({"more.csv": "ward,text\nEast,A rash\n"}).text
+
+
+def test_a_stored_cell_with_identifiers_inside_is_withheld_until_it_is_chosen(bench):
+    bench.load({"a.txt": "rash"})
+    Document.objects.get().metadata.create(key="seen_by", value='[{"surname":"Example"}]')
+    assert "Example" not in str([bench.export("--all"), bench.get("metadata/")])
+    assert [x["chosen"] for x in bench.get("identifier-columns/")] == [False]
+    choose(bench, "seen_by")
+    assert "Example" in str(bench.export("--all"))
+
+
+def test_loading_a_table_again_takes_record_numbers_out_of_the_names(bench):
+    bench.load(TABLE, "--name-column", "mrn")
+    bench.edit("4400123", set_status("accepted"))
+    bench.load(TABLE)
+    assert bench.document("notes/1")["status"] == "accepted"
+    assert "4400123" not in str([bench.export("--all"), list(ReportRow.objects.values())])
 
 
 @pytest.mark.parametrize("format_", ["brat", "jsonl"])
 def test_a_choice_survives_export_and_load(unchosen, format_):
     choose(unchosen, "mrn")
     exported = unchosen.export("--all", "--format", format_)
-    unchosen.load(exported, project="Q")
+    assert '"mrn" may identify a person' in unchosen.load(exported, project="Q").text
     assert unchosen.export("--all", "--format", format_, project="Q") == exported
     assert stored("Q") == {"mrn", "ward"}
 

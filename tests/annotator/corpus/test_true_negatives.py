@@ -33,13 +33,13 @@ def outcomes(bench):
     [
         (["..."], "ooo"),
         (["x.x."], "x-x-"),
-        (["x.x....."], "x-xooooo"),
-        (["x..x...."], "x--x----"),
+        (["x.x....."], "xoxooooo"),
+        (["x....x"], "xoooox"),
         (["...", "x.x"], "x-x"),
         (["x.x", "..."], "x-x"),
         (["x..", "..x"], "xox"),
     ],
-    ids=["idle", "done", "stopped", "sparse", "idle first", "idle last", "work shared out"],
+    ids=["idle", "done", "stopped", "jumped", "idle first", "idle last", "work shared out"],
 )
 def test_doccanos_empty_records(bench, members, expected):
     said = bench.load(
@@ -48,6 +48,11 @@ def test_doccanos_empty_records(bench, members, expected):
     assert (said.status, outcomes(bench)) == (0, expected)
     assert f"Loaded {len(expected)} documents" in said.text
     assert ("stay open" in said.text) == ("o" in expected)
+
+
+def test_all_read_finishes_every_empty_record(bench):
+    bench.load({"a.jsonl": doccano("x....x..")}, "--accepted", "--all-read")
+    assert outcomes(bench) == "x----x--"
 
 
 def test_an_idle_members_file_leaves_room_for_a_later_one(bench):

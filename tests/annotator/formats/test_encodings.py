@@ -54,6 +54,9 @@ def test_too_few_accents_are_a_question_that_an_encoding_answers(text, encoding)
     [
         ("The patient’s mother says “no fever” – we shall see.", "mac-roman"),
         ("It was 38°C at night, and 37°C at noon.", "cp850"),
+        ("She says “it’s 50 μg” – or so.", "cp1253"),
+        ("She takes 50 µg daily.", "cp850"),
+        ("Dr Dvořák says “it’s fine” – or so.", "cp1250"),
         ("She wrote: ból głowy.", "cp1250"),
         ("She says it is ağrı.", "cp1254"),
     ],

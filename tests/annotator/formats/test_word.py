@@ -61,6 +61,8 @@ def row(*cells, properties=""):
         (field(' SYMBOL 109 \\f "Symbol" \\s 12 '), "μ"),
         (run("10") + run("−3", tag("vertAlign", val="superscript")), "10⁻³"),
         (run("10") + run("9", tag("position", val="8")), "10⁹"),
+        (run("10") + run("9 ", tag("position", val="3")) + run("/L"), "10⁹ /L"),
+        (run("&gt; ", tag("u", val="single")) + run("65"), "≥ 65"),
         (run("age ") + run("&gt;", tag("u", val="single")) + run("65"), "age ≥65"),
     ],
 )
@@ -224,6 +226,13 @@ def test_a_tick_stays_in_its_column():
     rows = row("", "Yes", "No") + row(wide, "X") + tag("tr", tag("tc", paragraph("itch")), boxes)
     rows += row("X", "", properties=tag("trPr", tag("gridBefore", val=1)))
     assert read(tag("tbl", rows)) == ("\tYes\tNo\nrash\t\tX\nitch\t☐\t☒\n\tX\t\n", "")
+
+
+@pytest.mark.parametrize(
+    ("cell", "expected"), [(("", ""), "fever\t\tX\n"), (("a", "b"), "fever\ta\n\tb\tX\n")]
+)
+def test_a_cell_of_several_paragraphs_shifts_no_tick(cell, expected):
+    assert read(tag("tbl", row("fever", "".join(map(paragraph, cell)), "X")))[0] == expected
 
 
 def level(depth, kind, text, *more):

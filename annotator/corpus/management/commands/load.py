@@ -28,6 +28,7 @@ class Command(SutureCommand):
         add("project", metavar="PROJECT")
         add("paths", metavar="PATH", nargs="+", type=Path)
         add("--accepted", action="store_true", help="annotations are finished work, and may train")
+        add("--all-read", action="store_true", help="so JSON records without spans are finished")
         add("--text-only", action="store_true", help="leave out annotations and .conf files")
         add("--ids", metavar="FILE", type=Path, help="keep the documents that FILE names")
         add("--labels", metavar="L", nargs="+", help="keep only these labels")
@@ -51,6 +52,7 @@ class Command(SutureCommand):
         passed = ("accepted", "text_only", "labels", "split", "text_column", "name_column")
         parameters = {
             **{name: options[name] for name in passed},
+            "all_read": options["all_read"],
             "keep_columns": options["keep_columns"],
             "paths": [str(path.absolute()) for path in paths],
             "ids": sorted(ids) if ids else None,
