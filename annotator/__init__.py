@@ -1,1 +1,1 @@
-"""Suture's domain, one sub-package per feature."""
+"""Suture's domain, in layers. A package imports only from those below it: see pyproject.toml."""

@@ -3,10 +3,10 @@
 import uuid
 from pathlib import Path
 
+from annotator.accounts.models import User
 from annotator.corpus.models import Project
 from annotator.editing.services import apply_edit
-from annotator.learning.queue import next_document
-from annotator.team.models import User
+from annotator.learning.queue.next_document import next_document
 from benchmarks import corpora
 from ml.scoring import distinct
 

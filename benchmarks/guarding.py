@@ -8,7 +8,7 @@ import ml
 from benchmarks.corpora import Splits
 from benchmarks.corrupting import KINDS, Slip, corrupted
 from benchmarks.trained import folder_for
-from ml.disputes import Dispute, cross_examine
+from ml.label_errors import LabelError, cross_examine
 from ml.promotion import judge
 
 _TOP = 50
@@ -28,7 +28,7 @@ def second_look(splits: Splits) -> dict[str, float]:
     return {"second_look_precision": sum(figures.values()) / _TOP, **figures}
 
 
-def _is_about(dispute: Dispute, slip: Slip) -> bool:
+def _is_about(dispute: LabelError, slip: Slip) -> bool:
     if slip.wrong:
         return slip.wrong in dispute.annotated
     return any(slip.right.characters & mention.characters for mention in dispute.proposed)

@@ -61,7 +61,8 @@ def register_model(home: Path, training: Mapping[str, Any]) -> None:
 
 def plain_queue(home: Path) -> None:
     """The only project's documents come in the order of loading, and none is blind."""
-    command = "QueueSettings.objects.create(project_id=1, strategy='load_order', blind_percent=0)"
+    command = "QueueSettings.objects.create(project_id=1, strategy='load_order')"
+    command += "; Project.objects.update(blind_percent=0)"
     suture(home, "shell", "--command", command)
 
 

@@ -27,7 +27,7 @@ _MENTIONS = [
 _EDITS = (".", "Control+z", ",", "/", "2", "Shift+ArrowRight", "-", "Delete", "Space", "Control+z")
 # Every other sentence's mentions become suggestions, each with its last fragment as an alternative.
 _SUGGEST = """
-from annotator.editing.models import Mention
+from annotator.annotations.models import Mention
 from annotator.learning.models import Preannotation, Suggestion
 for x in Mention.objects.all():
     if (int(x.brat_id[1:]) - 1) % 10 < 5:

@@ -29,7 +29,7 @@ _SIMULATED = (
     *(f"ml/parser/{name}.py" for name in ("decoding", "readings", "search")),
 )
 _GUARDED = (
-    *("benchmarks/corrupting.py", "benchmarks/guarding.py", "ml/disputes.py"),
+    *("benchmarks/corrupting.py", "benchmarks/guarding.py", "ml/label_errors.py"),
     *_SIMULATED[3:],
 )
 Result = dict[str, Any]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import psutil
 
-from annotator.demo.reading import demo_documents
+from annotator.demo.documents import demo_documents
 from benchmarks.site import site
 from ml.presets import PRESETS
 

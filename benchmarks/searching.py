@@ -30,7 +30,7 @@ def main() -> None:
     django.setup()
     from django.test import Client
 
-    from annotator.team.models import User
+    from annotator.accounts.models import User
 
     client = Client(headers={"host": "localhost"})
     client.force_login(User.objects.create_user("benchmark"))

@@ -29,14 +29,14 @@ def trained(splits: Splits) -> Any:
         spacy.util.fix_random_seed(0)
         nlp = spacy.blank("en")
         nlp.add_pipe("ner")
-        lessons = [_lesson(nlp, example) for example in splits.train if example.text]
-        optimiser = nlp.initialize(lambda: lessons)
+        instances = [_lesson(nlp, example) for example in splits.train if example.text]
+        optimiser = nlp.initialize(lambda: instances)
         rng, best = random.Random(0), -1.0
         unfinished = folder.with_suffix(".unfinished")
         folder.parent.mkdir(parents=True, exist_ok=True)
         for _ in range(_EPOCHS):
-            rng.shuffle(lessons)
-            for batch in spacy.util.minibatch(lessons, 8):
+            rng.shuffle(instances)
+            for batch in spacy.util.minibatch(instances, 8):
                 nlp.update(batch, sgd=optimiser, drop=0.2)
             f1 = scores(splits.dev, find(nlp, [example.text for example in splits.dev])).all.f1
             if f1 > best:

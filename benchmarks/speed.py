@@ -105,7 +105,7 @@ def training(splits: corpora.Splits) -> Figures:
     encoder.to(device).freeze_bottom()
     loading = timed(choose, FAST, device)()
     steps = plan(examples, preset, epochs=1, seed=0, size=encoder.size).steps
-    passages = [lesson.tokens for batch in steps for lesson in batch]
+    passages = [instance.tokens for batch in steps for instance in batch]
     same_size = sum(map(len, encoder.windows(passages)[0])) // len(steps)
     ways = [bare_encoder.batched(encoder, passages, pieces) for pieces in (same_size, 1024)]
     bare = partial(bare_encoder.seconds, encoder, backward=True)

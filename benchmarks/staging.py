@@ -12,14 +12,14 @@ from django.core.management import call_command
 from django.db import connection, transaction
 from django.test import Client
 
-from annotator.bulk import insert_rows
+from annotator.accounts.models import User
+from annotator.accounts.tokens import create_token
 from annotator.corpus.models import Project
-from annotator.demo.reading import demo_documents
+from annotator.database.inserts import insert_rows
+from annotator.demo.documents import demo_documents
 from annotator.jobs.models import Job
-from annotator.learning.models import Dispute, ModelVersion, Preannotation, Suggestion, Triggers
-from annotator.team.accounts import invite
-from annotator.team.models import User
-from annotator.team.tokens import create_token
+from annotator.learning.models import LabelError, ModelVersion, Preannotation, Suggestion, Triggers
+from annotator.team.invitations import invite
 from annotator.terminology.models import Terminology
 from ml import Example, Mention
 
@@ -66,7 +66,7 @@ def furnish() -> None:
     invite(by=user)
     create_token(user=user, name="Script")
     work = document.annotation_sets.get(is_reference=True)
-    dispute = Dispute.objects.create(
+    dispute = LabelError.objects.create(
         annotation_set=work, strength=9, annotated=[], proposed=[["ADR", [[0, 1]]]]
     )
     ids = {

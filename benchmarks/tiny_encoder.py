@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from annotator.demo.reading import demo_documents
+from annotator.demo.documents import demo_documents
 
 WINDOW = 48
 

@@ -12,7 +12,7 @@ from ml.systems import SYSTEMS
 
 # A change to these alters no weight. The figures are always worked out anew.
 _AFTER_TRAINING = {"calibration.py", "decoding.py", "readings.py", "search.py"}
-_AFTER_TRAINING |= {"disputes.py", "memory.py", "promotion.py", "selection.py"}
+_AFTER_TRAINING |= {"label_errors.py", "memory.py", "promotion.py", "selection.py"}
 
 
 def folder_for(name: str, examples: Sequence[ml.Example], settings: ml.Settings) -> Path:

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 from rest_framework.test import APIClient
 
-from annotator.corpus.projects import create_project
-from annotator.team.models import User
+from annotator.accounts.models import User
+from annotator.projects.services import create_project
 from benchmarks.tiny_encoder import write_tiny_encoder
 from tests.support.corpus import POSTS
 from tests.support.installation import Installation

@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import Any
 
 from annotator.formats import limits
-from annotator.lifeline import end_with_parent
+from annotator.parent_watchdog import end_with_parent
 
 
 def web(descriptor: str) -> None:

@@ -37,7 +37,7 @@ def _nobody_reads() -> bool:
 
 
 def _explained(error: Exception) -> str:
-    from annotator.storage_faults import storage_fault  # Django is slow to import
+    from annotator.database.faults import storage_fault  # Django is slow to import
 
     if isinstance(error, UserError | OSError):
         return str(error)

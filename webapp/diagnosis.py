@@ -10,17 +10,17 @@ from pathlib import Path
 from django.conf import settings
 from django.db import Error, connection
 
-from annotator.commands import migrate_if_needed
+from annotator.backup.integrity import ADVICE, file_faults, sqlite_damage
+from annotator.backup.migration_state import applied_migrations, models_after
+from annotator.commands.base import migrate_if_needed
 from annotator.corpus.models import Document, Project
+from annotator.database.faults import storage_fault, why_unwritable
 from annotator.errors import UserError
 from annotator.jobs.kinds import QUEUES
 from annotator.jobs.presence import SCHEDULER, workers_of
-from annotator.learning.model_settings import settings_for
 from annotator.learning.models import models_folder
-from annotator.storage_faults import storage_fault, why_unwritable
+from annotator.learning.training.model_settings import settings_for
 from annotator.terminology.models import terminologies_folder
-from annotator.upkeep.integrity import ADVICE, file_faults, sqlite_damage
-from annotator.upkeep.states import applied_migrations, models_after
 from annotator.wording import count
 from ml.errors import ModelError
 from ml.presets import NO_ENCODER, PRESETS

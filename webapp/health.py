@@ -3,7 +3,7 @@
 from django.db import Error, connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 
-from annotator.storage_faults import storage_fault, why_unwritable
+from annotator.database.faults import storage_fault, why_unwritable
 from webapp.middleware import Handler
 
 

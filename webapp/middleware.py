@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
-from annotator.storage_faults import storage_fault
+from annotator.database.faults import storage_fault
 
 Handler = Callable[[HttpRequest], HttpResponse]
 _POLICY = (

@@ -42,7 +42,7 @@ if SUTURE_URL.startswith("https:"):
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 INSTALLED_APPS = [
-    "annotator.team",  # first, since its changepassword stands in for Django's
+    "annotator.commands",  # first, since its changepassword stands in for Django's
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
@@ -50,17 +50,18 @@ INSTALLED_APPS = [
     "rest_framework",
     "drf_spectacular",
     "drf_spectacular_sidecar",
+    "annotator.accounts",
+    "annotator.annotations",
+    "annotator.assignment",
+    "annotator.audit",
+    "annotator.coding",
+    "annotator.comparison",
     "annotator.corpus",
-    "annotator.editing",
-    "annotator.finding",
     "annotator.jobs",
     "annotator.learning",
+    "annotator.search",
+    "annotator.team",
     "annotator.terminology",
-    "annotator.coding",
-    "annotator.assigning",
-    "annotator.audit",
-    "annotator.upkeep",
-    "annotator.comparing",
     "webapp",
 ]
 MIDDLEWARE = [
@@ -73,7 +74,7 @@ MIDDLEWARE = [
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
-    "annotator.team.idling.end_idle_logins",
+    "annotator.accounts.session_timeout.end_idle_logins",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "webapp.middleware.NameStorageFaults",
@@ -116,20 +117,20 @@ LOGOUT_REDIRECT_URL = "login"
 # Cookies are shared by every port of localhost, so the default names would meet other apps'.
 SESSION_COOKIE_NAME = "suture_session"
 CSRF_COOKIE_NAME = "suture_csrf"
-SESSION_ENGINE = "annotator.team.sessions"
+SESSION_ENGINE = "annotator.accounts.sessions"
 
 DATA_UPLOAD_MAX_MEMORY_SIZE = limits.FILE_BYTES
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
         "rest_framework.authentication.SessionAuthentication",
-        "annotator.team.tokens.TokenAuthentication",
+        "annotator.accounts.tokens.TokenAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "EXCEPTION_HANDLER": "annotator.api.handle_exception",
+    "EXCEPTION_HANDLER": "annotator.api.views.handle_exception",
     "URL_FORMAT_OVERRIDE": None,  # an export has a `format` of its own
 }
 SPECTACULAR_SETTINGS = {
@@ -142,14 +143,14 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_REQUEST": True,
     "POSTPROCESSING_HOOKS": [
         "drf_spectacular.hooks.postprocess_schema_enums",
-        "webapp.refusals.describe_refusals",
+        "webapp.api_errors.describe_refusals",
     ],
     "ENUM_NAME_OVERRIDES": {
         "Status": "annotator.corpus.models.Status",
-        "Role": "annotator.team.models.Role",
+        "Role": "annotator.accounts.models.Role",
         "System": "ml.systems.NAMES",
         "Action": "annotator.audit.models.Action",
-        "DetailKind": "annotator.editing.models.DetailKind",
+        "DetailKind": "annotator.annotations.models.DetailKind",
         "JobState": "annotator.jobs.models.State",
         "Outcome": "annotator.corpus.models.Outcome",
     },

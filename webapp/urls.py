@@ -5,20 +5,15 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.generic import TemplateView
 from drf_spectacular.views import SpectacularAPIView
 
-from webapp.refusals import NoSuchRoute
+from webapp.api_errors import NoSuchRoute
 
 frontend = ensure_csrf_cookie(TemplateView.as_view(template_name="frontend.html"))
 api_page = ensure_csrf_cookie(TemplateView.as_view(template_name="api.html"))
 
-_FEATURES = (
-    *("assigning", "audit", "coding", "corpus", "editing", "finding", "jobs", "learning"),
-    *("comparing", "reviewing", "team", "terminology"),
-)
-features = [path("", include(f"annotator.{feature}.urls")) for feature in _FEATURES]
 api: list[URLPattern | URLResolver] = [
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path("docs/", api_page, name="api-page"),
-    *features,
+    path("", include("annotator.api.urls")),
     re_path(r"^[\s\S]*/$", NoSuchRoute.as_view()),
 ]
 urlpatterns = [

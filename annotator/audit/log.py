@@ -8,11 +8,11 @@ from django.db import Error, connection
 from django.db.models import OuterRef, Q, QuerySet, Subquery, TextField, Value
 from django.db.models.functions import Coalesce
 
+from annotator.accounts.models import User
 from annotator.audit.models import Action, Entry
 from annotator.corpus.models import Document, Project
-from annotator.formats.writing import csv_content
-from annotator.storage_faults import unless_unwritable
-from annotator.team.models import User
+from annotator.database.faults import unless_unwritable
+from annotator.formats.export_files import csv_content
 
 logger = logging.getLogger(__name__)
 SITTING = timedelta(minutes=10)  # within which looking at the same thing again is no news

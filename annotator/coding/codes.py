@@ -7,8 +7,8 @@ from typing import NamedTuple
 from django.db.models import F, FilteredRelation, OuterRef, Q, QuerySet, Subquery, Window
 from django.db.models.functions import RowNumber
 
+from annotator.annotations.models import DetailEdit, DetailKind, Mention
 from annotator.corpus.models import Project, Status
-from annotator.editing.models import DetailEdit, DetailKind, Mention
 from annotator.terminology.models import Terminology
 from annotator.terminology.words import one_line
 

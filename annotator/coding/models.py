@@ -7,8 +7,8 @@ terminology and don't refer to its row, so they outlive it, and may come from a 
 from django.db import models
 from django.db.models.functions import Now
 
+from annotator.accounts.models import User
 from annotator.corpus.models import Document, Label, Project
-from annotator.team.models import User
 from annotator.terminology.models import Terminology
 
 

@@ -4,15 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 from pkgutil import resolve_name
+from typing import NamedTuple
 
 import ml
 from annotator.coding.bindings import bindings_by_label
 from annotator.coding.codes import decisions_in
 from annotator.coding.models import Binding, Proposal
 from annotator.coding.ranking import CANDIDATES, offered_for
+from annotator.corpus.models import Project
 from annotator.errors import UserError
-from annotator.learning.model_settings import settings_for
-from annotator.learning.models import ModelVersion
 from annotator.terminology.models import Terminology
 from ml.coding import Coder, Embed
 from ml.mentions import phrase_of
@@ -23,7 +23,15 @@ _AT_ONCE = 100  # phrases
 _unavailable: set[tuple[str | None, int]] = set()  # encoders, and the versions that asked for them
 
 
-def propose_codes(version: ModelVersion, found: Iterable[tuple[str, str]]) -> None:
+class Version(NamedTuple):
+    """The model version whose suggestions are to be coded."""
+
+    project: Project
+    pk: int
+    encoder: str | None  # that the project's settings name
+
+
+def propose_codes(version: Version, found: Iterable[tuple[str, str]]) -> None:
     """For each label and the words of a mention. A server is never asked unbidden."""
     bound = bindings_by_label(version.project)
     renamed, wanted = version.project.renamed_labels(), defaultdict(set)
@@ -38,7 +46,7 @@ def propose_codes(version: ModelVersion, found: Iterable[tuple[str, str]]) -> No
             _propose(version, binding, new[start : start + _AT_ONCE], made_for)
 
 
-def _propose(version: ModelVersion, binding: Binding, phrases: list[str], made_for: str) -> None:
+def _propose(version: Version, binding: Binding, phrases: list[str], made_for: str) -> None:
     try:
         offered = [offered_for(binding, phrase) for phrase in phrases]
     except UserError:  # its file or its branch is gone, which the picker will say
@@ -56,10 +64,10 @@ def _propose(version: ModelVersion, binding: Binding, phrases: list[str], made_f
 
 
 @lru_cache(maxsize=2)
-def _coder(version: ModelVersion, terminology: Terminology, _made_for: str) -> Coder:
+def _coder(version: Version, terminology: Terminology, _made_for: str) -> Coder:
     """It learns once for each model version. Decisions since then are added on reading."""
     decisions = decisions_in(version.project, terminology, _MOST_DECISIONS)
-    return Coder(*decisions, _embedder(settings_for(version.project).encoder, version.pk))
+    return Coder(*decisions, _embedder(version.encoder, version.pk))
 
 
 def _embedder(encoder: str | None, version: int) -> Embed | None:

@@ -8,16 +8,16 @@ from typing import Any, NamedTuple
 from django.db import transaction
 from django.db.models import Q
 
+from annotator.accounts.models import User
+from annotator.annotations.models import AnnotationSet, DetailKind
+from annotator.annotations.selectors import set_for
 from annotator.coding.codes import Code, code_of
 from annotator.coding.models import Recoded, Recoding
 from annotator.coding.review import places
 from annotator.corpus.models import Document, Project, Status
-from annotator.editing.models import AnnotationSet, DetailKind
-from annotator.editing.reading import set_for
 from annotator.editing.services import apply_edit, locked
 from annotator.errors import UserError
 from annotator.formats.records import NO_CONCEPT_TERM
-from annotator.team.models import User
 from annotator.terminology.models import Terminology
 from ml.mentions import NO_CONCEPT
 

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 from django.db.models import Q
 
+from annotator.annotations.models import Mention
 from annotator.coding.codes import Code, code_rows
 from annotator.coding.models import Binding
 from annotator.corpus.models import Project, Status
-from annotator.editing.models import Mention
 from annotator.terminology.concepts import Concept
 from annotator.terminology.models import Terminology
 from annotator.terminology.releases import Release

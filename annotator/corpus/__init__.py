@@ -1,1 +1,1 @@
-"""Projects, labels and documents; loading and export."""
+"""The records of projects, their schemes and their documents."""

@@ -11,7 +11,7 @@ from django.db.models.functions import Now
 from annotator.formats import limits
 
 if TYPE_CHECKING:
-    from annotator.team.models import User
+    from annotator.accounts.models import User
 
 
 class Projects(models.Manager["Project"]):
@@ -30,6 +30,7 @@ class Project(models.Model):
     chosen_columns = models.JSONField(default=list)
     withheld_columns = models.JSONField(default=list)  # by a manager, whatever their headings
     double_percent = models.PositiveSmallIntegerField(db_default=0, default=0)  # annotated twice
+    blind_percent = models.PositiveSmallIntegerField(default=25)  # of the holdout: no suggestions
     created_at = models.DateTimeField(auto_now_add=True)
 
     objects = Projects()

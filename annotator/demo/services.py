@@ -5,17 +5,17 @@ from pathlib import Path
 
 from django.db import transaction
 
-from annotator.corpus.loading import Loader
 from annotator.corpus.models import Project
-from annotator.corpus.projects import create_project
-from annotator.corpus.report import Report
-from annotator.demo.reading import demo_documents
+from annotator.demo.documents import demo_documents
 from annotator.errors import UserError
 from annotator.jobs.foreground import run_here
 from annotator.learning.services import start_training
-from annotator.learning.suggestions import current_version
+from annotator.learning.suggestions.selectors import current_version
+from annotator.projects.services import create_project
 from annotator.terminology.load_job import KIND
 from annotator.terminology.models import Terminology
+from annotator.transfer.loading.loader import Loader
+from annotator.transfer.loading.report import Report
 
 _BRANCHES = {"ADR": "", "Symptom": "D100", "Disease": "D200"}
 

@@ -1,1 +1,1 @@
-"""People's work on documents: annotation sets, edits and decisions."""
+"""Changing annotations: applying an edit, restoring a step, and bulk changes."""

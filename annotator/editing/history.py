@@ -6,16 +6,16 @@ from uuid import UUID
 
 from django.db import transaction
 
+from annotator.accounts.models import User
+from annotator.annotations.content import content_of, operations_between
+from annotator.annotations.models import AnnotationSet
+from annotator.annotations.replay import Replay, Span, Step
+from annotator.annotations.selectors import set_for
 from annotator.audit.log import record
 from annotator.audit.models import Action
 from annotator.corpus.models import Project, Status
-from annotator.editing.content import content_of, operations_between
-from annotator.editing.models import AnnotationSet
-from annotator.editing.reading import set_for
-from annotator.editing.replay import Replay, Span, Step
 from annotator.editing.services import apply_edit, locked
 from annotator.errors import UserError
-from annotator.team.models import User
 
 
 def steps_of(work: AnnotationSet) -> list[Step]:

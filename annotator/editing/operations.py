@@ -6,15 +6,15 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
-from annotator.bulk import insert_row
-from annotator.corpus.models import Status
-from annotator.editing.models import (
+from annotator.annotations.models import (
     AnnotationSet,
     Decision,
     Mention,
     has_gap,
     phrase_in,
 )
+from annotator.corpus.models import Status
+from annotator.database.inserts import insert_row
 from annotator.errors import UserError
 from annotator.formats import limits
 from annotator.formats.brat.lines import Line, parse

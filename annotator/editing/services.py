@@ -8,21 +8,21 @@ from django.db import transaction
 from django.http import Http404
 from django.utils import timezone
 
-from annotator.assigning.doubling import double_if_due
-from annotator.assigning.leases import note_work
+from annotator.accounts.models import User
+from annotator.annotations.blinding import is_blind
+from annotator.annotations.double_annotation import double_if_due
+from annotator.annotations.leases import note_work
+from annotator.annotations.models import AnnotationSet, EditLog
+from annotator.annotations.reference_set import update_reference
+from annotator.annotations.selectors import name_of, resolve_annotation_set
 from annotator.audit import log
 from annotator.audit.models import Action
-from annotator.bulk import insert_row
 from annotator.corpus.models import Document, Project, Status
-from annotator.editing.beginning import begin, copy_for_review
-from annotator.editing.models import AnnotationSet, Event
+from annotator.database.inserts import insert_row
+from annotator.editing.new_sets import begin, copy_for_review
 from annotator.editing.operations import Operation, Operations
-from annotator.editing.reading import name_of, set_among
 from annotator.editing.size_limits import check_size
-from annotator.editing.standing import settle
 from annotator.errors import ConflictError, UserError
-from annotator.learning.queue import is_blind
-from annotator.team.models import User
 
 _OF_CONTENT = ("add", "change", "remove", "set_detail")
 _INSTANT = timedelta(microseconds=1)
@@ -54,10 +54,10 @@ def apply_edit(
     """
     document = locked(project, document_id)
     sets = list(document.annotation_sets.all())
-    work = set_among(sets, document, user, wanted)
+    work = resolve_annotation_set(sets, document, user, wanted)
     name = name_of(work, user)
     if (wanted, revision) != (name, work.revision):  # as after it has been applied
-        sent = Event.objects.filter(annotation_set__in=sets, edit_id=edit_id)
+        sent = EditLog.objects.filter(annotation_set__in=sets, edit_id=edit_id)
         for earlier in sent.values_list("revision", flat=True):
             return earlier
     if wanted not in ("", name):
@@ -83,7 +83,7 @@ def apply_edit(
     if work.annotator_id and (work.status != before or (is_new and not in_bulk)):
         note_work(document=document, user=user, status=work.status)
     if {before, work.status} != {Status.OPEN}:
-        settle(document)
+        update_reference(document)
     said = ["Changed accepted work"] if changed_accepted else []
     said += [work.status.replace("open", "reopened")] if work.status != before else []
     if is_news or said:
@@ -123,7 +123,7 @@ def write(
     work.revision += 1
     work.save()
     insert_row(
-        Event,
+        EditLog,
         annotation_set_id=work.pk,
         user_id=user.pk,
         edit_id=edit_id,

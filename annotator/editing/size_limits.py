@@ -3,13 +3,13 @@
 from django.db.models import Count, Sum
 from django.db.models.functions import Length
 
-from annotator.editing.models import AnnotationSet
-from annotator.editing.reading import details_by_set, mentions_by_set
+from annotator.annotations.models import AnnotationSet
+from annotator.annotations.selectors import details_by_set, mentions_by_set
 from annotator.errors import UserError
 from annotator.formats import limits
-from annotator.formats.brat.writing import as_text
+from annotator.formats.brat.ann_writer import as_text
+from annotator.formats.export_files import Scheme
 from annotator.formats.records import LabelStyle, Outgoing
-from annotator.formats.writing import Scheme
 
 # Upper bounds, so that the .ann is written out only for work that may be near a limit.
 _BYTES_A_CHARACTER = 4

@@ -11,15 +11,15 @@ from typing import Any
 
 from django.http import Http404
 
+from annotator.accounts.models import User
+from annotator.annotations.content import content_of
+from annotator.annotations.models import DetailEdit, DetailKind
+from annotator.annotations.selectors import set_for
 from annotator.corpus.models import Project
-from annotator.editing.content import content_of
-from annotator.editing.models import DetailEdit, DetailKind
 from annotator.editing.operations import Operation
-from annotator.editing.reading import set_for
 from annotator.errors import UserError
-from annotator.formats.brat.conf_reading import declared_attributes, offered_attributes
+from annotator.formats.brat.conf_reader import declared_attributes, offered_attributes
 from annotator.formats.records import Detail
-from annotator.team.models import User
 from annotator.terminology.models import Terminology
 from ml.mentions import NO_CONCEPT
 
@@ -121,6 +121,6 @@ class _Validator:
         if document is None:
             raise Http404("The project has no such document.")
         work = set_for(document, self._user, self._wanted)
-        edits = work.events.values_list("operations", flat=True) if work.pk else []
+        edits = work.edits.values_list("operations", flat=True) if work.pk else []
         past = [Detail(**x["detail"]) for some in edits for x in some if "detail" in x]
         return [x for x in (*content_of(work).details, *past) if x.value is not None]

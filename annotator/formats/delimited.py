@@ -10,7 +10,7 @@ from annotator.formats import limits
 from annotator.formats.columns import ColumnChoice, is_known_column
 from annotator.formats.names import split_extension
 from annotator.formats.plain_text import read_lines
-from annotator.formats.records import Finding, FormatError
+from annotator.formats.records import FormatError, ReadItem
 from annotator.formats.sources import Entry
 from annotator.formats.tables import Row, read_table
 
@@ -30,7 +30,7 @@ def delimited_rows(entry: Entry) -> Callable[[], Iterator[Row]]:
     return lambda: islice(_rows(entry, separator, quoted=quoted), 1 if hint else 0, None)
 
 
-def read_delimited(entry: Entry, choice: ColumnChoice) -> Iterator[Finding]:
+def read_delimited(entry: Entry, choice: ColumnChoice) -> Iterator[ReadItem]:
     return read_table(
         delimited_rows(entry),
         where=entry.where,

@@ -16,8 +16,8 @@ from itertools import chain
 from pathlib import Path
 
 from annotator.errors import UserError
+from annotator.formats.export_files import File
 from annotator.formats.targets import FOLDER_MODE, privately
-from annotator.formats.writing import File
 
 LIST_FILE = ".suture-export.json"
 _STAGE = ".suture-part"

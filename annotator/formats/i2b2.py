@@ -10,8 +10,8 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from annotator.formats.brat.ann_writer import as_text
 from annotator.formats.brat.lines import text_bound
-from annotator.formats.brat.writing import as_text
 from annotator.formats.records import FormatError, Remark
 from ml.mentions import Fragments
 

@@ -11,7 +11,7 @@ from annotator.formats.json_lines import MARK, read_own
 from annotator.formats.names import split_extension
 from annotator.formats.negatives import Ruling, Survey, Verdict
 from annotator.formats.plain_text import BOM, read_lines, read_text
-from annotator.formats.records import Finding, FormatError, Incoming, Remark
+from annotator.formats.records import FormatError, Incoming, ReadItem, Remark
 from annotator.formats.sources import Entry
 from annotator.formats.spans import Foreign, Progress, annotations_of, objects, separate
 from annotator.formats.tables import document_of
@@ -73,7 +73,7 @@ def read_json(
     *,
     text_only: bool,
     labels: frozenset[str] | None,
-) -> Iterator[Finding]:
+) -> Iterator[ReadItem]:
     records = _records_of(entry)
     others = (r[1] for r in records() if not isinstance(r, FormatError) and MARK not in r[1])
     rows = (_flat(_foreign(record).fields) for record in others)

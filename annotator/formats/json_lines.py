@@ -7,11 +7,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from annotator.formats import limits
-from annotator.formats.brat.conf_reading import CONF_FILES, read_conf
+from annotator.formats.brat.ann_reader import check_size, read_ann
+from annotator.formats.brat.ann_writer import as_text, lines_for
+from annotator.formats.brat.conf_reader import CONF_FILES, read_conf
 from annotator.formats.brat.details import codes_of, is_code, with_details
 from annotator.formats.brat.lines import Line, parse
-from annotator.formats.brat.reading import check_size, read_ann
-from annotator.formats.brat.writing import as_text, lines_for
 from annotator.formats.identifiers import holds_identifiers, is_identifier
 from annotator.formats.names import safe_name
 from annotator.formats.plain_text import check_document, check_storable
@@ -20,10 +20,10 @@ from annotator.formats.records import (
     STATUSES,
     Detail,
     FileMention,
-    Finding,
     FormatError,
     Incoming,
     Outgoing,
+    ReadItem,
 )
 from annotator.formats.tables import check_metadata
 from ml.mentions import Mention, as_fragments
@@ -119,7 +119,7 @@ def apply_record(record: Mapping[str, Any], document: Incoming, where: str) -> N
 
 def read_own(
     record: Mapping[str, Any], where: str, *, text_only: bool, labels: frozenset[str] | None
-) -> Iterator[Finding]:
+) -> Iterator[ReadItem]:
     name, text, ann = record.get("name"), record.get("text"), record.get("ann", "")
     if not (isinstance(name, str) and isinstance(text, str) and isinstance(ann, str)):
         raise FormatError(where, "Its name, text and ann must be strings.")

@@ -10,9 +10,9 @@ from typing import Any
 
 from annotator.formats import limits
 from annotator.formats.archives import ZIP_ERRORS, entry_path, open_zip
+from annotator.formats.export_files import File
 from annotator.formats.records import FormatError
 from annotator.formats.targets import zipped
-from annotator.formats.writing import File
 from ml.storage import ENCODER_SETTINGS, MANIFEST, PARTS
 
 SUFFIX = ".suture-model"

@@ -138,4 +138,4 @@ class LabelStyle(NamedTuple):
     is_event: bool
 
 
-Finding = Incoming | Configuration | Remark | FormatError
+ReadItem = Incoming | Configuration | Remark | FormatError

@@ -10,8 +10,8 @@ from contextlib import suppress
 from itertools import count
 from typing import NamedTuple
 
+from annotator.formats.brat.ann_writer import as_text
 from annotator.formats.brat.lines import text_bound
-from annotator.formats.brat.writing import as_text
 from annotator.formats.records import NO_CONCEPT_TERM, FormatError, Remark
 from ml.mentions import NO_CONCEPT, Fragments
 

@@ -6,8 +6,8 @@ from enum import Enum, auto
 from itertools import combinations
 from typing import Any, NamedTuple
 
+from annotator.formats.brat.ann_reader import check_lines
 from annotator.formats.brat.lines import Line
-from annotator.formats.brat.reading import check_lines
 from annotator.formats.brat.repair import CRLF, UTF16, has_astral, recount
 from annotator.formats.plain_text import check_storable
 from annotator.formats.records import Annotations, FormatError, Remark

@@ -14,7 +14,7 @@ from annotator.formats.columns import (
 )
 from annotator.formats.names import safe_name
 from annotator.formats.plain_text import check_document, check_storable
-from annotator.formats.records import Finding, FormatError, Incoming, Remark
+from annotator.formats.records import FormatError, Incoming, ReadItem, Remark
 
 Row = tuple[int, Sequence[str]]  # its line or row number, and its cells
 _SAMPLE = 50  # rows among which the header is looked for
@@ -23,7 +23,7 @@ _LONGEST_HEADING = 64  # characters
 
 def read_table(
     rows: Callable[[], Iterator[Row]], *, where: str, stem: str, unit: str, choice: ColumnChoice
-) -> Iterator[Finding]:
+) -> Iterator[ReadItem]:
     """`rows` is called twice: to choose the columns, and to read the documents."""
     sample = list(islice(_filled(rows()), _SAMPLE))
     start, header = _find_header([cells for _, cells in sample], choice)
@@ -60,7 +60,7 @@ def read_table(
 
 def document_of(
     record: Mapping[str, str], columns: Columns, *, table: str, where: str, numbered: str
-) -> Finding:
+) -> ReadItem:
     text = record.get(columns.text, "")
     if not text.strip():
         return Remark("skipped", where, f'Its "{columns.text}" is empty.')

@@ -134,11 +134,6 @@ def choose_encoding(
         return choice.given or "utf-8"
     if not (choice.given or pasted) and _is_sure(scores, words, pages):
         return best
-    if best == "cp1252" and _is_odd_in_the_west(
-        words
-    ):  # so it is not asked about with Western files
-        scores = _scores(b" ".join([b"", *words, b""]), pages) or scores
-        best = next((name for name in scores if name != best), best)
     return _answer(EncodingQuestion(where, best, scores, telling_words(pasted + words)), choice)
 
 

@@ -14,7 +14,7 @@ from annotator.formats.archives import open_zip
 from annotator.formats.columns import ColumnChoice
 from annotator.formats.fonts import in_font, in_position
 from annotator.formats.names import split_extension
-from annotator.formats.records import Finding, FormatError, Remark
+from annotator.formats.records import FormatError, ReadItem, Remark
 from annotator.formats.sources import Entry
 from annotator.formats.tables import Row, read_table
 
@@ -30,7 +30,7 @@ def visible_sheets(entry: Entry) -> list[tuple[str, Iterator[Row]]]:
     return [(where, _rows(sheet, where, _shown_if_whole)) for where, sheet in named]
 
 
-def read_workbook(entry: Entry, choice_for: Callable[[str], ColumnChoice]) -> Iterator[Finding]:
+def read_workbook(entry: Entry, choice_for: Callable[[str], ColumnChoice]) -> Iterator[ReadItem]:
     sheets = _sheets(entry)
     filled = [s for s in sheets if any(any(cells) for _, cells in _rows(s, entry.where))]
     if not filled:

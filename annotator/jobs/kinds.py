@@ -13,11 +13,11 @@ class Kind(NamedTuple):
 
 
 KINDS = {
-    "compare": Kind("annotator.comparing.job:run", TRAINING),
-    "import_model": Kind("annotator.learning.exchange:run", TRAINING),
-    "second_look": Kind("annotator.learning.second_look:run", TRAINING),
-    "load": Kind("annotator.corpus.load_job:run", GENERAL),
+    "compare": Kind("annotator.comparison.job:run", TRAINING),
+    "import_model": Kind("annotator.learning.training.exchange:run", TRAINING),
+    "second_look": Kind("annotator.learning.label_errors:run", TRAINING),
+    "load": Kind("annotator.transfer.loading.job:run", GENERAL),
     "load_terminology": Kind("annotator.terminology.load_job:run", GENERAL),
-    "preannotate": Kind("annotator.learning.preannotation:run", GENERAL),
-    "train": Kind("annotator.learning.training:run", TRAINING),
+    "preannotate": Kind("annotator.learning.suggestions.preannotation:run", GENERAL),
+    "train": Kind("annotator.learning.training.job:run", TRAINING),
 }

@@ -2,9 +2,9 @@
 
 from django.db import models
 
+from annotator.accounts.models import User
 from annotator.corpus.models import Project
 from annotator.jobs.kinds import KINDS
-from annotator.team.models import User
 
 
 class State(models.TextChoices):

@@ -8,12 +8,12 @@ from datetime import timedelta
 import psutil
 from django.db.models.functions import Now
 
-from annotator.jobs import pulse
+from annotator.jobs import heartbeat
 from annotator.jobs.clock import recent
 from annotator.jobs.models import Worker
 
 SCHEDULER = "beat"  # which announces itself as if it had a queue
-_SILENCE = timedelta(seconds=4 * pulse.SECONDS)
+_SILENCE = timedelta(seconds=4 * heartbeat.SECONDS)
 
 
 def announce(queues: Iterable[str], device_notice: str = "") -> None:

@@ -16,11 +16,11 @@ from django.db.models.functions import Now
 from django.utils import timezone
 
 from annotator.corpus.models import Project
+from annotator.database.faults import write_fault
 from annotator.errors import UserError
+from annotator.jobs.heartbeat import Heartbeat
 from annotator.jobs.kinds import KINDS
 from annotator.jobs.models import Job, State
-from annotator.jobs.pulse import Pulse
-from annotator.storage_faults import write_fault
 from ml import ModelError
 
 logger = logging.getLogger(__name__)
@@ -114,7 +114,7 @@ def run_job(job_id: int, watcher: Watcher | None = None) -> Job | None:
         return None
     run = Run(Job.objects.select_related("project").get(pk=job_id), watcher)
     run.job.claim = claim
-    pulse = Pulse(lambda: run.held.update(heartbeat_at=Now()))
+    heartbeat = Heartbeat(lambda: run.held.update(heartbeat_at=Now()))
     try:
         run.confirm()
         result = resolve_name(KINDS[run.job.kind].handler)(run)
@@ -138,7 +138,7 @@ def run_job(job_id: int, watcher: Watcher | None = None) -> Job | None:
         logger.exception("Job %d (%s) failed", job_id, run.job.kind)
         run.end(State.FAILED, error=f"{type(error).__name__}: {error}")
     finally:
-        pulse.stop()
+        heartbeat.stop()
     return Job.objects.filter(pk=job_id).first()  # its project may have been deleted
 
 

@@ -8,11 +8,11 @@ from django.db import IntegrityError, transaction
 from django.db.models.functions import Now
 from django.utils import timezone
 
+from annotator.accounts.models import User
 from annotator.corpus.models import Project
 from annotator.errors import ConflictError
 from annotator.jobs.models import ACTIVE, Job, State
 from annotator.jobs.presence import other_workers
-from annotator.team.models import User
 
 logger = logging.getLogger(__name__)
 

@@ -5,13 +5,13 @@ from typing import Any
 
 from celery import shared_task, signals
 
+from annotator.database.faults import unless_unwritable, why_unwritable
 from annotator.jobs import presence, sweeper
 from annotator.jobs.device_check import DeviceCheck
+from annotator.jobs.heartbeat import Heartbeat
 from annotator.jobs.models import Job, State
-from annotator.jobs.pulse import Pulse
 from annotator.jobs.runner import WAITS, run_job
 from annotator.jobs.services import send
-from annotator.storage_faults import unless_unwritable, why_unwritable
 
 
 @shared_task(name="suture.run_job")
@@ -40,10 +40,10 @@ def on_ready(sender: Any, **_: Any) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     queues = list(sender.app.amqp.queues.consume_from)
     device = DeviceCheck(queues)
-    Pulse(lambda: presence.announce(queues, device.notice), at_once=True)
+    Heartbeat(lambda: presence.announce(queues, device.notice), at_once=True)
     sweep()
 
 
 @signals.beat_init.connect
 def on_beat(**_: Any) -> None:
-    Pulse(lambda: presence.announce([presence.SCHEDULER]), at_once=True)
+    Heartbeat(lambda: presence.announce([presence.SCHEDULER]), at_once=True)

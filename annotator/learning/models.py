@@ -5,9 +5,9 @@ from pathlib import Path
 from django.conf import settings
 from django.db import models
 
+from annotator.accounts.models import User
+from annotator.annotations.models import AnnotationSet
 from annotator.corpus.models import Document, Label, Project
-from annotator.editing.models import AnnotationSet
-from annotator.team.models import User
 from ml.selection import DEFAULT_STRATEGY
 
 
@@ -29,7 +29,6 @@ class ModelSettings(models.Model):
 class QueueSettings(models.Model):
     project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="+")
     strategy = models.CharField(max_length=20, default=DEFAULT_STRATEGY.value)
-    blind_percent = models.PositiveSmallIntegerField(default=25)  # of the holdout
 
 
 class Turn(models.Model):
@@ -155,8 +154,8 @@ class Suggestion(models.Model):
     alternatives = models.JSONField(default=list)  # each a list of [label id, fragments]
 
 
-class Dispute(models.Model):
-    """As in ml.disputes. Its mentions are each [label's name, fragments]."""
+class LabelError(models.Model):
+    """As in ml.label_errors. Its mentions are each [label's name, fragments]."""
 
     annotation_set = models.ForeignKey(AnnotationSet, models.CASCADE, related_name="+")
     strength = models.FloatField()

@@ -2,13 +2,13 @@
 
 from contextlib import suppress
 
-from annotator.corpus.documents import accepted
+from annotator.accounts.models import User
+from annotator.annotations.documents import accepted
 from annotator.corpus.models import Project, Split
 from annotator.errors import UserError
 from annotator.jobs.models import Job
 from annotator.jobs.services import AlreadyRunningError, start_job
-from annotator.learning.suggestions import current_version, waiting_documents, was_stopped
-from annotator.team.models import User
+from annotator.learning.suggestions.selectors import current_version, waiting_documents, was_stopped
 
 
 def check_accepted(project: Project) -> None:

@@ -4,7 +4,10 @@ import logging
 
 from celery import shared_task
 
-from annotator.learning import preannotation, queue, services, triggers
+from annotator.learning import services
+from annotator.learning.queue import next_document
+from annotator.learning.suggestions import preannotation
+from annotator.learning.training import triggers
 
 
 @shared_task(name="suture.catch_up")
@@ -19,7 +22,7 @@ def train_when_due() -> None:
 
 @shared_task(name="suture.rewind_turns")
 def rewind_turns() -> None:
-    queue.rewind_turns()
+    next_document.rewind_turns()
 
 
 @shared_task(name="suture.lend_a_hand")

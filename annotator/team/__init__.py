@@ -1,1 +1,1 @@
-"""People: accounts, ways of logging in, and roles in projects."""
+"""Letting people in and out: invitations, logins, single sign-on and memberships."""

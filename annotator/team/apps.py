@@ -9,15 +9,16 @@ from django.contrib.auth.signals import user_logged_in
 
 class TeamConfig(AppConfig):
     name = "annotator.team"
+    label = "logins"  # "team" is the stored label of `accounts`
 
     def ready(self) -> None:
         user_logged_in.connect(_note_login)
 
 
 def _note_login(request: Any, user: Any, **_: Any) -> None:
+    from annotator.accounts.session_timeout import ACTIVE_AT
     from annotator.audit.log import record
     from annotator.audit.models import Action
-    from annotator.team.idling import ACTIVE_AT
 
     request.session[ACTIVE_AT] = time.time()
     record(Action.LOGIN, user, detail=f"From {request.META.get('REMOTE_ADDR', 'this machine')}")

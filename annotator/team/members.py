@@ -2,12 +2,12 @@
 
 from django.db import transaction
 
-from annotator.assigning.services import release_all
+from annotator.accounts.models import Role, User
+from annotator.assignment.services import release_all
 from annotator.audit.log import record
 from annotator.audit.models import Action
 from annotator.corpus.models import Project
 from annotator.errors import UserError
-from annotator.team.models import Role, User
 
 
 @transaction.atomic

@@ -21,10 +21,10 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from joserfc.errors import JoseError
 from requests import HTTPError, JSONDecodeError, RequestException
 
+from annotator.accounts.models import User
 from annotator.audit.log import record
 from annotator.audit.models import Action
 from annotator.certificates import connection_fault, trust_the_system
-from annotator.team.models import User
 
 logger = logging.getLogger(__name__)
 _FAILURES = (AuthlibBaseError, JoseError, OSError, ValueError, KeyError, RuntimeError)

@@ -10,13 +10,13 @@ from django.contrib.auth.views import LoginView, PasswordChangeView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from annotator.accounts import throttling
+from annotator.accounts.models import User
 from annotator.audit.log import record
 from annotator.audit.models import Action
 from annotator.errors import ConflictError
-from annotator.team import throttling
-from annotator.team.accounts import invitation_for, use_invitation
-from annotator.team.models import User
-from annotator.team.services import create_first_account, opens_first_account
+from annotator.team.first_account import create_first_account, opens_first_account
+from annotator.team.invitations import invitation_for, use_invitation
 
 
 class AccountForm(UserCreationForm):  # type: ignore[type-arg]

@@ -9,16 +9,16 @@ from typing import Any
 from django.db import transaction
 
 from annotator.corpus.models import Upload
-from annotator.corpus.uploads import discard_upload
 from annotator.errors import UserError
 from annotator.formats import limits
 from annotator.formats.records import EncodingQuestion
 from annotator.formats.sources import find_entries
 from annotator.formats.terminologies.facts import Reading
-from annotator.formats.terminologies.reading import read_terminology
+from annotator.formats.terminologies.reader import read_terminology
 from annotator.formats.text_encodings import encoding_name, for_contents_only, readings_of
 from annotator.jobs.models import ACTIVE, Job
 from annotator.jobs.runner import Run
+from annotator.jobs.uploads import discard_upload
 from annotator.terminology.building import build
 from annotator.terminology.models import Terminology, terminologies_folder
 from annotator.terminology.services import put_in_use

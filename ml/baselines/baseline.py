@@ -11,7 +11,7 @@ from typing import ClassVar, Self
 
 import torch
 
-from ml.baselines.network import Lesson, Network
+from ml.baselines.network import Instance, Network
 from ml.batching import batches
 from ml.calibration import Calibration
 from ml.checkpoints import Checkpoint
@@ -66,8 +66,8 @@ class Baseline(Trained):
         network = cls.build(sorted({m.label for m in mentions}), encoder).to(device)
         decided_by = ascii(([(e.text, sorted(e.mentions)) for e in examples], settings, preset))
         kept = Checkpoint(checkpoint, hashlib.sha256(decided_by.encode()).hexdigest())
-        lessons = [lesson for example in examples for lesson in _lessons(example)]
-        epochs = cls.learn(network, lessons, settings, kept, on_progress)
+        instances = [instance for example in examples for instance in _instances(example)]
+        epochs = cls.learn(network, instances, settings, kept, on_progress)
         kept.discard()
         encoding = ENCODINGS[cls.name]
         lost = (
@@ -92,17 +92,17 @@ class Baseline(Trained):
     def learn(
         cls,
         network: Network,
-        lessons: list[Lesson],
+        instances: list[Instance],
         settings: Settings,
         kept: Checkpoint,
         on_progress: OnProgress,
     ) -> int:
         """It gives the epochs."""
-        rng, sizes = random.Random(settings.seed), [len(tokens) for tokens, _ in lessons]
+        rng, sizes = random.Random(settings.seed), [len(tokens) for tokens, _ in instances]
         by_steps = min(math.ceil(_FEWEST_STEPS / len(batches(sizes, _BATCH))), _MOST_EPOCHS)
         epochs = settings.epochs or max(cls.epochs, by_steps)
         steps = [
-            [lessons[at] for at in x] for _ in range(epochs) for x in batches(sizes, _BATCH, rng)
+            [instances[at] for at in x] for _ in range(epochs) for x in batches(sizes, _BATCH, rng)
         ]
         course = Course(
             len(steps), lambda done: steps[done:], network.costs, lambda x: len(x[0]), cls.rate
@@ -160,7 +160,7 @@ class Baseline(Trained):
         return model
 
 
-def _lessons(example: Example) -> Iterator[Lesson]:
+def _instances(example: Example) -> Iterator[Instance]:
     passages = split(example.text)
     for passage, mentions in zip(passages, to_tokens(passages, example.mentions), strict=True):
         yield tuple(passage.tokens), by_label(mentions)

@@ -16,7 +16,7 @@ from torch import Tensor, nn
 
 from ml.baselines.baseline import Baseline
 from ml.baselines.chain import Chain
-from ml.baselines.network import Lesson, Network, Sentence
+from ml.baselines.network import Instance, Network, Sentence
 from ml.checkpoints import Checkpoint
 from ml.encoder import Encoder
 from ml.encodings.tags import EXTENDED_2017, EXTENDED_TAGS
@@ -88,7 +88,7 @@ class Crf(Baseline):
     def learn(
         cls,
         network: Network,
-        lessons: list[Lesson],
+        instances: list[Instance],
         settings: Settings,
         kept: Checkpoint,
         on_progress: OnProgress,
@@ -97,13 +97,13 @@ class Crf(Baseline):
 
         epochs, steps = settings.epochs or cls.epochs, count(1)
         items = [
-            pycrfsuite.ItemSequence([list(map(str, x)) for x in features(s)]) for s, _ in lessons
+            pycrfsuite.ItemSequence([list(map(str, x)) for x in features(s)]) for s, _ in instances
         ]
 
         class Trainer(pycrfsuite.Trainer):  # type: ignore[misc]
             def message(self, line: str) -> None:
                 if line.startswith("Loss: "):
-                    loss = float(line.split()[1]) / sum(len(tokens) for tokens, _ in lessons)
+                    loss = float(line.split()[1]) / sum(len(tokens) for tokens, _ in instances)
                     on_progress(
                         Progress(step=next(steps), steps=epochs * len(network.labels), loss=loss)
                     )
@@ -111,7 +111,7 @@ class Crf(Baseline):
         for label, table, chain in zip(network.labels, network.words, network.readers, strict=True):
             trainer = Trainer(params=_PENALTIES | {"max_iterations": epochs})
             trainer.set("feature.possible_transitions", True)
-            for item, (tokens, gold) in zip(items, lessons, strict=True):
+            for item, (tokens, gold) in zip(items, instances, strict=True):
                 trainer.append(
                     item, list(map(str, EXTENDED_2017.encode(len(tokens), gold.get(label, ()))))
                 )

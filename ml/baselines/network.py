@@ -12,7 +12,7 @@ from ml.encodings.spans import Span
 from ml.tokens import Token
 
 Sentence = tuple[Token, ...]
-Lesson = tuple[Sentence, Mapping[str, Collection[Span]]]  # its spans by label
+Instance = tuple[Sentence, Mapping[str, Collection[Span]]]  # its spans by label
 IMPOSSIBLE = -1e9  # as a score. Infinity would make its gradient no number.
 
 
@@ -49,10 +49,10 @@ class Network(nn.Module):
             self.encoder.eval()
         return self
 
-    def costs(self, lessons: Sequence[Lesson]) -> Tensor:  # [sentences, tokens]
+    def costs(self, instances: Sequence[Instance]) -> Tensor:  # [sentences, tokens]
         each = [
-            reader.costs(vectors, lengths, [gold.get(label, ()) for _, gold in lessons])
-            for label, reader, vectors, lengths in self._by_label([x for x, _ in lessons])
+            reader.costs(vectors, lengths, [gold.get(label, ()) for _, gold in instances])
+            for label, reader, vectors, lengths in self._by_label([x for x, _ in instances])
         ]
         return torch.stack(each).sum(0)
 

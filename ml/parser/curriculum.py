@@ -1,4 +1,4 @@
-"""Which lessons training reads, how often, and in which batches."""
+"""Which instances training reads, how often, and in which batches."""
 
 import math
 import random
@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from ml.batching import batches
 from ml.mentions import Example
-from ml.parser.grafting import Grafter
-from ml.parser.lessons import Lesson, lessons_of
-from ml.parser.swapping import Swapper
+from ml.parser.augmentation.conjuncts import Swapper
+from ml.parser.augmentation.coordinations import Grafter
+from ml.parser.instances import Instance, lessons_of
 from ml.presets import Preset
 from ml.tokens import Token
 
@@ -25,7 +25,7 @@ Size = Callable[[Sequence[Token]], int]
 
 class Curriculum(NamedTuple):
     epochs: int
-    steps: list[list[Lesson]]
+    steps: list[list[Instance]]
     rate: float = 1.0  # as a share of the usual learning rate
 
 
@@ -65,8 +65,8 @@ def plan_update(
     del revision[math.ceil(len(revision) * max(_REVISED * fresh, _LEAST_REVISED) / old) :]
     steps = []
     for epoch in range(epochs):
-        lessons = material.epoch() + revision[epoch::epochs]
-        steps += _batched(lessons, _batch_size(fresh + old), size, rng)
+        instances = material.epoch() + revision[epoch::epochs]
+        steps += _batched(instances, _batch_size(fresh + old), size, rng)
     return Curriculum(epochs, steps, _UPDATE_RATE)
 
 
@@ -80,15 +80,15 @@ class _Material:
         self._grafter = Grafter(sentences if preset.grafts else [])
         self._swapper = Swapper(self._rare if preset.grafts else [])
 
-    def epoch(self) -> list[Lesson]:
+    def epoch(self) -> list[Instance]:
         rare, rng = self._rare, self._rng
         grafts = self._grafter.sample(len(rare), rng)
         grafts += self._grafter.sample_crossing(len(rare), rng)
-        return self._passages + [self._swapper.vary(lesson, rng) for lesson in rare + grafts]
+        return self._passages + [self._swapper.vary(instance, rng) for instance in rare + grafts]
 
 
-def _tokens(lessons: Sequence[Lesson]) -> int:
-    return sum(len(lesson.tokens) for lesson in lessons)
+def _tokens(instances: Sequence[Instance]) -> int:
+    return sum(len(instance.tokens) for instance in instances)
 
 
 def _batch_size(tokens: int) -> int:
@@ -96,7 +96,7 @@ def _batch_size(tokens: int) -> int:
 
 
 def _batched(
-    lessons: Sequence[Lesson], batch_size: int, size: Size, rng: random.Random
-) -> list[list[Lesson]]:
-    sizes = [size(lesson.tokens) for lesson in lessons]
-    return [[lessons[i] for i in batch] for batch in batches(sizes, batch_size, rng)]
+    instances: Sequence[Instance], batch_size: int, size: Size, rng: random.Random
+) -> list[list[Instance]]:
+    sizes = [size(instance.tokens) for instance in instances]
+    return [[instances[i] for i in batch] for batch in batches(sizes, batch_size, rng)]

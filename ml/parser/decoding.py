@@ -9,9 +9,9 @@ import torch
 from ml.batching import batches
 from ml.errors import ModelError
 from ml.mentions import Mention, Opinion, Suggestion, components, place
+from ml.parser.lattice import Lattice, best_path
 from ml.parser.machine import Machine
 from ml.parser.network import Network
-from ml.parser.readings import Lattice, best_path
 from ml.parser.search import GREEDY, Beam, Episode, search
 from ml.pieces import pieces
 from ml.tokens import Passage

@@ -18,8 +18,8 @@ from ml.mentions import Example, Mention, Opinion
 from ml.parser.building import Choice, build, choose, relabelled
 from ml.parser.curriculum import plan, plan_update
 from ml.parser.decoding import Decoder, least_chance
-from ml.parser.forcing import surprise
 from ml.parser.network import Network
+from ml.parser.teacher_forcing import surprise
 from ml.parser.training import forced
 from ml.presets import PRESETS
 from ml.scoring import distinct

@@ -5,10 +5,10 @@ from functools import partial
 
 from ml.fitting import Course
 from ml.parser.curriculum import Curriculum
-from ml.parser.forcing import costs
-from ml.parser.lessons import Lesson, Trace, trace
+from ml.parser.instances import Instance, Trace, trace
 from ml.parser.machine import Machine
 from ml.parser.network import Network
+from ml.parser.teacher_forcing import costs
 from ml.transitions.system import TransitionSystem
 
 _STEPS_TRACED_AT_ONCE = 200
@@ -24,8 +24,10 @@ def forced(network: Network, system: TransitionSystem, curriculum: Curriculum) -
     )
 
 
-def _traced(system: TransitionSystem, steps: Sequence[Sequence[Lesson]]) -> Iterator[list[Trace]]:
+def _traced(system: TransitionSystem, steps: Sequence[Sequence[Instance]]) -> Iterator[list[Trace]]:
     for start in range(0, len(steps), _STEPS_TRACED_AT_ONCE):
         some = steps[start : start + _STEPS_TRACED_AT_ONCE]
-        traces = trace(system, list(dict.fromkeys(lesson for batch in some for lesson in batch)))
-        yield from ([traces[lesson] for lesson in batch] for batch in some)
+        traces = trace(
+            system, list(dict.fromkeys(instance for batch in some for instance in batch))
+        )
+        yield from ([traces[instance] for instance in batch] for batch in some)

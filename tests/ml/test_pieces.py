@@ -2,7 +2,7 @@ import tracemalloc
 
 import pytest
 
-from ml import disputes
+from ml import label_errors
 from ml.pieces import piece_at
 from ml.selection import words_in
 from ml.splitting import LONGEST_SENTENCE, split
@@ -38,7 +38,7 @@ def test_a_piece_of_a_megabyte_note_takes_little_memory(unit):
 
 
 def test_a_long_note_does_not_take_the_whole_budget_of_a_second_look():
-    lessons = list(disputes._within_budget([joined(POSTS * 100), *POSTS]))
-    assert len(lessons) == 1 + len(POSTS)
-    assert sum(words_in(x.text) for x in lessons) < 6000
-    assert all(m.quote(x.text).strip() for x in lessons for m in x.mentions)
+    instances = list(label_errors._within_budget([joined(POSTS * 100), *POSTS]))
+    assert len(instances) == 1 + len(POSTS)
+    assert sum(words_in(x.text) for x in instances) < 6000
+    assert all(m.quote(x.text).strip() for x in instances for m in x.mentions)

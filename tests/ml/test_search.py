@@ -12,9 +12,9 @@ from torch.overrides import TorchFunctionMode
 from ml.encoder import Encoder
 from ml.parser import search as searching
 from ml.parser.building import build
-from ml.parser.lessons import Lesson, trace, walk_of
+from ml.parser.instances import Instance, trace, walk_of
+from ml.parser.lattice import Lattice, best_path
 from ml.parser.machine import Column, Machine
-from ml.parser.readings import Lattice, best_path
 from ml.parser.search import GREEDY, Beam, Episode, search
 from ml.pretrained import fetch
 from ml.splitting import split
@@ -78,7 +78,7 @@ def chances_by_brute_force(network, system, passage):
 @networks
 @torch.inference_mode()
 def test_a_wide_beam_gives_the_exact_chances_and_alternatives(kind, tiny_encoder, monkeypatch):
-    monkeypatch.setattr("ml.parser.readings._PATHS", 1000)
+    monkeypatch.setattr("ml.parser.lattice._PATHS", 1000)
     system, passage = TransitionSystem("six", "A"), tokens(text := "leg muscle pain")
     network = untrained(kind, system, tiny_encoder)
     exact = chances_by_brute_force(network, system, passage)
@@ -126,17 +126,17 @@ def test_training_scores_a_parse_as_the_search_does(kind, tiny_encoder):
     system = TransitionSystem("extended", "A")
     network, machine = untrained(kind, system, tiny_encoder), Machine(system, CPU)
     spans = [(0, 1), (0, 2)]
-    lesson = Lesson(tokens("leg pain fatigue"), frozenset(TokenMention("A", s) for s in spans))
-    other = Lesson(tokens("all day I have back pain"), frozenset({TokenMention("A", (4, 5))}))
-    traces = trace(system, [other, lesson])
-    walk = walk_of([traces[other], traces[lesson]], CPU)
-    encoded = network.encode([other.tokens, lesson.tokens])
+    instance = Instance(tokens("leg pain fatigue"), frozenset(TokenMention("A", s) for s in spans))
+    other = Instance(tokens("all day I have back pain"), frozenset({TokenMention("A", (4, 5))}))
+    traces = trace(system, [other, instance])
+    walk = walk_of([traces[other], traces[instance]], CPU)
+    encoded = network.encode([other.tokens, instance.tokens])
     scores = network.score(encoded, walk.rows, network.recall(machine, encoded, walk))
     chances = scores.masked_fill(~walk.valid, -math.inf).log_softmax(1)
     taught = chances.gather(1, walk.actions[:, None])[walk.steps[0] :].sum()
 
-    episode = search(network, machine, [lesson.tokens], WHOLE)[0]
-    [score] = [x for x, actions in episode.parses if actions == traces[lesson].actions.tolist()]
+    episode = search(network, machine, [instance.tokens], WHOLE)[0]
+    [score] = [x for x, actions in episode.parses if actions == traces[instance].actions.tolist()]
     assert score + math.log(episode.opening) == pytest.approx(float(taught), abs=0.02)
 
 

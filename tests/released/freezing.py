@@ -27,7 +27,7 @@ from tests.support.waiting import eventually
 from tests.support.web import USERNAME, Web
 
 ROLES = {"first": "annotator", "second": "annotator", "reviewer": "reviewer"}
-EVERY_LINE = Path(__file__).parents[1] / "annotator/corpus/cases/every-line-kind/input"
+EVERY_LINE = Path(__file__).parents[1] / "annotator/transfer/cases/every-line-kind/input"
 TERMS = "code,term,synonyms\n11,Myalgia,muscle pain\n12,Muscle fatigue,\n13,Rash,\n014,Itch,\n"
 TEXT = "😀 é muscle pain and fatigue,\r\nrash, itch"
 PAIN, APART, RASH, ITCH = [(4, 15)], [(4, 10), (20, 27)], [(30, 34)], [(36, 40)]

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from django.core.management import call_command
 from rest_framework.test import APIClient
 
+from annotator.accounts.models import User
 from annotator.formats.export_folder import LIST_FILE
-from annotator.team.models import User
 from tests.support import files
 
 

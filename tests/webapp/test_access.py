@@ -8,11 +8,11 @@ from django.urls import resolve
 from drf_spectacular.generators import SchemaGenerator
 from rest_framework.test import APIClient
 
-from annotator.corpus.projects import create_project
+from annotator.accounts.models import Invitation, User
+from annotator.accounts.tokens import create_token
 from annotator.jobs.models import Job
-from annotator.learning.models import Dispute, ModelVersion
-from annotator.team.models import Invitation, User
-from annotator.team.tokens import create_token
+from annotator.learning.models import LabelError, ModelVersion
+from annotator.projects.services import create_project
 from annotator.terminology.models import Terminology
 from tests.support.files import write
 from tests.support.project import detail, set_status
@@ -84,7 +84,7 @@ def ids(bench, user):
     empty = {"settings": {}, "report": report, "snapshot": {"train": [], "holdout": []}}
     bench.edit("a", set_status("accepted"))
     work = bench.project.documents.get().annotation_sets.get()
-    dispute = Dispute.objects.create(
+    dispute = LabelError.objects.create(
         annotation_set=work, strength=9, annotated=[], proposed=[["ADR", [[0, 4]]]]
     )
     ModelVersion.objects.create(project=bench.project, number=1, is_pruned=True, **empty)

@@ -10,7 +10,7 @@ from typing import Any
 
 from django.db.backends.sqlite3 import base
 
-from annotator.storage_faults import write_fault
+from annotator.database.faults import write_fault
 
 
 class DatabaseWrapper(base.DatabaseWrapper):

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Mapping
 
-from annotator.formats.brat.conf_reading import ANNOTATION, SHORTCUTS, VISUAL, Attribute
+from annotator.formats.brat.conf_reader import ANNOTATION, SHORTCUTS, VISUAL, Attribute
 from annotator.formats.brat.conf_syntax import amended, declarations, lines_in_sections
-from annotator.formats.brat.conf_writing import safe
+from annotator.formats.brat.conf_writer import safe
 
 Files = Mapping[str, str]
 _OF_LABELS = ("entities", "events", "labels", "drawing")  # the sections whose lines name labels

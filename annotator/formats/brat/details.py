@@ -10,8 +10,8 @@ from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
 
+from annotator.formats.brat.ann_writer import respelled, without
 from annotator.formats.brat.lines import Line, next_number
-from annotator.formats.brat.writing import respelled, without
 from annotator.formats.limits import LABEL_CHARACTERS
 from annotator.formats.records import Detail
 

@@ -1395,7 +1395,7 @@ export interface components {
             text: string;
             /** @description Whose work each is. */
             sides: string[];
-            agreed: components["schemas"]["Reading"][];
+            agreed: components["schemas"]["Finding"][];
             differences: components["schemas"]["Difference"][];
             /** @description Stands for the work as it is now. */
             basis: string;
@@ -1659,14 +1659,14 @@ export interface components {
         };
         Difference: {
             /** @description What each has here, which may be nothing. */
-            sides: components["schemas"]["Reading"][][];
+            sides: components["schemas"]["Finding"][][];
             before: string;
             words: string;
             after: string;
         };
         Disagreement: {
             /** @description What each has here, which may be nothing. */
-            sides: components["schemas"]["Reading"][][];
+            sides: components["schemas"]["Finding"][][];
             before: string;
             words: string;
             after: string;
@@ -1681,21 +1681,6 @@ export interface components {
         DismissalRequest: {
             /** @description The annotation is right as it is. */
             dismissed: boolean;
-        };
-        Dispute: {
-            id: number;
-            document: number;
-            name: string;
-            /** @description Of the first mention that it is about. */
-            start: number;
-            end: number;
-            /** @description What only the annotator has. */
-            annotated: components["schemas"]["Quoted"][];
-            /** @description What the model has instead. */
-            proposed: components["schemas"]["Quoted"][];
-            before: string;
-            words: string;
-            after: string;
         };
         Disputed: {
             id: number;
@@ -1848,6 +1833,13 @@ export interface components {
             /** @description Each file's relative path, to keep its folders. */
             paths?: string[];
         };
+        Finding: {
+            label: string;
+            readonly fragments: number[][];
+            readonly words: string;
+            /** @description Its attributes, codes, relations and notes, in words. */
+            readonly details: string[];
+        };
         FinishedComparison: {
             id: number;
             /** Format: date-time */
@@ -1953,6 +1945,21 @@ export interface components {
             /** Format: double */
             f1: number;
             label: string;
+        };
+        LabelError: {
+            id: number;
+            document: number;
+            name: string;
+            /** @description Of the first mention that it is about. */
+            start: number;
+            end: number;
+            /** @description What only the annotator has. */
+            annotated: components["schemas"]["Quoted"][];
+            /** @description What the model has instead. */
+            proposed: components["schemas"]["Quoted"][];
+            before: string;
+            words: string;
+            after: string;
         };
         Labelling: {
             /** @description That the labelling has made in all. */
@@ -2422,13 +2429,6 @@ export interface components {
         Quoted: {
             label: string;
             words: string;
-        };
-        Reading: {
-            label: string;
-            readonly fragments: number[][];
-            readonly words: string;
-            /** @description Its attributes, codes, relations and notes, in words. */
-            readonly details: string[];
         };
         Recoded: {
             /** @description Mentions, by this request. */
@@ -4622,7 +4622,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Dispute"][];
+                    "application/json": components["schemas"]["LabelError"][];
                 };
             };
             400: components["responses"]["Refused400"];

@@ -19,7 +19,7 @@ import { useAddress } from "./useAddress";
 import { useGlance } from "./useGlance";
 import { useKeyboard } from "./useKeyboard";
 import { useLeaving } from "./useLeaving";
-import { useNews } from "./useNews";
+import { useRemoteChanges } from "./useRemoteChanges";
 import { Announcement } from "./view/Announcement";
 import { DocumentActions } from "./view/DocumentActions";
 import { Facts } from "./view/Facts";
@@ -49,7 +49,7 @@ export function Editor({ project, open, isFresh }: Props) {
   // An undo that comes back to a document leaves something to redo.
   const isUnseen = !isFresh && !state.future.length;
   const { ifSeen, holdFor, wasTooSoon } = useGlance(() => open.state().work, isUnseen);
-  const { document, elsewhere, showFresh } = useNews(open, state, isFresh, holdFor);
+  const { document, elsewhere, showFresh } = useRemoteChanges(open, state, isFresh, holdFor);
   const { leave, undoAnywhere, canUndo, isWaiting, error } = useLeaving(open);
   const [, navigate] = useLocation();
   const [items, item] = [itemsOf(state), focused(state)];

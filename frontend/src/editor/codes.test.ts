@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { codesOf, removeCode, setCode } from "./codes";
 import { accept, acceptDocument, type Command, nudge, undo } from "./commands";
 import { itemsOf } from "./items";
-import { split } from "./rereading";
+import { split } from "./alternatives";
 import type { State } from "./state";
 
 const code = (name: string) => ({ name, term: name, release: "1" });

@@ -6,7 +6,7 @@ import { focusAt, focusOn, offer, step } from "./focus";
 import { tidy } from "./fragments";
 import { itemsOf } from "./items";
 import { lostLinks } from "./links";
-import { alsoLabel, merge, nextAlternative, shareHead, split } from "./rereading";
+import { alsoLabel, merge, nextAlternative, shareHead, split } from "./alternatives";
 import { sample, shown } from "./sample.test-support";
 import { operationsBetween } from "./saving/operations";
 import { signature } from "./state";

@@ -17,7 +17,7 @@ import {
 import { cursorByRow, cursorByWord, type RowMove, startCursor, withSelection } from "./cursor";
 import { toggleNegation } from "./details";
 import { arm, dismiss, focusOn, step } from "./focus";
-import { alsoLabel, merge, nextAlternative, shareHead, split, takePiece } from "./rereading";
+import { alsoLabel, merge, nextAlternative, shareHead, split, takePiece } from "./alternatives";
 import type { State } from "./state";
 import { drawnRows, firstKeyInView, firstOffsetInView, focusIsOutOfView } from "./view/viewport";
 

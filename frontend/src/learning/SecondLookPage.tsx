@@ -4,7 +4,7 @@ import { Link } from "wouter";
 import { answer, client, inProject, type Schema } from "../api/client";
 import { isActive, useLearning, useRefresh } from "../api/queries";
 import { outbox } from "../editor/saving/delivery";
-import { InContext } from "../finding/InContext";
+import { InContext } from "../search/InContext";
 import { ProjectFrame } from "../projects/ProjectFrame";
 import { JobProgress } from "../shell/JobProgress";
 import { LabelChip } from "../shell/LabelChip";
@@ -71,7 +71,13 @@ function SecondLook({ project }: { project: Schema["Project"] }) {
   );
 }
 
-function Dispute({ project, dispute }: { project: Schema["Project"]; dispute: Schema["Dispute"] }) {
+function Dispute({
+  project,
+  dispute,
+}: {
+  project: Schema["Project"];
+  dispute: Schema["LabelError"];
+}) {
   const dismiss = useMutation({
     mutationFn: (dismissed: boolean) =>
       answer(

@@ -1,5 +1,5 @@
+from annotator.annotations.models import Mention
 from annotator.demo.services import prepare_demo
-from annotator.editing.models import Mention
 
 
 def test_the_demo_is_made_once_and_its_first_model_asked_for(api):

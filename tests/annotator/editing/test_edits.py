@@ -4,10 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection
 
-from annotator.editing.models import AnnotationSet, Event
+from annotator.accounts.models import Membership, User
+from annotator.annotations.models import AnnotationSet, EditLog
 from annotator.editing.services import apply_edit
 from annotator.errors import ConflictError
-from annotator.team.models import Membership, User
 from tests.support.project import add, change, remove, set_status
 
 TEXT = "muscle pain and fatigue"
@@ -34,7 +34,7 @@ def test_an_edit_sent_again_applies_once(bench):
     same = {"id": uuid.uuid4(), "revision": 0}
     answers = [bench.edit("a", add("T1", "ADR", [0, 6]), **same) for _ in range(2)]
     assert answers == [{"revision": 1}] * 2
-    assert Event.objects.count() == 1
+    assert EditLog.objects.count() == 1
 
 
 def test_a_stale_tab_cannot_overwrite(bench):

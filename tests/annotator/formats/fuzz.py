@@ -11,18 +11,18 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["annotator"]):
-    from annotator.formats import writing
-    from annotator.formats.brat.conf_reading import declared_attributes, declared_styles
+    from annotator.formats import export_files
+    from annotator.formats.brat.ann_writer import as_text, lines_for
+    from annotator.formats.brat.conf_reader import declared_attributes, declared_styles
     from annotator.formats.brat.conf_syntax import merged
     from annotator.formats.brat.lines import parse
-    from annotator.formats.brat.writing import as_text, lines_for
-    from annotator.formats.reading import Reader, ReadOptions
+    from annotator.formats.reader import Reader, ReadOptions
     from annotator.formats.records import Configuration, Incoming, Outgoing
     from annotator.formats.sources import find_entries
-    from tests.annotator.formats.reading import findings
+    from tests.annotator.formats.in_memory import findings
     from tests.support.files import zipped
 
-CASES = Path(__file__).parents[1] / "corpus/cases"
+CASES = Path(__file__).parents[1] / "transfer/cases"
 SAMPLES = {
     "a.ann": [
         ann.with_suffix(".txt").read_bytes() + b"\0" + ann.read_bytes()
@@ -78,11 +78,11 @@ def check(finding):
             lines = parse(as_text(lines_for(ann, text, kept)), "")
             written = [(x.id, x.type, x.fragments) for x in lines if x.kind == "T"]
             assert written == [mention[:3] for mention in kept]
-    scheme = writing.Scheme(list(declared_styles(files).values()), files)
-    contents = [file.content for file in writing.brat_files(outgoing, scheme)]
+    scheme = export_files.Scheme(list(declared_styles(files).values()), files)
+    contents = [file.content for file in export_files.brat_files(outgoing, scheme)]
     contents += [
-        writing.json_lines_content(outgoing, scheme),
-        writing.mentions_csv_content(outgoing),
+        export_files.json_lines_content(outgoing, scheme),
+        export_files.mentions_csv_content(outgoing),
     ]
     for content in contents:
         b"".join(content)

@@ -2,7 +2,7 @@ import pytest
 
 from annotator.formats import limits
 from annotator.formats.records import EncodingQuestion
-from tests.annotator.formats.reading import covered, documents, findings, refusal
+from tests.annotator.formats.in_memory import covered, documents, findings, refusal
 
 POLISH = "Pacjentka zgłasza ból głowy i gorączkę. Nudności występują po każdym posiłku od środy.\n"
 RUSSIAN = "Пациентка жалуется на головную боль и тошноту после каждого приёма пищи.\n"

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.annotator.formats.reading import covered, documents, findings, refusal
+from tests.annotator.formats.in_memory import covered, documents, findings, refusal
 
 TEXT = "Zorvatin gave me leg pain"
 RECORDS = [{"id": 1, "text": "a rash", "meta": {"ward": 3}}, {"id": 2, "text": "an itch"}]

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.annotator.formats.reading import documents, refusal
+from tests.annotator.formats.in_memory import documents, refusal
 from tests.annotator.formats.test_tables import table, workbook
 
 TEXT = {"a.txt": "muscle pain and fatigue"}

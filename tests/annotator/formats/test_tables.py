@@ -6,7 +6,7 @@ import pytest
 
 from annotator.formats.columns import ColumnChoice
 from annotator.formats.records import Incoming
-from tests.annotator.formats.reading import documents, findings, refusal
+from tests.annotator.formats.in_memory import documents, findings, refusal
 
 ROWS = [
     ["id", "drug", "text"],

@@ -1,7 +1,7 @@
 import pytest
 
 from annotator.formats import limits
-from tests.annotator.formats.reading import documents, refusal
+from tests.annotator.formats.in_memory import documents, refusal
 from tests.support.files import zipped
 
 TEXT = "Fever of 39 °C – “very” naïve CAFÉ” été\xa0»\r\n"

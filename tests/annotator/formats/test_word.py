@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.annotator.formats.reading import documents, refusal
+from tests.annotator.formats.in_memory import documents, refusal
 from tests.support.word import docx, font, paragraph, part, relationships, run, tag
 
 SYMBOL = font("Symbol")

@@ -6,7 +6,7 @@ from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 from openpyxl.styles import Font
 
-from tests.annotator.formats.reading import documents, findings
+from tests.annotator.formats.in_memory import documents, findings
 from tests.support.files import unzipped, zipped
 
 

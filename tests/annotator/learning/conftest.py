@@ -4,9 +4,10 @@ import subprocess
 
 import pytest
 
-from annotator.comparing import job
+from annotator.comparison import job
 from annotator.errors import UserError
-from annotator.learning import candidates, second_look, trainer, trainer_process
+from annotator.learning import label_errors
+from annotator.learning.training import candidates, trainer, trainer_process
 
 
 @pytest.fixture(autouse=True)
@@ -20,7 +21,7 @@ def trainer_in_this_process(monkeypatch):
             raise UserError(said["error"])
         return json.loads(json.dumps(said["result"]))
 
-    for module in (candidates, job, second_look):
+    for module in (candidates, job, label_errors):
         monkeypatch.setattr(module, "run_trainer", run_trainer)
 
 

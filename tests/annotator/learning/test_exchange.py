@@ -6,10 +6,10 @@ from types import SimpleNamespace
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from annotator.corpus.projects import create_project, find_project
+from annotator.accounts.models import User
 from annotator.errors import UserError
 from annotator.jobs.runner import run_job
-from annotator.team.models import User
+from annotator.projects.services import create_project, find_project
 from tests.support.corpus import POSTS, ann_of, brat_files
 
 

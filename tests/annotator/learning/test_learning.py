@@ -1,12 +1,12 @@
 import pytest
 
 import ml
-from annotator.editing.models import AnnotationSet
+from annotator.annotations.models import AnnotationSet
 from annotator.errors import UserError
 from annotator.jobs.models import Job
 from annotator.jobs.runner import run_job
-from annotator.learning import preannotation
 from annotator.learning.services import catch_up
+from annotator.learning.suggestions import preannotation
 from tests.support.corpus import POSTS, ann_of, brat_files
 from tests.support.project import add, decide, set_status
 

@@ -17,8 +17,8 @@ from annotator.jobs.models import Job
 from annotator.jobs.runner import run_job
 from annotator.jobs.services import cancel_job, start_job
 from annotator.jobs.sweeper import release_abandoned
-from annotator.learning import preannotation, predicting
 from annotator.learning.models import Claim, ModelVersion, Piece, Preannotation
+from annotator.learning.suggestions import preannotation, predictor
 from ml.parser.decoding import Decoder
 from tests.support.corpus import POSTS, joined
 
@@ -148,7 +148,7 @@ def test_an_export_of_suggestions_says_that_some_are_missing(bench, load, fail_o
 
 def test_a_model_that_fails_on_anything_fails_the_job_and_marks_nothing(bench, load, fail_on):
     job = load(SHORT)
-    predicting.Predictor(ModelVersion.objects.get(), lambda: None)  # it loaded well
+    predictor.Predictor(ModelVersion.objects.get(), lambda: None)  # it loaded well
     fail_on(".")
     assert (finish(job).state, unread(bench)) == ("failed", {})
 
@@ -156,7 +156,7 @@ def test_a_model_that_fails_on_anything_fails_the_job_and_marks_nothing(bench, l
 def test_a_note_with_more_suggestions_than_a_document_holds_is_passed_over(
     bench, load, monkeypatch
 ):
-    monkeypatch.setattr(predicting, "MENTIONS_PER_DOCUMENT", 600)
+    monkeypatch.setattr(predictor, "MENTIONS_PER_DOCUMENT", 600)
     finish(load({"note.txt": NOTE}))
     assert ("would have more" in unread(bench)["note"], Piece.objects.count()) == (True, 0)
 
@@ -165,7 +165,7 @@ def test_a_failure_to_propose_codes_costs_no_suggestions(load, monkeypatch):
     def fail(*_):
         raise MemoryError
 
-    monkeypatch.setattr(predicting, "propose_codes", fail)
+    monkeypatch.setattr(predictor, "propose_codes", fail)
     assert (finish(load(SHORT)).state, len(read())) == ("succeeded", len(SHORT))
 
 

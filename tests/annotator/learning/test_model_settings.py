@@ -1,8 +1,8 @@
 import pytest
 
 from annotator.errors import UserError
-from annotator.learning.model_settings import settings_for
 from annotator.learning.models import models_folder
+from annotator.learning.training.model_settings import settings_for
 from tests.support.corpus import POSTS, brat_files
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from annotator.learning.progress import Point, has_levelled
+from annotator.learning.training.progress import Point, has_levelled
 from tests.support.project import decide, set_status
 
 

@@ -3,9 +3,9 @@ from datetime import timedelta
 import pytest
 from django.db.models import F
 
-from annotator.corpus.documents import not_accepted
+from annotator.annotations.documents import not_accepted
 from annotator.learning.models import ModelVersion, Preannotation, Turn
-from annotator.learning.queue import rewind_turns, soonest_first
+from annotator.learning.queue.next_document import rewind_turns, soonest_first
 from tests.support.project import set_status
 
 

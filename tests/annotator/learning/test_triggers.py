@@ -4,10 +4,10 @@ import pytest
 from django.utils import timezone
 
 from annotator.jobs.models import Job
-from annotator.learning import triggers
 from annotator.learning.models import ModelVersion, Triggers
-from annotator.learning.trainer import NO_ROOM
-from annotator.learning.triggers import next_run, start_what_is_due
+from annotator.learning.training import triggers
+from annotator.learning.training.trainer import NO_ROOM
+from annotator.learning.training.triggers import next_run, start_what_is_due
 from tests.support.project import add, set_status
 
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from annotator.learning.triggers import set_triggers, start_what_is_due
+from annotator.learning.training.triggers import set_triggers, start_what_is_due
 from tests.support.model_folder import write_model
 from tests.support.project import add, set_status
 
@@ -18,7 +18,7 @@ def train(bench, monkeypatch):
         judged = {"scores": None, "verdict": (True, "Better.", None), "labels": ["ADR"]}
         return judged | {"report": report, "continued": bool(request["start"])}
 
-    monkeypatch.setattr("annotator.learning.candidates.run_trainer", run_trainer)
+    monkeypatch.setattr("annotator.learning.training.candidates.run_trainer", run_trainer)
     bench.load({"a.txt": "rash", "a.ann": "T1\tADR 0 4\trash\n"}, "--accepted", "--split", "train")
     return lambda times=1: [bench.run("train", "P").text for _ in range(times)][-1]
 

@@ -7,10 +7,10 @@ from django.test import Client
 from django.utils import timezone
 from rest_framework.test import APIClient
 
+from annotator.accounts import session_timeout, throttling
+from annotator.accounts.models import ApiToken, Invitation, LoginAttempt, User
 from annotator.audit.models import Entry
 from annotator.errors import UserError
-from annotator.team import idling, throttling
-from annotator.team.models import ApiToken, Invitation, LoginAttempt, User
 
 PASSWORD = "a-long-test-password"
 TWICE = dict.fromkeys(("password1", "password2", "new_password1", "new_password2"), PASSWORD)
@@ -117,7 +117,7 @@ def test_a_clock_that_is_set_back_does_not_keep_an_idle_login_alive(ann, setting
     settings.SUTURE_IDLE_MINUTES = 30
     start = time.time()
     for minutes, expected in ((-60, True), (-25, False)):
-        monkeypatch.setattr(idling.time, "time", lambda now=start + 60 * minutes: now)
+        monkeypatch.setattr(session_timeout.time, "time", lambda now=start + 60 * minutes: now)
         assert is_in(ann.api) == expected
 
 
@@ -132,7 +132,7 @@ def test_only_a_person_keeps_a_login_alive(ann, settings, monkeypatch, idle, sta
     settings.SUTURE_IDLE_MINUTES = 30
     start = time.time()
     for minutes, expected in ((20, True), (40, stays)):
-        monkeypatch.setattr(idling.time, "time", lambda now=start + 60 * minutes: now)
+        monkeypatch.setattr(session_timeout.time, "time", lambda now=start + 60 * minutes: now)
         assert is_in(ann.api, **{"Suture-Idle": idle}) == expected
 
 

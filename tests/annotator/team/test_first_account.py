@@ -1,9 +1,9 @@
 import pytest
 
-from annotator.corpus.projects import create_project
+from annotator.accounts.models import User
 from annotator.errors import ConflictError
-from annotator.team.models import User
-from annotator.team.services import create_first_account, first_account_path
+from annotator.projects.services import create_project
+from annotator.team.first_account import create_first_account, first_account_path
 
 pytestmark = pytest.mark.django_db
 FORM = {"username": "first", "password1": "long-and-unusual", "password2": "long-and-unusual"}

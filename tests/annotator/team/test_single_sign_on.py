@@ -11,7 +11,7 @@ from django.test import Client
 from joserfc import jwt
 from joserfc.jwk import RSAKey
 
-from annotator.team.models import User
+from annotator.accounts.models import User
 from tests.support.certificates import Authority
 
 KEY, OTHER_KEY = (RSAKey.generate_key(2048, {"kid": "1"}) for _ in range(2))

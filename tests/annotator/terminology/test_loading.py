@@ -6,10 +6,10 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from rest_framework.test import APIClient
 
+from annotator.accounts.models import User
 from annotator.corpus.models import Upload
 from annotator.errors import UserError
 from annotator.jobs.runner import run_job
-from annotator.team.models import User
 from annotator.terminology.models import Terminology, terminologies_folder
 from tests.support import terminologies as made
 from tests.support.files import zipped

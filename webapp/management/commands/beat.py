@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db import connections
 
-from annotator.commands import SutureCommand
+from annotator.commands.base import SutureCommand
 from webapp.broker import declare_queues
 from webapp.supervisor import Child, Supervisor
 

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from annotator.commands import SutureCommand, harmless
+from annotator.commands.base import SutureCommand, harmless
 from annotator.errors import UserError
 from webapp.diagnosis import CHECKS, USUAL, Verdict, findings
 

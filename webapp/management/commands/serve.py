@@ -11,13 +11,13 @@ from django.conf import settings
 from django.contrib.staticfiles import finders
 from django.db import connections
 
-from annotator.commands import SutureCommand
+from annotator.commands.base import SutureCommand
+from annotator.database.faults import read_only_fault
 from annotator.demo.services import prepare_demo
 from annotator.errors import UserError
 from annotator.jobs.kinds import QUEUES
 from annotator.jobs.sweeper import release_after_shutdown
-from annotator.storage_faults import read_only_fault
-from annotator.team.services import first_account_path
+from annotator.team.first_account import first_account_path
 from webapp.broker import declare_queues, is_embedded
 from webapp.supervisor import Child, Supervisor
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db import connections
 
-from annotator.commands import SutureCommand
+from annotator.commands.base import SutureCommand
 from annotator.jobs.kinds import QUEUES
 from annotator.jobs.sweeper import release_after_shutdown
 from webapp.broker import declare_queues

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { draw } from "../commands";
-import { shareHead, split } from "../rereading";
+import { shareHead, split } from "../alternatives";
 import { sample, shown } from "../sample.test-support";
 
 function sharing(text, mention, ...conjuncts) {

@@ -1,7 +1,7 @@
 /** Which of a mention's words a further conjunct shares: "pain in hip" + "knee" → "pain in … knee". */
 import { type Characters, type Fragment, tidy } from "../fragments";
 import { likelihood } from "./likelihood";
-import { joined } from "./readings";
+import { joined } from "./splits";
 import { wordsIn } from "./words";
 
 /** The new mention's possible fragments, the likeliest first. */

@@ -3,7 +3,7 @@ import { useState } from "react";
 import { Link } from "wouter";
 import type { Schema } from "../../api/client";
 import { Picker } from "../../coding/Picker";
-import { InContext } from "../../finding/InContext";
+import { InContext } from "../../search/InContext";
 import { Dialog } from "../../shell/Dialog";
 import { codesOf, isOf, removeCode, setCode } from "../codes";
 import { inWords, snapped } from "../fragments";

@@ -4,7 +4,7 @@ import { opened } from "../opening";
 import { rebased } from "./merging";
 import type { Operation } from "./operations";
 import { type Edit, Outbox, type Receipt } from "./outbox";
-import { browserShelf } from "./shelf";
+import { browserShelf } from "./outboxStorage";
 
 type Ids = Pick<Edit, "projectId" | "documentId" | "work">;
 

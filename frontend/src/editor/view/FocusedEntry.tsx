@@ -5,10 +5,10 @@ import { setDetail } from "../details";
 import { arm } from "../focus";
 import { questionOf } from "../items";
 import { linksOf, relationsOf } from "../links";
-import { alsoLabel, merge } from "../rereading";
+import { alsoLabel, merge } from "../alternatives";
 import type { Item } from "../state";
 import type { ListProps } from "./MentionList";
-import { Readings } from "./Readings";
+import { Alternatives } from "./Alternatives";
 
 type Props = ListProps & { item: Item };
 
@@ -50,7 +50,7 @@ export function FocusedEntry(props: Props) {
           {line}
         </p>
       ))}
-      {open && <Readings state={state} item={item} run={run} />}
+      {open && <Alternatives state={state} item={item} run={run} />}
       {open && <Buttons {...props} />}
     </>
   );

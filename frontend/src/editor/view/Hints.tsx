@@ -1,7 +1,7 @@
 /** The keys that apply now, in a quiet line. */
 import { focused } from "../items";
 import type { Request } from "../keys";
-import { alternativesOf, splitsOf } from "../rereading";
+import { alternativesOf, splitsOf } from "../alternatives";
 import { type State, trialOf } from "../state";
 
 type Hint = [keys: string, meaning: string];

@@ -5,7 +5,7 @@ import { type Command, toggleFragment } from "../commands";
 import { selectionOf } from "../cursor";
 import { focusAt, focusOn } from "../focus";
 import { type Fragment, snapped } from "../fragments";
-import { shareHead, takePiece } from "../rereading";
+import { shareHead, takePiece } from "../alternatives";
 import type { State } from "../state";
 import { piecesByRow, wrap } from "./layout";
 import { measurer } from "./measuring";

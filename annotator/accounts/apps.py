@@ -1,0 +1,6 @@
+from django.apps import AppConfig
+
+
+class AccountsConfig(AppConfig):
+    name = "annotator.accounts"
+    label = "team"  # by which stored databases and backups know its tables and migrations

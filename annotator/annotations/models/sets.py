@@ -1,0 +1,140 @@
+"""One person's work on one document."""
+
+from django.db import models
+from django.db.models.functions import Now
+
+from annotator.accounts.models import User
+from annotator.corpus.models import Document, Label, Status
+from annotator.formats import limits
+from ml.mentions import Fragments, components, phrase_of
+
+
+class AnnotationSet(models.Model):
+    document = models.ForeignKey(Document, models.CASCADE, related_name="annotation_sets")
+    # Nobody's while it is as a file brought it. The first person to edit it makes it theirs.
+    annotator = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
+    skip_reason = models.TextField(blank=True, db_default="")
+    is_reference = models.BooleanField()  # the one set that trains and is exported
+    revision = models.PositiveIntegerField(default=0)
+    next_number = models.PositiveIntegerField()  # only grows, so that an id is never reused
+    is_aided = models.BooleanField(db_default=False, default=False)  # with suggestions in view
+    seconds = models.FloatField(db_default=0, default=0)  # spent on it in the editor
+    changed_at = models.DateTimeField(db_default=Now())
+    # Only in the reviewers' set, which they share, and whose annotator is the last of them. It is
+    # the reference for good, and has taken account of the work that was finished by this time.
+    reviewed_at = models.DateTimeField(null=True)
+    copied_from = models.BigIntegerField(
+        null=True
+    )  # the id of the set that the reviewers' began as
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["document", "annotator"],
+                condition=models.Q(reviewed_at=None),
+                name="one_set_a_person",
+            ),
+            models.UniqueConstraint(
+                fields=["document"], condition=models.Q(is_reference=True), name="one_reference"
+            ),
+        ]
+
+
+class Mention(models.Model):
+    # The unique constraint's index serves look-ups by set. A label has none, here or in a
+    # decision: SQLite would take it instead, and read all of the label's rows for each set.
+    annotation_set = models.ForeignKey(
+        AnnotationSet, models.CASCADE, related_name="mentions", db_index=False
+    )
+    brat_id = models.CharField(max_length=limits.LABEL_CHARACTERS)
+    label = models.ForeignKey(Label, models.RESTRICT, related_name="+", db_index=False)
+    fragments = models.JSONField()  # [[start, end], …]: half-open, code points, in listed order
+    flag = models.TextField(blank=True)  # why a person should check its offsets
+    has_gap = models.BooleanField(db_default=False)  # more than blanks lie between its fragments
+    phrase = models.TextField(blank=True, db_default="")  # its words, as equal ones are spelled
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["annotation_set", "brat_id"], name="one_mention_an_id")
+        ]
+        indexes = [models.Index(fields=["phrase"], name="by_phrase")]
+
+
+def has_gap(text: str, fragments: Fragments) -> bool:
+    return len(fragments) > 1 and len(components(text, fragments)) > 1
+
+
+def phrase_in(text: str, fragments: Fragments) -> str:
+    return phrase_of(" ".join([text[start:end] for start, end in sorted(fragments)]))
+
+
+class DetailKind(models.TextChoices):
+    ATTRIBUTE = "attribute"
+    NOTE = "note"
+    RELATION = "relation"
+    QUESTION = "question"
+    CODE = "code"
+
+
+class DetailEdit(models.Model):
+    """A `Detail` that is new, or differs from the loaded .ann. Loaded codes have one too.
+
+    Rows outlive their mentions, which an undo may bring back, and are never deleted: their order
+    gives the exported lines their ids.
+    """
+
+    annotation_set = models.ForeignKey(
+        AnnotationSet, models.CASCADE, related_name="detail_edits", db_index=False
+    )
+    kind = models.CharField(max_length=10, choices=DetailKind)
+    mention = models.CharField(max_length=limits.LABEL_CHARACTERS)
+    name = models.CharField(max_length=limits.LABEL_CHARACTERS, blank=True)
+    other = models.CharField(max_length=limits.LABEL_CHARACTERS, blank=True)
+    value = models.TextField(null=True)  # noqa: DJ001 (null is removed; blank is on)
+    release = models.TextField(blank=True, db_default="")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["annotation_set", "kind", "mention", "name", "other"], name="one_detail"
+            )
+        ]
+
+
+class Verdict(models.TextChoices):
+    ACCEPTED = "accepted"
+    CHANGED = "changed"
+    REJECTED = "rejected"
+
+
+class Decision(models.Model):
+    """What a person made of a suggestion. It names the span, so that it outlives retraining."""
+
+    annotation_set = models.ForeignKey(AnnotationSet, models.CASCADE, related_name="decisions")
+    label = models.ForeignKey(Label, models.RESTRICT, related_name="+", db_index=False)
+    fragments = models.JSONField()  # in the one spelling of `ml.mentions.tidy`
+    verdict = models.CharField(max_length=10, choices=Verdict)
+    in_bulk = models.BooleanField(default=False)
+    # Else it is an annotation of their own that they changed or removed.
+    was_suggested = models.BooleanField(db_default=True, default=True)
+    decided_at = models.DateTimeField(auto_now=True)
+
+
+class EditLog(models.Model):
+    """An edit as it was applied. Rows are only ever added."""
+
+    annotation_set = models.ForeignKey(AnnotationSet, models.CASCADE, related_name="edits")
+    # Nobody's if it only says what a set began with, when that was loaded or copied.
+    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    edit_id = models.UUIDField()
+    revision = models.PositiveIntegerField()  # that it led to
+    operations = models.JSONField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["annotation_set", "edit_id"], name="an_edit_applies_once"
+            )
+        ]

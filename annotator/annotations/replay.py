@@ -1,0 +1,138 @@
+"""A set's past, worked out by applying its events one after another."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from annotator.annotations.content import Content, ids_spoken_of
+from annotator.annotations.models import AnnotationSet, Verdict
+from annotator.formats.records import Detail, FileMention
+from ml.mentions import Fragments, as_fragments, tidy
+
+_MOST_SHOWN = 20  # changes of one step
+
+Span = tuple[str, Fragments]  # a label's name today, and fragments
+
+
+class Step(NamedTuple):
+    revision: int
+    at: datetime
+    username: str  # empty for what the work began with
+    changes: list[str]
+    mentions: int  # afterwards
+
+
+class Replay:
+    """While `steps` is iterated, this holds the work as it was after the step last given."""
+
+    def __init__(self, work: AnnotationSet) -> None:
+        self._document = work.document
+        labels = list(work.document.project.labels.values_list("id", "name", "merged_ids"))
+        self._names = {pk: name for pk, name, _ in labels}
+        self._heirs = {pk: name for _, name, merged in labels for pk in merged}
+        self._ids = work.document.project.label_ids()
+        self._events = work.edits.select_related("user").order_by("revision") if work.pk else []
+        self._mentions: dict[str, FileMention] = {}
+        self._details: dict[tuple[str, ...], Detail] = {}
+        self._operations: dict[str, dict[str, Any]] = {}  # the last on each mention
+        # The last `decide` operation on each span. Its verdict is None if it undid a decision.
+        self.decisions: dict[Span, dict[str, Any]] = {}
+
+    @property
+    def content(self) -> Content:
+        details = [x for x in self._details.values() if x.value is not None]
+        doubles = self._doubles()
+        return Content([x for x in self._mentions.values() if x.id not in doubles], details)
+
+    @property
+    def lost_labels(self) -> set[str]:
+        """The names of its mentions' labels that were merged with no record of into what."""
+        return {x["label"] for x in self._operations.values() if not self._label_of(x)}
+
+    def steps(self) -> Iterator[Step]:
+        for number, event in enumerate(self._events):
+            if number == 0 and event.user and event.revision == 1:
+                yield Step(0, event.created_at, "", [], 0)  # an empty beginning has no event
+            said = [(x["kind"], self._apply(x)) for x in event.operations]
+            changes = [x for kind, x in said if x and (event.user or kind != "decide")]
+            if (more := len(changes) - _MOST_SHOWN) > 0:
+                changes = [*changes[:_MOST_SHOWN], f"and {more:,} more"]
+            username = event.user.username if event.user else ""
+            yield Step(event.revision, event.created_at, username, changes, len(self._mentions))
+
+    def _apply(self, operation: dict[str, Any]) -> str:
+        """Apply an operation, and say what it changed."""
+        kind = operation["kind"]
+        if "label" in operation and "label_id" not in operation:  # the oldest events have none
+            operation = operation | {"label_id": self._ids.get(operation["label"], 0)}
+        if kind in ("add", "change"):
+            new = self._mention_in(operation)
+            old, self._mentions[new.id] = self._mentions.get(new.id), new
+            self._operations[new.id] = operation
+            if old:
+                return f"Changed {self._quoted(old)} to {self._quoted(new)}"
+            return f"Added {self._quoted(new)}"
+        if kind == "decide":
+            return self._decide(operation)
+        if kind == "remove":
+            return f"Removed {self._quoted(self._remove(operation['id']))}"
+        if kind == "set_detail":
+            return self._set_detail(Detail(**operation["detail"]))
+        if kind == "merge_labels":
+            for id_ in self._doubles(operation["label"]):
+                self._remove(id_)
+            return f"Merged the label {operation['label']} into {operation['into']}"
+        if kind == "change_accepted":
+            return "Changed accepted work"
+        return {"open": "Reopened"}.get(operation["status"], operation["status"].capitalize())
+
+    def _decide(self, operation: dict[str, Any]) -> str:
+        span = self._mention_in(operation)
+        if self._label_of(operation):
+            self.decisions[span.label, tidy(self._document.text, span.fragments)] = operation
+        is_news = operation["verdict"] == Verdict.REJECTED and operation.get("was_suggested", True)
+        return f"Rejected {self._quoted(span)}" if is_news else ""
+
+    def _remove(self, id_: str) -> FileMention | None:
+        self._operations.pop(id_, None)
+        return self._mentions.pop(id_, None)
+
+    def _set_detail(self, detail: Detail) -> str:
+        self._details[detail[:4]] = detail
+        verb = "Removed" if detail.value is None else "Set"
+        what = "note" if detail.kind == "note" else f"{detail.kind} {detail.name}".strip()
+        value = f": {detail.value}" if detail.value else ""
+        return f"{verb} {what} of {self._quoted(self._mentions.get(detail.mention))}{value}"
+
+    def _doubles(self, just_merged: str = "") -> set[str]:
+        """The ids that a merge of labels drops, since their words have its other label too."""
+        merged = [id_ for id_, x in self._operations.items() if x["label_id"] in self._heirs]
+        if not merged:
+            return set()
+        spoken_of = ids_spoken_of(self._document.ann, self._details.values())
+        may_go = {id_ for id_ in merged if id_ not in spoken_of and not self._mentions[id_].flag}
+        doubles: set[str] = set()
+        first_label_ids: dict[Span, int] = {}
+        for id_, operation in sorted(
+            self._operations.items(), key=lambda x: (x[0] in may_go, x[1]["label"] == just_merged)
+        ):
+            span = self._mentions[id_].label, self._mentions[id_].fragments
+            first = first_label_ids.setdefault(span, operation["label_id"])
+            if id_ in may_go and first != operation["label_id"]:
+                doubles.add(id_)
+        return doubles
+
+    def _label_of(self, operation: dict[str, Any]) -> str | None:
+        """Today's name. It goes by the id, since another label may have taken the old name."""
+        return self._names.get(operation["label_id"]) or self._heirs.get(operation["label_id"])
+
+    def _mention_in(self, operation: dict[str, Any]) -> FileMention:
+        label = self._label_of(operation) or operation["label"]
+        fragments = as_fragments(operation["fragments"])
+        return FileMention(operation.get("id", ""), label, fragments, operation.get("flag", ""))
+
+    def _quoted(self, mention: FileMention | None) -> str:
+        if mention is None:
+            return "a mention"
+        words = " … ".join(self._document.text[start:end] for start, end in mention.fragments)
+        return f"“{words[:80]}” ({mention.label})"

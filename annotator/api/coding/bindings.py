@@ -1,0 +1,65 @@
+"""A label's terminologies, and the codes that suit a phrase."""
+
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotator.api.terminologies import ConceptSerializer, TerminologySerializer
+from annotator.api.views import ProjectView, Shape, validated
+from annotator.audit.models import Action
+from annotator.coding.bindings import bind
+from annotator.coding.models import Binding
+from annotator.coding.ranking import candidates
+
+
+class BindingSerializer(Shape):
+    id = serializers.IntegerField()
+    terminology = TerminologySerializer()
+    branch = serializers.CharField(help_text="A code, or empty for all of it.")
+    finds_mentions = serializers.BooleanField()
+
+
+class WantedBindingSerializer(Shape):
+    terminology = serializers.IntegerField()
+    branch = serializers.CharField(max_length=100, allow_blank=True, default="")
+    finds_mentions = serializers.BooleanField(
+        default=False, help_text="Its terms are suggested until a model has read the document."
+    )
+
+
+class BindingsSerializer(Shape):
+    bindings = WantedBindingSerializer(many=True)
+
+
+class PhraseQuerySerializer(Shape):
+    phrase = serializers.CharField(max_length=1000)
+
+
+class BindingView(ProjectView):
+    def binding(self, binding_id: int) -> Binding:
+        bindings = Binding.objects.filter(label__project=self.project).select_related()
+        return get_object_or_404(bindings, pk=binding_id)
+
+
+class BindingsView(ProjectView):
+    logs_writing = Action.CONFIGURED, "Chose a label’s terminologies"
+
+    @extend_schema(request=BindingsSerializer, responses=BindingSerializer(many=True))
+    def put(self, request: Request, label_id: int, **_: Any) -> Response:
+        """Choose the terminologies that a label is coded to."""
+        label = get_object_or_404(self.project.labels, pk=label_id)
+        bind(label=label, wanted=validated(BindingsSerializer, request.data)["bindings"])
+        return Response(BindingSerializer(label.bindings.all(), many=True).data)
+
+
+class CandidatesView(BindingView):
+    @extend_schema(parameters=[PhraseQuerySerializer], responses=ConceptSerializer(many=True))
+    def get(self, request: Request, binding_id: int, **_: Any) -> Response:
+        """The concepts that suit a mention's words, the likeliest first."""
+        binding = self.binding(binding_id)
+        words = validated(PhraseQuerySerializer, request.query_params)["phrase"]
+        return Response(ConceptSerializer(candidates(binding, words), many=True).data)

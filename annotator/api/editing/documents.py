@@ -1,0 +1,153 @@
+"""Reading and editing your work on a document."""
+
+from dataclasses import asdict
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotator.accounts.models import Role, User
+from annotator.annotations.blinding import is_blind
+from annotator.annotations.double_annotation import is_due_twice
+from annotator.annotations.leases import live_leases
+from annotator.annotations.models import AnnotationSet, Decision, Hold
+from annotator.annotations.selectors import details_by_set, mentions_in, name_of, set_for
+from annotator.api.editing import serializers
+from annotator.api.views import ProjectView, page_of, validated
+from annotator.audit.log import record
+from annotator.audit.models import Action
+from annotator.coding.bindings import bindings_by_label
+from annotator.coding.ranking import sure_codes
+from annotator.editing.history import restore, steps_of
+from annotator.editing.services import apply_edit
+from annotator.editing.validation import validated_operations
+from annotator.formats.brat.details import details_of, links_of
+from annotator.formats.brat.lines import parse
+from annotator.learning.queue.next_document import reason_for
+from annotator.learning.suggestions.selectors import open_suggestions, state_of_suggestions
+from annotator.projects.metadata import metadata_of
+from annotator.transfer.deleting import delete_document
+
+
+class DocumentView(ProjectView):
+    logs_writing = None
+
+    @extend_schema(
+        parameters=[serializers.OpeningSerializer], responses=serializers.DocumentSerializer
+    )
+    def get(self, request: Request, document_id: int, **_: Any) -> Response:
+        """A document, with your annotations and the suggestions that you have not decided."""
+        document = get_object_or_404(self.project.documents, pk=document_id)
+        query = validated(serializers.OpeningSerializer, request.query_params)
+        record(Action.VIEWED, self.user, document, "Fetched ahead, not shown" * query.pop("ahead"))
+        # Each is read before what it vouches for, so that a write in between makes it too
+        # cautious (a conflict, another look), never too sure.
+        work = set_for(document, self.user, **query)
+        state, suggestions, mentions = "blind", [], mentions_in(work)
+        if not is_blind(work):
+            state = state_of_suggestions(document)
+            suggestions = open_suggestions(
+                self.project, {document.pk: work.pk}, {document.pk: mentions}
+            )[document.pk]
+        found = [suggestion.mention for suggestion in suggestions]
+        codes = sure_codes(bindings_by_label(self.project), document.text, found)
+        lines = parse(document.ann, document.name)
+        shown = {
+            "id": document.pk,
+            "name": document.name,
+            "text": document.text,
+            "split": document.split,
+            "metadata": metadata_of(self.project, [document.pk])[document.pk],
+            "status": work.status,
+            "skip_reason": work.skip_reason,
+            "revision": work.revision,
+            "is_reference": work.is_reference,
+            **_whose(work, self.user),
+            "next_number": work.next_number,
+            "mentions": mentions,
+            "details": details_of(lines, details_by_set([work.pk])[work.pk]),
+            "links": [
+                link._asdict() | {"members": [{"role": x, "mention": y} for x, y in link.members]}
+                for link in links_of(lines)
+            ],
+            "decisions": [
+                {"label": label, "fragments": fragments, "verdict": verdict, "in_bulk": in_bulk}
+                for label, fragments, verdict, in_bulk in Decision.objects.filter(
+                    annotation_set_id__in=[work.pk]
+                ).values_list("label__name", "fragments", "verdict", "in_bulk")
+            ],
+            "suggestions": [
+                asdict(s.mention) | vars(s) | {"codes": codes[s.mention]} for s in suggestions
+            ],
+            "suggestions_state": state,
+            "reason": reason_for(document, self.user),
+        }
+        return Response(serializers.DocumentSerializer(shown).data)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, document_id: int, **_: Any) -> Response:
+        """Delete a document, with everyone's work on it and its history. This can't be undone."""
+        delete_document(project=self.project, document_id=document_id, user=self.user)
+        return Response(status=204)
+
+
+def _whose(work: AnnotationSet, user: User) -> dict[str, Any]:
+    document, is_own = work.document, work.annotator_id in (None, user.pk)
+    if work.reviewed_at:
+        whose = "reviewed"
+    elif work.is_reference:
+        whose = "own" if is_own else "colleague"
+    else:
+        whose = "twice" if is_due_twice(document, document.annotation_sets.all()) else "copy"
+    others = live_leases().filter(document=document).exclude(user=user).exclude(hold=Hold.DONE)
+    return {
+        "work": name_of(work, user),
+        "whose": whose,
+        "annotator": "" if is_own or not work.annotator else work.annotator.username,
+        "held_by": others.values_list("user__username", flat=True),
+        "is_disputed": document.is_disputed,
+    }
+
+
+class EditsView(ProjectView):
+    writers, logs_writing = Role.ANNOTATOR, None
+
+    @extend_schema(request=serializers.EditSerializer, responses=serializers.RevisionSerializer)
+    def post(self, request: Request, document_id: int, **_: Any) -> Response:
+        """Apply operations to your work, all or none."""
+        edit = dict(validated(serializers.EditSerializer, request.data))
+        edit |= {"edit_id": edit.pop("id"), "document_id": document_id}
+        edit["operations"] = validated_operations(
+            edit["operations"], self.project, document_id, self.user, edit.get("wanted", "")
+        )
+        return Response({"revision": apply_edit(project=self.project, user=self.user, **edit)})
+
+
+class HistoryView(ProjectView):
+    writers, logs_writing = Role.ANNOTATOR, None
+
+    @extend_schema(
+        parameters=[serializers.HistoryQuerySerializer], responses=serializers.HistorySerializer
+    )
+    def get(self, request: Request, document_id: int, **_: Any) -> Response:
+        """The revisions of the work that you see, the newest first."""
+        document = get_object_or_404(self.project.documents, pk=document_id)
+        query = validated(serializers.HistoryQuerySerializer, request.query_params)
+        page = page_of(query)
+        record(Action.VIEWED, self.user, document)
+        work = set_for(document, self.user, **query)
+        steps = steps_of(work)
+        shown = {"revision": work.revision, "count": len(steps), "results": steps[page]}
+        return Response(serializers.HistorySerializer(shown).data)
+
+    @extend_schema(request=serializers.RestoreSerializer, responses=serializers.RevisionSerializer)
+    def post(self, request: Request, document_id: int, **_: Any) -> Response:
+        """Bring back an earlier revision's mentions, details and open suggestions, as a new one.
+
+        Accepted or skipped work that this changes is reopened.
+        """
+        given = dict(validated(serializers.RestoreSerializer, request.data))
+        given |= {"edit_id": given.pop("id"), "document_id": document_id}
+        return Response({"revision": restore(project=self.project, user=self.user, **given)})

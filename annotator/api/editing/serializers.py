@@ -1,0 +1,252 @@
+"""The shapes of a document and of an edit in the API."""
+
+import re
+from typing import Any
+
+from drf_spectacular.utils import PolymorphicProxySerializer, extend_schema_field
+from rest_framework import serializers
+
+from annotator.annotations.models import DetailKind, Verdict
+from annotator.api.views import PageQuerySerializer, Shape
+from annotator.corpus.models import Split, Status
+from annotator.formats import limits
+from annotator.formats.brat.details import is_code
+from ml.mentions import LINE_ENDS
+
+_PAIR = {"type": "array", "items": {"type": "integer"}, "minItems": 2, "maxItems": 2}
+
+
+@extend_schema_field({"type": "array", "items": _PAIR})
+class FragmentsField(serializers.ListField):
+    def __init__(self) -> None:
+        pair = serializers.ListField(child=serializers.IntegerField(), min_length=2, max_length=2)
+        super().__init__(child=pair, min_length=1, max_length=limits.FRAGMENTS_PER_MENTION)
+
+
+class SpanSerializer(Shape):
+    label = serializers.CharField()  # type: ignore[assignment]
+    fragments = FragmentsField()
+
+
+class MentionSerializer(SpanSerializer):
+    id = serializers.CharField(help_text="brat's id, such as T1.")
+    flag = serializers.CharField(
+        allow_blank=True, default="", help_text="Why its offsets need a look."
+    )
+
+
+class SuggestedCodeSerializer(Shape):
+    name = serializers.CharField(help_text="TERMINOLOGY:CODE")
+    term = serializers.CharField()
+    release = serializers.CharField()
+
+
+class SuggestionSerializer(SpanSerializer):
+    codes = SuggestedCodeSerializer(many=True, help_text="Unconfirmed until it is accepted.")
+    confidence = serializers.FloatField(help_text="The chance that it is exactly right.")
+    alternatives = serializers.ListField(
+        child=SpanSerializer(many=True),
+        help_text="Up to three other readings of its words, the likeliest first. Each is a set of "
+        "mentions, and may be a whole coordination.",
+    )
+
+
+class DetailSerializer(Shape):
+    kind = serializers.ChoiceField(DetailKind.choices)
+    mention = serializers.CharField(max_length=limits.LABEL_CHARACTERS, help_text="Its id.")
+    name = serializers.CharField(
+        max_length=limits.LABEL_CHARACTERS,
+        allow_blank=True,
+        default="",
+        help_text="Of the attribute or relation. A note's is AnnotatorNotes; a question has none; "
+        "a code's is TERMINOLOGY:CODE, and its value is the term.",
+    )
+    other = serializers.CharField(
+        max_length=limits.LABEL_CHARACTERS,
+        allow_blank=True,
+        default="",
+        help_text="The id of a relation's second mention.",
+    )
+    value = serializers.CharField(
+        max_length=limits.NOTE_CHARACTERS,
+        allow_blank=True,
+        allow_null=True,
+        help_text="Blank for a relation, and for an attribute that is only on. Null removes it.",
+    )
+    release = serializers.CharField(
+        max_length=100,
+        allow_blank=True,
+        required=False,
+        help_text="Of a code's terminology. An edit may name one that this work had it from.",
+    )
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        """So that it makes one well-formed line of an .ann."""
+        kind, name, value = attrs["kind"], attrs["name"], attrs["value"]
+        if kind == DetailKind.NOTE:
+            name = name or "AnnotatorNotes"
+        if name.split() != ([] if kind == DetailKind.QUESTION else [name]):
+            raise serializers.ValidationError("A detail's name is one word; a question has none.")
+        if (kind == DetailKind.RELATION) != bool(attrs["other"]):
+            raise serializers.ValidationError("A relation, and only a relation, has an other.")
+        if kind == DetailKind.CODE and not is_code(name):
+            raise serializers.ValidationError("A code's name is TERMINOLOGY:CODE.")
+        if value is not None:
+            value = "" if attrs["other"] else re.sub(f"[\t{LINE_ENDS}]+", " ", value)
+        return {**attrs, "name": name, "value": value}
+
+
+class MemberSerializer(Shape):
+    role = serializers.CharField()
+    mention = serializers.CharField()
+
+
+class LinkSerializer(Shape):
+    type = serializers.CharField()
+    members = MemberSerializer(many=True)
+    text = serializers.CharField()
+
+
+class DecisionSerializer(SpanSerializer):
+    verdict = serializers.ChoiceField(Verdict.choices)
+    in_bulk = serializers.BooleanField()
+
+
+class DocumentSerializer(Shape):
+    id = serializers.IntegerField()
+    name = serializers.CharField()
+    text = serializers.CharField()
+    split = serializers.ChoiceField(Split.choices)
+    metadata = serializers.DictField(child=serializers.CharField())
+    status = serializers.ChoiceField(Status.choices, help_text="Of your work.")
+    skip_reason = serializers.CharField()
+    revision = serializers.IntegerField()
+    is_reference = serializers.BooleanField(help_text="Your work is what trains and is exported.")
+    work = serializers.CharField(help_text="Names this set. Send it with edits.")
+    whose = serializers.ChoiceField(
+        ["own", "twice", "copy", "colleague", "reviewed"],
+        help_text="Your own work: as the reference, as one of two, or beside a colleague's. For a "
+        "reviewer also a colleague's finished work, which an edit copies, or that copy.",
+    )
+    annotator = serializers.CharField(help_text="Who edited it last, if not you.")
+    held_by = serializers.ListField(
+        child=serializers.CharField(), help_text="Others who have it open, or are assigned it."
+    )
+    is_disputed = serializers.BooleanField(help_text="It waits to be adjudicated.")
+    next_number = serializers.IntegerField(help_text="A new mention's id is T and this number.")
+    mentions = MentionSerializer(many=True)
+    details = DetailSerializer(many=True, help_text="Some may be of mentions that are removed.")
+    links = LinkSerializer(many=True, help_text="brat's events and equivalences.")
+    decisions = DecisionSerializer(many=True)
+    suggestions = SuggestionSerializer(many=True, help_text="Those that you have not decided.")
+    suggestions_state = serializers.ChoiceField(
+        ["ready", "no_model", "coming", "waiting_for_worker", "stopped", "failed", "blind"],
+        help_text="Of the model's. `failed` is a document that it could not read, and passed over. "
+        "`blind` is a holdout document that is shown without any.",
+    )
+    reason = serializers.CharField(help_text="Why the queue chose it for you, if it did.")
+
+
+class AddSerializer(MentionSerializer):
+    kind = serializers.CharField()
+
+
+class ChangeSerializer(MentionSerializer):
+    kind = serializers.CharField()
+
+
+class RemoveSerializer(Shape):
+    kind = serializers.CharField()
+    id = serializers.CharField()
+
+
+class DecideSerializer(SpanSerializer):
+    kind = serializers.CharField()
+    verdict = serializers.ChoiceField(Verdict.choices, allow_null=True, help_text="Null undoes it.")
+    in_bulk = serializers.BooleanField(required=False)
+    was_suggested = serializers.BooleanField(
+        required=False, help_text="False for an annotation of your own, changed or removed."
+    )
+
+
+class SetStatusSerializer(Shape):
+    kind = serializers.CharField()
+    status = serializers.ChoiceField(Status.choices)
+    reason = serializers.CharField(
+        required=False, allow_blank=True, max_length=500, help_text="For skipping."
+    )
+
+
+class SetDetailSerializer(Shape):
+    kind = serializers.CharField()
+    detail = DetailSerializer()
+
+
+_OPERATIONS: dict[str, Any] = {
+    "add": AddSerializer,
+    "change": ChangeSerializer,
+    "remove": RemoveSerializer,
+    "decide": DecideSerializer,
+    "set_detail": SetDetailSerializer,
+    "set_status": SetStatusSerializer,
+}
+
+
+@extend_schema_field(PolymorphicProxySerializer("Operation", _OPERATIONS, "kind"))
+class OperationField(serializers.DictField):
+    def to_internal_value(self, data: Any) -> dict[str, Any]:
+        kind = data.get("kind") if isinstance(data, dict) else None
+        if not isinstance(kind, str) or kind not in _OPERATIONS:
+            raise serializers.ValidationError(f"The kind is one of {', '.join(_OPERATIONS)}.")
+        return dict(_OPERATIONS[kind]().run_validation(data))
+
+
+class WorkSerializer(Shape):
+    work = serializers.CharField(
+        source="wanted",
+        required=False,
+        help_text="As the document gave it. In a team, it keeps you with the same person's work.",
+    )
+
+
+class OpeningSerializer(WorkSerializer):
+    ahead = serializers.BooleanField(
+        default=False, help_text="For the audit log: it is not shown yet."
+    )
+
+
+class HistoryQuerySerializer(WorkSerializer, PageQuerySerializer):
+    pass
+
+
+class EditSerializer(WorkSerializer):
+    id = serializers.UUIDField(help_text="Your own. Sent again, the edit still applies once.")
+    revision = serializers.IntegerField(help_text="That it was made on. A stale one answers 409.")
+    operations = serializers.ListField(child=OperationField())
+    seconds = serializers.IntegerField(
+        required=False, min_value=0, max_value=86_400, help_text="Spent since your last edit."
+    )
+
+
+class RevisionSerializer(Shape):
+    revision = serializers.IntegerField()
+
+
+class StepSerializer(Shape):
+    revision = serializers.IntegerField()
+    at = serializers.DateTimeField()
+    username = serializers.CharField(help_text="Empty for what the work began with.")
+    changes = serializers.ListField(child=serializers.CharField())
+    mentions = serializers.IntegerField(help_text="That it left.")
+
+
+class HistorySerializer(Shape):
+    revision = serializers.IntegerField(help_text="The present one.")
+    count = serializers.IntegerField()
+    results = StepSerializer(many=True)
+
+
+class RestoreSerializer(WorkSerializer):
+    id = serializers.UUIDField(help_text="As of an edit.")
+    revision = serializers.IntegerField(help_text="The present one.")
+    to = serializers.IntegerField()

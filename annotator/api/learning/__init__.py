@@ -1,0 +1,1 @@
+"""Views for training, suggestions and the queue."""

@@ -1,0 +1,1 @@
+"""Views for projects, their schemes and their documents."""

@@ -1,0 +1,126 @@
+"""Projects."""
+
+from typing import Any
+
+from django.db.models import prefetch_related_objects
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotator.accounts.models import Role
+from annotator.annotations.documents import count_by_status
+from annotator.annotations.leases import assignments
+from annotator.api.projects.labels import AttributeSerializer, LabelSerializer, NewLabelsSerializer
+from annotator.api.views import ProjectView, Shape, UserView, validated
+from annotator.audit.models import Action
+from annotator.corpus.models import Project
+from annotator.formats import limits
+from annotator.formats.brat.conf_reader import declared_relations, offered_attributes
+from annotator.projects.services import create_project
+from annotator.transfer.deleting import delete_project
+
+_LABELS = "labels__bindings__terminology"
+
+
+class StatusCountsSerializer(Shape):
+    open = serializers.IntegerField()
+    accepted = serializers.IntegerField()
+    skipped = serializers.IntegerField()
+
+
+class ProjectSerializer(Shape):
+    id = serializers.IntegerField()
+    name = serializers.CharField()
+    is_demo = serializers.BooleanField()
+    guideline = serializers.CharField()
+    labels = LabelSerializer(many=True)
+    attributes = serializers.SerializerMethodField()
+    relations = serializers.SerializerMethodField()
+    documents = serializers.SerializerMethodField()
+    role = serializers.SerializerMethodField(help_text="Yours.")
+    members = serializers.IntegerField(source="memberships.count")
+    assigned = serializers.SerializerMethodField(help_text="Documents that wait for you.")
+    disputed = serializers.SerializerMethodField(help_text="Documents that wait for a reviewer.")
+
+    @extend_schema_field(serializers.ChoiceField(Role.choices))
+    def get_role(self, project: Project) -> str:
+        return project.memberships.get(user=self.context["user"]).role
+
+    def get_assigned(self, project: Project) -> int:
+        return assignments(project).filter(user=self.context["user"]).count()
+
+    def get_disputed(self, project: Project) -> int:
+        return project.documents.filter(is_disputed=True).count()
+
+    @extend_schema_field(AttributeSerializer(many=True))
+    def get_attributes(self, project: Project) -> list[dict[str, Any]]:
+        return [attribute._asdict() for attribute in offered_attributes(project.conf_files)]
+
+    def get_relations(self, project: Project) -> list[str]:
+        """The binary ones that its annotation.conf declares."""
+        return list(declared_relations(project.conf_files))
+
+    @extend_schema_field(StatusCountsSerializer)
+    def get_documents(self, project: Project) -> dict[str, int]:
+        return count_by_status(project)
+
+
+class NewProjectSerializer(NewLabelsSerializer):
+    name = serializers.CharField()
+
+
+class ProjectChangeSerializer(Shape):
+    guideline = serializers.CharField(
+        required=False, allow_blank=True, max_length=limits.GUIDELINE_CHARACTERS
+    )
+
+
+class DeletionSerializer(Shape):
+    name = serializers.CharField(help_text="The project's, to show that it is meant.")
+
+
+class ProjectsView(UserView):
+    logs_writing = None
+
+    @extend_schema(operation_id="projects_list", responses=ProjectSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        """The projects that you belong to."""
+        projects = Project.objects.of(self.user).order_by("name").prefetch_related(_LABELS)
+        return Response(ProjectSerializer(projects, many=True, context={"user": self.user}).data)
+
+    @extend_schema(request=NewProjectSerializer, responses={201: ProjectSerializer})
+    def post(self, request: Request) -> Response:
+        """Create a project, as an administrator. You become its manager."""
+        self.require_administrator()  # or a name that is taken would tell of another project
+        project = create_project(creator=self.user, **validated(NewProjectSerializer, request.data))
+        return Response(ProjectSerializer(project, context={"user": self.user}).data, 201)
+
+
+class OneProjectView(ProjectView):
+    logs_writing = Action.CONFIGURED, "Changed the guideline"
+
+    @extend_schema(responses=ProjectSerializer)
+    def get(self, request: Request, **_: Any) -> Response:
+        """A project, with its labels and progress."""
+        prefetch_related_objects([self.project], _LABELS)
+        return Response(ProjectSerializer(self.project, context={"user": self.user}).data)
+
+    @extend_schema(request=ProjectChangeSerializer, responses=ProjectSerializer)
+    def patch(self, request: Request, **_: Any) -> Response:
+        """Change a project's guideline."""
+        changes = validated(ProjectChangeSerializer, request.data)
+        Project.objects.filter(pk=self.project.pk).update(**changes)
+        self.project.refresh_from_db()
+        return self.get(request)
+
+
+class DeletionView(ProjectView):
+    logs_writing = None
+
+    @extend_schema(request=DeletionSerializer, responses={204: None})
+    def post(self, request: Request, **_: Any) -> Response:
+        """Delete the project, with its documents, work and models. This can't be undone."""
+        name = validated(DeletionSerializer, request.data)["name"]
+        delete_project(project=self.project, name=name, user=self.user)
+        return Response(status=204)

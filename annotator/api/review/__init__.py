@@ -1,0 +1,1 @@
+"""Views for agreement and adjudication."""

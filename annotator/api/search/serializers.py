@@ -1,0 +1,76 @@
+"""The shapes of matches, labellings and flags in the API."""
+
+from rest_framework import serializers
+
+from annotator.api.views import Shape
+from annotator.corpus.models import Status
+from annotator.search.phrases import PAGE
+
+
+class PhraseSerializer(Shape):
+    phrase = serializers.CharField(max_length=200)
+    label = serializers.IntegerField(help_text="A label's id.")  # type: ignore[assignment]
+
+
+class MatchQuerySerializer(PhraseSerializer):
+    since = serializers.RegexField(
+        r"^[0-9]{1,9}-[0-9]{1,9}$", default="0-0", help_text="The last page's `next`."
+    )
+
+
+class PlaceSerializer(Shape):
+    document = serializers.IntegerField(min_value=0, max_value=2**62)
+    start = serializers.IntegerField()
+    end = serializers.IntegerField()
+
+
+class InContextSerializer(Shape):
+    document = serializers.IntegerField()
+    name = serializers.CharField(help_text="The document's.")
+    before = serializers.CharField()
+    words = serializers.CharField()
+    after = serializers.CharField()
+
+
+class MatchSerializer(InContextSerializer, PlaceSerializer):
+    status = serializers.ChoiceField(Status.choices, help_text="Of your work on the document.")
+    state = serializers.ChoiceField(
+        ["free", "labelled", "overlaps", "rejected"],
+        help_text="Whether it has the label, overlaps a mention that has, or was rejected with it.",
+    )
+
+
+class MatchPageSerializer(Shape):
+    results = MatchSerializer(many=True)
+    next = serializers.CharField(allow_null=True, help_text="Null on the last page.")
+
+
+class PlacesSerializer(PhraseSerializer):
+    id = serializers.UUIDField(help_text="Your own, for the labelling.")
+    places = serializers.ListField(child=PlaceSerializer(), max_length=PAGE)
+
+
+class MadeSerializer(Shape):
+    mentions = serializers.IntegerField(help_text="That the labelling has made in all.")
+
+
+class LabellingSerializer(MadeSerializer):
+    id = serializers.UUIDField()
+    phrase = serializers.CharField()
+    label = serializers.CharField(source="label.name")  # type: ignore[assignment]
+
+
+class UndoneSerializer(Shape):
+    kept = serializers.IntegerField(help_text="Mentions that stay, having been worked on since.")
+    left = serializers.IntegerField(help_text="Mentions still to undo.")
+
+
+class FlagSerializer(InContextSerializer):
+    mention = serializers.CharField(help_text="Its id.")
+    label = serializers.CharField()  # type: ignore[assignment]
+    question = serializers.CharField()
+
+
+class FlagPageSerializer(Shape):
+    count = serializers.IntegerField()
+    results = FlagSerializer(many=True)

@@ -1,0 +1,195 @@
+"""Terminologies. Anyone may search them, and administrators add and remove them."""
+
+from typing import Any
+
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.parsers import MultiPartParser
+from rest_framework.permissions import SAFE_METHODS
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotator.api.jobs import JobSerializer
+from annotator.api.transfer.loading import EncodingField
+from annotator.api.views import Shape, UserView, validated
+from annotator.audit.models import Action
+from annotator.errors import UserError
+from annotator.jobs import uploads
+from annotator.jobs.models import ACTIVE, Job
+from annotator.jobs.services import cancel_job, start_job
+from annotator.terminology import services
+from annotator.terminology.load_job import KIND
+from annotator.terminology.models import Terminology
+
+
+class TerminologySerializer(Shape):
+    id = serializers.IntegerField()
+    name = serializers.CharField()
+    kind = serializers.CharField(help_text="SNOMED CT, MedDRA, UMLS, OBO, table or FHIR.")
+    release = serializers.CharField()
+    loaded_at = serializers.DateTimeField()
+    concepts = serializers.IntegerField(allow_null=True, help_text="Active ones. Null on a server.")
+    terms = serializers.IntegerField(allow_null=True)
+    url = serializers.CharField(help_text="Of the server that searches go to, or empty.")
+
+
+class TerminologiesSerializer(Shape):
+    results = TerminologySerializer(many=True)
+    jobs = JobSerializer(many=True, help_text="The loads that are under way, and the last one.")
+    may_change = serializers.BooleanField(help_text="You are an administrator.")
+
+
+class _NamedSerializer(Shape):
+    name = serializers.CharField(help_text="One that exists gets this as its new release.")
+    release = serializers.CharField(
+        required=False, allow_blank=True, max_length=100, help_text="Default: what it says itself."
+    )
+
+
+class TerminologyFilesSerializer(_NamedSerializer):
+    files = serializers.ListField(child=serializers.FileField(), min_length=1)
+    language = serializers.CharField(
+        required=False, allow_blank=True, max_length=30, help_text="For SNOMED CT and UMLS."
+    )
+    sources = serializers.ListField(
+        child=serializers.CharField(), required=False, help_text="Of UMLS. Default: all."
+    )
+    encoding = EncodingField(
+        required=False, allow_blank=True, help_text="Of files that are not Unicode."
+    )
+    smaller = serializers.BooleanField(
+        required=False, help_text="It is meant to be much smaller than the release in use."
+    )
+
+
+class ServerSerializer(_NamedSerializer):
+    url = serializers.CharField(max_length=2000)
+    value_set = serializers.CharField(
+        required=False, allow_blank=True, max_length=2000, help_text="Default: all of SNOMED CT."
+    )
+
+
+class SearchQuerySerializer(Shape):
+    query = serializers.CharField(allow_blank=True, max_length=500)
+    branch = serializers.CharField(required=False, help_text="Only this code and those below it.")
+    inactive = serializers.BooleanField(default=False, help_text="Inactive concepts too.")
+    limit = serializers.IntegerField(default=20, min_value=1, max_value=100)
+    offset = serializers.IntegerField(default=0, min_value=0, max_value=1000)
+
+
+class RemovalQuerySerializer(Shape):
+    force = serializers.BooleanField(default=False, help_text="Even if labels are coded to it.")
+
+
+class CodeQuerySerializer(Shape):
+    code = serializers.CharField(max_length=200)
+
+
+class ConceptSerializer(Shape):
+    code = serializers.CharField()
+    term = serializers.CharField(help_text="The preferred one.")
+    tag = serializers.CharField(help_text="A semantic tag, or MedDRA's path, or empty.")
+    active = serializers.BooleanField()
+    matched = serializers.CharField(help_text="The synonym that a search found, or empty.")
+    heading = serializers.BooleanField(help_text="A level of MedDRA that nothing is coded to.")
+
+
+class DescribedSerializer(ConceptSerializer):
+    synonyms = serializers.ListField(child=serializers.CharField())
+    parents = ConceptSerializer(many=True)
+    children = ConceptSerializer(many=True, help_text="At most 200.")
+    replacements = ConceptSerializer(many=True)
+
+
+class _View(UserView):
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        if request.method not in SAFE_METHODS:
+            self.require_administrator()
+
+
+class TerminologiesView(_View):
+    @extend_schema(operation_id="terminologies_list", responses=TerminologiesSerializer)
+    def get(self, request: Request) -> Response:
+        """This installation's terminologies."""
+        loads = Job.objects.filter(kind=KIND).order_by("id")
+        # Jobs first: a finished one is then never shown without what it loaded.
+        jobs = list(dict.fromkeys([*loads.filter(state__in=ACTIVE), *loads.reverse()[:1]]))
+        may_change = self.user.is_superuser
+        shown = {"jobs": jobs if may_change else [], "may_change": may_change}
+        return Response(
+            TerminologiesSerializer(shown | {"results": Terminology.objects.all()}).data
+        )
+
+
+class FilesView(_View):
+    parser_classes = [MultiPartParser]
+    logs_writing = Action.CONFIGURED, "Began to load a terminology"
+
+    @extend_schema(request=TerminologyFilesSerializer, responses={202: JobSerializer})
+    def post(self, request: Request) -> Response:
+        """Start the job that loads a terminology from its files, or from a zip of them."""
+        given = dict(validated(TerminologyFilesSerializer, request.data))
+        given["name"] = services.checked_name(given["name"])
+        files, upload = given.pop("files"), uploads.create_upload(project=None, user=self.user)
+        try:
+            uploads.add_files(upload=upload, files=[(file.name, file) for file in files])
+        except UserError:
+            uploads.discard_upload(upload=upload)
+            raise
+        parameters = given | {"upload": str(upload.pk)}
+        job = start_job(project=None, kind=KIND, parameters=parameters, user=self.user)
+        return Response(JobSerializer(job).data, 202)
+
+
+class ServersView(_View):
+    logs_writing = Action.CONFIGURED, "Named a FHIR server as a terminology"
+
+    @extend_schema(request=ServerSerializer, responses={201: TerminologySerializer})
+    def post(self, request: Request) -> Response:
+        """Use a value set on a FHIR terminology server. What is searched for then goes there."""
+        terminology = services.connect_server(**validated(ServerSerializer, request.data))
+        return Response(TerminologySerializer(terminology).data, 201)
+
+
+class CancelView(_View):
+    logs_writing = Action.CONFIGURED, "Cancelled terminology load {load_id}"
+
+    @extend_schema(request=None, responses={204: None})
+    def post(self, request: Request, load_id: int) -> Response:
+        """Stop a load. The release in use stays."""
+        cancel_job(job=get_object_or_404(Job, pk=load_id, kind=KIND))
+        return Response(status=204)
+
+
+class OneTerminologyView(_View):
+    logs_writing = Action.CONFIGURED, "Removed terminology {terminology_id}"
+
+    @extend_schema(parameters=[RemovalQuerySerializer], responses={204: None})
+    def delete(self, request: Request, terminology_id: int) -> Response:
+        """Remove a terminology. It answers 409 if a label is coded to it."""
+        terminology = get_object_or_404(Terminology, pk=terminology_id)
+        given = validated(RemovalQuerySerializer, request.query_params)
+        services.remove_terminology(terminology=terminology, **given)
+        return Response(status=204)
+
+
+class SearchView(_View):
+    @extend_schema(parameters=[SearchQuerySerializer], responses=ConceptSerializer(many=True))
+    def get(self, request: Request, terminology_id: int) -> Response:
+        """Concepts by code, or by the beginnings of their terms' words. The best come first."""
+        source = get_object_or_404(Terminology, pk=terminology_id).source
+        found = source.search(**validated(SearchQuerySerializer, request.query_params))
+        return Response(ConceptSerializer(found, many=True).data)
+
+
+class ConceptView(_View):
+    @extend_schema(parameters=[CodeQuerySerializer], responses=DescribedSerializer)
+    def get(self, request: Request, terminology_id: int) -> Response:
+        """A concept, with its synonyms and its neighbours."""
+        source = get_object_or_404(Terminology, pk=terminology_id).source
+        if found := source.describe(**validated(CodeQuerySerializer, request.query_params)):
+            return Response(DescribedSerializer(found).data)
+        raise Http404("This terminology has no such code.")

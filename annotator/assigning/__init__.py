@@ -1,1 +1,0 @@
-"""Who works on which document: leases, assignments, and annotating twice."""

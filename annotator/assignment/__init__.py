@@ -1,0 +1,1 @@
+"""What a manager decides about who reads which documents."""

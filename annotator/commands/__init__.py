@@ -1,0 +1,1 @@
+"""The `suture` commands that work on the data."""

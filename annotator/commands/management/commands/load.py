@@ -1,0 +1,100 @@
+"""`suture load`."""
+
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from annotator.commands.base import SutureCommand, harmless
+from annotator.corpus.models import Outcome, Split
+from annotator.errors import UserError
+from annotator.formats.ids import read_ids
+from annotator.formats.records import NAMES
+from annotator.formats.targets import write_file
+from annotator.formats.text_encodings import EncodingChoice, checked_encoding
+from annotator.jobs.foreground import run_here
+from annotator.jobs.models import Job
+from annotator.projects.services import find_or_create_project
+from annotator.transfer.loading.report import report_csv, rows_of, without_quotations
+from annotator.wording import count
+
+_CANDIDATES_SHOWN = 5
+
+
+class Command(SutureCommand):
+    help = "Load files, folders or zips into a project, which is created if it is new."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        add("project", metavar="PROJECT")
+        add("paths", metavar="PATH", nargs="+", type=Path)
+        add("--accepted", action="store_true", help="annotations are finished work, and may train")
+        add("--all-read", action="store_true", help="so JSON records without spans are finished")
+        add("--text-only", action="store_true", help="leave out annotations and .conf files")
+        add("--ids", metavar="FILE", type=Path, help="keep the documents that FILE names")
+        add("--labels", metavar="L", nargs="+", help="keep only these labels")
+        add("--split", choices=Split.values, help="default: by the text's hash")
+        add("--text-column", metavar="NAME", help="a table's column of texts")
+        add("--name-column", metavar="NAME", help="a table's column of names; '' numbers the rows")
+        add("--keep-columns", metavar="NAME", nargs="+", help="though they may identify a person")
+        add("--encoding", metavar="NAME", help="of files that are not Unicode, such as cp1250")
+        add("--name-encoding", metavar="NAME", help="of such files' names, such as cp852")
+        add("--report", metavar="FILE", type=Path, help="write the whole report as CSV")
+
+    def handle(self, *_: Any, **options: Any) -> None:
+        paths = options["paths"]
+        if not any(path.exists() for path in paths):
+            raise UserError(f"{paths[0]}: There is no such file or folder.")
+        encoding, of_names = (
+            checked_encoding(name) if (name := options[key]) else None
+            for key in ("encoding", "name_encoding")
+        )
+        ids = read_ids(options["ids"], EncodingChoice(encoding)) if options["ids"] else None
+        passed = ("accepted", "text_only", "labels", "split", "text_column", "name_column")
+        parameters = {
+            **{name: options[name] for name in passed},
+            "all_read": options["all_read"],
+            "keep_columns": options["keep_columns"],
+            "paths": [str(path.absolute()) for path in paths],
+            "ids": sorted(ids) if ids else None,
+            "encoding": encoding,
+            "encodings": {NAMES: of_names} if of_names else {},
+        }
+        project = find_or_create_project(options["project"])
+        job = run_here(project=project, kind="load", parameters=parameters)
+        counts = job.result
+        Job.objects.filter(pk=job.pk).update(result=without_quotations(counts))
+        for row in rows_of(job).exclude(outcome__in=[Outcome.LOADED, Outcome.DUPLICATE]).iterator():
+            stream = self.stderr if row.outcome == Outcome.REFUSED else self.stdout
+            stream.write(harmless(f"{row.outcome}: {row.source}: {row.message}"))
+        if options["report"]:
+            write_file(options["report"], report_csv(job))
+        for question in counts["encoding_questions"]:
+            self._ask(question)
+        others = [f"{o}: {counts[o]:,}" for o in reversed(Outcome.values[:-1]) if counts[o]]
+        loaded = (
+            f"{count(counts['loaded'], 'document')} with {count(counts['mentions'], 'mention')}"
+        )
+        self.stdout.write("; ".join([f"Loaded {loaded} into {project.name}", *others]) + ".")
+        if negatives := counts["true_negatives"]:
+            self.stdout.write(f"Accepted with no mention, as true negatives: {negatives:,}.")
+        if unfinished := counts["unfinished"]:
+            self.stdout.write(
+                f"Not accepted, since a file or Suture's record says unfinished: {unfinished:,}."
+            )
+        if counts["annotated"] and counts["mentions"] and not options["accepted"]:
+            self.stdout.write(
+                "They are open work. If they are finished, load them with --accepted."
+            )
+        if counts["refused"]:
+            raise SystemExit(1)
+        if not counts["loaded"] and not counts["duplicate"]:
+            self.stderr.write("No document was found.")
+
+    def _ask(self, question: dict[str, Any]) -> None:
+        others = question["count"] - 1
+        files = question["files"][0] + (f" and {count(others, 'other file')}" if others else "")
+        option = "--name-encoding" if question["group"] == NAMES else "--encoding"
+        self.stderr.write(harmless(f"Load {files} again with the option that reads right:"))
+        for candidate in question["candidates"][:_CANDIDATES_SHOWN]:
+            words = "  ".join(candidate["words"])
+            self.stderr.write(harmless(f"  {option} {candidate['encoding']:<13} {words}"))

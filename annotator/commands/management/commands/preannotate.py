@@ -1,0 +1,32 @@
+"""`suture preannotate`."""
+
+import sys
+from argparse import ArgumentParser
+from typing import Any
+
+from annotator.annotations.documents import not_accepted
+from annotator.commands.base import SutureCommand, harmless
+from annotator.jobs.foreground import run_here
+from annotator.learning.suggestions.failures import try_again, unread_documents
+from annotator.projects.services import find_project
+from annotator.wording import count
+
+
+class Command(SutureCommand):
+    help = "Make suggestions for every document that is not yet accepted."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("project", metavar="PROJECT")
+
+    def handle(self, *_: Any, **options: Any) -> None:
+        project = find_project(options["project"])
+        try_again(project)
+        run_here(project=project, kind="preannotate", parameters={})
+        unread = list(unread_documents(project).values_list("document__name", "failure"))
+        documents = count(not_accepted(project).count() - len(unread), "document")
+        self.stdout.write(f"The current model has made its suggestions for {documents}.")
+        if unread:
+            self.stderr.write(f"It could not read {count(len(unread), 'document')}:")
+            for name, cause in unread:
+                self.stderr.write(harmless(f"  {name}: {cause}"))
+            sys.exit(1)

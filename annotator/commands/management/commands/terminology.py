@@ -1,0 +1,103 @@
+"""`suture terminology`."""
+
+import json
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from annotator.commands.base import SutureCommand, harmless
+from annotator.errors import ConflictError, UserError
+from annotator.jobs.foreground import run_here
+from annotator.terminology import services
+from annotator.terminology.load_job import KIND
+from annotator.terminology.models import Terminology
+from annotator.wording import count
+
+
+class Command(SutureCommand):
+    help = "Load, list, search or remove terminologies."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
+
+        def action(name: str, purpose: str) -> Any:
+            own = actions.add_parser(name, help=purpose, description=purpose)
+            own.add_argument("name", metavar="NAME")
+            return own.add_argument
+
+        add = action("load", "load files as a terminology, or as its new release")
+        add(
+            "paths", metavar="PATH", nargs="+", help="a file, folder or zip, or a FHIR server's URL"
+        )
+        add("--language", default="", help="of SNOMED CT or UMLS, such as en-GB or es")
+        add("--sources", metavar="SAB", nargs="+", default=[], help="of UMLS; default: all")
+        add("--value-set", metavar="URL", default="", help="on a server; default: all of SNOMED CT")
+        add("--release", default="", help="its name; default: what the files say")
+        add("--encoding", metavar="NAME", help="of files that are not Unicode, such as cp1250")
+        add("--smaller", action="store_true", help="even if the release in use is much larger")
+        add = action("search", "find concepts by words or by code")
+        add("query", metavar="QUERY", nargs="+")
+        add("--json", action="store_true", help="print a list of objects")
+        add("--limit", metavar="N", type=int, default=20)
+        add("--branch", metavar="CODE", default="", help="only this concept and those below it")
+        add("--inactive", action="store_true", help="inactive concepts too")
+        add = action("remove", "remove a terminology")
+        add("--force", action="store_true", help="even if labels are coded to it")
+        actions.add_parser("list", help="list the terminologies")
+
+    def handle(self, *_: Any, **options: Any) -> None:
+        getattr(self, f"_{options['action']}")(options)
+
+    def _load(self, options: dict[str, Any]) -> None:
+        name, paths = services.checked_name(options["name"]), options["paths"]
+        if len(paths) == 1 and paths[0].startswith(("http://", "https://")):
+            chosen = {key: options[key] for key in ("value_set", "release")}
+            terminology = services.connect_server(name=name, url=paths[0], **chosen)
+        else:
+            parameters = {
+                key: options[key]
+                for key in ("language", "sources", "release", "smaller", "encoding")
+            }
+            parameters |= {"name": name, "paths": [str(Path(path).absolute()) for path in paths]}
+            job = run_here(project=None, kind=KIND, parameters=parameters)
+            terminology = Terminology.objects.get(pk=job.result["terminology"])
+        self.stdout.write(_described(terminology))
+
+    def _search(self, options: dict[str, Any]) -> None:
+        if options["limit"] < 1:
+            raise UserError("--limit is at least 1.")
+        chosen = {key: options[key] for key in ("limit", "branch", "inactive")}
+        source = services.find_terminology(options["name"]).source
+        found = source.search(" ".join(options["query"]), **chosen)
+        if options["json"]:
+            self.stdout.write(json.dumps([vars(concept) for concept in found], indent=2))
+            return
+        for concept in found:
+            notes = [concept.tag, concept.matched and f"as “{concept.matched}”"]
+            said = "; ".join(filter(None, [*notes, "" if concept.active else "inactive"]))
+            self.stdout.write(harmless(f"{concept.code}  {concept.term}{said and f'  ({said})'}"))
+        if not found:
+            self.stderr.write("No concept was found.")
+
+    def _remove(self, options: dict[str, Any]) -> None:
+        terminology = services.find_terminology(options["name"])
+        try:
+            services.remove_terminology(terminology=terminology, force=options["force"])
+        except ConflictError as error:
+            raise UserError(f"{error} --force removes it.") from error
+        self.stdout.write(f"Removed {terminology.name}.")
+
+    def _list(self, _: dict[str, Any]) -> None:
+        for terminology in Terminology.objects.all():
+            self.stdout.write(_described(terminology))
+
+
+def _described(terminology: Terminology) -> str:
+    if terminology.url:
+        held = f"on {terminology.url}. What is searched for leaves this machine"
+    else:
+        concepts = count(terminology.concepts or 0, "active concept")
+        held = f"{concepts} and {count(terminology.terms or 0, 'term')}"
+    return harmless(
+        f"{terminology.name} ({terminology.kind}, release {terminology.release}): {held}."
+    )

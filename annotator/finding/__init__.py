@@ -1,1 +1,0 @@
-"""Finding across a project: a phrase, to label it everywhere, and the flags."""

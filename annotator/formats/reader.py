@@ -1,0 +1,236 @@
+"""From entries to documents. Each file goes to its reader, and a fault stays with its file."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from annotator.formats import clinical
+from annotator.formats.brat.ann_reader import read_ann
+from annotator.formats.brat.conf_reader import CONF_FILES, read_conf
+from annotator.formats.cadec_codes import set_apart, with_codes
+from annotator.formats.columns import ColumnChoice
+from annotator.formats.delimited import read_delimited
+from annotator.formats.json_files import read_json, records_by_line, survey_of
+from annotator.formats.json_lines import RECORD_FILE, apply_record
+from annotator.formats.mention_table import is_mention_table, read_mention_table
+from annotator.formats.names import last_part, safe_name, split_extension
+from annotator.formats.negatives import Ruling, rule
+from annotator.formats.pairing import pair
+from annotator.formats.plain_text import check_document, encoding_of, read_text
+from annotator.formats.records import FormatError, Incoming, ReadItem, Remark
+from annotator.formats.sources import Entry
+from annotator.formats.word import read_word
+from annotator.formats.workbooks import read_workbook
+
+_DELIMITED = (".csv", ".tsv", ".tab")
+_JSON = (".json", ".jsonl", ".ndjson")
+_KINDS = "Suture reads .txt, .ann, .docx, .csv, .tsv, .xlsx, .json, .jsonl and .zip."
+_ADVICE = {
+    ".doc": "Save it as .docx.",
+    ".xls": "Save it as .xlsx.",
+    ".zip": "Unpack the zip that it is in.",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    text_only: bool = False
+    all_read: bool = False  # so a record with an empty list of spans is finished
+    ids: frozenset[str] | None = None
+    labels: frozenset[str] | None = None
+    columns: ColumnChoice = field(default_factory=ColumnChoice)
+    columns_by_table: Mapping[str, ColumnChoice] = field(default_factory=dict)
+    # The text of a document that is loaded already, for an .ann that arrives after it.
+    stored_text: Callable[[str], str | None] = lambda _: None
+
+    def wants(self, name: str) -> bool:
+        return self.ids is None or name in self.ids or last_part(name) in self.ids
+
+    def choice_for(self, table: str) -> ColumnChoice:
+        return self.columns_by_table.get(table, self.columns)
+
+
+class Reader:
+    """Iterate it for the items; `done` of `total` files have been read meanwhile."""
+
+    def __init__(self, entries: Iterable[Entry | FormatError], options: ReadOptions) -> None:
+        self._options = options
+        self._texts: list[Entry] = []
+        self._anns: list[Entry] = []
+        self._first: list[Entry] = []  # files that say something about the others
+        self._others: list[Entry] = []
+        self._records: dict[str, tuple[str, dict[str, Any]]] = {}
+        self._tabled: dict[str, tuple[str, dict[str, Any]]] = {}
+        self._unreliable: list[str] = []  # folders whose record could not be read to its end
+        entries = list(entries)
+        files = [entry for entry in entries if isinstance(entry, Entry)]
+        self._faults = [entry for entry in entries if isinstance(entry, FormatError)]
+        self._clinical = {x.where: clinical.as_if_ann(x) for x in clinical.annotation_files(files)}
+        renamed = clinical.as_if_texts(files, self._clinical.values()) | self._clinical
+        for entry in (renamed.get(entry.where, entry) for entry in files):
+            stem, extension = split_extension(entry.path)
+            if last_part(entry.path).lower() in (*CONF_FILES, RECORD_FILE):
+                self._first.append(entry)
+            elif extension in _DELIMITED and is_mention_table(entry):
+                self._take_table(entry)
+            elif extension not in (".txt", ".ann"):
+                self._others.append(entry)
+            elif options.wants(stem) and not (options.text_only and extension == ".ann"):
+                (self._texts if extension == ".txt" else self._anns).append(entry)
+        self._anns, of_codes = set_apart(self._anns)
+        self._codes: dict[str, list[Entry]] = {}
+        for entry in of_codes:
+            self._codes.setdefault(_stem_of(entry), []).append(entry)
+        self.done = 0
+        self.total = len(self._texts) + len(self._anns) + len(self._others)
+
+    def __iter__(self) -> Iterator[ReadItem]:
+        yield from self._faults
+        for entry in sorted(self._first, key=lambda entry: entry.path.count("/")):
+            yield from _contained(self._read_about(entry))
+        for found in pair(self._texts, self._anns, self._has_stored_text):
+            if isinstance(found, FormatError):
+                self.done += 1
+                yield found
+            else:
+                self.done += sum(entry is not None for entry in found)
+                yield from _contained(self._read_pair(*found))
+        for entry, *_ in self._codes.values():
+            cause = "Its codes load only together with the text and the .ann of their mentions."
+            yield FormatError(entry.where, cause)
+        for entry in self._others:
+            for item in _contained(self._read_other(entry)):
+                if not isinstance(item, Incoming) or self._options.wants(item.name):
+                    yield item
+            self.done += 1
+
+    @cached_property
+    def _rulings(self) -> dict[object, Ruling]:
+        """On the records without spans in each JSON file, for which all must be read first."""
+        files = [entry for entry in self._others if split_extension(entry.path)[1] in _JSON]
+        rulings = rule([survey_of(entry) for entry in files], all_read=self._options.all_read)
+        return {entry.location: ruling for entry, ruling in zip(files, rulings, strict=True)}
+
+    def _take_table(self, entry: Entry) -> None:
+        try:
+            for ann, record in () if self._options.text_only else read_mention_table(entry):
+                if self._options.wants(split_extension(ann.path)[0]):
+                    self._anns.append(ann)
+                    self._tabled[ann.where] = ann.where, record
+        except FormatError as error:
+            self._faults.append(error)
+
+    def _has_stored_text(self, ann: Entry) -> bool:
+        try:
+            return self._options.stored_text(_name_of(ann)) is not None
+        except FormatError:  # no document has such a name
+            return False
+
+    def _read_about(self, entry: Entry) -> Iterator[ReadItem]:
+        file_name = last_part(entry.path).lower()
+        if file_name != RECORD_FILE:
+            if not self._options.text_only:
+                yield read_conf(file_name, read_text(entry)[0], entry.where)
+            return
+        folder = entry.path[: -len(file_name)]
+        self._unreliable.append(safe_name(f"{folder}_", entry.where)[:-1])
+        whole = True
+        for found in records_by_line(entry):
+            if isinstance(found, FormatError):
+                whole = False
+                yield found
+            else:
+                self._records[safe_name(folder + str(found[1].get("name")), found[0])] = found
+        if whole:
+            self._unreliable.pop()
+
+    def _read_pair(self, txt: Entry | None, ann: Entry | None) -> Iterator[ReadItem]:
+        entry = txt or ann
+        assert entry is not None
+        name = _name_of(entry)
+        encoding = "utf-8"
+        if txt:
+            text, encoding = read_text(txt)
+            check_document(text, txt.where)
+            if not ann and not self._options.text_only and clinical.holds_annotations(text):
+                raise FormatError(txt.where, clinical.ALONE)
+        elif (stored := self._options.stored_text(name)) is not None:
+            text = stored
+        else:
+            cause = f"There is no {last_part(name)}.txt for it, here or in the project."
+            raise FormatError(entry.where, cause)
+        document = Incoming(entry.where, name, text, encoding=encoding)
+        if ann:
+            content = read_text(ann, like=encoding)[0]
+            if ann.where in self._clinical:
+                content, said = clinical.converted(content, text, ann.where)
+                document.remarks += said
+            if codes := self._codes.pop(_stem_of(ann), []):
+                content, said = with_codes(content, ann.where, codes)
+                document.remarks += said
+            document.annotations, said = read_ann(
+                content,
+                text,
+                where=ann.where,
+                text_name=f"{last_part(name)}.txt",
+                labels=self._options.labels,
+            )
+            if ann.where in self._clinical:  # its lines are not those of the file
+                said = [remark._replace(where=ann.where) for remark in said]
+            document.remarks += said
+        if found := self._tabled.get(ann.where if ann else "") or self._records.get(name):
+            apply_record(found[1], document, found[0])
+        elif name.startswith(tuple(self._unreliable)):
+            document.status = "open"
+            message = "Its status could not be read from the record, so it is open."
+            document.remarks.append(Remark("flagged", entry.where, message))
+        yield document
+
+    def _read_other(self, entry: Entry) -> Iterator[ReadItem]:
+        options = self._options
+        _, extension = split_extension(entry.path)
+        choice = options.choice_for(entry.where)
+        if extension in _DELIMITED:
+            yield from _read_as(entry, read_delimited(entry, choice))
+        elif extension in _JSON:
+            ruling = Ruling() if options.text_only else self._rulings[entry.location]
+            found = read_json(
+                entry, choice, ruling, text_only=options.text_only, labels=options.labels
+            )
+            yield from _read_as(entry, found)
+        elif extension in (".xlsx", ".xlsm"):
+            yield from read_workbook(entry, options.choice_for)
+        elif extension == ".docx":
+            text, remarks = read_word(entry)
+            check_document(text, entry.where)
+            yield Incoming(entry.where, _name_of(entry), text, remarks=remarks)
+        elif entry.named:
+            raise FormatError(entry.where, f"{_KINDS} {_ADVICE.get(extension, '')}".strip())
+        else:
+            advice = _ADVICE.get(extension, "It is not a kind of file that Suture reads.")
+            yield Remark("skipped", entry.where, advice)
+
+
+def _read_as(entry: Entry, items: Iterator[ReadItem]) -> Iterator[ReadItem]:
+    """With the file's encoding on each of its documents."""
+    encoding = encoding_of(entry)
+    for item in items:
+        if isinstance(item, Incoming):
+            item.encoding = encoding
+        yield item
+
+
+def _stem_of(entry: Entry) -> str:
+    return last_part(split_extension(entry.path)[0])
+
+
+def _name_of(entry: Entry) -> str:
+    return safe_name(split_extension(entry.path)[0], entry.where)
+
+
+def _contained(items: Iterator[ReadItem]) -> Iterator[ReadItem]:
+    try:
+        yield from items
+    except FormatError as error:
+        yield error

@@ -1,0 +1,1 @@
+"""Choosing the document that a person gets next."""

@@ -1,0 +1,220 @@
+"""Which document a person gets next, and why."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from functools import cached_property
+from typing import NamedTuple
+
+from django.db import transaction
+from django.db.models import Case, Exists, F, Max, OuterRef, Q, QuerySet, When
+from django.db.models.functions import Left
+from django.utils import timezone
+
+from annotator.accounts.models import User
+from annotator.annotations import leases
+from annotator.annotations.models import AnnotationSet, Hold
+from annotator.corpus.models import Document, Project, Split, Status
+from annotator.learning.models import Preannotation, QueueSettings, Turn
+from annotator.learning.queue.variety import beginnings, variety_of
+from ml import selection
+from ml.selection import Strategy
+
+_PASSED_FOR = timedelta(hours=12)  # a document that was left open waits so long for another turn
+_EARLY_HOLDOUT = 40  # documents. Until there are so many, the holdout has every fifth turn.
+_HOLDOUT_EVERY = (5, 10)
+_RANKED_BY = {Strategy.VARIED: "worth", Strategy.UNCERTAIN: "doubt"}
+_AT_HAND = 50
+_LATELY = 10  # documents
+_CLOCKS_DIFFER_BY = timedelta(minutes=1)  # at most, between two machines
+
+
+class Choice(NamedTuple):
+    document: int
+    reason: str
+
+
+def queue_settings(project: Project) -> QueueSettings:
+    return QueueSettings.objects.filter(project=project).first() or QueueSettings(project=project)
+
+
+@transaction.atomic
+def set_queue_settings(*, project: Project, strategy: str, blind_percent: int) -> None:
+    QueueSettings.objects.update_or_create(project=project, defaults={"strategy": strategy})
+    Project.objects.filter(pk=project.pk).update(blind_percent=blind_percent)
+
+
+def next_document(*, project: Project, user: User, after: int = 0) -> Choice | None:
+    """`after` is the document that they are at, which then counts as seen. Both are leased."""
+    if after:
+        is_held = leases.take(project=project, document_id=after, user=user, hold=Hold.OPEN)
+        # Looking into finished work is no turn.
+        if is_held or Turn.objects.filter(user=user, document=after, document__project=project):
+            _note(Turn(user=user, document_id=after, seen_at=timezone.now()), "seen_at")
+    for choice in _Queue(project, user).choices(after):
+        pk = choice.document
+        if pk != after and leases.take(project=project, document_id=pk, user=user, hold=Hold.AHEAD):
+            leases.release_ahead(project=project, user=user, but=pk)
+            _note(Turn(user=user, document_id=pk, reason=choice.reason), "reason")
+            return choice
+    return None
+
+
+def reason_for(document: Document, user: User) -> str:
+    turn = Turn.objects.filter(user=user, document=document).first()
+    return turn.reason if turn else ""
+
+
+def soonest_first(
+    documents: QuerySet[Document], project: Project, most: int, *, unread_first: bool
+) -> list[int]:
+    """The ids of some of `documents`, in about the order in which people will come to them."""
+    strategy = queue_settings(project).strategy
+    ids = documents.values_list("id", flat=True)
+    turns = Turn.objects.filter(
+        document__project=project, noted_at__gt=timezone.now() - _PASSED_FOR
+    ).order_by("-noted_at")
+    at_hand = list(turns.values_list("document", flat=True)[:_AT_HAND])
+    holdout = project.documents.filter(status=Status.OPEN, split=Split.HOLDOUT).order_by(
+        "text_hash"
+    )
+    at_hand += holdout.values_list("id", flat=True)[:5]
+    wanted = set(ids.filter(pk__in=at_hand))
+    if strategy == Strategy.LOAD_ORDER:
+        last = at_hand[0] if turns.exists() else 0
+        rest = ids.order_by(Case(When(id__lt=last, then=1), default=0), "id")
+    elif column := _RANKED_BY.get(Strategy(strategy)):
+        doubt = F(f"preannotation__{column}")
+        order = doubt.desc(nulls_first=True) if unread_first else doubt.desc(nulls_last=True)
+        rest = ids.order_by(order, "text_hash")
+    else:
+        rest = ids.order_by("text_hash")
+    return list(dict.fromkeys([*(pk for pk in at_hand if pk in wanted), *rest[:most]]))
+
+
+def rewind_turns() -> None:
+    """After the clock was set back, move the turns that lie in the future to before now."""
+    now = timezone.now()
+    for field in ("seen_at", "noted_at"):
+        ahead = Turn.objects.filter(**{f"{field}__gt": now})
+        last = ahead.aggregate(last=Max(field))["last"]
+        if last and last - now > _CLOCKS_DIFFER_BY:
+            ahead.update(**{field: F(field) - (last - now)})
+
+
+def _note(turn: Turn, field: str) -> None:
+    Turn.objects.bulk_create(
+        [turn],
+        update_conflicts=True,
+        unique_fields=["user", "document"],
+        update_fields=[field, "noted_at"],
+    )
+
+
+def _first(documents: QuerySet[Document], reason: str) -> list[Choice]:
+    ids = documents.order_by("id").values_list("id", flat=True)
+    return [Choice(pk, reason) for pk in ids[: selection.SHORTLIST]]
+
+
+class _Queue:
+    def __init__(self, project: Project, user: User) -> None:
+        self._project, self._user = project, user
+        self._strategy = Strategy(queue_settings(project).strategy)
+        own = AnnotationSet.objects.filter(annotator=user, document=OuterRef("pk"))
+        self._open = project.documents.filter(
+            ~Exists(own.exclude(status=Status.OPEN)),
+            ~leases.is_taken(user),
+            status=Status.OPEN,
+            is_disputed=False,
+        )
+        self._seen = Turn.objects.filter(
+            user=user, document__project=project, seen_at__isnull=False
+        ).order_by("-seen_at")
+        self._passed = self._seen.filter(seen_at__gt=timezone.now() - _PASSED_FOR)
+        self._is_unseen = ~Exists(self._passed.filter(document=OuterRef("pk")))
+        self._unseen = self._open.filter(self._is_unseen)
+
+    def choices(self, after: int) -> Iterator[Choice]:
+        """The best first. A colleague may be taking any of them at this moment."""
+        lately = list(self._seen.values_list("document", "document__split", "reason")[:_LATELY])
+        assigned = leases.assignments(self._project).filter(user=self._user).values("document")
+        is_in_order = self._strategy == Strategy.LOAD_ORDER
+        if not after and lately and not is_in_order:
+            yield Choice(lately[0][0], lately[0][2] or "You were at it last")
+        if assigned.exists():  # most projects have none, and this is the quicker question
+            due = self._project.documents.filter(self._is_unseen, pk__in=assigned)
+            yield from _first(due, "It is assigned to you")
+        if self._project.documents.filter(status=Status.OPEN, is_doubled=True).exists():
+            yield from _first(
+                self._unseen.filter(is_doubled=True), "It waits for a second annotator"
+            )
+        if is_in_order:
+            for part in (Q(id__gt=after), Q(id__lt=after)):
+                yield from _first(self._open.filter(part), "Next in the order of loading")
+        else:
+            yield from self._by_strategy([pk for pk, _, _ in lately], [x for _, x, _ in lately])
+        left = self._passed.filter(
+            Exists(self._open.filter(pk=OuterRef("document"))) | Q(document__in=assigned)
+        )
+        for pk in left.reverse().values_list("document", flat=True)[: selection.SHORTLIST]:
+            yield Choice(pk, "You left it open earlier")
+
+    def _by_strategy(self, lately: list[int], splits: list[str]) -> Iterator[Choice]:
+        served, alike = beginnings(lately)[::-1], []
+        for candidates in self._shortlists(splits):
+            for start in range(0, len(candidates), _LATELY):
+                some = candidates[start : start + _LATELY]
+                for choice, text in zip(some, beginnings([x.document for x in some]), strict=True):
+                    if selection.first_unlike([text], served) is None:
+                        alike.append(choice)
+                    else:
+                        yield choice
+        yield from alike
+
+    def _shortlists(self, splits: list[str]) -> Iterator[list[Choice]]:
+        """Each is asked only if those before it hold nothing but near-duplicates."""
+        for_holdout = "Picked at random, to score the model"
+        if self._is_holdouts_turn(splits):
+            yield self._at_random(Split.HOLDOUT, for_holdout)
+        if self._strategy in _RANKED_BY:
+            # Doubts compare only within a version. The current one reads the last one's top first.
+            versions = self._project.model_versions.order_by("-is_current", "-number")
+            yield from map(self._by_doubt, versions.values_list("id", flat=True))
+        unread = self._at_random(Split.TRAIN, "Picked at random")
+        if self._strategy == Strategy.VARIED:
+            ranked = self._by_worth([choice.document for choice in unread])
+            unread = [
+                Choice(pk, "It has common words that nobody has annotated yet") for pk in ranked
+            ]
+        yield unread
+        yield self._at_random(Split.HOLDOUT, for_holdout)
+
+    def _is_holdouts_turn(self, splits: list[str]) -> bool:
+        holdout = self._project.documents.filter(status=Status.ACCEPTED, split=Split.HOLDOUT)
+        enough = holdout[_EARLY_HOLDOUT - 1 :].exists()
+        between = _HOLDOUT_EVERY[enough] - 1
+        return len(splits) >= between and Split.HOLDOUT not in splits[:between]
+
+    def _at_random(self, split: Split, reason: str) -> list[Choice]:
+        ids = self._unseen.filter(split=split).order_by("text_hash").values_list("id", flat=True)
+        return [Choice(pk, reason) for pk in ids[: selection.SHORTLIST]]
+
+    def _by_doubt(self, version: int) -> list[Choice]:
+        candidates = self._unseen.filter(split=Split.TRAIN, pk=OuterRef("document"))
+        read = Preannotation.objects.filter(Exists(candidates), model_version=version)
+        best = read.order_by(f"-{_RANKED_BY[self._strategy]}")[: selection.SHORTLIST]
+        text = Left("document__text", selection.BEGINNING)
+        rows = list(best.values_list("document", "phrase", "interest", text))
+        if self._strategy == Strategy.VARIED:
+            rows.sort(key=lambda row: -self._variety.worth(row[3], row[2]))
+        unsure = "The model is unsure whether to mark “{}”"
+        return [Choice(pk, unsure.format(x) if x else "Still open") for pk, x, *_ in rows]
+
+    def _by_worth(self, ids: list[int]) -> list[int]:
+        texts = dict(zip(ids, beginnings(ids), strict=True))
+        return sorted(texts, key=lambda pk: -self._variety.worth(texts[pk], None))
+
+    @cached_property
+    def _variety(self) -> selection.Variety:
+        """The next document is asked for while the last is still open."""
+        last = self._seen.filter(document__split=Split.TRAIN).values_list("document", flat=True)
+        return variety_of(self._project, list(last[:1]))

@@ -1,0 +1,1 @@
+"""Making, storing and reading suggestions."""

@@ -1,0 +1,150 @@
+"""Having a model read a batch of documents, or the next piece of a long one.
+
+A document that the model fails on is marked and passed over. If it fails on a plain sentence too,
+the model is at fault, and the job fails.
+"""
+
+import logging
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from django.db import Error, transaction
+
+import ml
+from annotator.coding.proposing import Version, propose_codes
+from annotator.formats.limits import MENTIONS_PER_DOCUMENT
+from annotator.jobs.runner import NoRoomError
+from annotator.learning.models import ModelVersion
+from annotator.learning.queue.variety import variety_of
+from annotator.learning.suggestions import storage
+from annotator.learning.suggestions.claims import claimed
+from annotator.learning.suggestions.storage import Prediction
+from annotator.learning.training.model_settings import settings_for
+
+logger = logging.getLogger(__name__)
+PIECE_CHARACTERS = 10_000
+_PLAIN_SENTENCE = "I had muscle pain and fatigue."
+_TOO_MANY = f"It would have more than the {MENTIONS_PER_DOCUMENT:,} mentions that a document holds."
+_PROJECTS_KEPT = 3
+_loaded: dict[int, tuple[Path, ml.Model]] = {}  # by project, the latest last
+
+
+def _model_of(version: ModelVersion) -> ml.Model:
+    """A process keeps one model loaded for each of the last few projects that it has read for."""
+    folder, model = _loaded.pop(version.project_id, (None, None))
+    if model is None or folder != version.folder:
+        del model  # its memory then serves the next one
+        for project in list(_loaded)[: 1 - _PROJECTS_KEPT]:
+            del _loaded[project]
+        model = _load(version.folder)
+    _loaded[version.project_id] = version.folder, model
+    return model
+
+
+def _load(folder: Path) -> ml.Model:
+    # On a CPU, torch keeps compiled code for its last 1,024 shapes of tensor, at a cost of hundreds
+    # of MB. Text seldom has the same shape twice, so one batch's shapes are enough.
+    for name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(name, "32")
+    try:  # without one, importing torch stops half-way, and can't be tried again
+        TemporaryDirectory().cleanup()
+    except OSError as error:
+        raise NoRoomError(
+            "The model needs a folder for temporary files, and none has room."
+        ) from error
+    model = ml.load(folder)
+    model.weigh([_PLAIN_SENTENCE])
+    return model
+
+
+class Predictor:
+    def __init__(self, version: ModelVersion, confirm: Callable[[], None]) -> None:
+        """`confirm` raises if what has been read is no longer wanted."""
+        self._version, self._confirm = version, confirm
+        # Before any claim, so that no document is blamed if loading kills the worker.
+        self._model = _model_of(version)
+        self._variety = variety_of(version.project)
+
+    def read_batch(self, ids: list[int]) -> int:
+        """Return how many of the documents no longer wait."""
+        with claimed(self._version, ids) as texts:
+            if not texts:
+                return 0
+            try:
+                opinions = self._model.weigh(list(texts.values()))
+            except Exception as error:  # torch and the tokenizers have no one class of error
+                cause = _cause(error)
+            else:
+                self._store(texts, dict(zip(texts, opinions, strict=True)))
+                return len(texts)
+        self._model.weigh([_PLAIN_SENTENCE])
+        if len(texts) > 1:
+            return sum(self.read_batch([pk]) for pk in texts)
+        self.pass_over(next(iter(texts)), cause)
+        return 1
+
+    def read_piece(self, pk: int) -> float | None:
+        """Return the share of the document that is done with, or None if it can't be claimed."""
+        with claimed(self._version, [pk]) as texts:
+            if not texts:
+                return None
+            text, (start, before) = texts[pk], storage.read_so_far(self._version, pk)
+            try:
+                opinion, end = self._model.weigh_piece(text, start, PIECE_CHARACTERS)
+            except Exception as error:
+                cause = _cause(error)
+            else:
+                if before + len(opinion.suggestions) <= MENTIONS_PER_DOCUMENT:
+                    self._store_piece(pk, text, (start, end), opinion)
+                    return end / len(text)
+                cause = _TOO_MANY
+        self._model.weigh([_PLAIN_SENTENCE])
+        self.pass_over(pk, cause)
+        return 1
+
+    def pass_over(self, pk: int, cause: str) -> None:
+        logger.warning("Document %d is passed over", pk)
+        with self._storing():
+            storage.store_failure(self._version, pk, cause)
+
+    def _store(self, texts: dict[int, str], opinions: dict[int, ml.Opinion]) -> None:
+        self._propose_codes([(texts[pk], opinion) for pk, opinion in opinions.items()])
+        found = {pk: Prediction.of(texts[pk], opinion) for pk, opinion in opinions.items()}
+        with self._storing():
+            storage.store_documents(self._version, texts, found, self._variety)
+
+    def _store_piece(self, pk: int, text: str, span: tuple[int, int], opinion: ml.Opinion) -> None:
+        self._propose_codes([(text, opinion)])
+        found = Prediction.of(text, opinion)
+        with self._storing():
+            if storage.store_piece(self._version, pk, *span, found) and span[1] == len(text):
+                storage.join_pieces(self._version, pk, text, self._variety)
+
+    def _propose_codes(self, read: list[tuple[str, ml.Opinion]]) -> None:
+        """Without proposals the editor still ranks codes by spelling, so the suggestions go on."""
+        mentions = ((s.mention, text) for text, opinion in read for s in opinion.suggestions)
+        try:
+            project = self._version.project
+            version = Version(project, self._version.pk, settings_for(project).encoder)
+            propose_codes(version, ((m.label, m.quote(text)) for m, text in mentions))
+        except Error:
+            raise
+        except Exception:
+            logger.exception("No codes were proposed for some of the suggestions")
+
+    @contextmanager
+    def _storing(self) -> Iterator[None]:
+        with transaction.atomic():
+            self._confirm()
+            yield
+
+
+def _cause(error: Exception) -> str:
+    said = str(error) if isinstance(error, ml.ModelError) else f"{type(error).__name__}: {error}"
+    lacks_memory = isinstance(error, MemoryError) or any(
+        words in said for words in ("allocate memory", "could not create a primitive")
+    )
+    return "The worker has too little memory for it." if lacks_memory else said[:200]

@@ -1,0 +1,128 @@
+"""Reading the model's and the memory's suggestions, and which documents still wait for a model."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from django.db.models import QuerySet
+
+import ml
+from annotator.annotations.documents import not_accepted
+from annotator.annotations.models import Decision, Verdict
+from annotator.annotations.selectors import mentions_by_set
+from annotator.coding.bindings import bindings_by_label
+from annotator.coding.term_matching import terms_in
+from annotator.corpus.models import Document, Project, Status
+from annotator.formats.records import FileMention
+from annotator.jobs.kinds import KINDS
+from annotator.jobs.models import Job, State
+from annotator.jobs.presence import has_worker
+from annotator.learning.models import ModelVersion, Preannotation, Suggestion
+from annotator.learning.suggestions.phrase_memory import memory_of
+from ml.mentions import as_fragments
+
+
+def current_version(project: Project) -> ModelVersion | None:
+    return project.model_versions.filter(is_current=True).defer("snapshot").first()
+
+
+def waiting_documents(version: ModelVersion) -> QuerySet[Document]:
+    return not_accepted(version.project).exclude(preannotation__model_version=version)
+
+
+def latest_job(project: Project, kind: str) -> Job | None:
+    return project.jobs.filter(kind=kind).order_by("id").last()
+
+
+def was_stopped(project: Project) -> bool:
+    """The last pre-annotation failed or was cancelled, so it won't start again by itself."""
+    job = latest_job(project, "preannotate")
+    return job is not None and job.state in (State.FAILED, State.CANCELLED)
+
+
+def state_of_suggestions(document: Document) -> str:
+    version = current_version(document.project)
+    if version is None:
+        return "no_model"
+    read = Preannotation.objects.filter(pk=document.pk, model_version=version)
+    if document.status == Status.ACCEPTED:
+        return "ready"
+    if (failure := read.values_list("failure", flat=True).first()) is not None:
+        return "failed" if failure else "ready"
+    if not has_worker(KINDS["preannotate"].queue):
+        return "waiting_for_worker"
+    return "stopped" if was_stopped(document.project) else "coming"
+
+
+def open_suggestions(
+    project: Project,
+    set_ids: Mapping[int, int | None],
+    annotations: Mapping[int, Sequence[FileMention]] | None = None,
+) -> dict[int, list[ml.Suggestion]]:
+    """By document id, those that the given annotation set has not decided.
+
+    `annotations` are the sets' mentions by document id, from a caller that has read them.
+    """
+    if annotations is None:
+        by_set = mentions_by_set(set_ids.values())
+        annotations = {pk: by_set[set_id] for pk, set_id in set_ids.items()}
+    decisions = Decision.objects.filter(annotation_set__in=[x for x in set_ids.values() if x])
+    verdicts: dict[int | None, dict[ml.Mention, str]] = defaultdict(dict)
+    columns = ("annotation_set", "label__name", "fragments", "verdict")
+    for set_id, label, fragments, verdict in decisions.values_list(*columns):
+        verdicts[set_id][ml.Mention(label, as_fragments(fragments))] = verdict
+    stored, memory = _of_the_model(project, list(set_ids)), memory_of(project)
+    texts = project.documents.filter(pk__in=list(set_ids)).values_list("id", "text")
+    by_label = {} if stored.keys() == set_ids.keys() else bindings_by_label(project)
+    bindings = [binding for some in by_label.values() for binding in some]
+
+    def suggested(pk: int, text: str) -> list[ml.Suggestion]:
+        annotated = [ml.Mention(x.label, x.fragments) for x in annotations[pk]]
+        if pk in stored:
+            return memory.suggest(text, stored[pk], annotated)
+        own = memory.suggest(text, None, annotated)
+        taken = frozenset[int]().union(*(one.mention.characters for one in own))
+        terms = [
+            one for one in terms_in(text, bindings) if taken.isdisjoint(one.mention.characters)
+        ]
+        if not terms:
+            return own
+        return memory.suggest(text, [*own, *memory.fitting(text, terms, annotated)], annotated)
+
+    return {pk: list(_undecided(suggested(pk, text), verdicts[set_ids[pk]])) for pk, text in texts}
+
+
+def _undecided(
+    suggestions: Iterable[ml.Suggestion], verdicts: Mapping[ml.Mention, str]
+) -> Iterator[ml.Suggestion]:
+    seen = set(verdicts)
+    for suggestion in suggestions:
+        if suggestion.mention not in seen:  # a merge of labels may have made two the same
+            seen.add(suggestion.mention)
+            readings = tuple(
+                reading
+                for reading in suggestion.alternatives
+                if all(verdicts.get(mention) != Verdict.REJECTED for mention in reading)
+            )
+            yield replace(suggestion, alternatives=readings)
+
+
+def _of_the_model(project: Project, ids: list[int]) -> dict[int, list[ml.Suggestion]]:
+    """For the documents that a model has read."""
+    # Read before the labels' names, so that a label that is new in them has one.
+    suggestions = Suggestion.objects.filter(preannotation__in=ids).order_by("id")
+    columns = ("preannotation", "label", "fragments", "confidence", "alternatives")
+    rows = list(suggestions.values_list(*columns))
+    names = dict(project.labels.values_list("id", "name"))
+    read = Preannotation.objects.filter(pk__in=ids).values_list("pk", flat=True)
+    found: dict[int, list[ml.Suggestion]] = {pk: [] for pk in read}
+    for pk, label, listed, confidence, readings in rows:
+        if label in names:  # else it has just been merged into another
+            alternatives = tuple(
+                tuple(ml.Mention(names[x], as_fragments(pairs)) for x, pairs in reading)
+                for reading in readings
+                if all(x in names for x, _ in reading)
+            )
+            mention = ml.Mention(names[label], as_fragments(listed))
+            found.setdefault(pk, []).append(ml.Suggestion(mention, confidence, alternatives))
+    return found

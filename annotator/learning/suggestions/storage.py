@@ -1,0 +1,134 @@
+"""Storing what a model has made of documents. Each function runs in its caller's transaction."""
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from django.db.models import QuerySet
+
+import ml
+from annotator.corpus.models import Document
+from annotator.database.inserts import insert_rows
+from annotator.learning.models import Claim, ModelVersion, Piece, Preannotation, Suggestion
+from ml.selection import Doubt, Variety, doubt_of
+
+
+class Prediction(NamedTuple):
+    """A model's opinion of a text, in the plain form that is stored."""
+
+    doubt: Doubt
+    suggestions: list[Any]  # each a mention, its confidence and its alternatives
+
+    @classmethod
+    def of(cls, text: str, opinion: ml.Opinion) -> "Prediction":
+        def plain(mention: ml.Mention) -> tuple[str, Any]:
+            return mention.label, mention.fragments
+
+        suggestions = [
+            (plain(x.mention), x.confidence, [list(map(plain, some)) for some in x.alternatives])
+            for x in opinion.suggestions
+        ]
+        return cls(doubt_of(text, opinion), suggestions)
+
+
+def store_documents(
+    version: ModelVersion,
+    texts: Mapping[int, str],
+    found: Mapping[int, Prediction],
+    variety: Variety,
+) -> None:
+    there = _cleared(version, list(found))
+    _insert_doubts(version, texts, {pk: found[pk].doubt for pk in there}, variety)
+    _insert_suggestions(version, ((pk, x) for pk in there for x in found[pk].suggestions))
+
+
+def pieces_of(version: ModelVersion, pk: int) -> QuerySet[Piece]:
+    return Piece.objects.filter(document=pk, model_version=version).order_by("end")
+
+
+def read_so_far(version: ModelVersion, pk: int) -> tuple[int, int]:
+    """The offset at which a long document's next piece begins, and the suggestions before it."""
+    return pieces_of(version, pk).values_list("end", "suggestions_so_far").last() or (0, 0)
+
+
+def store_piece(version: ModelVersion, pk: int, start: int, end: int, found: Prediction) -> bool:
+    """False if the document is gone, or another worker was quicker."""
+    version.project.lock()  # against a deletion
+    read_to, before = read_so_far(version, pk)
+    if read_to != start or not Document.objects.filter(pk=pk).exists():
+        return False
+    Piece.objects.create(
+        document_id=pk,
+        model_version=version,
+        end=end,
+        suggestions=found.suggestions,
+        suggestions_so_far=before + len(found.suggestions),
+        doubt=found.doubt,
+    )
+    return True
+
+
+def join_pieces(version: ModelVersion, pk: int, text: str, variety: Variety) -> None:
+    """Turn a long document's pieces into its suggestions, which so appear all at once."""
+    pieces = pieces_of(version, pk)
+    doubts = [Doubt(*doubt) for doubt in pieces.values_list("doubt", flat=True)]
+    total, worst = sum(x.total for x in doubts), max(doubts, key=lambda x: x.total)
+    Preannotation.objects.filter(document=pk).delete()
+    # Only a text's beginning counts for the interest, and the first piece holds that.
+    _insert_doubts(
+        version, {pk: text}, {pk: Doubt(total, doubts[0].interest, worst.phrase)}, variety
+    )
+    for piece in pieces.only("suggestions").iterator(chunk_size=1):
+        _insert_suggestions(version, ((pk, x) for x in piece.suggestions))
+    Piece.objects.filter(document=pk).delete()
+
+
+def store_failure(version: ModelVersion, pk: int, cause: str) -> None:
+    """Mark a document as passed over, so that it no longer waits for this version."""
+    if _cleared(version, [pk]):
+        Preannotation.objects.create(document_id=pk, model_version=version, failure=cause)
+        Piece.objects.filter(document=pk).delete()
+        Claim.objects.filter(document=pk).delete()
+
+
+def _cleared(version: ModelVersion, ids: list[int]) -> list[int]:
+    """Remove earlier suggestions, and return the ids of the documents that still exist."""
+    version.project.lock()  # against a merge of labels, and a deletion
+    Preannotation.objects.filter(document__in=ids).delete()
+    return list(Document.objects.filter(pk__in=ids).values_list("id", flat=True))
+
+
+def _insert_doubts(
+    version: ModelVersion, texts: Mapping[int, str], doubts: Mapping[int, Doubt], variety: Variety
+) -> None:
+    insert_rows(
+        Preannotation,
+        ("document_id", "model_version_id", "doubt", "worth", "interest", "phrase"),
+        (
+            (
+                pk,
+                version.pk,
+                x.total,
+                variety.worth(texts[pk], x.interest),
+                json.dumps(x.interest),
+                x.phrase,
+            )
+            for pk, x in doubts.items()
+        ),
+    )
+
+
+def _insert_suggestions(version: ModelVersion, suggestions: Iterable[tuple[int, Any]]) -> None:
+    label_ids = version.project.label_ids()
+
+    def by_id(readings: Any) -> str:
+        return json.dumps([[(label_ids[label], pairs) for label, pairs in x] for x in readings])
+
+    insert_rows(
+        Suggestion,
+        ("preannotation_id", "label_id", "fragments", "confidence", "alternatives"),
+        (
+            (pk, label_ids[label], json.dumps(fragments), confidence, by_id(alternatives))
+            for pk, ((label, fragments), confidence, alternatives) in suggestions
+        ),
+    )

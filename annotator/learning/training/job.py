@@ -1,0 +1,44 @@
+"""The job that trains: snapshot, train, score on the holdout, and promote."""
+
+from dataclasses import asdict
+from typing import Any
+
+from annotator.audit.log import record
+from annotator.audit.models import Action
+from annotator.jobs.runner import Run
+from annotator.learning.models import models_folder
+from annotator.learning.services import check_trainable
+from annotator.learning.training.candidates import candidate, examine
+from annotator.learning.training.model_settings import settings_for
+from annotator.learning.training.snapshots import take_snapshot
+from annotator.learning.training.triggers import note_training
+from annotator.learning.training.warm_start import outset
+from annotator.wording import count
+
+
+def run(run: Run) -> dict[str, Any]:
+    project, parameters = run.project, dict(run.job.parameters)
+    afresh = parameters.pop("afresh", False)
+    check_trainable(project)
+    note_training(project)
+    snapshot = take_snapshot(project)
+    documents = count(len(snapshot.train), "document")
+    record(Action.TRAINED, run.job.created_by, project, f"Began a training on {documents}")
+    with candidate(run, snapshot) as (version, folder):
+        version.settings = asdict(settings_for(project, **parameters))
+        start, learned, new = outset(
+            version.parent, snapshot.train, version.settings, afresh=afresh
+        )
+        if start:
+            version.continued_from = start.number
+            version.origin = start if start.source else start.origin
+        request = {
+            "task": "train",
+            "train": [work.example for work in (*learned, *new)],
+            "settings": version.settings,
+            "start": start and {"folder": str(start.folder), "learned": len(learned)},
+            # It outlives a failed or cancelled job, for the next one to resume from.
+            "checkpoint": str(models_folder() / f".checkpoint-{project.pk}.safetensors"),
+        }
+        examine(run, version, folder, snapshot, request)
+    return {"model_version": version.number}

@@ -1,0 +1,150 @@
+"""The process that trains, so that its memory returns and its death is only a failed job.
+
+It reads one line of JSON, and writes a line for its progress now and then, and last a result or
+an error. It knows nothing of the database.
+"""
+
+import errno
+import json
+import os
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import asdict, astuple
+from heapq import nlargest
+from pathlib import Path
+from typing import Any
+
+import ml
+from annotator.learning.training.evaluation import read, scores_of
+from annotator.parent_watchdog import end_with_parent
+from ml.interface import OnProgress
+from ml.label_errors import STRONG, cross_examine
+from ml.mentions import as_mentions
+from ml.promotion import judge
+from ml.storage import read_manifest
+
+Say = Callable[..., None]
+NO_ROOM = "The disk has no room for the new model. Free some space, and train again."
+
+
+def _examples(listed: list[Any]) -> list[ml.Example]:
+    return [ml.Example(text, as_mentions(mentions)) for text, mentions in listed]
+
+
+def _reporter(say: Say) -> OnProgress:
+    began, first = 0.0, 0.0  # of this process: a resumed training starts further on
+
+    def on_progress(progress: ml.Progress) -> None:
+        nonlocal began, first
+        share = progress.step / progress.steps
+        began, first = began or time.monotonic(), first or share
+        message = f"Training, loss {progress.loss:.3f}"
+        if (share - first) * progress.steps >= 10:
+            left = (time.monotonic() - began) / (share - first) * (1 - share)
+            message += f", about {left / 60:.0f} min left" if left > 90 else f", {left:.0f} s left"
+        say(done=progress.step, total=progress.steps, message=message)
+
+    return on_progress
+
+
+def _train(request: dict[str, Any], say: Say) -> dict[str, Any]:
+    start = None
+    if request["start"] and request["settings"]["system"] == "transition":
+        with suppress(ml.ModelError):  # a damaged model is no start
+            if ml.load(request["start"]["folder"]).report.system == "transition":
+                start = ml.Start(**request["start"], renamed=request["renamed"])
+    examples, settings = _examples(request["train"]), ml.Settings(**request["settings"])
+    model = ml.train(
+        examples, settings, _reporter(say), start=start, checkpoint=request["checkpoint"]
+    )
+    say(message="Scoring on the holdout")
+    model.calibrate(_examples(request["holdout"]))
+    model.save(Path(request["folder"]))
+    return _judged(model, request) | {"continued": start is not None}
+
+
+def _import(request: dict[str, Any], say: Say) -> dict[str, Any]:
+    say(message="Scoring on the holdout")
+    try:
+        model = ml.load(request["folder"])
+        model.predict(["It has to read something, even if there is no holdout."])
+    except Exception as error:  # its settings may be anything
+        cause = str(error).replace(request["folder"], "it")
+        raise ml.ModelError(f"{request['name']} can't be used. {cause}") from error
+    return _judged(model, request) | {"continued": False}
+
+
+def _judged(model: ml.Model, request: dict[str, Any]) -> dict[str, Any]:
+    holdout = _examples(request["holdout"])
+    texts, rival = [example.text for example in holdout], None
+    found = read(model, texts, request["renamed"])
+    aided = {at for at, is_aided in enumerate(request["aided"]) if is_aided}
+    if request["current"]:
+        with suppress(ml.ModelError):  # a damaged model is no rival
+            rival = read(ml.load(request["current"]), texts, request["renamed"])
+    return {
+        "report": asdict(model.report),
+        "labels": read_manifest(Path(request["folder"]))["labels"],
+        "scores": scores_of(holdout, found, request["aided"]),
+        "verdict": judge(holdout, found, rival, aided=aided, rival=request["rival"]),
+    }
+
+
+def _read(request: dict[str, Any], say: Say) -> dict[str, Any]:
+    """With a model that is not kept."""
+    examples, settings = _examples(request["train"]), ml.Settings(**request["settings"])
+    model = ml.train(examples, settings, _reporter(say), checkpoint=request["checkpoint"])
+    say(message="Reading")
+    found = [[astuple(one.mention) for one in some] for some in model.predict(request["texts"])]
+    return {"found": found, "report": asdict(model.report)}
+
+
+def _dispute(request: dict[str, Any], say: Say) -> dict[str, Any]:
+    sides = _examples(request["train"]), _examples(request["holdout"])
+    found = cross_examine(*sides, ml.Settings(**request["settings"]), _reporter(say))
+    every = ((at, x) for at, some in enumerate(found) for x in some if x.strength >= STRONG)
+    return {
+        "disputes": [
+            (at, strength, [astuple(m) for m in annotated], [astuple(m) for m in proposed])
+            for at, (strength, annotated, proposed) in nlargest(
+                request["most"], every, key=lambda pair: pair[1].strength
+            )
+        ]
+    }
+
+
+def _explained(error: Exception) -> str:
+    if isinstance(error, ml.ModelError):
+        return str(error)
+    # safetensors has an error class of its own, with the system's words in it.
+    if any(os.strerror(x) in str(error) for x in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)):
+        return NO_ROOM
+    return f"Training failed. {type(error).__name__}: {error}"
+
+
+def answer(request: dict[str, Any], say: Say) -> None:
+    task = {"train": _train, "import": _import, "read": _read, "dispute": _dispute}[request["task"]]
+    try:
+        say(result=task(request, say))
+    except Exception as error:  # as a traceback it would reach the log, perhaps with text in it
+        say(error=_explained(error))
+
+
+def main() -> None:
+    # Whatever a library prints must not be taken for one of these lines.
+    channel = os.fdopen(os.dup(sys.stdout.fileno()), "w")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+
+    def say(**fields: Any) -> None:
+        print(json.dumps(fields), file=channel, flush=True)
+
+    request = json.loads(sys.stdin.readline())
+    end_with_parent(sys.stdin.fileno())
+    os.nice(10)  # editing comes first
+    answer(request, say)
+
+
+if __name__ == "__main__":
+    main()

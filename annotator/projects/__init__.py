@@ -1,0 +1,1 @@
+"""Making projects, and looking after their schemes and metadata."""

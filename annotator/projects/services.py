@@ -1,0 +1,50 @@
+"""Making and finding projects."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from django.db import IntegrityError, transaction
+
+from annotator.accounts.models import Membership, User
+from annotator.audit.log import record
+from annotator.audit.models import Action
+from annotator.corpus.models import Project
+from annotator.errors import ConflictError, UserError
+from annotator.projects.labels import add_labels
+
+_LONGEST_NAME = 100
+
+
+def create_project(
+    *, name: str, labels: Sequence[str] = (), creator: User | None = None, is_demo: bool = False
+) -> Project:
+    name = name.strip()
+    if not 0 < len(name) <= _LONGEST_NAME or not name.replace("\xa0", " ").isprintable():
+        raise UserError(f"A project's name has 1 to {_LONGEST_NAME} printable characters.")
+    try:
+        with transaction.atomic():
+            project = Project.objects.create(name=name, is_demo=is_demo)
+            # A project belongs to whoever made it; one made by a command, to the administrators.
+            users = [creator] if creator else User.objects.filter(is_superuser=True, is_active=True)
+            Membership.objects.bulk_create(Membership(project=project, user=x) for x in users)
+            add_labels(project=project, names=labels)
+            record(Action.CONFIGURED, creator, project, "Created the project")
+    except IntegrityError as error:
+        raise ConflictError(f"There is already a project named “{name}”.") from error
+    return project
+
+
+def find_project(name: str) -> Project:
+    """For commands, which act for whoever may read the data folder."""
+    if project := Project.objects.filter(name=name.strip()).first():
+        return project
+    known = ", ".join(Project.objects.order_by("name").values_list("name", flat=True))
+    advice = f"The projects are: {known}." if known else "`suture load` makes one."
+    raise UserError(f"There is no project named “{name}”. {advice}")
+
+
+def find_or_create_project(name: str) -> Project:
+    if not Project.objects.filter(name=name.strip()).exists():
+        with suppress(ConflictError):  # another command has just made it
+            create_project(name=name)
+    return find_project(name)

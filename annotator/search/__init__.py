@@ -1,0 +1,1 @@
+"""Searching a project: filters for its documents, and a phrase to label everywhere."""

@@ -1,0 +1,57 @@
+"""Filtering a project's documents by their state, mentions, text and metadata."""
+
+import re
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from annotator.annotations.documents import with_work
+from annotator.annotations.models import Hold, Lease, Mention
+from annotator.annotations.selectors import flagged_mentions
+from annotator.corpus.models import Document, Metadatum, Project
+from annotator.projects.metadata import is_withheld
+
+
+def containing(field: str, words: str) -> Q:
+    """In either case. SQLite's LIKE, and PostgreSQL in the C locale, know only ASCII's cases."""
+    if words.isascii():
+        return Q(**{f"{field}__icontains": words})
+    cases = (sorted({y for y in (x, x.lower(), x.upper()) if len(y) == 1}) for x in words)
+    pattern = "".join(f"[{''.join(x)}]" if len(x) > 1 else re.escape(x[0]) for x in cases)
+    return Q(**{f"{field}__iregex": pattern})
+
+
+def filtered(
+    project: Project,
+    *,
+    status: str | None = None,
+    flagged: bool = False,
+    discontinuous: bool = False,
+    label: int | None = None,
+    search: str = "",
+    key: str | None = None,
+    value: str | None = None,
+    assignee: int | None = None,
+    visible: Q | None = None,
+) -> QuerySet[Document]:
+    """Of the conditions on mentions, one mention must meet all."""
+    documents = with_work(project)
+    if status:
+        documents = documents.filter(Q(status=status))
+    if flagged or discontinuous or label:
+        mentions = flagged_mentions() if flagged else Mention.objects.all()
+        mentions = mentions.filter(visible or Q())
+        mentions = mentions.filter(has_gap=True) if discontinuous else mentions
+        mentions = mentions.filter(label=label) if label else mentions
+        documents = documents.filter(Exists(mentions.filter(annotation_set=OuterRef("set_id"))))
+    if search:
+        documents = documents.filter(containing("name", search) | containing("text", search))
+    if key and is_withheld(project, key, value or ""):
+        documents = documents.none()
+    elif key:
+        cells = Metadatum.objects.filter(document=OuterRef("pk"), key=key)
+        documents = documents.filter(Exists(cells.filter(value=value) if value else cells))
+    if assignee is not None:
+        assigned = Lease.objects.filter(document=OuterRef("pk"), hold=Hold.ASSIGNED)
+        whose = Exists(assigned.filter(user=assignee)) if assignee else ~Exists(assigned)
+        documents = documents.filter(whose)
+    return documents

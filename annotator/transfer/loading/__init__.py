@@ -1,0 +1,1 @@
+"""Storing what the readers of files yield, and reporting on it."""

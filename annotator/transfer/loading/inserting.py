@@ -1,0 +1,122 @@
+"""The rows of a batch of loaded documents. The caller holds the project's lock."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from django.utils import timezone
+
+from annotator.annotations.models import AnnotationSet, DetailEdit, Mention, has_gap, phrase_in
+from annotator.corpus.models import Document, Metadatum, Project
+from annotator.database.inserts import insert_rows
+from annotator.formats.brat.conf_reader import declared_styles
+from annotator.formats.records import Annotations, Detail, Incoming
+from annotator.projects.labels import ensure_labels
+from ml.mentions import Fragments
+
+_ANN_COLUMNS = ("ann", "ann_as_loaded", "first_free_number")
+
+
+class LoadedWork(NamedTuple):
+    name: str
+    text: str
+    annotations: Annotations
+    status: str
+    is_late: bool  # its document came without it
+
+
+def _ann_values(annotations: Annotations | None) -> tuple[str, str, int]:
+    if annotations is None:
+        return "", "", 1
+    return annotations.ann, annotations.as_loaded, annotations.next_number
+
+
+def _as_json(fragments: Fragments) -> str:
+    """As `json.dumps` writes it, at a fraction of its cost per call."""
+    return f"[{', '.join([f'[{start}, {end}]' for start, end in fragments])}]"
+
+
+def _ids(project: Project, names: list[str]) -> dict[str, int]:
+    return dict(project.documents.filter(name__in=names).values_list("name", "id"))
+
+
+def insert_documents(
+    project: Project, rows: Sequence[tuple[Incoming, str, str]], statuses: Mapping[str, str]
+) -> None:
+    """Each with its text's hash and its split. `statuses` are of their work, by name."""
+    insert_rows(
+        Document,
+        ("project_id", "name", "text", "text_hash", "split", "status", *_ANN_COLUMNS),
+        (
+            (
+                project.pk,
+                new.name,
+                new.text,
+                text_hash,
+                str(split),
+                statuses.get(new.name, "open"),
+                *_ann_values(new.annotations),
+            )
+            for new, text_hash, split in rows
+        ),
+    )
+    if described := [document for document, _, _ in rows if document.metadata]:
+        ids = _ids(project, [document.name for document in described])
+        insert_rows(
+            Metadatum,
+            ("document_id", "key", "value"),
+            ((ids[d.name], key, value) for d in described for key, value in d.metadata.items()),
+        )
+
+
+def insert_missing_cells(project: Project, cells: Mapping[str, Mapping[str, str]]) -> None:
+    """Give stored documents, by name, the metadata whose keys they lack."""
+    ids = _ids(project, list(cells))
+    stored = set(Metadatum.objects.filter(document__in=ids.values()).values_list("document", "key"))
+    rows = ((ids[name], key, value) for name in ids for key, value in cells[name].items())
+    insert_rows(
+        Metadatum, ("document_id", "key", "value"), (x for x in rows if x[:2] not in stored)
+    )
+
+
+def insert_work(project: Project, works: Sequence[LoadedWork]) -> None:
+    ids = _ids(project, [work.name for work in works])
+    for work in works:
+        if work.is_late:
+            values = dict(zip(_ANN_COLUMNS, _ann_values(work.annotations), strict=True))
+            Document.objects.filter(pk=ids[work.name]).update(
+                **values, status=work.status, finished_at=timezone.now()
+            )
+    wanted: dict[str, bool] = {}
+    for work in works:
+        for mention in work.annotations.mentions:
+            wanted.setdefault(mention.label, mention.label in work.annotations.event_labels)
+    label_ids = ensure_labels(project, wanted, declared_styles(project.conf_files))
+    insert_rows(
+        AnnotationSet,
+        ("document_id", "status", "is_reference", "revision", "next_number"),
+        ((ids[w.name], w.status, True, 1, w.annotations.next_number) for w in works),
+    )
+    sets = AnnotationSet.objects.filter(document_id__in=ids.values())
+    set_ids = dict(sets.values_list("document_id", "id"))
+    insert_rows(
+        Mention,
+        ("annotation_set_id", "brat_id", "label_id", "fragments", "flag", "has_gap", "phrase"),
+        (
+            (
+                set_ids[ids[work.name]],
+                m.id,
+                label_ids[m.label],
+                _as_json(m.fragments),
+                m.flag,
+                has_gap(work.text, m.fragments),
+                phrase_in(work.text, m.fragments),
+            )
+            for work in works
+            for m in work.annotations.mentions
+        ),
+    )
+    insert_rows(
+        DetailEdit,
+        ("annotation_set_id", *Detail._fields),
+        ((set_ids[ids[w.name]], *detail) for w in works for detail in w.annotations.details),
+    )

@@ -1,0 +1,273 @@
+"""What becomes of each document that was read: loaded whole, a duplicate, or refused."""
+
+import hashlib
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, field
+from textwrap import shorten
+from typing import NamedTuple
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from annotator.accounts.models import User
+from annotator.annotations.models import AnnotationSet
+from annotator.annotations.selectors import details_by_set, mentions_by_set
+from annotator.corpus.models import Outcome, Project, Split, Status
+from annotator.errors import UserError
+from annotator.formats.brat.ann_writer import as_text
+from annotator.formats.brat.conf_reader import declared_labels
+from annotator.formats.identifiers import is_identifier
+from annotator.formats.json_files import IF_ALL_READ
+from annotator.formats.records import Configuration, Incoming, Outgoing, ReadItem, Remark
+from annotator.formats.text_encodings import encoding_name
+from annotator.projects.labels import check_room
+from annotator.transfer.conf_files import configure
+from annotator.transfer.exporting import scheme_of
+from annotator.transfer.loading.identifier_screen import Screen
+from annotator.transfer.loading.inserting import (
+    LoadedWork,
+    insert_documents,
+    insert_missing_cells,
+    insert_work,
+)
+from annotator.transfer.loading.report import Report
+from annotator.transfer.loading.row_names import RowNames
+from annotator.wording import count
+
+HOLDOUT_PERCENT = 15
+# A batch is one short transaction, so that people go on editing during a load.
+_BATCH_DOCUMENTS = 500
+_BATCH_CHARACTERS = 2_000_000
+
+
+class _Known(NamedTuple):
+    """What a name stands for already."""
+
+    text_hash: str
+    ann_hash: int
+    has_work: bool
+    can_accept: bool = False  # it was loaded as open work, and nobody has touched it
+
+
+@dataclass
+class _Plan:
+    new: list[Incoming] = field(default_factory=list)
+    work: list[LoadedWork] = field(default_factory=list)
+    accepted: list[str] = field(default_factory=list)
+    cells: dict[str, dict[str, str]] = field(default_factory=dict)  # newly chosen, by document
+
+
+def split_of(text_hash: str) -> Split:
+    """By the text, so that equal texts fall on one side."""
+    return Split.HOLDOUT if int(text_hash[:8], 16) % 100 < HOLDOUT_PERCENT else Split.TRAIN
+
+
+def _hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def _garbled_hash(document: Incoming) -> str | None:
+    """Of its text as an earlier Suture stored it, which took every code page for Windows-1252."""
+    if document.encoding.startswith("utf") or document.encoding == "cp1252":
+        return None
+    return _hash(document.text.encode(document.encoding, "replace").decode("cp1252", "replace"))
+
+
+@dataclass(kw_only=True)
+class Loader:
+    project: Project
+    report: Report
+    accepted: bool = False
+    split: str | None = None
+    labels: frozenset[str] | None = None
+    keep_columns: Collection[str] = ()  # although they may identify a person
+    user: User | None = None
+    preview: bool = False  # report, and store nothing
+    confirm: Callable[[], None] = lambda: None  # called first in every transaction
+
+    _known: dict[str, _Known] = field(default_factory=dict)
+    _label_names: set[str] = field(default_factory=set)
+    _screen: Screen = field(init=False)
+
+    def load(self, items: Iterable[ReadItem]) -> None:
+        self._label_names = set(self.project.label_ids())
+        row_names = RowNames(self.project)
+        self._screen = Screen(self.project, self.report, self.keep_columns)
+        batch: list[Incoming] = []
+        characters = 0
+        for item in items:
+            if isinstance(item, Incoming):
+                if item.table:
+                    self._name_row(item, row_names)
+                self._screen.apply(item)
+                batch.append(item)
+                characters += len(item.text)
+                characters += len(item.annotations.ann) if item.annotations else 0
+            elif isinstance(item, Configuration):
+                self._configure(item)
+            elif isinstance(item, Remark):
+                self.report.add(*item)
+                self.report.doubtful_negatives |= item.message.endswith(IF_ALL_READ)
+            else:
+                self.report.refuse(item)
+            if len(batch) + len(self.report) >= _BATCH_DOCUMENTS or characters > _BATCH_CHARACTERS:
+                self._store(batch)
+                batch, characters = [], 0
+        self._screen.tell()
+        self._store(batch)
+
+    def _name_row(self, row: Incoming, names: RowNames) -> None:
+        self.report.note_row(row)
+        text_hash, garbled = _hash(row.text), _garbled_hash(row)
+        if garbled and names.has_text(garbled) and not names.has_text(text_hash):
+            text_hash = garbled  # so that it is refused, and does not stand beside that one
+        own_name = row.name
+        if (column := names.settle(row, text_hash)) and is_identifier(column):
+            self._screen.note_name(row, column)
+            if not self.preview:
+                row.name = names.rename(row.name, own_name, text_hash)
+
+    def _configure(self, conf: Configuration) -> None:
+        declared = declared_labels({conf.file_name: conf.text})
+        try:
+            self._note_labels(x for x in declared if self.labels is None or x in self.labels)
+            if not self.preview:
+                configure(self.project, conf, self.labels)
+        except UserError as error:
+            self.report.add(Outcome.REFUSED, conf.where, str(error))
+
+    def _note_labels(self, names: Iterable[str]) -> None:
+        if new := dict.fromkeys(name for name in names if name not in self._label_names):
+            check_room(len(self._label_names) + len(new))
+            self._label_names.update(new)
+            self.report.labels.update(new)
+
+    @transaction.atomic
+    def _store(self, batch: list[Incoming]) -> None:
+        self.confirm()
+        self.project.lock()
+        # A preview has no database to remember its earlier batches by.
+        self._known = self._known if self.preview else {}
+        for name, known in self._stored([document.name for document in batch]).items():
+            self._known.setdefault(name, known)
+        plan = _Plan()
+        for document in batch:
+            try:
+                self._place(document, plan)
+            except UserError as error:
+                self.report.add(Outcome.REFUSED, document.where, str(error), document.name)
+        if not self.preview:
+            self._write(plan)
+            self._screen.save_choice(self.user)
+        self.report.flush()
+
+    def _stored(self, names: list[str]) -> dict[str, _Known]:
+        documents = self.project.documents.filter(name__in=names)
+        # Locked as an edit locks them, and before their work is read.
+        rows = list(documents.select_for_update().values_list("name", "text_hash", "ann"))
+        work: dict[str, bool] = {}
+        sets = AnnotationSet.objects.filter(document__in=documents)
+        for name, annotator, status in sets.values_list("document__name", "annotator", "status"):
+            work[name] = work.get(name, True) and annotator is None and status == Status.OPEN
+        return {
+            name: _Known(text_hash, hash(ann), name in work, work.get(name, False))
+            for name, text_hash, ann in rows
+        }
+
+    def _status(self, document: Incoming) -> str | None:
+        """Of the work that it brings, if it brings any. A text alone is never a true negative."""
+        if document.annotations is None:
+            return None
+        # What is flagged in a file without mentions may be a mention that could not be read.
+        is_sound = document.annotations.mentions or all(
+            remark.outcome != Outcome.FLAGGED for remark in document.remarks
+        )
+        status = document.status or (Status.ACCEPTED if self.accepted and is_sound else Status.OPEN)
+        return str(status) if status != Status.OPEN or document.annotations.ann else None
+
+    def _place(self, document: Incoming, plan: _Plan) -> None:
+        name, status, text_hash = document.name, self._status(document), _hash(document.text)
+        ann_hash = hash(document.annotations.ann if document.annotations else "")
+        self.report.annotated += document.annotations is not None and document.status is None
+        self.report.unfinished += self.accepted and document.status not in (None, Status.ACCEPTED)
+        known = self._known.get(name)
+        if known and known.text_hash != text_hash:
+            advice = self._advice_on_taken_name(document, known)
+            raise UserError(f"“{name}” is the name of another text, which is kept. {advice}")
+        if known and (cells := self._screen.chosen_cells(document)):
+            plan.cells[name] = cells
+        if known and (status is None or known.has_work):
+            if status and known.ann_hash != ann_hash and not self._is_current_work(document):
+                raise UserError(f"“{name}” has other annotations already, which are kept.")
+            message = "It is in the project already."
+            if name in plan.cells:
+                message = "It is in the project already, and gets the chosen columns that it lacks."
+            if known.can_accept and status == Status.ACCEPTED:
+                plan.accepted.append(name)
+                message = "It was in the project already, and is now accepted."
+            self.report.add(Outcome.DUPLICATE, document.where, message, name)
+            return
+        notes = [r.message for r in document.remarks if r.outcome == Outcome.LOADED]
+        if document.encoding != "utf-8":
+            notes.insert(0, f"Read as {encoding_name(document.encoding)}.")
+            if not document.encoding.startswith("utf"):
+                self.report.encodings[document.encoding] = None
+        if status and document.annotations:
+            mentions = document.annotations.mentions
+            self._note_labels(mention.label for mention in mentions)
+            self.report.mentions += len(mentions)
+            self.report.true_negatives += status == Status.ACCEPTED and not mentions
+            plan.work.append(
+                LoadedWork(name, document.text, document.annotations, status, bool(known))
+            )
+            stated = f", {status}" if document.status or not self.preview else ""
+            notes.append(f"{count(len(mentions), 'mention')}{stated}.")
+        if self.preview:  # so that a wrong column or encoding shows before it is stored
+            notes.append(f"“{shorten(document.text[:200], 70, placeholder=' …')}”")
+        if not known:
+            plan.new.append(document)
+        self._known[name] = _Known(text_hash, ann_hash, status is not None)
+        self.report.add(Outcome.LOADED, document.where, " ".join(notes), name)
+        for remark in document.remarks:
+            if remark.outcome != Outcome.LOADED:
+                self.report.add(*remark, name)
+
+    def _advice_on_taken_name(self, document: Incoming, known: _Known) -> str:
+        if known.text_hash == _garbled_hash(document):
+            return "That is this one, misread as Windows-1252. Delete it, and load the file again."
+        if document.table:
+            self.report.ask(document.table, "name", [])
+            return "Number the rows instead (on the command line, with --name-column '')."
+        if document.where.lower().endswith(".docx"):
+            return (
+                "If it is the same file, an earlier Suture read it without its symbols, "
+                "checkboxes or list numbers. To have today's reading, delete that document "
+                "or rename this file."
+            )
+        return "Rename this one, or load the folder above it so that their paths differ."
+
+    def _is_current_work(self, document: Incoming) -> bool:
+        """As when an export of edited work is loaded into the project that it came from."""
+        work = AnnotationSet.objects.filter(
+            document__project=self.project, document__name=document.name, is_reference=True
+        ).first()
+        if work is None or document.annotations is None:
+            return False
+        mentions, details = mentions_by_set([work.pk])[work.pk], details_by_set([work.pk])[work.pk]
+        current = Outgoing("", document.text, work.document.ann, mentions, {}, "", "", details)
+        return as_text(scheme_of(self.project).lines_of(current)) == document.annotations.ann
+
+    def _write(self, plan: _Plan) -> None:
+        rows = []
+        for document in plan.new:
+            text_hash = self._known[document.name].text_hash
+            rows.append((document, text_hash, self.split or document.split or split_of(text_hash)))
+        insert_documents(self.project, rows, {work.name: work.status for work in plan.work})
+        insert_work(self.project, plan.work)
+        insert_missing_cells(self.project, plan.cells)
+        AnnotationSet.objects.filter(
+            document__project=self.project, document__name__in=plan.accepted, annotator=None
+        ).update(status=Status.ACCEPTED, revision=F("revision") + 1)
+        accepted = self.project.documents.filter(name__in=plan.accepted)
+        accepted.update(status=Status.ACCEPTED, finished_at=timezone.now())

@@ -1,0 +1,20 @@
+/** What one person has at a place where people differ. */
+import type { Schema } from "../api/client";
+import { LabelChip } from "../shell/LabelChip";
+
+export function Findings({
+  project,
+  readings,
+}: {
+  project: Schema["Project"];
+  readings: Schema["Finding"][];
+}) {
+  if (!readings.length) return <span className="quiet">nothing</span>;
+  return readings.map(({ label, words, details }, at) => (
+    <span key={at} className="marked">
+      {words}{" "}
+      <LabelChip name={label} colour={project.labels.find(({ name }) => name === label)?.colour} />{" "}
+      <span className="quiet">{details.join(" · ")}</span>
+    </span>
+  ));
+}

@@ -1,0 +1,1 @@
+"""New training sentences, made by varying the coordinations of those that there are."""

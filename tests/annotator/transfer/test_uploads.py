@@ -1,0 +1,74 @@
+from datetime import timedelta
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
+
+from annotator.corpus.models import Document, Label, Upload
+from annotator.formats import limits
+from annotator.jobs.runner import run_job
+from annotator.jobs.uploads import discard_old_uploads
+
+FILES = {
+    "notes/ward/a.txt": "rash",
+    "notes/ward/a.ann": "T1\tADR 0 4\trash\n",
+    "rows.csv": "history,plan\nPain in both knees,Start naproxen twice a day\n",
+}
+
+
+def send(bench, contents):
+    upload = f"uploads/{bench.post('uploads/').json()['id']}"
+    encoded = (x.encode() if isinstance(x, str) else x for x in contents.values())
+    attached = [SimpleUploadedFile("f", content) for content in encoded]
+    body = {"files": attached, "paths": list(contents)}
+    return upload, bench.api.post(f"{bench.url}/{upload}/files/", body, format="multipart")
+
+
+def report_of(bench, upload, **options):
+    job = bench.post(f"{upload}/load/", options).json()
+    assert (job["state"], job["waiting_for_worker"]) == ("queued", True)
+    run_job(job["id"])
+    return bench.get(f"jobs/{job['id']}/report/")
+
+
+def test_a_preview_stores_nothing_and_asks_what_is_unclear(bench):
+    summary = report_of(bench, send(bench, FILES)[0], preview=True)["summary"]
+    assert (summary["loaded"], summary["mentions"], summary["labels"]) == (1, 1, ["ADR"])
+    assert summary["questions"] == [
+        {"table": "rows.csv", "role": "text", "candidates": ["history", "plan"]}
+    ]
+    assert not Document.objects.exists()
+    assert not Label.objects.exists()
+
+
+def test_the_load_does_what_the_preview_said_and_removes_the_files(bench):
+    upload, _ = send(bench, FILES)
+    folder = Upload.objects.get().folder
+    columns = [{"table": "rows.csv", "text": "plan"}]
+    preview = report_of(bench, upload, preview=True, columns=columns)
+    assert report_of(bench, upload, columns=columns, accepted=True)["summary"] == preview["summary"]
+    assert bench.document("ward/a")["status"] == "accepted"
+    assert bench.document("rows/1")["metadata"] == {"history": "Pain in both knees"}
+    assert not folder.exists()
+
+
+@pytest.mark.parametrize("path", ["../a.txt", "a/../../a.txt", "..\\a.txt", "/"])
+def test_a_path_stays_within_the_upload(bench, path):
+    assert send(bench, {path: "x"})[1].status_code == 400
+    assert not list(Upload.objects.get().folder.parent.glob("*.txt"))
+
+
+def test_an_upload_past_the_limit_is_refused(bench, monkeypatch):
+    monkeypatch.setattr(limits, "UPLOAD_BYTES", 3)
+    assert "limited" in send(bench, FILES)[1].json()["detail"]
+    assert not list(Upload.objects.get().folder.iterdir())
+
+
+def test_a_forgotten_upload_is_discarded_after_a_day(bench):
+    send(bench, FILES)
+    folder = Upload.objects.get().folder
+    discard_old_uploads()
+    assert folder.exists()
+    Upload.objects.update(created_at=timezone.now() - timedelta(hours=25))
+    discard_old_uploads()
+    assert not folder.exists()
