@@ -70,7 +70,7 @@ def test_codes_arrive_with_the_preannotation_if_they_are_likely(
     ModelVersion.objects.create(project=bench.project, number=1, is_current=True, **empty)
     made = [Suggestion(Mention("ADR", (span,)), 0.9) for span in ((0, 10), (12, 13))]
     model = SimpleNamespace(weigh=lambda texts: [Opinion(made, {})])
-    monkeypatch.setattr("annotator.learning.suggestions.preannotation._model", lambda folder: model)
+    monkeypatch.setattr("annotator.learning.suggestions.predictor._model_of", lambda version: model)
     bench.run("model", "P", "--encoder", "none")
     bench.run("preannotate", "P")
     assert suggested(bench, "a") == [("itchy spot", ["T:13"]), ("9", [])]

@@ -1,5 +1,6 @@
 import uuid
 from importlib import import_module
+from types import SimpleNamespace
 
 import pytest
 from django.apps import apps
@@ -52,7 +53,10 @@ def merge(bench, name, into):
 def upgrade(bench):
     """From the first release, whose merges kept no ids."""
     bench.project.labels.update(merged_ids=[])
-    import_module("annotator.corpus.migrations.0008_merged_ids").find_merged_ids(apps, None)
+    then = SimpleNamespace(
+        get_model=lambda app, x: apps.get_model(app, x.replace("Event", "EditLog"))
+    )
+    import_module("annotator.corpus.migrations.0008_merged_ids").find_merged_ids(then, None)
 
 
 @pytest.fixture
