@@ -4,6 +4,7 @@ import signal
 from typing import Any
 
 from celery import shared_task, signals
+from django.db import connection
 
 from annotator.database.faults import unless_unwritable, why_unwritable
 from annotator.jobs import presence, sweeper
@@ -41,7 +42,9 @@ def on_ready(sender: Any, **_: Any) -> None:
     queues = list(sender.app.amqp.queues.consume_from)
     device = DeviceCheck(queues)
     Heartbeat(lambda: presence.announce(queues, device.notice), at_once=True)
-    sweep()
+    with unless_unwritable():
+        sweep()
+    connection.close()  # one that a full disk made read-only would keep the heartbeat's so too
 
 
 @signals.beat_init.connect

@@ -49,12 +49,16 @@ def test_workers_that_start_on_a_full_disk_go_to_work_when_there_is_room(suture,
         web = Web(server := suture.serve("--no-workers"))
         job = web.post("1/learning/train/")
         disk.fill()
-        logs = [
-            suture.start(*x)[1] for x in (["beat"], ["worker", "general"], ["worker", "training"])
-        ]
-        eventually(lambda: all(log.read_text() for log in logs))
+        commands = ["beat"], ["worker", "general"], ["worker", "training"]
+        started = [suture.start(*command) for command in commands]
+
+        def ended():
+            return [log.read_text() for process, log in started if process.poll() is not None]
+
+        eventually(lambda: all(log.read_text() for _, log in started))
         assert web.get(f"1/jobs/{job['id']}/")["state"] == "queued"
         disk.free()
         assert web.finished(1, job)["state"] == "succeeded"
-        eventually(lambda: web.get("1/learning/")["has_worker"])
+        eventually(lambda: web.get("1/learning/")["has_worker"] or ended())
+        assert not ended()
         server.stop()

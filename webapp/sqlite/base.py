@@ -5,6 +5,7 @@ See https://sqlite.org/wal.html#read_only_databases.
 """
 
 import sqlite3
+import time
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +13,22 @@ from django.db.backends.sqlite3 import base
 
 from annotator.database.faults import write_fault
 
+_ATTEMPTS = 10
+
 
 class DatabaseWrapper(base.DatabaseWrapper):
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
+        # On a full disk, other processes' failed attempts make and remove those files meanwhile.
+        for _ in range(_ATTEMPTS - 1):
+            try:
+                return self._open(conn_params)
+            except sqlite3.Error as error:
+                if not write_fault(error):
+                    raise
+                time.sleep(0.02)
+        return self._open(conn_params)
+
+    def _open(self, conn_params: dict[str, Any]) -> Any:
         file, opened = Path(conn_params["database"]), super().get_new_connection(conn_params)
         try:
             # What is deleted is overwritten, and not left in free pages.
@@ -37,6 +51,11 @@ class DatabaseWrapper(base.DatabaseWrapper):
             how = "immutable=1"  # nobody has it open, and nobody can write here
         uri = f"{file.absolute().as_uri()}?mode=ro&{how}"
         opened = super().get_new_connection(parameters | {"database": uri})
-        if has_log and not has_index:
-            opened.execute("PRAGMA locking_mode=EXCLUSIVE")
+        try:
+            if has_log and not has_index:
+                opened.execute("PRAGMA locking_mode=EXCLUSIVE")
+            opened.execute("PRAGMA schema_version").close()
+        except sqlite3.Error:
+            opened.close()
+            raise
         return opened
