@@ -76,6 +76,10 @@ class Hand:
         key = {"key": "Enter", "windowsVirtualKeyCode": 13, "autoRepeat": held}
         self._send("Input.dispatchKeyEvent", at_ms, type="keyDown", text="\r", **key)
 
+    def shift_delete(self, at_ms):
+        key = {"key": "Delete", "windowsVirtualKeyCode": 46, "modifiers": 8}
+        self._send("Input.dispatchKeyEvent", at_ms, type="rawKeyDown", **key)
+
     def click(self, box, at_ms=0, count=1):
         place = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
         for kind in ("mousePressed", "mouseReleased"):

@@ -33,7 +33,7 @@ def at(page, name):
 
 
 def too_soon(page):
-    expect(page.get_by_text("That came too soon")).to_be_visible()
+    expect(page.get_by_text("That came too soon")).to_be_in_viewport()
 
 
 def statuses(page, site):
@@ -48,6 +48,9 @@ def test_a_second_enter_leaves_the_unseen_document_open_and_a_later_one_accepts(
     hand.enter(120)
     hand.enter(380)
     too_soon(page)
+    hand.shift_delete(390)
+    hand.enter(490)
+    shown(page, "suggestion", "rash", "itch", "ache")
     assert statuses(page, editor) == ["accepted", "open", "open"]
     glance(page)
     keys(page, "Enter")

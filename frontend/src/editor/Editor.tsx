@@ -3,7 +3,13 @@ import { useEffect, useLayoutEffect, useMemo, useState, useSyncExternalStore } f
 import { useLocation } from "wouter";
 import type { Schema } from "../api/client";
 import { Failure } from "../shell/Notice";
-import { acceptDocument, acceptWithoutSuggestions, chooseLabel, skipDocument } from "./commands";
+import {
+  acceptDocument,
+  acceptWithoutSuggestions,
+  chooseLabel,
+  rejectRest,
+  skipDocument,
+} from "./commands";
 import { selectionOf } from "./cursor";
 import { CodeDialog } from "./dialogs/CodeDialog";
 import { DetailsDialog } from "./dialogs/DetailsDialog";
@@ -75,6 +81,7 @@ export function Editor({ project, open, isFresh }: Props) {
     if (wanted === "show focus") showFocus();
     else if (wanted === "finish") ifSeen(() => leave(acceptDocument));
     else if (wanted === "finish without") ifSeen(() => leave(acceptWithoutSuggestions));
+    else if (wanted === "reject rest") ifSeen(() => run(rejectRest), { prolongs: true });
     else if (wanted === "undo") undoAnywhere();
     else if (wanted === "find") {
       const fragments = state.cursor ? [selectionOf(state.cursor)] : (item?.fragments ?? []);

@@ -8,7 +8,6 @@ import {
   nudge,
   redo,
   reject,
-  rejectRest,
   relabel,
   reopen,
   toggleFragment,
@@ -25,6 +24,7 @@ import { drawnRows, firstKeyInView, firstOffsetInView, focusIsOutOfView } from "
 export type Request =
   | "finish"
   | "finish without"
+  | "reject rest"
   | "undo"
   | "find"
   | "show focus"
@@ -98,7 +98,7 @@ export function actionFor(
   // A key that is held down must not accept one thing after another unseen.
   if (event.repeat && !(key in STEPS)) return /^(Page|Tab)/.test(key) ? undefined : same;
   if (key in ANY_TIME) return ANY_TIME[key];
-  if (shiftKey && (key === "Delete" || key === "Backspace")) return rejectRest;
+  if (shiftKey && (key === "Delete" || key === "Backspace")) return "reject rest";
   const label = project.labels.find((candidate) => candidate.key === key.toUpperCase())?.name;
   if (state.cursor) return withCursor(event, label);
   if (key === "Enter") return shiftKey ? "skip" : "finish";

@@ -22,11 +22,13 @@ export function useGlance(workNow: () => unknown, isUnseen: boolean) {
     if (atFirst.waits) holdFor(GLANCE_MS, atFirst.work);
   }, [atFirst, holdFor]);
 
-  const ifSeen = (finish: () => void) => {
+  /** With `prolongs`, ignoring it starts the wait anew, since the next press counts on its effect. */
+  const ifSeen = (act: () => void, { prolongs = false } = {}) => {
     const [{ at, isDouble }, work] = [lastPress(), workNow()];
     const isTooSoon = isDouble || (at < wait.current.until && work === wait.current.work);
     setIgnoredAt(isTooSoon ? work : null);
-    if (!isTooSoon) finish();
+    if (!isTooSoon) act();
+    else if (prolongs) wait.current = { until: Math.max(wait.current.until, at + GLANCE_MS), work };
   };
   return { ifSeen, holdFor, wasTooSoon: ignoredAt === workNow() };
 }

@@ -1,7 +1,7 @@
 /** Finishing, skipping and reopening the document. */
 import { Link } from "wouter";
 import { count } from "../../shell/wording";
-import { redo, rejectRest, reopen } from "../commands";
+import { redo, reopen } from "../commands";
 import type { Request } from "../keys";
 import { lastLeft } from "../useLeaving";
 import type { ViewProps } from "./props";
@@ -41,7 +41,7 @@ export function DocumentActions({ state, items, run, request, canUndo }: Props) 
           <button title="Ctrl+Enter" onClick={() => request("finish without")}>
             Accept without suggestions
           </button>
-          <button title="Shift+Delete" onClick={() => run(rejectRest)}>
+          <button title="Shift+Delete" onClick={() => request("reject rest")}>
             Reject the rest
           </button>
         </div>

@@ -1,8 +1,10 @@
-/** Says why a press finished nothing. */
+/** Says why a press did nothing. */
+import { Notice } from "../../shell/Notice";
+
 export function TooSoon() {
   return (
-    <p role="status" className="small">
-      That came too soon, and did nothing. Have a look, and press again.
-    </p>
+    <Notice tone="warning">
+      <strong>That came too soon, and did nothing.</strong> Have a look, and press again.
+    </Notice>
   );
 }
