@@ -129,9 +129,12 @@ export function Editor({ project, open, isFresh }: Props) {
           <LabelBar labels={project.labels} chosen={state.label} run={run} />
           <WhoseWork project={project} document={document} />
           <TextView {...view} />
-          {state.work.status === "open" && (
-            <SuggestionsNotice projectId={project.id} document={document} onShow={showFresh} />
-          )}
+          <div className="pinned stack tight">
+            {wasTooSoon && <TooSoon />}
+            {state.work.status === "open" && (
+              <SuggestionsNotice projectId={project.id} document={document} onShow={showFresh} />
+            )}
+          </div>
           <Facts project={project} document={document} onHistory={() => request("history")} />
         </div>
         <aside className="card">
@@ -139,7 +142,6 @@ export function Editor({ project, open, isFresh }: Props) {
           <Failure error={error} />
           <MentionList {...view} links={document.links} {...{ request, isCoded }} />
           <DocumentActions {...{ state, items, run, request, canUndo }} />
-          {wasTooSoon && <TooSoon />}
           {state.work.status === "open" && <WhyThisOne document={document} />}
         </aside>
         <Hints state={state} isCoded={isCoded} request={request} />

@@ -38,8 +38,8 @@ export function SuggestionsNotice({ projectId, document, onShow }: Props) {
     case "failed":
       return (
         <Notice tone="warning">
-          The model could not read this document, so it suggests nothing here. You can annotate it
-          as usual. <Link href={`/projects/${projectId}`}>The project’s page says why.</Link>
+          The model could not read this document, so any suggestions here are only phrases that were
+          accepted before. <Link href={`/projects/${projectId}`}>The project’s page says why.</Link>
         </Notice>
       );
     case "stopped":

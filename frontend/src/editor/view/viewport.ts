@@ -5,7 +5,8 @@ const COVERED = 60; // pixels at the top and bottom, under the bars
 
 function inView(element: Element): boolean {
   const { top, bottom } = element.getBoundingClientRect();
-  return bottom > 2 * COVERED && top < window.innerHeight - COVERED;
+  const notices = document.querySelector(".pinned:has(> .notice)")?.clientHeight ?? 0;
+  return bottom > 2 * COVERED && top < window.innerHeight - COVERED - notices;
 }
 
 const all = (selector: string) => [...document.querySelectorAll<HTMLElement>(selector)];
