@@ -119,7 +119,7 @@ def _turn(
         while (share := predictor.read_piece(pk)) is not None:
             if share == 1:
                 yield 1, _MESSAGE
-            else:
+            else:  # the page's progress bar reads the share from these words
                 yield 0, f"{_MESSAGE}: {share:.0%} of a long document"
             if is_over(1):
                 return

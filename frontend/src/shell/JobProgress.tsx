@@ -4,6 +4,7 @@ import { answer, client, type Schema } from "../api/client";
 import { useProject, useRefresh } from "../api/queries";
 import { may } from "../projects/roles";
 import { Failure, Notice } from "./Notice";
+import { amountDone } from "./progress";
 
 interface Props {
   projectId: number;
@@ -41,7 +42,7 @@ export function JobBar({ job, title, error, onCancel }: BarProps) {
       {job.waiting_for_worker ? (
         <Notice tone="warning">{title} is waiting: no worker is running.</Notice>
       ) : (
-        <progress aria-label={title} max={job.total || 1} value={job.done || undefined} />
+        <progress aria-label={title} max={job.total || 1} value={amountDone(job) || undefined} />
       )}
       <div className="spread small quiet">
         <span>
