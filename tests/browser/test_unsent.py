@@ -68,9 +68,29 @@ def test_the_guideline_is_saved_however_its_field_is_left(page, project, leaving
     eventually(lambda: project.web.get(f"{project.id}/")["guideline"] == "Mark every rash.")
 
 
-def test_a_guideline_that_the_server_refuses_is_still_in_its_field(page, project):
+def test_an_unsaved_guideline_is_kept_and_overwrites_no_other_unasked(page, project):
+    def saved_guideline():
+        return project.web.get(f"{project.id}/")["guideline"]
+
+    cut_off = page.context.new_page()
+    open_from_the_project(cut_off, project, "Settings")
+    cut_off.route("**/api/**", lambda route: route.abort())
+    cut_off.get_by_label("Text of the guideline").fill("Typed offline.")
+    cut_off.go_back()
+    cut_off.close()
     open_from_the_project(page, project, "Settings")
+    expect(page.get_by_role("button", name="Saved")).to_be_visible()
+    assert saved_guideline() == "Typed offline."
+
     field = page.get_by_label("Text of the guideline")
+    field.fill("Mine.")
+    project.web.request("PATCH", f"{project.id}/", json={"guideline": "Theirs."})
+    page.reload()
+    expect(page.get_by_label("The saved guideline")).to_have_value("Theirs.")
+    expect(field).to_have_value("Mine.")
+    press(page, "Replace it with my text")
+    eventually(lambda: saved_guideline() == "Mine.")
+
     too_long = "Mark every rash.".ljust(GUIDELINE_CHARACTERS) + "And itch."
     field.fill(too_long)
     page.reload()

@@ -17,7 +17,7 @@ from annotator.audit.models import Action
 from annotator.corpus.models import Project
 from annotator.formats import limits
 from annotator.formats.brat.conf_reader import declared_relations, offered_attributes
-from annotator.projects.services import create_project
+from annotator.projects.services import create_project, set_guideline
 from annotator.transfer.deleting import delete_project
 
 _LABELS = "labels__bindings__terminology"
@@ -74,6 +74,12 @@ class ProjectChangeSerializer(Shape):
     guideline = serializers.CharField(
         required=False, allow_blank=True, max_length=limits.GUIDELINE_CHARACTERS
     )
+    previous_guideline = serializers.CharField(
+        required=False,
+        allow_blank=True,
+        trim_whitespace=False,
+        help_text="The guideline that this one was written over. A stale one answers 409.",
+    )
 
 
 class DeletionSerializer(Shape):
@@ -110,7 +116,12 @@ class OneProjectView(ProjectView):
     def patch(self, request: Request, **_: Any) -> Response:
         """Change a project's guideline."""
         changes = validated(ProjectChangeSerializer, request.data)
-        Project.objects.filter(pk=self.project.pk).update(**changes)
+        if "guideline" in changes:
+            set_guideline(
+                project=self.project,
+                guideline=changes["guideline"],
+                previous=changes.get("previous_guideline"),
+            )
         self.project.refresh_from_db()
         return self.get(request)
 

@@ -2317,6 +2317,8 @@ export interface components {
         };
         PatchedProjectChangeRequest: {
             guideline?: string;
+            /** @description The guideline that this one was written over. A stale one answers 409. */
+            previous_guideline?: string;
         };
         Person: {
             id: number;

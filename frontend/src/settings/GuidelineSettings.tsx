@@ -1,51 +1,45 @@
 /** Writing the guideline. It saves when the field is left, in whichever way. */
-import { useMutation } from "@tanstack/react-query";
-import { answer, client, inProject, type Schema } from "../api/client";
-import { useRefresh } from "../api/queries";
-import { Failure } from "../shell/Notice";
-import { useDraft } from "../shell/useDraft";
-import { useOnLeaving } from "../shell/useOnLeaving";
-
-// A browser sends a request that outlives its page only up to 64 kB.
-const KEEPALIVE_BYTES = 60_000;
+import type { Schema } from "../api/client";
+import { Notice } from "../shell/Notice";
+import { useGuideline } from "./useGuideline";
 
 export function GuidelineSettings({ project }: { project: Schema["Project"] }) {
-  const [guideline, setGuideline, forget] = useDraft("guideline", project.guideline);
-  const refresh = useRefresh(project.id);
-  const save = useMutation({
-    mutationFn: (typed: string) =>
-      answer(
-        client.PATCH("/api/v1/projects/{project_id}/", {
-          ...inProject(project.id),
-          body: { guideline: typed },
-          keepalive: new Blob([JSON.stringify(typed)]).size < KEEPALIVE_BYTES,
-        }),
-      ),
-    onSuccess: (_, sent) => refresh().then(() => forget(sent)),
-    scope: { id: "guideline" }, // one after another
-  });
-  const isSaved = guideline.trim() === project.guideline;
-  const saveChanges = () => {
-    if (!isSaved && !(save.isPending && save.variables === guideline)) save.mutate(guideline);
-  };
-  useOnLeaving(saveChanges);
+  const { text, isSaved, hasConflict, error, type, save, overwrite, discard } =
+    useGuideline(project);
   return (
     <section className="card stack" aria-label="Guideline">
       <div className="spread">
         <h2>Guideline</h2>
-        <button disabled={isSaved} onClick={saveChanges}>
-          {isSaved && guideline ? "Saved" : "Save guideline"}
+        <button disabled={isSaved || hasConflict} onClick={save}>
+          {isSaved && text ? "Saved" : "Save guideline"}
         </button>
       </div>
       <textarea
         aria-label="Text of the guideline"
         placeholder="What to mark and what to leave, with examples. In the editor, * shows it."
         rows={10}
-        value={guideline}
-        onChange={(event) => setGuideline(event.target.value)}
-        onBlur={saveChanges}
+        value={text}
+        onChange={(event) => type(event.target.value)}
+        onBlur={save}
       />
-      <Failure error={save.error} />
+      {error && !hasConflict && (
+        <Notice tone="error">
+          {error.message} Your text is not saved yet, and waits in this browser.
+        </Notice>
+      )}
+      {hasConflict && (
+        <>
+          <Notice tone="warning">
+            Your text above is not saved, because the guideline was changed elsewhere. It now reads
+            as below. Choose one, or copy what you need into yours first.
+          </Notice>
+          <textarea aria-label="The saved guideline" rows={6} readOnly value={project.guideline} />
+          <div className="wrap">
+            <button onClick={overwrite}>Replace it with my text</button>
+            <button onClick={discard}>Keep it, and discard my text</button>
+          </div>
+        </>
+      )}
     </section>
   );
 }

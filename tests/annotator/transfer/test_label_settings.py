@@ -96,3 +96,12 @@ def test_only_labels_are_renamed_and_a_merged_event_brings_its_roles():
     files = {"annotation.conf": conf.format("Grade", "Take\tTheme:Grade\n", "", "Take")}
     files = merged_into(renamed(files, "Grade", "Level"), "Take", "Give")
     assert files["annotation.conf"] == conf.format("Level", "", ", Theme*:Level", "Give")
+
+
+def test_a_guideline_written_over_a_stale_one_is_refused_unless_it_is_the_same(bench):
+    def save(guideline):
+        body = {"guideline": guideline, "previous_guideline": ""}
+        return bench.api.patch(f"{bench.url}/", body, format="json").status_code
+
+    assert [save("Mark rashes."), save("Mark itches."), save("Mark rashes.")] == [200, 409, 200]
+    assert bench.get("")["guideline"] == "Mark rashes."
