@@ -39,7 +39,7 @@ def decode(content: bytes, where: str, choice: EncodingChoice | None = None) -> 
 def read_text(entry: Entry, limit: int = limits.FILE_BYTES, like: str = "") -> tuple[str, str]:
     """A file's text and encoding. `like` is its code page if it has one, where that is known."""
     choice = entry.encodings or EncodingChoice()
-    if like in CODE_PAGES and not choice.given:
+    if like in CODE_PAGES:
         choice = EncodingChoice(like)
     return decode(entry.read(limit), entry.where, choice)
 

@@ -11,6 +11,7 @@ STATUSES = ("open", "accepted", "skipped")
 SPLITS = ("train", "holdout")
 NO_CONCEPT_TERM = "No suitable concept"
 NAMES = "names"  # the group of the question about the encoding of files' names
+FILE = "file:"  # with where a file is, the group of a question about it alone
 
 
 class FormatError(UserError):

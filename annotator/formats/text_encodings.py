@@ -14,13 +14,13 @@ import regex
 
 from annotator.errors import UserError
 from annotator.formats import limits
-from annotator.formats.records import NAMES, EncodingQuestion, FormatError
+from annotator.formats.records import FILE, NAMES, EncodingQuestion, FormatError
 
 _UNMARKED = ("utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
 # Their own bytes say which they are, so a person's choice is not needed, and does not apply.
 _EVIDENT = ("utf-8", "utf-8-sig", "utf-16", "utf-32", "iso2022_jp_2", *_UNMARKED)
 _ASIAN = ("cp932", "gb18030", "big5hkscs", "cp949", "cp874")
-CODE_PAGES = (
+CODE_PAGES = (  # the commonest first
     *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", *_ASIAN),
     *("iso8859-2", "iso8859-5", "iso8859-7", "koi8-r", "euc_jis_2004"),
     *("cp850", "cp852", "cp866", "mac-roman"),
@@ -49,6 +49,9 @@ _ODD_IN_THE_WEST = regex.compile(
 )
 _ACCENTED = regex.compile(r"[\p{L}--\p{ASCII}]", regex.V1)
 _COMMON_IN_THE_WEST = set("àáâçèéêëíïñóôöúüäßµºªÄÉÖÜ")
+_COMMON_SIGNS = set("°±×½¼¾²³–—‘’“”…•€£§®™«»\xa0")
+_GREEK_IN_ENGLISH = regex.compile(r"(?<!\p{L})(μ(?=[glLm])|[αβγ](?=-))")  # μg, β-blocker
+_LONE_SIGN = re.compile(rb"\W?[\x80-\xff]\W?")
 _ENOUGH_WORDS = 4  # with accented letters, to go by whatever those are
 _CONTROL = re.compile("[\x00\x80-\x9f]")
 
@@ -61,6 +64,9 @@ class EncodingChoice:
     answers: Mapping[str, str] = field(default_factory=dict)  # by the group of the question
     # By where the file is. A table is read many times over, and examined once.
     found: dict[object, str] = field(default_factory=dict, compare=False)
+
+    def given_for(self, where: str) -> str | None:
+        return self.answers.get(FILE + where, self.given)
 
     @property
     def of_names(self) -> "EncodingChoice":
@@ -115,6 +121,7 @@ def choose_encoding(
     sample: bytes, where: str, choice: EncodingChoice, pages: Sequence[str] = CODE_PAGES
 ) -> str:
     """The encoding of a file with this sample. Decoding it strictly is left to the caller."""
+    given = choice.given_for(where)
     scores = _scores(sample, (*_EVIDENT, *pages)) if sample else {"utf-8": 1.0}
     best = next(iter(scores), None)
     if best in _UNMARKED and sample.count(0) <= len(sample) / 4:
@@ -125,20 +132,24 @@ def choose_encoding(
     if best in _EVIDENT:
         return best.removesuffix("-sig")
     if b"\0" in sample:
-        return choice.given or "utf-8"
+        return given or "utf-8"
     words = [word for word in dict.fromkeys(sample.split()) if not word.isascii()]
     pasted = [word for word in words if _is_utf8(word)]
     if 2 * len(pasted) >= len(words):
         return "utf-8"  # with a stray byte, which a code page would read, and garble the rest
     if best is None:
-        return choice.given or "utf-8"
-    if not (choice.given or pasted) and _is_sure(scores, words, pages):
+        return given or "utf-8"
+    if not (given or pasted) and _is_sure(scores, words, pages):
         return best
-    return _answer(EncodingQuestion(where, best, scores, telling_words(pasted + words)), choice)
+    if given:
+        return given
+    shown = _with_neighbours(telling_words(pasted + words), sample)
+    likeliest = next(iter(readings_of(shown, scores, pages)), best)
+    return _answer(EncodingQuestion(where, likeliest, scores, shown), choice)
 
 
 def _answer(question: EncodingQuestion, choice: EncodingChoice) -> str:
-    if answer := choice.given or choice.answers.get(question.group):
+    if answer := choice.given_for(question.where) or choice.answers.get(question.group):
         return answer
     raise question
 
@@ -224,16 +235,47 @@ def telling_words(words: Iterable[bytes]) -> list[bytes]:
     return kept
 
 
-def readings_of(words: Sequence[bytes], encodings: Iterable[str]) -> dict[str, list[str]]:
-    """Some of the words as each encoding reads them, without those that read like an earlier one.
+def _with_neighbours(words: Sequence[bytes], sample: bytes) -> list[bytes]:
+    """A lone sign could be anything, so it is shown as in "Take ½ tablet"."""
+    phrases = dict(zip(words, words, strict=True))
+    lone = set(filter(_LONE_SIGN.fullmatch, words))
+    for line in sample.splitlines() if lone else ():
+        row = line.split()
+        for at, word in enumerate(row):
+            if word in lone:
+                lone.remove(word)
+                near = row[max(at - 1, 0) : at + 2]
+                phrases[word] = b" ".join(x for x in near if x.isascii() or x == word)
+    return list(phrases.values())
 
-    The words on which the likeliest encodings differ come first.
+
+def _is_everyday_western(words: Sequence[str]) -> bool:
+    """Whether a reading has only the accents and signs that are common in Western notes."""
+    text = " ".join(words)
+    signs = {x for x in _GREEK_IN_ENGLISH.sub("", text) if not x.isascii()}
+    is_common = signs <= _COMMON_IN_THE_WEST | _COMMON_SIGNS
+    return is_common and not text.isascii() and not _ODD_IN_THE_WEST.search(text)
+
+
+def readings_of(
+    words: Sequence[bytes], ranked: Iterable[str], pages: Sequence[str] = CODE_PAGES
+) -> dict[str, list[str]]:
+    """Some of the words in each way that they can be read, the likeliest first.
+
+    A few words tell chardet little, so everyday Western readings go before its ranking. Of the
+    encodings that read alike, the first in `pages` is named. The words that are kept are those on
+    which the likeliest readings differ.
     """
-    readings: dict[str, list[str]] = {}
-    for encoding in encodings:
-        read = [reading_of(word, encoding) or "" for word in words]
-        if all(read) and read not in readings.values():
-            readings[encoding] = read
+    ranked = list(ranked)
+    by_encoding = {
+        encoding: tuple(reading_of(word, encoding) or "" for word in words)
+        for encoding in dict.fromkeys([*pages, *ranked])
+    }
+    names: dict[tuple[str, ...], str] = {}
+    for encoding, read in by_encoding.items():
+        names.setdefault(read, encoding)
+    ways = [*filter(_is_everyday_western, names), *(by_encoding[x] for x in ranked), *names]
+    readings = {names[read]: read for read in ways if all(read)}
     likeliest = list(readings.values())[:_LIKELIEST]
     order = sorted(range(len(words)), key=lambda at: -len({read[at] for read in likeliest}))
     return {

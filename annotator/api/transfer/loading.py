@@ -98,12 +98,18 @@ class EncodingCandidateSerializer(Shape):
     words = serializers.ListField(child=serializers.CharField(), help_text="As it reads them.")
 
 
-class EncodingQuestionSerializer(Shape):
-    group = serializers.CharField(help_text="`names` if it is about the files' names.")
+class FileEncodingQuestionSerializer(Shape):
+    group = serializers.CharField(help_text="`file:PATH` for one file, `names` for files' names.")
     count = serializers.IntegerField(help_text="How many files it is about.")
     files = serializers.ListField(child=serializers.CharField(), help_text="The first three.")
     candidates = EncodingCandidateSerializer(
         many=True, help_text="The likeliest first. Only a preview has them."
+    )
+
+
+class EncodingQuestionSerializer(FileEncodingQuestionSerializer):
+    by_file = FileEncodingQuestionSerializer(
+        many=True, help_text="If it is about many files, a question for each of the first 50."
     )
 
 

@@ -109,7 +109,8 @@ def summary_of(job: Job) -> dict[str, Any] | None:
 def without_quotations(summary: dict[str, Any]) -> dict[str, Any]:
     """A load's summary is kept for good, so it loses the words of the files that it refused."""
     questions = summary.get("encoding_questions", ())
-    return summary | {"encoding_questions": [x | {"candidates": []} for x in questions]}
+    bare = [question | {"candidates": [], "by_file": []} for question in questions]
+    return summary | {"encoding_questions": bare}
 
 
 def _storable(text: str) -> str:

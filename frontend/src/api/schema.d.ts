@@ -1797,7 +1797,7 @@ export interface components {
             words: string[];
         };
         EncodingQuestion: {
-            /** @description `names` if it is about the files' names. */
+            /** @description `file:PATH` for one file, `names` for files' names. */
             group: string;
             /** @description How many files it is about. */
             count: number;
@@ -1805,6 +1805,8 @@ export interface components {
             files: string[];
             /** @description The likeliest first. Only a preview has them. */
             candidates: components["schemas"]["EncodingCandidate"][];
+            /** @description If it is about many files, a question for each of the first 50. */
+            by_file: components["schemas"]["FileEncodingQuestion"][];
         };
         Entry: {
             id: number;
@@ -1826,6 +1828,16 @@ export interface components {
         Example: {
             document: number;
             mention: string;
+        };
+        FileEncodingQuestion: {
+            /** @description `file:PATH` for one file, `names` for files' names. */
+            group: string;
+            /** @description How many files it is about. */
+            count: number;
+            /** @description The first three. */
+            files: string[];
+            /** @description The likeliest first. Only a preview has them. */
+            candidates: components["schemas"]["EncodingCandidate"][];
         };
         FilesRequest: {
             /** @description At most 100 a request. */

@@ -2,11 +2,20 @@ import pytest
 
 from annotator.errors import UserError
 from annotator.jobs.models import Job
-from tests.annotator.formats.test_encodings import RUSSIAN
+from tests.annotator.formats.test_encodings import ENGLISH, RUSSIAN
 from tests.annotator.transfer.test_uploads import report_of, send
 from tests.support import files
 
 NOTES = {f"{n}/note.txt": f"Ból {n}".encode("cp1250") for n in range(60)}
+MIXED = {
+    "dos": ("Levothyroxine 50 µg daily.", "cp850"),
+    "el": ("The patient’s on 50 μg daily.", "cp1253"),
+    "en": ("She is naïve to it.", "cp1252"),
+    "pl": ("The patient’s seen by Dr Kędzierski.", "cp1250"),
+    "ru": ("The patient’s hepatitis В, at 38 °С.", "cp1251"),
+}
+MIXED_TEXTS = {name: ENGLISH + text for name, (text, _) in MIXED.items()}
+MIXED_FILES = {f"{name}.txt": MIXED_TEXTS[name].encode(page) for name, (_, page) in MIXED.items()}
 
 
 def texts(bench):
@@ -28,6 +37,51 @@ def test_many_doubtful_files_are_one_question_whose_answer_spares_the_sure(bench
     [right] = [x["encoding"] for x in question["candidates"] if x["words"] == ["Ból"]]
     report_of(bench, upload, encodings={question["group"]: right})
     assert (texts(bench)["59/note"], texts(bench)["ru"]) == ("Ból 59", RUSSIAN)
+
+
+def questions_of(bench, upload, **options):
+    return report_of(bench, upload, preview=True, **options)["summary"]["encoding_questions"]
+
+
+def test_a_few_doubtful_files_are_answered_one_by_one(bench):
+    upload, _ = send(bench, MIXED_FILES)
+    answers = {x["group"]: MIXED[x["files"][0][:-4]][1] for x in questions_of(bench, upload)}
+    report_of(bench, upload, encodings=answers)
+    assert texts(bench) == MIXED_TEXTS
+
+
+def test_one_of_many_files_may_have_an_answer_of_its_own(bench):
+    upload, _ = send(bench, NOTES | {"0.txt": MIXED_FILES["pl.txt"]})
+    [question] = questions_of(bench, upload)
+    [own] = [x["group"] for x in question["by_file"] if x["files"] == ["0.txt"]]
+    report_of(bench, upload, encodings={question["group"]: "cp1252", own: "cp1250"})
+    assert texts(bench)["0"] == MIXED_TEXTS["pl"]
+    assert "Kędz" not in str(list(Job.objects.values().order_by("-id")[:1]))
+
+
+def test_the_command_offers_each_of_a_few_files_its_own_option(bench):
+    offered = [x.split() for x in bench.load(MIXED_FILES).text.splitlines() if x.startswith("  --")]
+    right = [x[:3] for x in offered if x[2] == MIXED[x[1].rpartition("/")[2][:-4]][1]]
+    assert len(right) == len(MIXED)
+    assert bench.load(MIXED_FILES, *(word for option in right for word in option)).status == 0
+    assert texts(bench) == MIXED_TEXTS
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "words"),
+    [
+        ("naïve", "cp1252", ["naïve"]),
+        ("Mr Müller", "cp1252", ["Müller"]),
+        ("Levothyroxine 50 µg. Fever of 38°C.", "cp1252", ["µg.", "38°C."]),
+        ("Levothyroxine 50 µg. Fever of 38°C.", "cp850", ["µg.", "38°C."]),
+        ("Take ½ tablet daily", "cp1252", ["Take ½ tablet"]),
+        ("Ból głowy", "cp1250", ["Ból", "głowy"]),
+        ("頭痛 嘔吐", "cp932", ["頭痛", "嘔吐"]),
+    ],
+)
+def test_the_first_reading_is_the_everyday_one_by_its_commonest_name(bench, text, encoding, words):
+    [question] = questions_of(bench, send(bench, {"a.txt": text.encode(encoding)})[0])
+    assert question["candidates"][0] == {"encoding": encoding, "words": words}
 
 
 def test_the_api_takes_an_encoding_for_all_files(bench):

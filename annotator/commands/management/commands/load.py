@@ -1,5 +1,6 @@
 """`suture load`."""
 
+import shlex
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,7 @@ from annotator.commands.base import SutureCommand, harmless
 from annotator.corpus.models import Outcome, Split
 from annotator.errors import UserError
 from annotator.formats.ids import read_ids
-from annotator.formats.records import NAMES
+from annotator.formats.records import FILE, NAMES
 from annotator.formats.targets import write_file
 from annotator.formats.text_encodings import EncodingChoice, checked_encoding
 from annotator.jobs.foreground import run_here
@@ -16,8 +17,6 @@ from annotator.jobs.models import Job
 from annotator.projects.services import find_or_create_project
 from annotator.transfer.loading.report import report_csv, rows_of, without_quotations
 from annotator.wording import count
-
-_CANDIDATES_SHOWN = 5
 
 
 class Command(SutureCommand):
@@ -37,6 +36,13 @@ class Command(SutureCommand):
         add("--name-column", metavar="NAME", help="a table's column of names; '' numbers the rows")
         add("--keep-columns", metavar="NAME", nargs="+", help="though they may identify a person")
         add("--encoding", metavar="NAME", help="of files that are not Unicode, such as cp1250")
+        add(
+            "--encoding-of",
+            metavar=("FILE", "NAME"),
+            nargs=2,
+            action="append",
+            help="of one file, as the report names it; may be repeated",
+        )
         add("--name-encoding", metavar="NAME", help="of such files' names, such as cp852")
         add("--report", metavar="FILE", type=Path, help="write the whole report as CSV")
 
@@ -49,6 +55,7 @@ class Command(SutureCommand):
             for key in ("encoding", "name_encoding")
         )
         ids = read_ids(options["ids"], EncodingChoice(encoding)) if options["ids"] else None
+        by_file = {FILE + x: checked_encoding(name) for x, name in options["encoding_of"] or ()}
         passed = ("accepted", "text_only", "labels", "split", "text_column", "name_column")
         parameters = {
             **{name: options[name] for name in passed},
@@ -57,7 +64,7 @@ class Command(SutureCommand):
             "paths": [str(path.absolute()) for path in paths],
             "ids": sorted(ids) if ids else None,
             "encoding": encoding,
-            "encodings": {NAMES: of_names} if of_names else {},
+            "encodings": by_file | ({NAMES: of_names} if of_names else {}),
         }
         project = find_or_create_project(options["project"])
         job = run_here(project=project, kind="load", parameters=parameters)
@@ -69,7 +76,7 @@ class Command(SutureCommand):
         if options["report"]:
             write_file(options["report"], report_csv(job))
         for question in counts["encoding_questions"]:
-            self._ask(question)
+            self._ask(question, is_alone=len(counts["encoding_questions"]) == 1 and not by_file)
         others = [f"{o}: {counts[o]:,}" for o in reversed(Outcome.values[:-1]) if counts[o]]
         loaded = (
             f"{count(counts['loaded'], 'document')} with {count(counts['mentions'], 'mention')}"
@@ -90,11 +97,18 @@ class Command(SutureCommand):
         if not counts["loaded"] and not counts["duplicate"]:
             self.stderr.write("No document was found.")
 
-    def _ask(self, question: dict[str, Any]) -> None:
-        others = question["count"] - 1
-        files = question["files"][0] + (f" and {count(others, 'other file')}" if others else "")
-        option = "--name-encoding" if question["group"] == NAMES else "--encoding"
+    def _ask(self, question: dict[str, Any], *, is_alone: bool) -> None:
+        first, others = question["files"][0], question["count"] - 1
+        files = first + (f" and {count(others, 'other file')}" if others else "")
+        if question["group"] == NAMES:
+            option = "--name-encoding"
+        elif others or is_alone:
+            option = "--encoding"
+        else:
+            option = f"--encoding-of {shlex.quote(first)}"
         self.stderr.write(harmless(f"Load {files} again with the option that reads right:"))
-        for candidate in question["candidates"][:_CANDIDATES_SHOWN]:
+        for candidate in question["candidates"]:
             words = "  ".join(candidate["words"])
             self.stderr.write(harmless(f"  {option} {candidate['encoding']:<13} {words}"))
+        if question["by_file"]:
+            self.stderr.write("If the files differ, add --encoding-of FILE NAME for the odd ones.")
