@@ -15,6 +15,7 @@ from annotator.formats.records import FormatError, Incoming, ReadItem, Remark
 from annotator.formats.sources import Entry
 from annotator.formats.spans import Foreign, Progress, annotations_of, objects, separate
 from annotator.formats.tables import document_of
+from annotator.wording import count
 
 Record = tuple[str, dict[str, Any]]  # where it stands, and the object
 _DEEPEST = 3  # levels of objects that become columns of their own
@@ -111,8 +112,11 @@ def read_json(
     if not ordinal:
         yield Remark("skipped", entry.where, "It has no records.")
     if elsewhere:
-        message = f"Records without spans whose document another record brings: {elsewhere:,}."
-        yield Remark("skipped", entry.where, message)
+        message = (
+            "No spans here, and the same text is in another record, such as another annotator's. "
+            "That record is taken instead."
+        )
+        yield Remark("skipped", f"{entry.where}, {count(elsewhere, 'record')}", message)
     if unconfirmed:
         message = (
             f"Records without spans that stay open, and are no true negatives: {unconfirmed:,}."

@@ -11,6 +11,7 @@ _BOOKKEEPING = ("annotator", "annotation_id", "created_at", "updated_at", "lead_
 _ADDRESS = re.compile(r"(/data/(upload/|local-files/)|(https?|s3|gs|azure-blob)://)\S+")
 _REGION_KEYS = frozenset({"start", "end", "startOffset", "endOffset", "start_offset"})
 _UNREAD = "Some of its spans can't be read, so it stays open."
+_NOT_DONE = "Nobody submitted an annotation of it, so it stays open."
 
 
 def is_address(text: str) -> bool:
@@ -35,6 +36,8 @@ def whole_task(task: Mapping[str, Any]) -> Foreign:
     if is_garbled := listed != objects(listed):
         remarks.append(("flagged", "Some of its annotations can't be read, so it stays open."))
     if not done:
+        if not is_garbled:
+            remarks.append(("loaded", _NOT_DONE))
         return Foreign(fields, None, [], Progress.UNFINISHED, remarks, is_task=True)
     chosen = next((a for a in done if a.get("ground_truth")), done[-1])
     which = "ground truth" if chosen.get("ground_truth") else "last"
@@ -64,7 +67,8 @@ def flat_task(read: Foreign) -> Foreign:
     task = read._replace(fields=fields, is_task=True)
     if fields.pop("was_cancelled", False) or read.fields.get("annotation_id") in (None, ""):
         left = [("skipped", "Nobody finished it, so its spans are left out.")] if read.spans else []
-        return task._replace(spans=None, progress=Progress.UNFINISHED, remarks=left)
+        remarks = [*left, ("loaded", _NOT_DONE)]
+        return task._replace(spans=None, progress=Progress.UNFINISHED, remarks=remarks)
     has_answers = len(fields.keys() - {"id"}) > 1  # or else data, which looks the same
     progress = Progress.SUBMITTED if has_answers else Progress.FINISHED
     return task._replace(spans=read.spans or [], progress=progress)

@@ -49,19 +49,24 @@ def test_an_encoding_and_identifiers_are_chosen_in_the_preview(page, suture, tmp
     page.get_by_label("Name").fill("Notes")
     press(page, "Create project")
     table = "mrn;patient_name;visit;note\n4400123;Example;v1;Pain in both knees\n"
-    notes = {f"{n}.txt": f"Ból {n}".encode("cp1250") for n in range(3)}
+    notes = {f"{n}.txt": f"Ból {n}".encode("cp1250") for n in range(12)}
     with page.expect_file_chooser() as choosing:
         press(page, "Choose a folder")
     choosing.value.set_files(write(tmp_path / "in", notes | {"rows.csv": table}))
-    expect(page.get_by_text("0.txt and 2 other files can be read in several ways")).to_be_visible()
+    expect(page.get_by_text("12 waiting")).to_be_visible()
+    press(page, "The files differ: ask file by file")
+    page.get_by_role("button", name="Ból").first.click()
+    press(page, "Answer for all 11 files at once")
     page.get_by_role("button", name="Ból").click()
-    expect(page.get_by_role("row", name="2.txt")).to_contain_text("Ból 2")
+    expect(page.get_by_role("row", name="/1.txt")).to_contain_text("Ból 1")
+    page.get_by_label("Name the documents of in/rows.csv by").select_option("patient_name")
+    expect(page.get_by_text("Every annotator will see its values")).to_be_visible()
     page.get_by_label("Name the documents of in/rows.csv by").select_option("visit")
     expect(page.get_by_label("Name the documents of")).to_have_value("visit")
     page.get_by_role("checkbox", name="mrn").click()
     expect(page.get_by_role("row", name="skipped")).to_contain_text('left out: "patient_name".')
-    press(page, "Load 4 documents")
-    expect(page.locator(".documents strong")).to_have_text(["0", "1", "2", "v1"])
+    press(page, "Load 13 documents")
+    expect(page.locator(".documents strong")).to_contain_text(["0", "1", "2", "v1"])
     expect(page.get_by_label("Filter by").locator("option")).to_have_text(["Filter by…", "mrn"])
 
     page.get_by_role("link", name="Settings").click()

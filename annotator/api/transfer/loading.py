@@ -23,12 +23,12 @@ from annotator.api.views import (
     validated,
 )
 from annotator.audit.models import Action
-from annotator.corpus.models import Outcome, Upload
+from annotator.corpus.models import Outcome, ReportRow, Upload
 from annotator.errors import UserError
 from annotator.formats import limits
 from annotator.formats.text_encodings import checked_encoding
 from annotator.jobs import uploads
-from annotator.transfer.loading.report import report_csv, rows_of, summary_of
+from annotator.transfer.loading.report import WAITS, report_csv, rows_of, summary_of
 
 
 class UploadSerializer(Shape):
@@ -90,6 +90,7 @@ class QuestionSerializer(Shape):
 class LoadedTableSerializer(Shape):
     table = serializers.CharField()
     name = serializers.CharField(help_text="The column of names. Empty if rows are numbered.")
+    name_identifies = serializers.BooleanField(help_text="That column may identify a person.")
     columns = serializers.ListField(child=serializers.CharField(), help_text="All but the text.")
 
 
@@ -120,7 +121,9 @@ class LoadSummarySerializer(Shape):
     flagged = serializers.IntegerField()
     skipped = serializers.IntegerField()
     refused = serializers.IntegerField()
+    waiting = serializers.IntegerField(help_text="Those of `refused` that a preview asks about.")
     annotated = serializers.IntegerField(help_text="Documents that `accepted` applies to.")
+    true_negatives = serializers.IntegerField(help_text="Documents accepted with no mention.")
     doubtful_negatives = serializers.BooleanField(help_text="`all_read` may finish some records.")
     mentions = serializers.IntegerField()
     labels = serializers.ListField(child=serializers.CharField(), help_text="The new ones.")
@@ -140,6 +143,10 @@ class ReportRowSerializer(Shape):
     file = serializers.CharField(source="source")
     document = serializers.CharField()
     message = serializers.CharField()
+    waiting = serializers.SerializerMethodField(help_text="Refused only until it is answered for.")
+
+    def get_waiting(self, row: ReportRow) -> bool:
+        return row.message == WAITS
 
 
 class ReportSerializer(Shape):

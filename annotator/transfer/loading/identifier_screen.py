@@ -73,13 +73,15 @@ class Screen:
         """Report what stayed out, in one row for all the tables that lost the same columns."""
         tables = defaultdict(list)
         for table, columns in self._left_out.items():
-            tables[", ".join(f'"{column}"' for column in columns)].append(table)
-        for listed, some in tables.items():
+            tables[tuple(columns)].append(table)
+        for headings, some in tables.items():
             more = len(some) - _FILES_NAMED
+            files = ", ".join(some[:_FILES_NAMED]) + (f" and {more:,} more" if more > 0 else "")
+            listed = ", ".join(f'"{heading}"' for heading in headings)
             self._report.add(
                 Outcome.SKIPPED,
-                ", ".join(some[:_FILES_NAMED]) + (f" and {more:,} more" if more > 0 else ""),
-                f"Columns that may identify a person are left out: {listed}. "
+                f"{files}, {count(len(headings), 'column')}",
+                f"Only the columns that may identify a person are left out: {listed}. "
                 "To keep one, choose it (on the command line, with --keep-columns).",
             )
         for (table, column), documents in self._names.items():

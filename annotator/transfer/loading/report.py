@@ -1,5 +1,6 @@
 """A load's report: a row for every document, and for everything else worth saying."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
@@ -9,12 +10,15 @@ from django.db.models import Case, QuerySet, When
 from annotator.corpus.models import Outcome, ReportRow
 from annotator.database.inserts import insert_rows
 from annotator.formats.export_files import csv_content
+from annotator.formats.identifiers import is_identifier
 from annotator.formats.records import ColumnQuestion, EncodingQuestion, FormatError, Incoming
 from annotator.jobs.models import Job
 from annotator.transfer.loading.encoding_questions import EncodingQuestions
 
 _COLUMNS = ("outcome", "source", "document", "message")
 _MOST_TABLES = 5  # in a load whose preview offers each one's columns
+WAITS = "It waits for the answer to the question above."
+_OPTION = re.compile(r" \(on the command line, with --[^)]*\)")
 
 
 class Report:
@@ -22,6 +26,9 @@ class Report:
 
     def __init__(self, job: Job | None) -> None:
         self._job = job
+        given = job.parameters if job else {}
+        self._is_upload, self._is_preview = "upload" in given, given.get("preview", False)
+        self._waiting = 0
         self._rows: list[tuple[str, str, str, str]] = []
         self._counts: Counter[str] = Counter()
         self._questions: list[dict[str, Any]] = []
@@ -48,11 +55,15 @@ class Report:
         return len(self._rows)
 
     def add(self, outcome: str, source: str, message: str = "", document: str = "") -> None:
+        if self._is_upload:
+            message = _OPTION.sub(" in the preview", message)
         self._rows.append((str(outcome), _storable(source), document, _storable(message)))
         self._counts[outcome] += 1
 
     def refuse(self, error: FormatError) -> None:
-        self.add(Outcome.REFUSED, error.where, error.cause)
+        waits = self._is_preview and isinstance(error, ColumnQuestion | EncodingQuestion)
+        self._waiting += waits
+        self.add(Outcome.REFUSED, error.where, WAITS if waits else error.cause)
         if isinstance(error, ColumnQuestion):
             self.ask(error.where, "text", error.candidates)
         elif isinstance(error, EncodingQuestion):
@@ -79,6 +90,7 @@ class Report:
     def summary(self) -> dict[str, Any]:
         return {
             **{outcome: self._counts[outcome] for outcome in Outcome.values},
+            "waiting": self._waiting,
             "annotated": self.annotated,
             "mentions": self.mentions,
             "true_negatives": self.true_negatives,
@@ -90,6 +102,7 @@ class Report:
                 {
                     "table": _storable(table),
                     "name": next(iter(names), ""),
+                    "name_identifies": any(map(is_identifier, names)),
                     "columns": [*names | others],
                 }
                 for table, (names, others) in self._tables.items()

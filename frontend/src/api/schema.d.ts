@@ -2048,8 +2048,12 @@ export interface components {
             flagged: number;
             skipped: number;
             refused: number;
+            /** @description Those of `refused` that a preview asks about. */
+            waiting: number;
             /** @description Documents that `accepted` applies to. */
             annotated: number;
+            /** @description Documents accepted with no mention. */
+            true_negatives: number;
             /** @description `all_read` may finish some records. */
             doubtful_negatives: boolean;
             mentions: number;
@@ -2068,6 +2072,8 @@ export interface components {
             table: string;
             /** @description The column of names. Empty if rows are numbered. */
             name: string;
+            /** @description That column may identify a person. */
+            name_identifies: boolean;
             /** @description All but the text. */
             columns: string[];
         };
@@ -2486,6 +2492,8 @@ export interface components {
             file: string;
             document: string;
             message: string;
+            /** @description Refused only until it is answered for. */
+            readonly waiting: boolean;
         };
         RestoreRequest: {
             /** @description As the document gave it. In a team, it keeps you with the same person's work. */

@@ -60,18 +60,26 @@ export function ColumnQuestions({ summary, options, change }: Choosing) {
           </div>
         </Notice>
       )}
-      {summary.tables.map(({ table, name, columns }) => (
-        <label key={table} className="check small breakable">
-          Name the documents of {table} by
-          <select value={name} onChange={(event) => choose(table, "name", event.target.value)}>
-            <option value="">Their row’s number</option>
-            {columns.map((column) => (
-              <option key={column} value={column}>
-                {column}
-              </option>
-            ))}
-          </select>
-        </label>
+      {summary.tables.map(({ table, name, name_identifies, columns }) => (
+        <div key={table} className="stack tight">
+          <label className="check small breakable">
+            Name the documents of {table} by
+            <select value={name} onChange={(event) => choose(table, "name", event.target.value)}>
+              <option value="">Their row’s number</option>
+              {columns.map((column) => (
+                <option key={column} value={column}>
+                  {column}
+                </option>
+              ))}
+            </select>
+          </label>
+          {name_identifies && (
+            <Notice tone="warning">
+              <strong>{name}</strong> may identify a person. Every annotator will see its values as
+              the documents’ names, and every export will have them.
+            </Notice>
+          )}
+        </div>
       ))}
     </>
   );

@@ -1,7 +1,7 @@
 /** What a load did, or would do, with each file. */
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { answer, client } from "../api/client";
+import { answer, client, type Schema } from "../api/client";
 import { Failure } from "../shell/Notice";
 import { Pager } from "../shell/Pager";
 import { count } from "../shell/wording";
@@ -12,7 +12,16 @@ interface JobPath {
 }
 
 const PAGE_SIZE = 8;
-const OTHER_OUTCOMES = ["duplicate", "repaired", "flagged", "skipped", "refused"] as const;
+const OTHER_OUTCOMES = [
+  "duplicate",
+  "repaired",
+  "flagged",
+  "skipped",
+  "waiting",
+  "refused",
+] as const;
+
+const outcomeOf = (row: Schema["ReportRow"]) => (row.waiting ? "waiting" : row.outcome);
 
 export function useReport(path: JobPath, page: number, enabled = true) {
   return useQuery({
@@ -33,7 +42,10 @@ export function LoadReport({ path, preview }: { path: JobPath; preview: boolean 
   const [page, setPage] = useState(1);
   const { data: report, error } = useReport(path, page);
   if (!report) return <Failure error={error} />;
-  const { summary } = report;
+  const summary = report.summary && {
+    ...report.summary,
+    refused: report.summary.refused - report.summary.waiting,
+  };
   return (
     <>
       {summary && (
@@ -42,6 +54,13 @@ export function LoadReport({ path, preview }: { path: JobPath; preview: boolean 
             {count(summary.loaded, "document")}
             {summary.mentions > 0 && ` with ${count(summary.mentions, "mention")}`}{" "}
             {preview ? "will be loaded." : "loaded."}
+            {summary.true_negatives > 0 && (
+              <strong>
+                {" "}
+                {count(summary.true_negatives, "document")} with no mention {preview && "will be "}
+                accepted as {summary.true_negatives === 1 ? "a true negative" : "true negatives"}.
+              </strong>
+            )}
             {summary.labels.length > 0 && ` New labels: ${summary.labels.join(", ")}.`}
           </p>
           {OTHER_OUTCOMES.filter((outcome) => summary[outcome]).map((outcome) => (
@@ -56,8 +75,8 @@ export function LoadReport({ path, preview }: { path: JobPath; preview: boolean 
           {report.results.map((row, position) => (
             <tr key={position}>
               <td>
-                <span className={`badge ${row.outcome}`}>
-                  {preview && row.outcome === "loaded" ? "new" : row.outcome}
+                <span className={`badge ${outcomeOf(row)}`}>
+                  {preview && row.outcome === "loaded" ? "new" : outcomeOf(row)}
                 </span>
               </td>
               <th scope="row">{row.file}</th>

@@ -39,6 +39,9 @@ export function Loading({ upload, first, onClose }: Props) {
   });
   const active = isActive(job);
   const summary = useReport(path, 1, !active).data?.summary;
+  // The questions keep their place and their state while an answer is previewed.
+  const [asked, setAsked] = useState(summary);
+  if (summary && summary !== asked) setAsked(summary);
   const refresh = useRefresh(projectId);
   const stored = !options.preview && !active;
   useEffect(() => {
@@ -53,34 +56,41 @@ export function Loading({ upload, first, onClose }: Props) {
   return (
     <section className="card stack" aria-label="Add documents">
       <h2>{title}</h2>
-      {active && <JobProgress projectId={projectId} job={job} title={title} />}
       {job.state === "failed" && <Notice tone="error">{job.error}</Notice>}
       {job.state === "cancelled" && <Notice>It was cancelled.</Notice>}
       <Failure error={start.error ?? error} />
-      {options.preview && summary && (
-        <fieldset className="questions bare stack" disabled={start.isPending}>
-          <EncodingQuestions summary={summary} options={options} change={start.mutate} />
-          <ColumnQuestions summary={summary} options={options} change={start.mutate} />
+      {options.preview && asked && (
+        <fieldset className="questions bare stack" disabled={start.isPending || active}>
+          <EncodingQuestions summary={asked} options={options} change={start.mutate} />
+          <ColumnQuestions summary={asked} options={options} change={start.mutate} />
+          {(asked.annotated > 0 || asked.doubtful_negatives) && (
+            <label className="check small">
+              <input
+                type="checkbox"
+                checked={accepted}
+                onChange={() => {
+                  setAccepted(!accepted);
+                  start.mutate({ accepted: !accepted });
+                }}
+              />
+              The annotations are finished: accept them, so that they train the model
+            </label>
+          )}
+          {(asked.doubtful_negatives || options.all_read !== undefined) && (
+            <label className="check small">
+              <input
+                type="checkbox"
+                checked={Boolean(options.all_read)}
+                onChange={() => start.mutate({ all_read: !options.all_read })}
+              />
+              Every text was read: in finished annotations, a record without spans is a true
+              negative
+            </label>
+          )}
         </fieldset>
       )}
+      {active && <JobProgress projectId={projectId} job={job} title={title} />}
       {!active && <LoadReport key={job.id} path={path} preview={Boolean(options.preview)} />}
-      {options.preview && summary && summary.annotated > 0 && (
-        <label className="check small">
-          <input type="checkbox" checked={accepted} onChange={() => setAccepted(!accepted)} />
-          The annotations are finished: accept them, so that they train the model
-        </label>
-      )}
-      {options.preview && summary && (summary.doubtful_negatives || options.all_read) && (
-        <label className="check small">
-          <input
-            type="checkbox"
-            checked={Boolean(options.all_read)}
-            disabled={start.isPending}
-            onChange={() => start.mutate({ all_read: !options.all_read })}
-          />
-          Every text was read, so one without spans has no mention
-        </label>
-      )}
       {!active && (
         <div className="wrap">
           {options.preview && summary && summary.loaded + summary.duplicate > 0 && (

@@ -25,7 +25,7 @@ export function IdentifierSettings({ project }: { project: Schema["Project"] }) 
       <h2>Columns of metadata</h2>
       <p className="quiet small">
         A ticked column is shown to every annotator, filters the list, and goes into exports. The
-        others are withheld, as is at first any that may identify a person.
+        others are withheld. A column that may identify a person starts unticked.
       </p>
       {columns.map(({ key, chosen, documents }) => (
         <label key={key} className="check breakable">

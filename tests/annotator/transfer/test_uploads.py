@@ -1,3 +1,4 @@
+import json
 from datetime import timedelta
 
 import pytest
@@ -72,3 +73,33 @@ def test_a_forgotten_upload_is_discarded_after_a_day(bench):
     Upload.objects.update(created_at=timezone.now() - timedelta(hours=25))
     discard_old_uploads()
     assert not folder.exists()
+
+
+def test_a_file_that_a_preview_asks_about_waits_and_no_row_names_an_option(bench):
+    upload, _ = send(bench, FILES | {"a.txt": "naïve".encode("cp1252"), "b.txt": "%PDF-"})
+    preview = report_of(bench, upload, preview=True)
+    waiting = sorted(row["file"] for row in preview["results"] if row["waiting"])
+    assert (waiting, preview["summary"]["waiting"]) == (["a.txt", "rows.csv"], 2)
+    loaded = report_of(bench, upload)
+    assert (loaded["summary"]["refused"], loaded["summary"]["waiting"]) == (3, 0)
+    assert "--" not in str([preview["results"], loaded["results"]])
+
+
+@pytest.mark.parametrize(("column", "identifies"), [("patient_name", True), ("ward", False)])
+def test_a_preview_says_whether_the_names_may_identify_a_person(bench, column, identifies):
+    upload, _ = send(bench, {"rows.csv": "patient_name,ward,note\nExample,3,A rash on the arm\n"})
+    choice = {"table": "rows.csv", "name": column}
+    [table] = report_of(bench, upload, preview=True, columns=[choice])["summary"]["tables"]
+    assert table["name_identifies"] == identifies
+
+
+def test_a_preview_counts_the_true_negatives_that_accepting_would_make(bench):
+    upload, _ = send(bench, {"a.txt": "well", "a.ann": ""})
+    previews = (report_of(bench, upload, preview=True, accepted=x) for x in (False, True))
+    assert [preview["summary"]["true_negatives"] for preview in previews] == [0, 1]
+
+
+def test_a_task_that_nobody_did_says_why_it_stays_open(bench):
+    tasks = json.dumps([{"id": 1, "data": {"text": "rash"}, "annotations": []}])
+    [row] = report_of(bench, send(bench, {"tasks.json": tasks})[0], accepted=True)["results"]
+    assert row["message"] == "Nobody submitted an annotation of it, so it stays open."
