@@ -186,15 +186,18 @@ def _recovers(own: Site, manager: Login) -> bool:
     triggers = {"after_documents": 1, "cron": "", "time_zone": "UTC"}
     own.load("last", "rash", "--accepted", "--split=train", ann="T1\tADR 0 4\trash\n")
     manager.insist("learning/triggers/", triggers, "PUT")
-    deadline = time.monotonic() + _PATIENCE
-    while manager.insist("learning/")[1]["training"]["id"] == last:
-        if time.monotonic() > deadline:
+    progress, deadline = None, 0.0
+    while True:
+        learning = manager.insist("learning/")[1]
+        training, waiting = learning["training"], learning["waiting_documents"]
+        if training["id"] != last and training["state"] == "succeeded" and not waiting:
+            return not manager.insist("learning/unread/")[1]["count"]
+        if progress != (now := (training["id"], training["state"], training["done"], waiting)):
+            progress, deadline = now, time.monotonic() + _PATIENCE
+        elif time.monotonic() > deadline:
+            print(f"It has come to a halt: {training}; {waiting} unread", file=sys.stderr)
             return False
         time.sleep(1)
-    _jobs_at_rest(own)
-    learning = manager.insist("learning/")[1]
-    unread = learning["waiting_documents"] + manager.insist("learning/unread/")[1]["count"]
-    return learning["training"]["state"] == "succeeded" and not unread
 
 
 def run(*, on_servers: bool) -> Counter[str]:

@@ -61,7 +61,7 @@ def furnish() -> None:
     project.memberships.create(user=colleague, role="annotator")
     for person in (colleague, User.objects.create_user("another")):
         document.annotation_sets.create(
-            annotator=person, status="accepted", is_reference=False, next_number=1
+            kind="own", annotator=person, status="accepted", is_reference=False, next_number=1
         )
     invite(by=user)
     create_token(user=user, name="Script")
@@ -79,9 +79,8 @@ def furnish() -> None:
         "user_id": colleague.pk,
         "dispute_id": dispute.pk,
         "upload_id": project.uploads.create(user=user).pk,
-        "recoding_id": project.recodings.create(id=uuid.uuid4(), user=user).pk,
-        "labelling_id": project.labellings.create(
-            id=uuid.uuid4(), user=user, label=label, phrase="rash"
+        "change_id": project.bulk_changes.create(
+            id=uuid.uuid4(), user=user, kind="labelling", label=label, phrase="rash"
         ).pk,
     }
     print(json.dumps(ids, default=str))

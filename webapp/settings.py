@@ -151,6 +151,8 @@ SPECTACULAR_SETTINGS = {
         "System": "ml.systems.NAMES",
         "Action": "annotator.audit.models.Action",
         "DetailKind": "annotator.annotations.models.DetailKind",
+        "DocumentState": "annotator.corpus.models.DocumentState",
+        "BulkOutcome": "annotator.annotations.models.BulkOutcome",
         "JobState": "annotator.jobs.models.State",
         "Outcome": "annotator.corpus.models.Outcome",
     },

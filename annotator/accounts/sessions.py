@@ -5,6 +5,9 @@ from django.contrib.sessions.backends.base import UpdateError
 
 from annotator.database.faults import write_fault
 
+SHUT_OUT = "shut_out"  # all that is left in the session of an account that was deactivated
+DEACTIVATED = "This account has been deactivated. An administrator can activate it again."
+
 
 class SessionStore(db.SessionStore):
     def save(self, must_create: bool = False) -> None:

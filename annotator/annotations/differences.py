@@ -4,14 +4,15 @@ Two mentions agree when their label, their words, their attributes, their codes 
 do. Those that don't are one difference if they share a character.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from annotator.annotations.content import Content
-from annotator.formats.records import Detail, FileMention
+from annotator.formats.records import Detail, DetailKey, FileMention
 from ml.mentions import NO_CONCEPT, Mention, components, sharing
 
+_COMPARED = ("attribute", "code", "relation")
 _TEXTS = ("note", "question")  # which need not agree, and are joined
 
 
@@ -24,21 +25,30 @@ class Finding(NamedTuple):
 
     @property
     def meaning(self) -> object:
+        """What has to be equal for two people to agree on it."""
         said = (
             (x.kind, x.name, other, x.value if x.kind == "attribute" else "")
             for x, other in self.details
-            if x.kind not in _TEXTS
+            if x.kind in _COMPARED
         )
         return self.span, frozenset(said)
 
     @property
-    def remarks(self) -> frozenset[str | None]:
-        return frozenset(x.value for x, _ in self.details if x.kind in _TEXTS)
+    def remarks(self) -> frozenset[tuple[str, str]]:
+        """Its notes and questions, each with its kind."""
+        return frozenset((x.kind, x.value or "") for x, _ in self.details if x.kind in _TEXTS)
+
+    def has_remark(self, kind: str, text: str) -> bool:
+        """Also as part of a joined one."""
+        return any(own == kind and text in whole for own, whole in self.remarks)
+
+
+Difference = list[list[Finding]]  # every side's mentions at one place
 
 
 class Comparison(NamedTuple):
     agreed: list[list[Finding]]  # each as every side has it
-    differences: list[list[list[Finding]]]  # each with every side's mentions there, in text order
+    differences: list[Difference]  # in the order of the text
 
 
 def findings_of(text: str, content: Content) -> list[Finding]:
@@ -47,9 +57,8 @@ def findings_of(text: str, content: Content) -> list[Finding]:
         for x in content.mentions
     }
     said = defaultdict(list)
-    for detail in content.details:
-        if not detail.other or detail.other in spans:
-            said[detail.mention].append((detail, spans.get(detail.other)))
+    for detail in content.attached_details:
+        said[detail.mention].append((detail, spans.get(detail.other)))
     findings = [Finding(spans[x.id], x, said[x.id]) for x in content.mentions]
     return sorted(findings, key=lambda finding: finding.span.fragments)
 
@@ -61,7 +70,7 @@ def compare(text: str, contents: Sequence[Content]) -> Comparison:
     groups = sharing({finding.span for side in rest for finding in side})
     groups.sort(key=lambda group: min((span.fragments, span.label) for span in group))
     group_of = {span: number for number, group in enumerate(groups) for span in group}
-    differences: list[list[list[Finding]]] = [[[] for _ in sides] for _ in groups]
+    differences: list[Difference] = [[[] for _ in sides] for _ in groups]
     for number, side in enumerate(rest):
         for finding in side:
             differences[group_of[finding.span]][number].append(finding)
@@ -69,26 +78,62 @@ def compare(text: str, contents: Sequence[Content]) -> Comparison:
     return Comparison(agreed, differences)
 
 
+def contradictions(findings: Iterable[Finding]) -> list[str]:
+    """Name the attributes to which these findings give several values on the same mention."""
+    values = defaultdict(set)
+    for finding in findings:
+        for detail, _ in finding.details:
+            if detail.kind == "attribute":
+                values[finding.span, detail.event, detail.name].add(detail.value)
+    return sorted({name for (_, _, name), some in values.items() if len(some) > 1})
+
+
 def merged(kept: Iterable[Finding], id_for: Callable[[list[Finding]], str]) -> Content:
-    """Findings of one span become one mention. A relation to what was not kept goes."""
+    """Make one mention of the findings on each span. A relation to what was not kept goes."""
     by_span = defaultdict(list)
     for finding in kept:
         by_span[finding.span].append(finding)
     ids = {span: id_for(same) for span, same in by_span.items()}
+    events = _event_ids(by_span)
     return Content(
         [same[0].mention._replace(id=ids[span]) for span, same in by_span.items()],
-        [detail for same in by_span.values() for detail in _details(same, ids)],
+        [detail for same in by_span.values() for detail in _details(same, ids, events)],
     )
 
 
-def _details(same: list[Finding], ids: dict[Mention, str]) -> Iterator[Detail]:
-    found: dict[tuple[str, ...], Detail] = {}
+def _event_ids(by_span: dict[Mention, list[Finding]]) -> dict[tuple[Mention | None, str], str]:
+    """An event keeps its id, unless two people have its trigger on other words and both stay."""
+    events = dict.fromkeys(
+        (span, detail.event)
+        for span, same in by_span.items()
+        for finding in same
+        for detail, _ in finding.details
+        if detail.kind == "event"
+    )
+    ids: dict[tuple[Mention | None, str], str] = {}
+    uses = Counter[str]()
+    for span, id_ in events:
+        uses[id_] += 1
+        ids[span, id_] = id_ if uses[id_] == 1 else f"{id_}-{uses[id_]}"
+    return ids
+
+
+def _details(
+    same: list[Finding], ids: dict[Mention, str], events: dict[tuple[Mention | None, str], str]
+) -> Iterator[Detail]:
+    found: dict[DetailKey, Detail] = {}
+    span = same[0].span
     for detail, other in (pair for finding in same for pair in finding.details):
         if other is None or other in ids:
-            new = detail._replace(mention=ids[same[0].span], other=ids[other] if other else "")
-            old = found.setdefault(new[:4], new)
+            new = detail._replace(
+                mention=ids[span],
+                other=ids[other] if other else "",
+                event=events.get((span, detail.event), ""),
+                other_event=events.get((other, detail.other_event), ""),
+            )
+            old = found.setdefault(new.key, new)
             if new.kind in _TEXTS and (new.value or "") not in (old.value or ""):
-                found[new[:4]] = old._replace(value=f"{old.value} / {new.value}")
+                found[new.key] = old._replace(value=f"{old.value} / {new.value}")
     codes = [x.name.partition(":") for x in found.values() if x.kind == "code"]
     needless = {f"{system}:{NO_CONCEPT}" for system, _, code in codes if code != NO_CONCEPT}
     return (x for x in found.values() if x.kind != "code" or x.name not in needless)

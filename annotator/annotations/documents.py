@@ -6,6 +6,7 @@ from django.db.models import Count, F, FilteredRelation, Q, QuerySet
 from django.db.models.functions import Length
 
 from annotator.accounts.models import User
+from annotator.annotations.models import SetKind
 from annotator.corpus.models import Document, Project, Status
 
 
@@ -13,7 +14,7 @@ def with_work(project: Project, person: User | None = None) -> QuerySet[Document
     """Each with its reference set or the person's own as `work`, and that one's `set_id`."""
     which = Q(annotation_sets__is_reference=True)
     if person:
-        which = Q(annotation_sets__annotator=person, annotation_sets__reviewed_at=None)
+        which = Q(annotation_sets__annotator=person, annotation_sets__kind=SetKind.OWN)
     return project.documents.annotate(
         work=FilteredRelation("annotation_sets", condition=which), set_id=F("work__id")
     ).order_by("id")
@@ -30,13 +31,6 @@ def not_accepted(project: Project) -> QuerySet[Document]:
 def count_by_status(project: Project) -> dict[str, int]:
     counts = project.documents.values_list("status").annotate(Count("id"))
     return dict.fromkeys(Status.values, 0) | dict(counts)
-
-
-def visible_to(user: User) -> Q:
-    """The mentions that an annotator may know of: their own, and a file's unfinished work."""
-    return Q(annotation_set__annotator=None, annotation_set__status=Status.OPEN) | Q(
-        annotation_set__annotator=user
-    )
 
 
 def in_batches(documents: QuerySet[Document], *, most: int, characters: int) -> Iterator[list[int]]:

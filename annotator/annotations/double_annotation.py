@@ -1,24 +1,23 @@
 """Which documents are annotated twice."""
 
-from collections.abc import Iterable
-
-from annotator.annotations.models import AnnotationSet
-from annotator.corpus.models import Document, Status
+from annotator.corpus.models import Document, DocumentState
 
 
-def is_in_share(document: Document) -> bool:
+def is_in_share(document: Document, percent: int) -> bool:
     # Other digits than those that decide the split, the random order and the blind holdout.
-    return int(document.text_hash[-16:-8], 16) % 100 < document.project.double_percent
+    return int(document.text_hash[-16:-8], 16) % 100 < percent
 
 
-def is_due_twice(document: Document, sets: Iterable[AnnotationSet]) -> bool:
-    """It is doubled, or will be as soon as someone takes it."""
-    is_untouched = document.status == Status.OPEN and not any(x.annotator_id for x in sets)
-    return document.is_doubled or (is_untouched and is_in_share(document))
+def is_due_twice(document: Document) -> bool:
+    """Whether it is doubled, or will be as soon as someone takes it."""
+    is_unread = document.state == DocumentState.UNREAD
+    return document.is_doubled or (
+        is_unread and is_in_share(document, document.project.double_percent)
+    )
 
 
-def double_if_due(document: Document, sets: Iterable[AnnotationSet]) -> None:
+def double_if_due(document: Document) -> None:
     """The caller holds the document's lock."""
-    if not document.is_doubled and is_due_twice(document, sets):
+    if not document.is_doubled and is_due_twice(document):
         document.is_doubled = True
         document.save(update_fields=["is_doubled"])

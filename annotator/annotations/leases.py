@@ -9,7 +9,7 @@ from django.utils import timezone
 from annotator.accounts.models import User
 from annotator.annotations.double_annotation import double_if_due
 from annotator.annotations.models import AnnotationSet, Hold, Lease
-from annotator.corpus.models import Document, Project, Status
+from annotator.corpus.models import Document, DocumentState, Project, Status
 
 _SEEN = timedelta(minutes=30)  # an open editor renews it
 _BEGUN = timedelta(days=7)
@@ -24,16 +24,22 @@ def assignments(project: Project) -> QuerySet[Lease]:
 
 
 def is_taken(user: User) -> Exists:
-    """Of a document: others hold every place on it."""
+    """The condition on documents that others hold all the readings which they still need."""
     others = live_leases().exclude(user=user)
     another = others.filter(document=OuterRef("document"), pk__gt=OuterRef("pk"))
-    full = others.filter(Q(document__is_doubled=False) | Exists(another))
-    return Exists(full.filter(document=OuterRef("pk")))
+    needs_one = Q(document__is_doubled=False) | Q(document__state=DocumentState.AWAITING_SECOND)
+    return Exists(others.filter(needs_one | Exists(another), document=OuterRef("pk")))
+
+
+def readers_needed(document: Document) -> int:
+    if document.state in (DocumentState.UNREAD, DocumentState.IN_PROGRESS):
+        return 2 if document.is_doubled else 1
+    return 1 if document.state == DocumentState.AWAITING_SECOND else 0
 
 
 @transaction.atomic
 def take(*, project: Project, document_id: int, user: User, hold: Hold) -> bool:
-    """False if it is finished, or if someone else was quicker."""
+    """Lease a document to them, or renew their lease. False if it needs no reading of theirs."""
     documents = project.documents.select_for_update(no_key=True).defer(
         "text", "ann", "ann_as_loaded"
     )
@@ -42,15 +48,19 @@ def take(*, project: Project, document_id: int, user: User, hold: Hold) -> bool:
     leases = {lease.user_id: lease for lease in live_leases().filter(document=document)}
     own, until = leases.get(user.pk), timezone.now() + _SEEN
     if own and own.until is None:
-        return own.hold == Hold.ASSIGNED
-    sets = list(document.annotation_sets.all())
-    has_finished = any(x.annotator_id == user.pk and x.status != Status.OPEN for x in sets)
-    if document.status != Status.OPEN or has_finished:
+        return True
+    if not readers_needed(document):
         return False
-    double_if_due(document, sets)
+    if document.state != DocumentState.UNREAD:
+        sets = document.annotation_sets.filter(annotator=user)
+        # Someone who opens finished work from the list may have seen it, and is no second reader.
+        is_looking = hold == Hold.OPEN and not own and document.status != Status.OPEN
+        if is_looking or sets.exclude(status=Status.OPEN).exists():
+            return False
+    double_if_due(document)
     if own and own.until:
         hold, until = Hold.OPEN if own.hold == Hold.OPEN else hold, max(until, own.until)
-    elif len(leases) >= 1 + document.is_doubled:
+    elif len(leases) >= readers_needed(document):
         return False
     _set(Lease(document=document, user=user, hold=hold, until=until))
     return True
@@ -64,15 +74,16 @@ def release_ahead(*, project: Project, user: User, but: int) -> None:
 
 
 def note_work(*, document: Document, user: User, status: str) -> None:
-    """They have begun, reopened or finished it. The caller holds the document's lock."""
+    """They have begun, reopened or finished their reading. The caller holds the document's lock."""
     own = document.leases.filter(user=user)
-    if status == Status.OPEN:
-        if not own.filter(hold=Hold.ASSIGNED).exists():
-            _set(Lease(document=document, user=user, hold=Hold.OPEN, until=timezone.now() + _BEGUN))
-    elif document.is_doubled:
-        _set(Lease(document=document, user=user, hold=Hold.DONE))
-    else:
+    if status != Status.OPEN:
         own.delete()
+    elif not own.filter(hold=Hold.ASSIGNED).exists():
+        hold_begun(document, user.pk)
+
+
+def hold_begun(document: Document, user_id: int) -> None:
+    _set(Lease(document=document, user_id=user_id, hold=Hold.OPEN, until=timezone.now() + _BEGUN))
 
 
 def forget_old_leases() -> None:

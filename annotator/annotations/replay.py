@@ -1,12 +1,12 @@
-"""A set's past, worked out by applying its events one after another."""
+"""A set's past, worked out by applying its logged edits one after another."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
 from annotator.annotations.content import Content, ids_spoken_of
-from annotator.annotations.models import AnnotationSet, Verdict
-from annotator.formats.records import Detail, FileMention
+from annotator.annotations.models import AnnotationSet, DetailKind, EditLog, Verdict
+from annotator.formats.records import Detail, DetailKey, FileMention
 from ml.mentions import Fragments, as_fragments, tidy
 
 _MOST_SHOWN = 20  # changes of one step
@@ -25,22 +25,30 @@ class Step(NamedTuple):
 class Replay:
     """While `steps` is iterated, this holds the work as it was after the step last given."""
 
-    def __init__(self, work: AnnotationSet) -> None:
-        self._document = work.document
+    def __init__(self, work: AnnotationSet, details_now: Sequence[Detail]) -> None:
+        self._document, self._details_now = work.document, details_now
         labels = list(work.document.project.labels.values_list("id", "name", "merged_ids"))
         self._names = {pk: name for pk, name, _ in labels}
         self._heirs = {pk: name for _, name, merged in labels for pk in merged}
         self._ids = work.document.project.label_ids()
-        self._events = work.edits.select_related("user").order_by("revision") if work.pk else []
+        log = EditLog.objects.filter(annotation_set=work.pk or work.copied_from or 0)
+        self._edits = list(log.select_related("user").order_by("revision"))
         self._mentions: dict[str, FileMention] = {}
-        self._details: dict[tuple[str, ...], Detail] = {}
+        self._details: dict[DetailKey, Detail] = {}
         self._operations: dict[str, dict[str, Any]] = {}  # the last on each mention
         # The last `decide` operation on each span. Its verdict is None if it undid a decision.
         self.decisions: dict[Span, dict[str, Any]] = {}
 
+    def content_at(self, revision: int) -> Content | None:
+        """Replay up to a revision, and return the work as it was then. None if there is none."""
+        return self.content if any(step.revision == revision for step in self.steps()) else None
+
     @property
     def content(self) -> Content:
-        details = [x for x in self._details.values() if x.value is not None]
+        """A log may begin without the events of a loaded file. What it never names was there."""
+        operations = (x for edit in self._edits for x in edit.operations if "detail" in x)
+        named = {Detail(**operation["detail"]).key for operation in operations}
+        details = [*(x for x in self._details_now if x.key not in named), *self._details.values()]
         doubles = self._doubles()
         return Content([x for x in self._mentions.values() if x.id not in doubles], details)
 
@@ -50,20 +58,23 @@ class Replay:
         return {x["label"] for x in self._operations.values() if not self._label_of(x)}
 
     def steps(self) -> Iterator[Step]:
-        for number, event in enumerate(self._events):
-            if number == 0 and event.user and event.revision == 1:
-                yield Step(0, event.created_at, "", [], 0)  # an empty beginning has no event
-            said = [(x["kind"], self._apply(x)) for x in event.operations]
-            changes = [x for kind, x in said if x and (event.user or kind != "decide")]
-            if (more := len(changes) - _MOST_SHOWN) > 0:
-                changes = [*changes[:_MOST_SHOWN], f"and {more:,} more"]
-            username = event.user.username if event.user else ""
-            yield Step(event.revision, event.created_at, username, changes, len(self._mentions))
+        for number, edit in enumerate(self._edits):
+            if number == 0 and edit.user and edit.revision == 1:
+                yield Step(0, edit.created_at, "", [], 0)  # an empty beginning is not logged
+            said = [(x["kind"], self._apply(x)) for x in edit.operations]
+            said = [(kind, x) for kind, x in said if x and (edit.user or kind != "decide")]
+            changes = [x for _, x in said[:_MOST_SHOWN]]
+            outcomes = [x for kind, x in said[_MOST_SHOWN:] if kind == "set_status"]
+            if more := len(said[_MOST_SHOWN:]) - len(outcomes):
+                changes.append(f"and {more:,} more")
+            username = edit.user.username if edit.user else ""
+            mentions = len(self._mentions)
+            yield Step(edit.revision, edit.created_at, username, changes + outcomes, mentions)
 
     def _apply(self, operation: dict[str, Any]) -> str:
         """Apply an operation, and say what it changed."""
         kind = operation["kind"]
-        if "label" in operation and "label_id" not in operation:  # the oldest events have none
+        if "label" in operation and "label_id" not in operation:  # the oldest edits have none
             operation = operation | {"label_id": self._ids.get(operation["label"], 0)}
         if kind in ("add", "change"):
             new = self._mention_in(operation)
@@ -84,6 +95,8 @@ class Replay:
             return f"Merged the label {operation['label']} into {operation['into']}"
         if kind == "change_accepted":
             return "Changed accepted work"
+        if kind == "cause":
+            return str(operation["text"])
         return {"open": "Reopened"}.get(operation["status"], operation["status"].capitalize())
 
     def _decide(self, operation: dict[str, Any]) -> str:
@@ -98,7 +111,9 @@ class Replay:
         return self._mentions.pop(id_, None)
 
     def _set_detail(self, detail: Detail) -> str:
-        self._details[detail[:4]] = detail
+        self._details[detail.key] = detail
+        if detail.kind not in DetailKind.values:  # they only come and go with their mentions
+            return ""
         verb = "Removed" if detail.value is None else "Set"
         what = "note" if detail.kind == "note" else f"{detail.kind} {detail.name}".strip()
         value = f": {detail.value}" if detail.value else ""
@@ -109,7 +124,7 @@ class Replay:
         merged = [id_ for id_, x in self._operations.items() if x["label_id"] in self._heirs]
         if not merged:
             return set()
-        spoken_of = ids_spoken_of(self._document.ann, self._details.values())
+        spoken_of = ids_spoken_of([*self._details_now, *self._details.values()])
         may_go = {id_ for id_ in merged if id_ not in spoken_of and not self._mentions[id_].flag}
         doubles: set[str] = set()
         first_label_ids: dict[Span, int] = {}

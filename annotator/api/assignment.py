@@ -7,15 +7,12 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.accounts.models import User
 from annotator.api.projects.documents import DocumentFiltersSerializer
 from annotator.api.views import ProjectView, Shape, id_field, validated
+from annotator.assignment.planning import Effect
 from annotator.assignment.services import assign, set_double_share
-from annotator.audit.log import record
-from annotator.audit.models import Action
-from annotator.corpus.models import Status
+from annotator.corpus.models import WANTS_TWO
 from annotator.search.filters import filtered
-from annotator.wording import count
 
 _MOST = 2000
 
@@ -31,9 +28,23 @@ class AssignmentSerializer(DocumentFiltersSerializer):
         default=_MOST, min_value=1, max_value=_MOST, help_text="The first so many that match."
     )
 
+    preview = serializers.BooleanField(default=False, help_text="Count, and change nothing.")
+    cancel_second_readings = serializers.BooleanField(
+        default=False, help_text="In taking back. Otherwise the queue gives them to someone."
+    )
+
 
 class AssignedSerializer(Shape):
-    documents = serializers.IntegerField(help_text="That were assigned, or taken back.")
+    documents = serializers.IntegerField(help_text="That now wait for them, or were taken back.")
+    assigned = serializers.IntegerField()
+    reassigned = serializers.IntegerField(help_text="From someone who had not begun them.")
+    second_reading = serializers.IntegerField(help_text="That have been read, to be read again.")
+    taken_back = serializers.IntegerField()
+    cancelled = serializers.IntegerField(help_text="That no longer wait for a second reading.")
+    unchanged = serializers.IntegerField(help_text="That were as wanted already.")
+    read_already = serializers.IntegerField(help_text="Left alone, since they have read them.")
+    in_progress = serializers.IntegerField(help_text="Left alone, since another is at work.")
+    disputed = serializers.IntegerField(help_text="Left alone, for a reviewer.")
 
 
 class DoublingSerializer(Shape):
@@ -46,31 +57,32 @@ class AssignmentsView(ProjectView):
 
     @extend_schema(request=AssignmentSerializer, responses=AssignedSerializer)
     def post(self, request: Request, **_: Any) -> Response:
-        """Assign the documents that match, in place of their earlier assignments."""
+        """Assign the documents that match, in place of assignments that nobody has begun."""
         given = dict(validated(AssignmentSerializer, request.data))
-        users, most, only = given.pop("users"), given.pop("most"), given.pop("documents", None)
+        most, only = given.pop("most"), given.pop("documents", None)
+        how = {name: given.pop(name) for name in ("users", "preview", "cancel_second_readings")}
         found = filtered(self.project, **given)
         found = found if only is None else found.filter(pk__in=only)
         ids = list(found.values_list("id", flat=True)[:most])
-        due = assign(project=self.project, documents=ids, users=users)
-        names = " and ".join(User.objects.filter(pk__in=users).values_list("username", flat=True))
-        what = f"Assigned {count(len(ids), 'document')} to {names or 'nobody'}"
-        record(Action.CONFIGURED, self.user, self.project, what)
-        return Response({"documents": due if users else len(ids)})
+        effects = assign(project=self.project, documents=ids, by=self.user, **how)
+        refused = (Effect.READ_ALREADY, Effect.IN_PROGRESS, Effect.DISPUTED)
+        documents = sum(n for effect, n in effects.items() if effect not in refused)
+        return Response({"documents": documents} | {x.value: effects[x] for x in Effect})
 
 
 class DoublingView(ProjectView):
-    logs_writing = Action.CONFIGURED, "Chose the share that is annotated twice"
+    logs_writing = None
 
     @extend_schema(responses=DoublingSerializer)
     def get(self, request: Request, **_: Any) -> Response:
         """The share of documents that two people annotate, each blind to the other."""
-        doubled = self.project.documents.filter(is_doubled=True, status=Status.OPEN)
-        under_way = doubled.filter(is_disputed=False).count()
+        under_way = self.project.documents.filter(WANTS_TWO).count()
         return Response({"percent": self.project.double_percent, "under_way": under_way})
 
     @extend_schema(request=DoublingSerializer, responses=DoublingSerializer)
     def put(self, request: Request, **_: Any) -> Response:
         """Choose that share. What leaves it no longer waits for a second annotator."""
-        set_double_share(project=self.project, **validated(DoublingSerializer, request.data))
+        set_double_share(
+            project=self.project, by=self.user, **validated(DoublingSerializer, request.data)
+        )
         return self.get(request)

@@ -2,9 +2,11 @@
 
 from django.urls import URLPattern, URLResolver, include, path
 
+from annotator.annotations.models import BulkKind
 from annotator.api import assignment, audit, jobs, terminologies
 from annotator.api.coding import bindings, review
 from annotator.api.comparison import comparisons
+from annotator.api.editing import bulk
 from annotator.api.editing import documents as editing
 from annotator.api.learning import label_errors, progress, queue, state, triggers, unread, versions
 from annotator.api.projects import documents, labels, metadata, projects
@@ -64,17 +66,21 @@ in_project: list[URLPattern | URLResolver] = [
     path("disagreements/", adjudication.DisagreementsView.as_view()),
     path("disputed/", adjudication.DisputedView.as_view()),
     path("documents/<int:document_id>/adjudication/", adjudication.AdjudicationView.as_view()),
+    path("documents/<int:document_id>/handover/", adjudication.HandoverView.as_view()),
     path("matches/", matches.MatchesView.as_view()),
     path("labellings/", matches.LabellingsView.as_view()),
-    path("labellings/<uuid:labelling_id>/undo/", matches.UndoView.as_view()),
     path("flags/", matches.FlagsView.as_view()),
     path("labels/<int:label_id>/bindings/", bindings.BindingsView.as_view()),
     path("bindings/<int:binding_id>/candidates/", bindings.CandidatesView.as_view()),
     path("bindings/<int:binding_id>/phrases/", review.PhrasesView.as_view()),
     path("bindings/<int:binding_id>/retired/", review.RetiredView.as_view()),
     path("bindings/<int:binding_id>/recodings/", review.RecodingsView.as_view()),
-    path("recodings/", review.PastRecodingsView.as_view()),
-    path("recodings/<uuid:recoding_id>/undo/", review.UndoView.as_view()),
+    path("recodings/", bulk.BulkChangesView.as_view(kind=BulkKind.RECODING)),
+    *(
+        path(f"{kind}s/<uuid:change_id>/{below}", view.as_view(kind=kind))
+        for kind in BulkKind
+        for below, view in (("report/", bulk.BulkReportView), ("undo/", bulk.BulkUndoView))
+    ),
     path("comparison/", comparisons.ComparisonView.as_view()),
     path("comparison/examples/", comparisons.ExamplesView.as_view()),
     path("comparison/file/", comparisons.FileView.as_view()),

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
-from typing import Any
+from typing import Any, NoReturn
 
 from django.db import InterfaceError, OperationalError
 from django.http import Http404, StreamingHttpResponse
@@ -18,6 +18,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView, exception_handler
 
 from annotator.accounts.models import Role, User
+from annotator.accounts.sessions import DEACTIVATED, SHUT_OUT
 from annotator.audit.log import record
 from annotator.audit.models import Action
 from annotator.corpus.models import Project
@@ -53,6 +54,13 @@ class UserView(APIView):
         # A page that outlived its login must not send its waiting edits in another's name.
         if request.headers.get("Suture-Owner", self.user.storage_key) != self.user.storage_key:
             raise PermissionDenied("Someone else has logged in since this page was opened.")
+
+    def permission_denied(
+        self, request: Request, message: Any = None, code: Any = None
+    ) -> NoReturn:
+        if request.session.get(SHUT_OUT):
+            raise PermissionDenied(DEACTIVATED)
+        super().permission_denied(request, message, code)
 
     @property
     def user(self) -> User:

@@ -4,15 +4,16 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from django.db.models import F, FilteredRelation, OuterRef, Q, QuerySet, Subquery, Window
+from django.db.models import Q, QuerySet, Window
 from django.db.models.functions import RowNumber
 
-from annotator.annotations.models import DetailEdit, DetailKind, Mention
+from annotator.annotations.models import Coding
 from annotator.corpus.models import Project, Status
 from annotator.terminology.models import Terminology
 from annotator.terminology.words import one_line
 
 _WITNESSES = 50
+_NONE = Q()
 
 
 class Code(NamedTuple):
@@ -36,47 +37,38 @@ def code_of(terminology: Terminology, code: str, term: str) -> Code:
     return Code(f"{terminology.name}:{code}", one_line(term), terminology.release)
 
 
-def code_rows(project: Project, terminology: Terminology) -> QuerySet[DetailEdit]:
-    """In reference work that is not skipped. Some may be of mentions that have been removed."""
-    return DetailEdit.objects.filter(
+def code_rows(project: Project, terminology: Terminology) -> QuerySet[Coding]:
+    """The codings of this terminology in reference work that is not skipped."""
+    return Coding.objects.filter(
         annotation_set__document__project=project,
         annotation_set__is_reference=True,
-        kind=DetailKind.CODE,
-        name__istartswith=f"{terminology.name}:",
-        value__isnull=False,
+        terminology__iexact=terminology.name,
     ).exclude(annotation_set__status=Status.SKIPPED)
 
 
-def decisions_in(project: Project, terminology: Terminology, most: int) -> Decisions:
-    """Of the newest codes."""
-    its = Mention.objects.filter(
-        annotation_set=OuterRef("annotation_set"), brat_id=OuterRef("mention")
+def decisions_in(
+    project: Project, terminology: Terminology, most: int, *, without: Q = _NONE
+) -> Decisions:
+    """Count the newest codings, `without` those that meet a condition."""
+    rows = code_rows(project, terminology).exclude(without).order_by("-id")
+    return _counted(rows.values_list("mention__phrase", "code", "term")[:most])
+
+
+def decisions_on(
+    project: Project, terminology: Terminology, phrases: Collection[str], *, without: Q = _NONE
+) -> Decisions:
+    """Count each phrase's newest codings, however old they are."""
+    rows = code_rows(project, terminology).filter(mention__phrase__in=list(phrases))
+    aged = rows.exclude(without).annotate(
+        age=Window(RowNumber(), partition_by="mention__phrase", order_by="-id")
     )
-    rows = code_rows(project, terminology).order_by("-id")
-    newest = list(rows.values_list("id", flat=True)[:most])
-    phrased = rows.filter(pk__gte=min(newest, default=0)).annotate(
-        phrase=Subquery(its.values("phrase"))
-    )
-    return _counted(phrased.values_list("phrase", "name", "value"))
+    newest = aged.filter(Q(age__lte=_WITNESSES)).order_by("-id")
+    return _counted(newest.values_list("mention__phrase", "code", "term"))
 
 
-def decisions_on(project: Project, terminology: Terminology, phrases: Collection[str]) -> Decisions:
-    """Of each phrase's newest codes, however old they are."""
-    rows = code_rows(project, terminology).annotate(
-        own=FilteredRelation(
-            "annotation_set__mentions", condition=Q(annotation_set__mentions__brat_id=F("mention"))
-        ),
-        age=Window(RowNumber(), partition_by="own__phrase", order_by="-id"),
-    )
-    newest = rows.filter(own__phrase__in=list(phrases)).filter(Q(age__lte=_WITNESSES))
-    return _counted(newest.order_by("-id").values_list("own__phrase", "name", "value"))
-
-
-def _counted(rows: Iterable[tuple[str | None, str, str | None]]) -> Decisions:
+def _counted(rows: Iterable[tuple[str, str, str]]) -> Decisions:
     found = Decisions(defaultdict(Counter), {})
-    for phrase, name, term in rows:
-        if phrase is not None:
-            code = name.partition(":")[2]
-            found.by_phrase[phrase][code] += 1
-            found.terms[code] = found.terms.get(code) or term or ""
+    for phrase, code, term in rows:
+        found.by_phrase[phrase][code] += 1
+        found.terms[code] = found.terms.get(code) or term
     return Decisions(dict(found.by_phrase), found.terms)

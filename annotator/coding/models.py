@@ -1,14 +1,8 @@
-"""Which terminologies a label is coded to, the codes that a worker proposes, and bulk changes.
-
-A mention's codes themselves are details of it, named TERMINOLOGY:CODE as in brat. They name their
-terminology and don't refer to its row, so they outlive it, and may come from a file before it.
-"""
+"""Which terminologies a label is coded to, and the codes that a worker proposes."""
 
 from django.db import models
-from django.db.models.functions import Now
 
-from annotator.accounts.models import User
-from annotator.corpus.models import Document, Label, Project
+from annotator.corpus.models import Label
 from annotator.terminology.models import Terminology
 
 
@@ -33,22 +27,3 @@ class Proposal(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["binding", "phrase"], name="one_proposal")]
-
-
-class Recoding(models.Model):
-    """One code given to many mentions at once."""
-
-    id = models.UUIDField(primary_key=True)
-    project = models.ForeignKey(Project, models.CASCADE, related_name="recodings")
-    user = models.ForeignKey(User, models.CASCADE, related_name="+")
-    term = models.TextField(db_default="", default="")
-    created_at = models.DateTimeField(db_default=Now())
-
-
-class Recoded(models.Model):
-    recoding = models.ForeignKey(Recoding, models.CASCADE, related_name="made")
-    document = models.ForeignKey(Document, models.CASCADE, related_name="+")
-    brat_id = models.TextField()
-    # Its codes of that terminology, each [name, term, release].
-    before = models.JSONField()
-    after = models.JSONField()

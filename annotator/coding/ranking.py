@@ -6,9 +6,15 @@ a phrase that no model has suggested, the decisions and the terms that are spell
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
+from django.db.models import Q
+
 import ml
-from annotator.coding.codes import Code, Decisions, code_of, decisions_in, decisions_on
+from annotator.accounts.models import User
+from annotator.annotations.access import set_for
+from annotator.annotations.leases import live_leases
+from annotator.coding.codes import Code, Decisions, code_of, code_rows, decisions_in, decisions_on
 from annotator.coding.models import Binding
+from annotator.corpus.models import Project, Status
 from annotator.errors import UserError
 from annotator.formats.records import NO_CONCEPT_TERM
 from annotator.terminology.concepts import Concept
@@ -25,13 +31,31 @@ def offered_for(binding: Binding, phrase: str) -> list[tuple[str, str]]:
     return [(concept.code, concept.matched or concept.term) for concept in found]
 
 
-def candidates(binding: Binding, words: str) -> list[Concept]:
-    phrase, terminology = phrase_of(words), binding.terminology
-    own = decisions_on(binding.label.project, terminology, [phrase])
+def hidden_from(user: User, project: Project, document_id: int | None = None) -> Q:
+    """The condition on codings that are colleagues' on a document which this person is reading.
+
+    Without a document's id, that is any which they hold.
+    """
+    held = live_leases().filter(user=user, document__project=project).values("document")
+    is_reading = Q(annotation_set__document__in=held)
+    if document_id and (document := project.documents.filter(pk=document_id).first()):
+        if set_for(document, user).is_reference:
+            return Q()
+        is_reading = Q(annotation_set__document=document)
+    is_anothers = ~Q(annotation_set__annotator=user) & ~Q(annotation_set__status=Status.OPEN)
+    return is_reading & is_anothers
+
+
+def candidates(binding: Binding, words: str, hidden: Q) -> list[Concept]:
+    """`hidden` are the codings that must not show, since the person is to code blind."""
+    phrase, terminology, project = phrase_of(words), binding.terminology, binding.label.project
+    own = decisions_on(project, terminology, [phrase], without=hidden)
     codes = [code for uses in own.by_phrase.values() for code, _ in uses.most_common()]
-    for ranked in binding.proposals.filter(phrase=phrase).values_list("ranked", flat=True):
-        codes += [code for code, _ in ranked]
-    newest = decisions_in(binding.label.project, terminology, NEWEST_DECISIONS)
+    # A worker's proposals have learned from the hidden codings too.
+    if not (hidden and code_rows(project, terminology).filter(hidden).exists()):
+        for ranked in binding.proposals.filter(phrase=phrase).values_list("ranked", flat=True):
+            codes += [code for code, _ in ranked]
+    newest = decisions_in(project, terminology, NEWEST_DECISIONS, without=hidden)
     codes += rank_at_once(phrase, newest.by_phrase, offered_for(binding, phrase), CANDIDATES)
     usable = _usable(binding, codes, newest._replace(terms=newest.terms | own.terms))
     found = {code: usable[code] for code in codes if code in usable}

@@ -12,7 +12,7 @@ from annotator.corpus.models import Project, Status
 from annotator.terminology.concepts import Concept
 from annotator.terminology.models import Terminology
 from annotator.terminology.releases import Release
-from ml.mentions import NO_CONCEPT, phrase_of
+from ml.mentions import NO_CONCEPT, Fragments, as_fragments, phrase_of
 
 SHOWINGS = ("uncoded", "inconsistent", "all")
 
@@ -20,39 +20,33 @@ SHOWINGS = ("uncoded", "inconsistent", "all")
 class Place(NamedTuple):
     document: int
     brat_id: str
-    annotator: int | None
-    status: str
+    fragments: Fragments
     phrase: str
     codes: tuple[Code, ...]
 
 
 def places(project: Project, terminology: Terminology, condition: Q) -> list[Place]:
     """The mentions of reference work that meet the condition, with their codes."""
-    codes = defaultdict(list)
-    columns = ("annotation_set", "mention", "name", "value", "release")
-    for set_id, id_, name, term, release in code_rows(project, terminology).values_list(*columns):
-        codes[set_id, id_].append(Code(name, term or "", release))
+    codes = defaultdict(set)
+    columns = ("mention", "terminology", "code", "term", "release")
+    for pk, system, code, term, release in code_rows(project, terminology).values_list(*columns):
+        codes[pk].add(Code(f"{system}:{code}", term, release))
     mentions = Mention.objects.filter(
         condition, annotation_set__document__project=project, annotation_set__is_reference=True
     ).exclude(annotation_set__status=Status.SKIPPED)
     rows = mentions.order_by("annotation_set__document", "id").values_list(
-        "annotation_set",
-        "annotation_set__document",
-        "brat_id",
-        "annotation_set__annotator",
-        "annotation_set__status",
-        "phrase",
+        "id", "annotation_set__document", "brat_id", "fragments", "phrase"
     )
     return [
-        Place(document, id_, annotator, status, phrase, tuple(sorted(codes.get((set_id, id_), ()))))
-        for set_id, document, id_, annotator, status, phrase in rows
+        Place(document, id_, as_fragments(fragments), phrase, tuple(sorted(codes.get(pk, ()))))
+        for pk, document, id_, fragments, phrase in rows
     ]
 
 
-def phrases(binding: Binding, showing: str, search: str = "") -> list[dict[str, Any]]:
+def phrases(binding: Binding, visible: Q, showing: str, search: str = "") -> list[dict[str, Any]]:
     """The most frequent first: by their uncoded mentions, if those are what is shown."""
     groups = defaultdict(list)
-    condition = Q(label=binding.label, phrase__contains=phrase_of(search))
+    condition = visible & Q(label=binding.label, phrase__contains=phrase_of(search))
     for place in places(binding.label.project, binding.terminology, condition):
         groups[place.phrase].append(place)
     shown: list[dict[str, Any]] = []
@@ -73,13 +67,13 @@ def phrases(binding: Binding, showing: str, search: str = "") -> list[dict[str, 
     return sorted(shown, key=lambda group: -group[order])
 
 
-def retired(project: Project, terminology: Terminology) -> list[dict[str, Any]]:
+def retired(project: Project, terminology: Terminology, visible: Q) -> list[dict[str, Any]]:
     """The codes in use that today's release has made inactive, or lacks."""
     if (release := terminology.files) is None:
         return []
     uses: Counter[str] = Counter()
     first: dict[str, tuple[Place, Code]] = {}
-    for place in places(project, terminology, Q()):
+    for place in places(project, terminology, visible):
         for code in place.codes:
             uses[code.code] += 1
             first.setdefault(code.code, (place, code))

@@ -57,7 +57,6 @@ class Label(models.Model):
     merged_ids = models.JSONField(default=list, db_default=[])  # of those, which histories name
     colour = models.CharField(max_length=20)
     key = models.CharField(max_length=1, blank=True)
-    is_event = models.BooleanField(default=False)  # in brat, its mentions are events' triggers
 
     class Meta:
         ordering = ["id"]
@@ -67,6 +66,52 @@ class Label(models.Model):
                 fields=["project", "key"], condition=~models.Q(key=""), name="one_label_a_key"
             ),
         ]
+
+
+class Origin(models.TextChoices):
+    """Why a project has a type."""
+
+    USUAL = "usual"  # every project begins with it, and it is offered until one is declared
+    DECLARED = "declared"  # in an annotation.conf, or in Settings
+    USED = "used"  # by annotations, from which it also has its values
+
+
+class AttributeType(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="attribute_types")
+    name = models.CharField(max_length=limits.LABEL_CHARACTERS)
+    origin = models.CharField(max_length=10, choices=Origin)
+    applies_to = models.JSONField()  # labels' names, or <ENTITY>, <EVENT> and <ANY>
+    values = models.JSONField()  # "" is that of a flag, which is only on or off
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(fields=["project", "name"], name="one_attribute_type_a_name")
+        ]
+
+
+class RelationType(models.Model):
+    """Of relations, and of equivalences."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="relation_types")
+    name = models.CharField(max_length=limits.LABEL_CHARACTERS)
+    origin = models.CharField(max_length=10, choices=Origin)
+    is_equivalence = models.BooleanField(default=False)
+    sources = models.JSONField()  # as an attribute's `applies_to`
+    targets = models.JSONField()
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(fields=["project", "name"], name="one_relation_type_a_name")
+        ]
+
+
+class EventType(models.Model):
+    """Makes a label's mentions the triggers of events."""
+
+    label = models.OneToOneField(Label, models.CASCADE, primary_key=True, related_name="event_type")
+    roles = models.JSONField(default=dict)  # by role, what it takes, as in `applies_to`
 
 
 class Split(models.TextChoices):
@@ -80,24 +125,44 @@ class Status(models.TextChoices):
     SKIPPED = "skipped"
 
 
+class DocumentState(models.TextChoices):
+    """How far a document has come. `annotations.state` decides it."""
+
+    UNREAD = "unread"
+    IN_PROGRESS = "in_progress"
+    AWAITING_SECOND = "awaiting_second"  # one reading is finished, and another is promised
+    DISPUTED = "disputed"  # it waits for a reviewer
+    ACCEPTED = "accepted"
+    SKIPPED = "skipped"
+
+
+IS_DISPUTED = models.Q(state="disputed")
+# With the indexes below. SQLite uses a partial index only for its very condition.
+WANTS_TWO = models.Q(is_doubled=True) & (
+    models.Q(state="unread") | models.Q(state="in_progress") | models.Q(state="awaiting_second")
+)
+
+
 class Document(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="documents")
     name = models.CharField(max_length=limits.NAME_CHARACTERS)  # a relative path, no extension
     text = models.TextField()  # exactly as loaded, and never changed
     text_hash = models.CharField(max_length=64)
     split = models.CharField(max_length=10, choices=Split)
-    # The .ann that it came with. Export writes today's mentions over it, so ids, order, spelling
-    # and the lines that aren't mentions all stay.
+    # The .ann that it came with. Only an export reads it, to keep its ids, order and spelling.
     ann = models.TextField(blank=True)
     ann_as_loaded = models.TextField(blank=True)  # only if `ann` was cleaned, repaired or filtered
+    caution = models.TextField(blank=True, db_default="")  # what its text lost on being loaded
     first_free_number = models.PositiveIntegerField(default=1)  # for new mentions' ids
     # Several people annotate it, and none's work is the reference until they agree or it is judged.
     is_doubled = models.BooleanField(db_default=False, default=False)
-    # These follow from its annotation sets, as `editing.standing` says. They are kept here so that
-    # the queue and the phrase memory read an index, and not all work.
+    # These follow from its annotation sets and assignments. `status` is that of the reference,
+    # which a disputed document may have too.
+    state = models.CharField(
+        max_length=20, choices=DocumentState, db_default="unread", default=DocumentState.UNREAD
+    )
     status = models.CharField(max_length=10, choices=Status, db_default="open", default=Status.OPEN)
     finished_at = models.DateTimeField(db_default=Now())
-    is_disputed = models.BooleanField(db_default=False, default=False)
 
     class Meta:
         constraints = [
@@ -110,12 +175,8 @@ class Document(models.Model):
                 fields=["project", "status", "split", "finished_at", "id"], name="by_finishing"
             ),
             *(
-                models.Index(
-                    fields=["project", "status", "id"],
-                    condition=models.Q(**{f"is_{name}": True}),
-                    name=name,
-                )
-                for name in ("doubled", "disputed")
+                models.Index(fields=["project", "id"], condition=condition, name=name)
+                for name, condition in (("in_dispute", IS_DISPUTED), ("wanting_two", WANTS_TWO))
             ),
         ]
 

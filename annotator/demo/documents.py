@@ -10,9 +10,7 @@ import re
 from collections.abc import Iterator
 from importlib.resources import files
 
-from annotator.formats.brat.ann_reader import check_lines
-from annotator.formats.brat.lines import Line, text_bound
-from annotator.formats.records import Incoming
+from annotator.formats.records import Annotations, FileMention, Incoming
 from ml.mentions import Fragment
 
 _SOURCES = {"forum.txt": "forum post", "notes.txt": "clinical note"}
@@ -25,26 +23,24 @@ def demo_documents() -> Iterator[Incoming]:
         ):
             heading, *rows = block.split("\n")
             _, name, status = heading.split()
-            text, lines = _read_rows(rows)
+            text, mentions = _read_rows(rows)
             document = Incoming(file_name, name, text, metadata={"kind": kind}, status=status)
-            document.annotations, _ = check_lines(
-                lines, text, where=name, text_name=name, labels=None
-            )
+            document.annotations = Annotations("", mentions, set(), next_number=len(mentions) + 1)
             yield document
 
 
-def _read_rows(rows: list[str]) -> tuple[str, list[Line]]:
+def _read_rows(rows: list[str]) -> tuple[str, list[FileMention]]:
     text, line_start = "", 0
-    lines: list[Line] = []
+    mentions: list[FileMention] = []
     for row in rows:
         if row.startswith("    "):
             label, _, phrase = row.strip().partition(": ")
             fragments = tuple(_only_place(piece, text, line_start) for piece in phrase.split(" … "))
-            lines.append(text_bound(f"T{len(lines) + 1}", label, fragments, text))
+            mentions.append(FileMention(f"T{len(mentions) + 1}", label, fragments))
         else:
             line_start = len(text)
             text += f"{row}\n"
-    return text, lines
+    return text, mentions
 
 
 def _only_place(words: str, text: str, start: int) -> Fragment:

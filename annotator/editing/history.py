@@ -7,20 +7,22 @@ from uuid import UUID
 from django.db import transaction
 
 from annotator.accounts.models import User
+from annotator.annotations.access import set_for
 from annotator.annotations.content import content_of, operations_between
+from annotator.annotations.detail_rows import details_in
+from annotator.annotations.locks import lock_document
 from annotator.annotations.models import AnnotationSet
 from annotator.annotations.replay import Replay, Span, Step
-from annotator.annotations.selectors import set_for
 from annotator.audit.log import record
 from annotator.audit.models import Action
 from annotator.corpus.models import Project, Status
-from annotator.editing.services import apply_edit, locked
+from annotator.editing.services import apply_edit, caused_by
 from annotator.errors import UserError
 
 
 def steps_of(work: AnnotationSet) -> list[Step]:
     """The newest first."""
-    return list(Replay(work).steps())[::-1]
+    return list(Replay(work, details_in(work)).steps())[::-1]
 
 
 @transaction.atomic
@@ -38,7 +40,7 @@ def restore(
 
     Finished work that this changes is reopened, since nobody has accepted the result.
     """
-    document = locked(project, document_id)
+    document = lock_document(project, document_id)
     work = set_for(document, user, wanted)
     operations = _operations_back_to(work, to)
     if operations and work.status != Status.OPEN:
@@ -50,13 +52,14 @@ def restore(
         user=user,
         edit_id=edit_id,
         revision=revision,
-        operations=operations,
+        operations=[caused_by(f"Restored revision {to}"), *operations],
         wanted=wanted,
     )
 
 
 def _operations_back_to(work: AnnotationSet, revision: int) -> list[dict[str, Any]]:
-    replay = Replay(work)
+    now = content_of(work)
+    replay = Replay(work, now.details)
     steps = replay.steps()
     if not any(step.revision == revision for step in steps):
         raise UserError(f"This work has no revision {revision}.")
@@ -69,7 +72,7 @@ def _operations_back_to(work: AnnotationSet, revision: int) -> list[dict[str, An
     for _ in steps:  # on to today
         pass
     return [
-        *operations_between(content_of(work), content),
+        *operations_between(now, content),
         *_decisions_between(replay.decisions, decided_then),
     ]
 

@@ -1,27 +1,63 @@
-"""What a set begins with, when somebody first edits it."""
+"""Saving a new annotation set as a copy of another, and giving a set's history its beginning."""
 
 import uuid
-from datetime import timedelta
+from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import QuerySet
-from django.utils import timezone
 
 from annotator.accounts.models import User
-from annotator.annotations.content import NOTHING, Content, content_of, operations_between
-from annotator.annotations.models import AnnotationSet, DetailEdit, Mention, has_gap, phrase_in
+from annotator.annotations.content import NOTHING, content_of, operations_between
+from annotator.annotations.detail_rows import details_in, store_details
+from annotator.annotations.models import AnnotationSet, EditLog, SetKind
+from annotator.corpus.models import DocumentState, Status
 
 
-def begin(work: AnnotationSet) -> None:
-    """A new set is saved, with what the document's file brought. Its history gets its start."""
-    if (work.pk and work.edits.exists()) or not (work.pk or work.document.ann):
-        work.save()
+def save_copy(work: AnnotationSet, source: AnnotationSet | None) -> None:
+    """Save a person's new set with the annotations and the history of `source`, if it has one."""
+    work.is_reference = False  # until the document's state is updated
+    work.save()
+    if source:
+        _copy_annotations(source, work)
+        if not copy_rows(source.edits.all(), work):
+            log_beginning(work)
+
+
+def copy_for_review(
+    source: AnnotationSet, sets: Sequence[AnnotationSet], reviewer: User
+) -> AnnotationSet:
+    """Make the reviewers' set, so that everyone's reading stays as they left it."""
+    same = ("document", "status", "skip_reason", "revision", "next_number", "is_aided")
+    work = AnnotationSet.objects.create(
+        kind=SetKind.REVIEW,
+        annotator=reviewer,
+        is_reference=False,  # until the document's state is updated
+        copied_from=source.pk,
+        changed_at=source.changed_at,
+        **{name: getattr(source, name) for name in same},
+    )
+    _copy_annotations(source, work)
+    log_beginning(work)
+    # Correcting one side of a dispute is not looking at the others.
+    if source.document.state != DocumentState.DISPUTED:
+        is_settled = source.document.state != DocumentState.AWAITING_SECOND
+        mark_reviewed(sets if is_settled else [source])
+    return work
+
+
+def mark_reviewed(sets: Sequence[AnnotationSet]) -> None:
+    """Note that the reviewers have taken in the finished readings among these, as they are now."""
+    for work in sets:
+        if work.kind != SetKind.REVIEW and work.status != Status.OPEN:
+            work.reviewed_revision = work.revision
+            work.save(update_fields=["reviewed_revision"])
+
+
+def log_beginning(work: AnnotationSet) -> None:
+    """Log what a set holds before its first edit, unless that is done or it began empty."""
+    if work.edits.exists():
         return
-    content, label_ids = content_of(work), work.document.project.label_ids()
-    if not work.pk:
-        work.save()
-        _fill(work, content, label_ids)
-    # A reviewer's copy begins with decisions too.
+    label_ids = work.document.project.label_ids()
     fields = ("fragments", "verdict", "in_bulk", "was_suggested")
     decisions = [
         {"kind": "decide", "label": label, **dict(zip(fields, values, strict=True))}
@@ -29,59 +65,26 @@ def begin(work: AnnotationSet) -> None:
     ]
     operations = [
         x | {"label_id": label_ids[x["label"]]} if "label" in x else x
-        for x in (*operations_between(NOTHING, content), *decisions)
+        for x in (*operations_between(NOTHING, content_of(work)), *decisions)
     ]
-    work.edits.create(edit_id=uuid.uuid4(), revision=work.revision, operations=operations)
+    if operations or work.revision:
+        EditLog.objects.create(
+            annotation_set=work, edit_id=uuid.uuid4(), revision=work.revision, operations=operations
+        )
 
 
-def copy_for_review(source: AnnotationSet, reviewer: User) -> AnnotationSet:
-    """The new reference, so that a person's own work stays as they left it."""
-    source.document.annotation_sets.filter(is_reference=True).update(is_reference=False)
-    same = (
-        "document",
-        "status",
-        "skip_reason",
-        "revision",
-        "next_number",
-        "is_aided",
-        "changed_at",
-    )
-    reviewed_at = timezone.now()
-    if source.document.is_disputed:  # a correction has not looked at the other side
-        sets = source.document.annotation_sets.all()
-        reviewed_at = min(x.changed_at for x in sets) - timedelta(seconds=1)
-    work = AnnotationSet.objects.create(
-        annotator=reviewer,
-        is_reference=True,
-        reviewed_at=reviewed_at,
-        copied_from=source.pk,
-        **{name: getattr(source, name) for name in same},
-    )
-    for rows in (source.mentions, source.detail_edits, source.decisions):
-        copy_rows(rows.all(), work)
-    return work
-
-
-def copy_rows(rows: "QuerySet[Any]", work: AnnotationSet) -> None:
+def copy_rows(rows: "QuerySet[Any]", work: AnnotationSet) -> list[Any]:
     copies = list(rows.order_by("id"))
     for row in copies:
         row.pk, row.annotation_set = None, work
-    rows.model.objects.bulk_create(copies)
+    made: list[Any] = rows.model.objects.bulk_create(copies)
+    return made
 
 
-def _fill(work: AnnotationSet, content: Content, label_ids: dict[str, int]) -> None:
-    text = work.document.text
-    Mention.objects.bulk_create(
-        Mention(
-            annotation_set=work,
-            brat_id=id_,
-            label_id=label_ids[label],
-            fragments=fragments,
-            flag=flag,
-            has_gap=has_gap(text, fragments),
-            phrase=phrase_in(text, fragments),
-        )
-        for id_, label, fragments, flag in content.mentions
-    )
-    codes = (detail for detail in content.details if detail.kind == "code")
-    DetailEdit.objects.bulk_create(DetailEdit(annotation_set=work, **x._asdict()) for x in codes)
+def _copy_annotations(source: AnnotationSet, work: AnnotationSet) -> None:
+    mentions = copy_rows(source.mentions.all(), work)
+    if source.kind != SetKind.LOADED:
+        copy_rows(source.decisions.all(), work)
+    if details := details_in(source):
+        store_details(work, {}, details, {mention.brat_id for mention in mentions})
+        work.save(update_fields=["detail_count", "detached_details"])

@@ -1,15 +1,19 @@
 """The small operations that an edit is made of."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
+from annotator.annotations.detail_rows import attached, details_in, store_details
 from annotator.annotations.models import (
     AnnotationSet,
     Decision,
+    EditLog,
     Mention,
+    SetKind,
     has_gap,
     phrase_in,
 )
@@ -17,7 +21,7 @@ from annotator.corpus.models import Status
 from annotator.database.inserts import insert_row
 from annotator.errors import UserError
 from annotator.formats import limits
-from annotator.formats.brat.lines import Line, parse
+from annotator.formats.records import Detail, DetailKey
 from ml.mentions import Fragments, as_fragments, lines_within, tidy
 
 Operation = Mapping[str, Any]
@@ -25,14 +29,19 @@ _NEW_ID = re.compile(r"T([1-9][0-9]{0,7})")
 
 
 class Operations:
-    """Applies operations to a set. The caller owns the transaction, and saves the set."""
+    """Applies operations to a set. The caller owns the transaction, calls `finish`, and saves."""
 
     def __init__(self, annotation_set: AnnotationSet) -> None:
         self._set = annotation_set
         self._document = annotation_set.document
+        self._removed: set[str] = set()  # their rows go last, after those of their details
+        self._details: dict[DetailKey, Detail] | None = None  # read only if they are concerned
+        self._rows: dict[int, Detail] = {}  # the details that had rows then
 
     def apply(self, operation: Operation) -> Operation:
-        """As the history keeps it: a label's name may change later."""
+        """Apply it, and return it for the log with its label's id, since a name may change."""
+        if operation["kind"] == "cause":  # it is only for the history
+            return operation
         if "label" in operation:
             operation = {**operation, "label_id": self._label_id(operation["label"])}
         {
@@ -45,29 +54,41 @@ class Operations:
         }[operation["kind"]](operation)
         return operation
 
+    def finish(self) -> None:
+        if self._details is not None:
+            store_details(self._set, self._rows, list(self._details.values()), self._ids)
+        if self._removed:
+            Mention.objects.filter(annotation_set=self._set, brat_id__in=self._removed).delete()
+
     def _add(self, operation: Operation) -> None:
         id_ = operation["id"]
         if id_ in self._ids:
             raise UserError(f"There is already a mention {id_}.")
-        # An id from the loaded .ann may come back, by undo, and then its other lines do too.
+        # An id may come back by an undo, also one of the loaded file, and its details do too.
         number = _NEW_ID.fullmatch(id_)
+        if not number or int(number[1]) < self._set.next_number:
+            self._read_details()
         if number and int(number[1]) >= self._document.first_free_number:
             self._set.next_number = max(self._set.next_number, int(number[1]) + 1)
         elif id_ not in self._loaded:
             raise UserError(f"{id_} is not a free id. The next is T{self._set.next_number}.")
-        insert_row(Mention, annotation_set_id=self._set.pk, brat_id=id_, **self._content(operation))
         self._ids.add(id_)
+        if id_ in self._removed:
+            self._removed.remove(id_)
+            self._change(operation)
+        else:
+            content = self._content(operation)
+            insert_row(Mention, annotation_set_id=self._set.pk, brat_id=id_, **content)
 
     def _change(self, operation: Operation) -> None:
-        if not self._set.mentions.filter(brat_id=operation["id"]).update(
-            **self._content(operation)
-        ):
-            raise UserError(f"There is no mention {operation['id']}.")
+        self._check_present(operation["id"])
+        self._set.mentions.filter(brat_id=operation["id"]).update(**self._content(operation))
 
     def _remove(self, operation: Operation) -> None:
-        if not self._set.mentions.filter(brat_id=operation["id"]).delete()[0]:
-            raise UserError(f"There is no mention {operation['id']}.")
-        self._ids.discard(operation["id"])
+        self._check_present(operation["id"])
+        self._read_details()
+        self._ids.remove(operation["id"])
+        self._removed.add(operation["id"])
 
     def _decide(self, operation: Operation) -> None:
         label_id = operation["label_id"]
@@ -90,23 +111,30 @@ class Operations:
         self._set.skip_reason = operation.get("reason", "") if is_skipped else ""
 
     def _set_detail(self, operation: Operation) -> None:
-        detail = dict(operation["detail"])
-        value, release = detail.pop("value"), detail.pop("release")
-        for id_ in filter(None, (detail["mention"], detail["other"])):
-            if value is not None and id_ not in self._ids:
-                raise UserError(f"There is no mention {id_}.")
-        self._set.detail_edits.update_or_create(
-            **detail, defaults={"value": value, "release": release}
-        )
+        detail, details = Detail(**operation["detail"]), self._read_details()
+        if detail.value is not None:
+            for id_ in filter(None, (detail.mention, detail.other)):
+                self._check_present(id_)
+        details[detail.key] = detail
+
+    def _check_present(self, id_: str) -> None:
+        if id_ not in self._ids:
+            raise UserError(f"There is no mention {id_}.")
+
+    def _read_details(self) -> dict[DetailKey, Detail]:
+        """Call it before the mentions change in a way that attaches or detaches any."""
+        if self._details is None:
+            details = details_in(self._set)
+            self._details, self._rows = {x.key: x for x in details}, attached(details, self._ids)
+        return self._details
 
     def _content(self, operation: Operation) -> dict[str, Any]:
         fragments = self._within_text(operation)
         ordered, text = sorted(fragments), self._document.text
         blank = any(not text[start:end].strip() for start, end in fragments)
-        if blank or any(left[1] > right[0] for left, right in pairwise(ordered)):
-            loaded = self._loaded.get(operation["id"])
-            if not loaded or loaded.fragments != fragments:  # what a file brought may stay
-                raise UserError("A mention's fragments must not overlap, and none may be blank.")
+        overlap = any(left[1] > right[0] for left, right in pairwise(ordered))
+        if (blank or overlap) and fragments not in self._loaded.get(operation["id"], ()):
+            raise UserError("A mention's fragments must not overlap, and none may be blank.")
         if (
             sum(len(lines_within(text, *piece)) for piece in fragments)
             > limits.FRAGMENTS_PER_MENTION
@@ -155,6 +183,16 @@ class Operations:
         return {(d.label_id, as_fragments(d.fragments)): d for d in self._set.decisions.all()}
 
     @cached_property
-    def _loaded(self) -> dict[str, Line]:
-        lines = parse(self._document.ann, self._document.name)
-        return {line.id: line for line in lines if line.kind == "T"}
+    def _loaded(self) -> dict[str, set[Fragments]]:
+        """By id, the fragments of the mentions that the document's sets began with."""
+        found = defaultdict(set)
+        loaded = Mention.objects.filter(
+            annotation_set__document=self._document, annotation_set__kind=SetKind.LOADED
+        )
+        for id_, fragments in loaded.values_list("brat_id", "fragments"):
+            found[id_].add(as_fragments(fragments))
+        log = EditLog.objects.filter(annotation_set__document=self._document, user=None)
+        for operations in log.values_list("operations", flat=True):
+            for operation in (x for x in operations if x["kind"] == "add"):
+                found[operation["id"]].add(as_fragments(operation["fragments"]))
+        return found

@@ -1,38 +1,29 @@
 """Applying an edit: once, whole, and only to the revision that it was made on."""
 
 from collections.abc import Sequence
-from datetime import timedelta
 from uuid import UUID
 
 from django.db import transaction
-from django.http import Http404
 from django.utils import timezone
 
 from annotator.accounts.models import User
+from annotator.annotations.access import is_own, name_of, resolve_annotation_set
 from annotator.annotations.blinding import is_blind
 from annotator.annotations.double_annotation import double_if_due
 from annotator.annotations.leases import note_work
-from annotator.annotations.models import AnnotationSet, EditLog
-from annotator.annotations.reference_set import update_reference
-from annotator.annotations.selectors import name_of, resolve_annotation_set
+from annotator.annotations.locks import lock_document
+from annotator.annotations.models import AnnotationSet, EditLog, SetKind
+from annotator.annotations.reference_set import update_state
 from annotator.audit import log
 from annotator.audit.models import Action
-from annotator.corpus.models import Document, Project, Status
+from annotator.corpus.models import Project, Status
 from annotator.database.inserts import insert_row
-from annotator.editing.new_sets import begin, copy_for_review
+from annotator.editing.new_sets import copy_for_review, log_beginning, save_copy
 from annotator.editing.operations import Operation, Operations
 from annotator.editing.size_limits import check_size
 from annotator.errors import ConflictError, UserError
 
 _OF_CONTENT = ("add", "change", "remove", "set_detail")
-_INSTANT = timedelta(microseconds=1)
-
-
-def locked(project: Project, document_id: int) -> Document:
-    """Until the transaction ends, nobody else changes any work on it."""
-    for document in project.documents.select_for_update().filter(pk=document_id):
-        return document
-    raise Http404("The project has no such document.")
 
 
 @transaction.atomic
@@ -45,45 +36,32 @@ def apply_edit(
     revision: int,
     operations: Sequence[Operation],
     seconds: float = 0,
-    in_bulk: bool = False,
     wanted: str = "",
 ) -> int:
-    """The revision that the edit led to, also when it is sent again.
-
-    An edit `in_bulk` is one of many across the project, and takes the document from nobody.
-    """
-    document = locked(project, document_id)
+    """Return the revision that the edit led to, also when it is sent again."""
+    document = lock_document(project, document_id)
     sets = list(document.annotation_sets.all())
-    work = resolve_annotation_set(sets, document, user, wanted)
-    name = name_of(work, user)
-    if (wanted, revision) != (name, work.revision):  # as after it has been applied
+    shown = resolve_annotation_set(sets, document, user, wanted)
+    if (wanted, revision) != (name_of(shown, user), shown.revision):  # as after it was applied
         sent = EditLog.objects.filter(annotation_set__in=sets, edit_id=edit_id)
         for earlier in sent.values_list("revision", flat=True):
             return earlier
-    if wanted not in ("", name):
+    if wanted not in ("", name_of(shown, user)):
         raise UserError("The colleague’s work that it was made on has been reopened or replaced.")
-    if revision != work.revision:
+    if revision != shown.revision:
         raise ConflictError("This document has been changed elsewhere, perhaps in another tab.")
-    is_new, before = work.annotator_id != user.pk, work.status
-    now = timezone.now()
-    is_news = is_new or not now - log.SITTING <= work.changed_at <= now
-    if is_new:
-        double_if_due(document, sets)
-        if work.pk and not work.reviewed_at and (work.annotator_id or document.is_doubled):
-            work = copy_for_review(work, user)
-        begin(work)
-    if before == Status.OPEN and not work.is_aided:
+    is_first, before, now = shown.annotator_id != user.pk, shown.status, timezone.now()
+    is_news = is_first or not now - log.SITTING <= shown.changed_at <= now
+    if before == Status.OPEN and not shown.is_aided:
         has_seen = any(x["kind"] == "decide" and x.get("was_suggested", True) for x in operations)
-        work.is_aided = has_seen or not is_blind(work)
-    # What is prepared in bulk stays for whoever comes to the document.
-    if not (in_bulk and work.is_reference and not work.annotator_id):
-        work.annotator = user
+        shown.is_aided = has_seen or not is_blind(shown)
+    work = _made_editable(shown, sets, user) if is_first else shown
     work.seconds += seconds
-    changed_accepted = write(work, user, edit_id, operations, sets)
-    if work.annotator_id and (work.status != before or (is_new and not in_bulk)):
+    changed_accepted = write(work, user, edit_id, operations)
+    if work.kind == SetKind.OWN and (is_first or work.status != before):
         note_work(document=document, user=user, status=work.status)
-    if {before, work.status} != {Status.OPEN}:
-        update_reference(document)
+    if is_first or {before, work.status} != {Status.OPEN}:
+        update_state(document, sets if work in sets else [*sets, work])
     said = ["Changed accepted work"] if changed_accepted else []
     said += [work.status.replace("open", "reopened")] if work.status != before else []
     if is_news or said:
@@ -91,16 +69,28 @@ def apply_edit(
     return work.revision
 
 
-def write(
-    work: AnnotationSet,
-    user: User,
-    edit_id: UUID,
-    operations: Sequence[Operation],
-    others: Sequence[AnnotationSet],
-) -> bool:
+def _made_editable(shown: AnnotationSet, sets: list[AnnotationSet], user: User) -> AnnotationSet:
+    """Return the set that takes a person's first edit of what they are shown."""
+    if shown.kind != SetKind.REVIEW and not is_own(shown, user):
+        if shown.status == Status.OPEN:
+            raise UserError(
+                f"{shown.annotator} has not finished this. Hand it on to have it edited."
+            )
+        return copy_for_review(shown, sets, user)
+    shown.annotator = user
+    if not shown.pk:
+        double_if_due(shown.document)
+        save_copy(shown, next((x for x in sets if x.pk == shown.copied_from), None))
+    elif shown.kind == SetKind.LOADED:
+        log_beginning(shown)
+        shown.kind = SetKind.OWN
+    return shown
+
+
+def write(work: AnnotationSet, user: User, edit_id: UUID, operations: Sequence[Operation]) -> bool:
     """Save the set's next revision, and say whether that changed it while it was accepted.
 
-    The caller holds the document's lock, and gives the sets that this one is compared with.
+    The caller holds the document's lock, and updates its state afterwards.
     """
     applier, applied = Operations(work), []
     changed_accepted = is_unconfirmed = False
@@ -115,12 +105,10 @@ def write(
         applied.append(applier.apply({"kind": "set_status", "status": Status.OPEN.value}))
     if changed_accepted:
         applied.insert(0, {"kind": "change_accepted"})
+    applier.finish()
     if any(map(_may_enlarge, operations)):
         check_size(work, applier.mentions)
-    # These times say which work a review has seen, so they never go back, as a clock may.
-    known = (at + _INSTANT for x in others for at in (x.changed_at, x.reviewed_at) if at)
-    work.changed_at = max([timezone.now(), *known])
-    work.revision += 1
+    work.changed_at, work.revision = timezone.now(), work.revision + 1
     work.save()
     insert_row(
         EditLog,
@@ -132,6 +120,11 @@ def write(
         created_at=work.changed_at,
     )
     return changed_accepted
+
+
+def caused_by(text: str) -> Operation:
+    """An operation that changes nothing, and tells the history why its edit was made."""
+    return {"kind": "cause", "text": text}
 
 
 def _may_enlarge(operation: Operation) -> bool:

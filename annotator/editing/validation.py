@@ -4,7 +4,6 @@ What the document's file brought, or what this work has had before, may always c
 a split or a merge sends it again.
 """
 
-import re
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
@@ -12,14 +11,14 @@ from typing import Any
 from django.http import Http404
 
 from annotator.accounts.models import User
+from annotator.annotations.access import set_for
 from annotator.annotations.content import content_of
-from annotator.annotations.models import DetailEdit, DetailKind
-from annotator.annotations.selectors import set_for
-from annotator.corpus.models import Project
+from annotator.annotations.models import Attribute, Coding, DetailKind, EditLog
+from annotator.corpus.models import Origin, Project
 from annotator.editing.operations import Operation
 from annotator.errors import UserError
-from annotator.formats.brat.conf_reader import declared_attributes, offered_attributes
 from annotator.formats.records import Detail
+from annotator.projects.scheme import offered_attribute_types
 from annotator.terminology.models import Terminology
 from ml.mentions import NO_CONCEPT
 
@@ -43,6 +42,9 @@ class _Validator:
 
     def validated(self, detail: dict[str, Any]) -> dict[str, Any]:
         name, value, release = detail["name"], detail["value"], ""
+        for mention, event in (("mention", "event"), ("other", "other_event")):
+            if detail.get(event):
+                self._check_event(detail[mention], detail[event])
         if value is not None and detail["kind"] == DetailKind.ATTRIBUTE:
             self._check_attribute(name, value)
         elif value is not None and detail["kind"] == DetailKind.CODE:
@@ -50,30 +52,32 @@ class _Validator:
         return detail | {"release": release}
 
     def _check_attribute(self, name: str, value: str) -> None:
-        files = self._project.conf_files
-        offered = {attribute.name: attribute.values for attribute in offered_attributes(files)}
-        if name in offered and value in (offered[name] or [""]):
+        offered = {x.name: x for x in offered_attribute_types(self._project)}
+        type_ = offered.get(name)
+        if type_ and value in type_.values:
             return
         if any((x.kind, x.name, x.value) == ("attribute", name, value) for x in self._earlier):
             return
-        is_declared = any(attribute.name == name for attribute in declared_attributes(files))
-        if not is_declared and self._is_in_a_file(name, value):
-            return
-        if name not in offered:
+        if not type_:
             valued = f" with the value “{value}”" if value else ""
             raise UserError(
                 f"This project has no attribute “{name}”{valued}. It has {', '.join(offered)}, "
                 "and a manager adds others in Settings."
             )
-        if not offered[name]:
+        if (
+            type_.origin == Origin.USED
+            and Attribute.objects.filter(type=type_, value=value).exists()
+        ):
+            return  # it has more values than it lists
+        if not any(type_.values):
             raise UserError(f"{name} is only on or off, so its value is blank, not “{value}”.")
-        raise UserError(f"{name} has no value “{value}”. It has {', '.join(offered[name])}.")
+        listed = ", ".join(filter(None, type_.values))
+        raise UserError(f"{name} has no value “{value}”. It has {listed}.")
 
-    def _is_in_a_file(self, name: str, value: str) -> bool:
-        """A corpus may use attributes that no annotation.conf declares."""
-        ending = f" {re.escape(value)}" if value else ""
-        line = rf"(^|\n)[AM]\S*\t{re.escape(name)} \S+{ending}(\n|$)"
-        return self._project.documents.filter(ann__contains=f"\t{name} ", ann__regex=line).exists()
+    def _check_event(self, mention: str, event: str) -> None:
+        events = [x.event for x in self._earlier if x.kind == "event" and x.mention == mention]
+        if event not in events or event == events[0]:
+            raise UserError(f"{event} is not a second or later event of {mention}.")
 
     def _release_of(self, name: str, given: str | None) -> str:
         """A code has a release only if that release is known to have it."""
@@ -105,10 +109,9 @@ class _Validator:
         return None
 
     def _is_in_use(self, name: str, release: str) -> bool:
-        rows = DetailEdit.objects.filter(annotation_set__document__project=self._project)
-        return rows.filter(
-            kind=DetailKind.CODE, name=name, release=release, value__isnull=False
-        ).exists()
+        terminology, _, code = name.partition(":")
+        rows = Coding.objects.filter(annotation_set__document__project=self._project)
+        return rows.filter(terminology=terminology, code=code, release=release).exists()
 
     @cached_property
     def _terminologies(self) -> dict[str, Terminology]:
@@ -121,6 +124,8 @@ class _Validator:
         if document is None:
             raise Http404("The project has no such document.")
         work = set_for(document, self._user, self._wanted)
-        edits = work.edits.values_list("operations", flat=True) if work.pk else []
+        edits = EditLog.objects.filter(annotation_set=work.pk or 0).values_list(
+            "operations", flat=True
+        )
         past = [Detail(**x["detail"]) for some in edits for x in some if "detail" in x]
         return [x for x in (*content_of(work).details, *past) if x.value is not None]

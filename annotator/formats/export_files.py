@@ -6,14 +6,13 @@ import io
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from annotator.formats import json_lines, limits
-from annotator.formats.brat.ann_writer import as_text, lines_for
+from annotator.formats.brat.ann_writer import lines_for
 from annotator.formats.brat.conf_reader import declared_relations
 from annotator.formats.brat.conf_writer import Usage, conf_files
-from annotator.formats.brat.details import details_of, with_details
-from annotator.formats.brat.lines import Line, parse
+from annotator.formats.brat.lines import Line, as_text
 from annotator.formats.mention_table import HEADER
 from annotator.formats.records import Detail, LabelStyle, Outgoing
 
@@ -35,11 +34,11 @@ class Scheme:
         self._roles = declared_relations(self.conf_files)
 
     def lines_of(self, document: Outgoing) -> list[Line]:
-        lines = lines_for(document.ann, document.text, document.mentions, self._event_labels)
-        if not document.details:
-            return lines
-        loaded = parse(document.ann, document.name)
-        return with_details(lines, loaded, document.details, self._roles)
+        ann, text, mentions = document.ann, document.text, document.mentions
+        return lines_for(ann, text, mentions, self._event_labels, document.details, self._roles)
+
+    def ann_of(self, document: Outgoing) -> str:
+        return as_text(self.lines_of(document))
 
 
 class _Record:
@@ -49,8 +48,8 @@ class _Record:
         self._packed = io.BytesIO()
         self._lines = gzip.GzipFile(fileobj=self._packed, mode="wb", compresslevel=1)
 
-    def add(self, document: Outgoing, lines: Sequence[Line]) -> None:
-        self._lines.write(json_lines.dump(json_lines.side_record_of(document, lines)))
+    def add(self, record: Mapping[str, Any]) -> None:
+        self._lines.write(json_lines.dump(record))
 
     def file(self) -> File:
         self._lines.close()
@@ -63,7 +62,7 @@ def brat_files(documents: Iterable[Outgoing], scheme: Scheme) -> Iterator[File]:
     for document in documents:
         lines = scheme.lines_of(document)
         usage.add(lines)
-        record.add(document, lines)
+        record.add(json_lines.side_record_of(document))
         yield File(f"{document.name}.txt", [document.text.encode()])
         yield File(f"{document.name}.ann", [as_text(lines).encode()])
     for name, text in conf_files(scheme.conf_files, scheme.labels, usage).items():
@@ -77,7 +76,7 @@ def table_files(documents: Iterable[Outgoing]) -> Iterator[File]:
 
     def recorded() -> Iterator[Outgoing]:
         for document in documents:
-            record.add(document, ())  # the table itself has the codes' releases
+            record.add(json_lines.record_of(document))  # the table itself has the codes' releases
             yield document
 
     yield File("mentions.csv", mentions_csv_content(recorded()))
@@ -102,8 +101,8 @@ def mentions_csv_content(documents: Iterable[Outgoing]) -> Iterator[bytes]:
 def _rows(document: Outgoing) -> Iterator[tuple[str | int, ...]]:
     said = defaultdict(list)
     codes: dict[str, list[Detail]] = defaultdict(list)
-    for detail in details_of(parse(document.ann, document.name), document.details):
-        kind, id_, name, _, value, _ = detail
+    for detail in (detail for detail in document.details if detail.value is not None):
+        kind, id_, name, _, value = detail[:5]
         named = f"{name}={value}" if value else name
         said[kind, id_].append(named if kind == "attribute" else value or "")
         codes[id_] += [detail] if kind == "code" else []

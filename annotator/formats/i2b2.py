@@ -10,8 +10,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from annotator.formats.brat.ann_writer import as_text
-from annotator.formats.brat.lines import text_bound
+from annotator.formats.brat.lines import as_text, text_bound
 from annotator.formats.records import FormatError, Remark
 from ml.mentions import Fragments
 

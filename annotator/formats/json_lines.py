@@ -8,10 +8,10 @@ from typing import Any
 
 from annotator.formats import limits
 from annotator.formats.brat.ann_reader import check_size, read_ann
-from annotator.formats.brat.ann_writer import as_text, lines_for
+from annotator.formats.brat.ann_writer import lines_for
 from annotator.formats.brat.conf_reader import CONF_FILES, read_conf
-from annotator.formats.brat.details import codes_of, is_code, with_details
-from annotator.formats.brat.lines import Line, parse
+from annotator.formats.brat.details import details_of
+from annotator.formats.brat.lines import Line, as_text, parse
 from annotator.formats.identifiers import holds_identifiers, is_identifier
 from annotator.formats.names import safe_name
 from annotator.formats.plain_text import check_document, check_storable
@@ -24,6 +24,7 @@ from annotator.formats.records import (
     Incoming,
     Outgoing,
     ReadItem,
+    is_code,
 )
 from annotator.formats.tables import check_metadata
 from ml.mentions import Mention, as_fragments
@@ -48,9 +49,9 @@ def record_of(document: Outgoing) -> dict[str, Any]:
     }
 
 
-def side_record_of(document: Outgoing, lines: Sequence[Line]) -> dict[str, Any]:
+def side_record_of(document: Outgoing) -> dict[str, Any]:
     """For the record file. brat's lines have no place for a code's release."""
-    codes = codes_of(lines, document.details)
+    codes = _codes_in(document)
     releases = {f"{code.mention} {code.name}": code.release for code in codes if code.release}
     return record_of(document) | ({"releases": releases} if releases else {})
 
@@ -59,7 +60,7 @@ def whole_record_of(document: Outgoing, lines: Sequence[Line]) -> dict[str, Any]
     flags = {mention.id: mention.flag for mention in document.mentions if mention.flag}
     questions = {x.mention: x.value for x in document.details if x.kind == "question"}
     codes = defaultdict(list)
-    for detail in codes_of(lines, document.details):
+    for detail in _codes_in(document):
         terminology, _, code = detail.name.partition(":")
         named = {"terminology": terminology, "code": code}
         codes[detail.mention].append(named | {"term": detail.value, "release": detail.release})
@@ -82,6 +83,14 @@ def whole_record_of(document: Outgoing, lines: Sequence[Line]) -> dict[str, Any]
         "mentions": mentions,
         "ann": as_text(lines),
     }
+
+
+def _codes_in(document: Outgoing) -> list[Detail]:
+    """Each once, also if several events of its mention have it."""
+    codes = [x for x in document.details if x.kind == "code" and x.value is not None]
+    ids = {mention.id for mention in document.mentions} if codes else ()
+    first: dict[tuple[str, str], Detail] = {}
+    return [x for x in codes if x.mention in ids and first.setdefault((x.mention, x.name), x) is x]
 
 
 def dump(record: Mapping[str, Any]) -> bytes:
@@ -137,25 +146,33 @@ def read_own(
             mentions = _mentions(record["mentions"], text, where)
             flags = {mention.id: mention.flag for mention in mentions if mention.flag}
             check_size(ann, where)
-            loaded, lines = parse(ann, f"{where}, ann"), lines_for(ann, text, mentions)
+            loaded = details_of(parse(ann, f"{where}, ann"))
             codes = _codes(record["mentions"], where)
             questions = _questions(record["mentions"], where)
-            ids = {mention["id"] for mention in record["mentions"] if "codes" in mention}
-            gone = [x._replace(value=None) for x in codes_of(lines) if x.mention in ids]
-            edits = {edit[:4]: edit for edit in (*gone, *codes)}
-            ann = as_text(with_details(lines, loaded, list(edits.values()), {}) if edits else lines)
+            coded = {mention["id"] for mention in record["mentions"] if "codes" in mention}
+            ann = as_text(lines_for(ann, text, mentions, (), _recoded(loaded, coded, codes)))
         check_storable("".join([ann, *flags.values()]), where)
         read, document.remarks = read_ann(
             ann, text, where=f"{where}, ann", text_name="its text", labels=labels
         )
         read.mentions = [m._replace(flag=flags.get(m.id, m.flag)) for m in read.mentions]
-        releases = {code[:4]: code.release for code in codes}
-        read.details = [x._replace(release=releases.get(x[:4], "")) for x in read.details]
+        releases = {code[:3]: code.release for code in codes}
+        read.details = [x._replace(release=releases.get(x[:3], "")) for x in read.details]
         kept = {mention.id for mention in read.mentions}
         read.details += [question for question in questions if question.mention in kept]
         if document.status or "mentions" in record or "ann" in record:  # else a text alone
             document.annotations = read
     yield document
+
+
+def _recoded(details: list[Detail], coded: set[str], codes: list[Detail]) -> list[Detail]:
+    """The mentions that are `coded` have `codes`, and no others."""
+    terms, had = {code[:3]: code.value for code in codes}, {detail[:3] for detail in details}
+    kept = [
+        x._replace(value=terms.get(x[:3])) if x.kind == "code" and x.mention in coded else x
+        for x in details
+    ]
+    return [*kept, *{code.key: code for code in codes if code[:3] not in had}.values()]
 
 
 def _codes(mentions: Any, where: str) -> list[Detail]:

@@ -204,7 +204,8 @@ class Reader:
         elif extension == ".docx":
             text, remarks = read_word(entry)
             check_document(text, entry.where)
-            yield Incoming(entry.where, _name_of(entry), text, remarks=remarks)
+            caution = " ".join(x.message for x in remarks if x.outcome == "flagged")
+            yield Incoming(entry.where, _name_of(entry), text, remarks=remarks, caution=caution)
         elif entry.named:
             raise FormatError(entry.where, f"{_KINDS} {_ADVICE.get(extension, '')}".strip())
         else:

@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from annotator.errors import UserError
+from annotator.formats.limits import LABEL_CHARACTERS
 from ml.mentions import Fragments
 
 STATUSES = ("open", "accepted", "skipped")
 SPLITS = ("train", "holdout")
+COLOUR = r"#[0-9A-Fa-f]{6}|#[0-9A-Fa-f]{3}|[A-Za-z]{3,20}"
 NO_CONCEPT_TERM = "No suitable concept"
 NAMES = "names"  # the group of the question about the encoding of files' names
 FILE = "file:"  # with where a file is, the group of a question about it alone
@@ -65,15 +67,46 @@ class FileMention(NamedTuple):
     flag: str = ""  # why a person should look at it
 
 
-class Detail(NamedTuple):
-    """Something said about a mention. The first four fields say which detail it is."""
+DetailKey = tuple[str, str, str, str, str, str, int]
 
-    kind: str  # attribute, note, relation, question or code
+
+class Detail(NamedTuple):
+    """Something said about a mention.
+
+        kind         name              other            value
+        attribute    its type                           its value, or "" for a flag
+        relation     its type          the target
+        code         TERMINOLOGY:CODE                   the term
+        note         AnnotatorNotes                     the text
+        question                                        the text
+        event
+        argument     its role          the target
+        equivalence  its type
+        reference    brat's type and target             the text of a normalisation that is no code
+
+    What is said about a mention is also said about the first event that it triggers. So `event`
+    and `other_event` name only a further one, except in an event itself and in its arguments.
+    """
+
+    kind: str
     mention: str  # an id
-    name: str  # a code's is TERMINOLOGY:CODE, and its value is the term
-    other: str  # the id of a relation's second mention
-    value: str | None  # None in an edit that removes it
+    name: str
+    other: str
+    value: str | None  # None once it has been removed
     release: str = ""  # of a code's terminology, if known
+    event: str = ""  # an id, such as E2
+    other_event: str = ""
+    group: int = 0  # the members of one equivalence share it
+
+    @property
+    def key(self) -> DetailKey:
+        """Which detail it is, whatever its value."""
+        return self[0], self[1], self[2], self[3], self[6], self[7], self[8]
+
+
+def is_code(name: str) -> bool:
+    system, _, code = name.partition(":")
+    return bool(system and code) and name.split() == [name] and len(name) <= LABEL_CHARACTERS
 
 
 class Remark(NamedTuple):
@@ -91,7 +124,7 @@ class Annotations:
     event_labels: set[str]
     next_number: int  # of the first id Tn that is free for a new mention
     as_loaded: str = ""  # the file itself, where it differs from `ann`
-    details: list[Detail] = field(default_factory=list)  # its codes and questions
+    details: list[Detail] = field(default_factory=list)  # all that it says about its mentions
 
 
 @dataclass
@@ -106,6 +139,7 @@ class Incoming:
     status: str | None = None  # only Suture's own exports say, or unfinished work
     split: str | None = None
     remarks: list[Remark] = field(default_factory=list)
+    caution: str = ""  # what its text has lost, which those who annotate it should know
     encoding: str = "utf-8"  # of its file
     table: str = ""  # of a row or record
     numbered: str = ""  # the name that its place in that table gives it
@@ -124,12 +158,25 @@ class Configuration(NamedTuple):
 class Outgoing(NamedTuple):
     name: str
     text: str
-    ann: str  # the .ann that the document came with, or ""
+    ann: str  # the .ann that the document came with, or "". It only lends its spelling.
     mentions: Sequence[FileMention]
     metadata: Mapping[str, str]
     status: str
     split: str
-    details: Sequence[Detail] = ()  # the edits of what `ann` says
+    details: Sequence[Detail] = ()  # in the order of their making, the removed ones too
+
+
+class Attribute(NamedTuple):
+    name: str
+    applies_to: list[str]  # labels, or brat's <ENTITY>, <EVENT> and <ANY>
+    values: list[str]  # none for one that is only on or off
+
+
+# For a project whose annotation.conf declares none.
+USUAL_ATTRIBUTES = [
+    Attribute("Negated", ["<ANY>"], []),
+    Attribute("Severity", ["<ANY>"], ["mild", "moderate", "severe"]),
+]
 
 
 class LabelStyle(NamedTuple):

@@ -10,8 +10,7 @@ from contextlib import suppress
 from itertools import count
 from typing import NamedTuple
 
-from annotator.formats.brat.ann_writer import as_text
-from annotator.formats.brat.lines import text_bound
+from annotator.formats.brat.lines import as_text, text_bound
 from annotator.formats.records import NO_CONCEPT_TERM, FormatError, Remark
 from ml.mentions import NO_CONCEPT, Fragments
 

@@ -6,7 +6,7 @@ from string import ascii_uppercase
 
 from django.db import transaction
 
-from annotator.corpus.models import Label, Project
+from annotator.corpus.models import EventType, Label, Project
 from annotator.errors import UserError
 from annotator.formats import limits
 from annotator.formats.records import LabelStyle
@@ -76,8 +76,9 @@ def ensure_labels(
             name=name,
             colour=(style and style.colour) or _colour(len(labels)),
             key=key,
-            is_event=wanted[name],
         )
+        if wanted[name]:
+            EventType.objects.create(label=labels[name])
     return former | {name: label.pk for name, label in labels.items()}
 
 

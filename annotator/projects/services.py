@@ -11,6 +11,7 @@ from annotator.audit.models import Action
 from annotator.corpus.models import Project
 from annotator.errors import ConflictError, UserError
 from annotator.projects.labels import add_labels
+from annotator.projects.scheme import add_usual_types
 
 _LONGEST_NAME = 100
 
@@ -27,6 +28,7 @@ def create_project(
             # A project belongs to whoever made it; one made by a command, to the administrators.
             users = [creator] if creator else User.objects.filter(is_superuser=True, is_active=True)
             Membership.objects.bulk_create(Membership(project=project, user=x) for x in users)
+            add_usual_types(project)
             add_labels(project=project, names=labels)
             record(Action.CONFIGURED, creator, project, "Created the project")
     except IntegrityError as error:

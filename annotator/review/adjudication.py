@@ -6,49 +6,66 @@ from collections.abc import Sequence
 from itertools import count
 
 from django.db import transaction
-from django.db.models import Max
-from django.utils import timezone
+from django.db.models import Min
 
 from annotator.accounts.models import User
-from annotator.annotations.content import Content, content_of, contents_of, operations_between
-from annotator.annotations.differences import Finding, compare, findings_of, merged
-from annotator.annotations.leases import live_leases
-from annotator.annotations.models import AnnotationSet, Decision, Hold
-from annotator.annotations.reference_set import sides_among, update_reference
+from annotator.annotations.access import is_to_read, set_of_kind
+from annotator.annotations.content import Content, content_of, operations_between
+from annotator.annotations.differences import Finding, contradictions, findings_of, merged
+from annotator.annotations.disputes import compare_sides, sides_among
+from annotator.annotations.locks import lock_document
+from annotator.annotations.models import AnnotationSet, Decision, SetKind
+from annotator.annotations.reference_set import update_state
 from annotator.audit.log import record
 from annotator.audit.models import Action
 from annotator.corpus.models import Document, Project, Status
-from annotator.editing.new_sets import begin, copy_for_review, copy_rows
-from annotator.editing.services import locked, write
+from annotator.editing.new_sets import copy_for_review, copy_rows, mark_reviewed
+from annotator.editing.services import write
 from annotator.errors import ConflictError, UserError
-from annotator.formats.brat.lines import parse
+
+_KEYS = "123456789ABCDEGHIJKLMNOPQSTUVWXYZ"  # of people
+_SHARED = {
+    SetKind.LOADED.value: ("The loaded file", "F"),
+    SetKind.REVIEW.value: ("The reference so far", "R"),
+}
 
 
-def sides_for(document: Document, reviewer: User) -> list[AnnotationSet]:
-    """Not for someone who has yet to finish their own, blind."""
-    sets = list(document.annotation_sets.select_related("annotator"))
-    own = [x for x in sets if x.annotator == reviewer and not x.reviewed_at]
-    held = live_leases().filter(document=document, user=reviewer)
-    is_begun = any(x.status == Status.OPEN for x in own)
-    is_second = document.is_doubled and document.status == Status.OPEN and not document.is_disputed
-    if held.filter(hold=Hold.ASSIGNED).exists() or (
-        (is_begun or is_second) and held.exclude(hold=Hold.DONE).exists()
-    ):
+def sets_to_adjudicate(document: Document, reviewer: User) -> list[AnnotationSet]:
+    """Return all of a document's sets, unless the reviewer has yet to read it blind."""
+    if is_to_read(document, reviewer):
         raise ConflictError("Finish or skip your own work on this document first.")
-    if not (sides := sides_among(sets)):
+    sets = list(document.annotation_sets.select_related("annotator"))
+    if not sides_among(sets):
         raise ConflictError("Nobody has accepted this document yet.")
-    return sides
+    return sets
 
 
 def name_of(side: AnnotationSet) -> str:
-    if side.reviewed_at:
-        return "The reference so far"
-    return side.annotator.username if side.annotator else "The loaded file"
+    return _SHARED[side.kind][0] if side.kind in _SHARED else str(side.annotator)
 
 
-def basis_of(sides: Sequence[AnnotationSet]) -> str:
-    labels = sides[0].document.project.labels.values_list("id", "name")  # they order differences
-    state = [(side.pk, side.revision) for side in sides], list(labels)
+def keys_of(project: Project, sides: Sequence[AnnotationSet]) -> list[str]:
+    """The key that chooses each side. A person has the same one on every document."""
+    twice = AnnotationSet.objects.filter(
+        document__project=project, document__is_doubled=True, kind=SetKind.OWN
+    )
+    by_first_reading = twice.values_list("annotator").annotate(first=Min("id")).order_by("first")
+    members = project.memberships.order_by("id").values_list("user", flat=True)
+    own = [side.annotator_id for side in sides if side.kind == SetKind.OWN]
+    people = list(dict.fromkeys([*(pk for pk, _ in by_first_reading), *members, *own]))
+    if any(people.index(pk) >= len(_KEYS) for pk in own):
+        people = own
+    keys = dict(zip(people, _KEYS, strict=False))
+    return [
+        _SHARED[x.kind][1] if x.kind in _SHARED else keys.get(x.annotator_id, "") for x in sides
+    ]
+
+
+def basis_of(sets: Sequence[AnnotationSet]) -> str:
+    """A digest of all that a reviewer's choices rest on."""
+    labels = sets[0].document.project.labels.values_list("id", "name")  # they order differences
+    finished = [x for x in sets if x.status != Status.OPEN or x.kind == SetKind.REVIEW]
+    state = sorted((x.pk, x.revision) for x in finished), list(labels)
     return hashlib.sha256(ascii(state).encode()).hexdigest()[:16]
 
 
@@ -57,51 +74,67 @@ def adjudicate(
     *, project: Project, document_id: int, user: User, basis: str, choices: Sequence[Sequence[int]]
 ) -> None:
     """`choices` has, for each difference, the sides whose mentions are kept."""
-    document = locked(project, document_id)
-    sides = sides_for(document, user)
-    if basis != basis_of(sides):
+    document = lock_document(project, document_id)
+    sets = sets_to_adjudicate(document, user)
+    if basis != basis_of(sets):
         raise ConflictError("This work has been changed meanwhile. Look at it again.")
-    agreed, differences = compare(document.text, contents_of(sides))
-    if len(choices) != len(differences) or any(x >= len(sides) for some in choices for x in some):
-        raise UserError(f"Choose among {len(sides)} sides for {len(differences)} differences.")
-    kept = [finding for same in agreed for finding in same[::-1]]
-    kept += [
-        x for one, some in zip(differences, choices, strict=True) for n in some for x in one[n]
-    ]
-    work = sides[-1] if sides[-1].reviewed_at else copy_for_review(sides[0], user)
-    begin(work)
+    sides = sides_among(sets)
+    kept = _chosen(document, sides, choices)
+    work = set_of_kind(sets, SetKind.REVIEW) or copy_for_review(sides[0], sets, user)
     # Beyond every set's, so that no edit which was made on another can pass for one on this.
-    work.revision = document.annotation_sets.aggregate(last=Max("revision"))["last"]
+    work.revision = max(x.revision for x in sets)
     work.annotator, work.is_aided = user, any(side.is_aided for side in sides)
-    work.reviewed_at = max(timezone.now(), *(side.changed_at for side in sides))
     now = content_of(work)
     operations = operations_between(now, _with_ids(kept, work, now))
     work.status = Status.OPEN  # choosing among the sides is no late change to one of them
-    accepting = {"kind": "set_status", "status": "accepted"}
-    write(work, user, uuid.uuid4(), [*operations, accepting], sides)
+    write(work, user, uuid.uuid4(), [*operations, {"kind": "set_status", "status": "accepted"}])
     _take_decisions(sides, work)
-    update_reference(document)
+    mark_reviewed(sets)
+    update_state(document, sets if work in sets else [*sets, work])
     record(Action.ADJUDICATED, user, document)
 
 
+def _chosen(
+    document: Document, sides: Sequence[AnnotationSet], choices: Sequence[Sequence[int]]
+) -> list[Finding]:
+    agreed, differences, settled, _, _ = compare_sides(document, sides)
+    if len(choices) != len(differences) or any(x >= len(sides) for some in choices for x in some):
+        raise UserError(f"Choose among {len(sides)} sides for {len(differences)} differences.")
+    kept = [*(finding for same in agreed for finding in same[::-1]), *settled]
+    for number, (difference, some) in enumerate(zip(differences, choices, strict=True), start=1):
+        findings = [finding for side in some for finding in difference[side]]
+        if names := contradictions(findings):
+            raise UserError(
+                f"In difference {number}, {names[0]} would have two values. Choose one."
+            )
+        kept += findings
+    return kept
+
+
 def _with_ids(kept: list[Finding], work: AnnotationSet, now: Content) -> Content:
-    """A mention keeps the id that it has here, or has in the loaded file, whose lines name it."""
+    """A mention keeps the id that it has here, or else the one that the loaded file gave it."""
     document, spans = work.document, {finding.span for finding in kept}
     here = {x.span: x.mention.id for x in findings_of(document.text, now) if x.span in spans}
-    free = {x.id for x in parse(document.ann, document.name) if x.kind == "T"} - set(here.values())
-    numbers = count(work.next_number)
+    loaded = {x.mention.id for x in kept if _is_loaded(x.mention.id, document)}
+    free, numbers = loaded - set(here.values()), count(work.next_number)
 
     def id_for(same: list[Finding]) -> str:
-        loaded = (finding.mention.id for finding in same if finding.mention.id in free)
-        id_ = here.get(same[0].span) or next(loaded, None) or f"T{next(numbers)}"
+        own = (finding.mention.id for finding in same if finding.mention.id in free)
+        id_ = here.get(same[0].span) or next(own, None) or f"T{next(numbers)}"
         free.discard(id_)
         return id_
 
     return merged(kept, id_for)
 
 
+def _is_loaded(id_: str, document: Document) -> bool:
+    number = id_[1:]
+    is_numbered = number.isascii() and number.isdigit() and number[0] != "0" and len(number) < 9
+    return not is_numbered or int(number) < document.first_free_number
+
+
 def _take_decisions(sides: Sequence[AnnotationSet], work: AnnotationSet) -> None:
-    """So that no suggestion which someone has decided comes back when it is reopened."""
+    """Copy the sides' decisions, so that no decided suggestion comes back when it is reopened."""
     rows = Decision.objects.filter(annotation_set__in=[work, *sides])
     first: dict[object, tuple[int, bool]] = {}
     for row in sorted(rows, key=lambda row: row.annotation_set_id != work.pk):

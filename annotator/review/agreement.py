@@ -14,7 +14,7 @@ from django.db.models import Count, QuerySet
 
 from annotator.annotations.content import Content, contents_of
 from annotator.annotations.differences import Finding, findings_of
-from annotator.annotations.models import AnnotationSet
+from annotator.annotations.models import AnnotationSet, SetKind
 from annotator.corpus.models import Project, Status
 from ml.scoring import most_pairs
 
@@ -80,12 +80,8 @@ class Pair:
 
 
 def own_accepted(project: Project) -> QuerySet[AnnotationSet]:
-    return AnnotationSet.objects.filter(
-        document__project=project,
-        status=Status.ACCEPTED,
-        annotator__isnull=False,
-        reviewed_at=None,
-    )
+    sets = AnnotationSet.objects.filter(document__project=project, kind=SetKind.OWN)
+    return sets.filter(status=Status.ACCEPTED)
 
 
 def shared_work(sets: QuerySet[AnnotationSet]) -> Iterator[list[tuple[AnnotationSet, Content]]]:

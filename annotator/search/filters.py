@@ -24,6 +24,7 @@ def filtered(
     project: Project,
     *,
     status: str | None = None,
+    state: str | None = None,
     flagged: bool = False,
     discontinuous: bool = False,
     label: int | None = None,
@@ -37,6 +38,8 @@ def filtered(
     documents = with_work(project)
     if status:
         documents = documents.filter(Q(status=status))
+    if state:
+        documents = documents.filter(state=state)
     if flagged or discontinuous or label:
         mentions = flagged_mentions() if flagged else Mention.objects.all()
         mentions = mentions.filter(visible or Q())

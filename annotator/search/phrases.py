@@ -8,11 +8,13 @@ import regex
 from django.db.models import Q
 
 from annotator.accounts.models import User
+from annotator.annotations.access import may_review
 from annotator.annotations.context import in_context
 from annotator.annotations.documents import in_batches
 from annotator.annotations.models import Decision, Verdict
-from annotator.annotations.selectors import mentions_in, set_for
+from annotator.annotations.selectors import mentions_in
 from annotator.corpus.models import Label
+from annotator.editing.bulk_targets import target_among
 from annotator.search.filters import containing
 from ml.mentions import Fragment, Fragments, as_fragments, components
 
@@ -51,7 +53,7 @@ def find_phrase(
     documents = label.project.documents.filter(containing("text", plain) if plain else Q())
     documents = documents.filter(id__gte=since[0]).order_by("id")
     matches: list[dict[str, Any]] = []
-    read = 0
+    read, reviews = 0, may_review(user, label.project)
     for ids in in_batches(documents, most=200, characters=2_000_000):
         for document in documents.filter(pk__in=ids).defer("ann_as_loaded"):
             text, start = document.text, since[1] if document.pk == since[0] else 0
@@ -60,9 +62,11 @@ def find_phrase(
             read += len(text)
             if not pattern.search(text, start):
                 continue
-            work = set_for(document, user)
-            marked = _spelled(text, (x for x in mentions_in(work) if x.label == label.name))
-            decided = Decision.objects.filter(annotation_set_id__in=[work.pk], label=label)
+            sets = list(document.annotation_sets.all())
+            work, _, obstacle = target_among(sets, document, user, may_review=reviews)
+            mentions = mentions_in(work) if work else []
+            marked = _spelled(text, (x for x in mentions if x.label == label.name))
+            decided = Decision.objects.filter(annotation_set_id__in=[work and work.pk], label=label)
             rejected = _spelled(text, decided.filter(verdict=Verdict.REJECTED))
             for found in pattern.finditer(text, start):
                 if len(matches) == PAGE:
@@ -71,10 +75,11 @@ def find_phrase(
                     {
                         "document": document.pk,
                         "name": document.name,
-                        "status": work.status,
+                        "status": document.status,
+                        "obstacle": obstacle,
                         "start": found.start(),
                         "end": found.end(),
-                        "state": _state(found.span(), marked, rejected),
+                        "state": _state(found.span(), marked, rejected) if work else "blocked",
                         **in_context(text, *found.span()),
                     }
                 )

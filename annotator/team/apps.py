@@ -17,8 +17,10 @@ class TeamConfig(AppConfig):
 
 def _note_login(request: Any, user: Any, **_: Any) -> None:
     from annotator.accounts.session_timeout import ACTIVE_AT
+    from annotator.accounts.sessions import SHUT_OUT
     from annotator.audit.log import record
     from annotator.audit.models import Action
 
+    request.session.pop(SHUT_OUT, None)
     request.session[ACTIVE_AT] = time.time()
     record(Action.LOGIN, user, detail=f"From {request.META.get('REMOTE_ADDR', 'this machine')}")

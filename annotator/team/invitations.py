@@ -1,11 +1,9 @@
-"""Invitations, new passwords, and what an administrator changes in an account."""
+"""One-time links, for a new account or a new password."""
 
 import secrets
 from datetime import timedelta
 
 from django.conf import settings
-from django.contrib.auth import SESSION_KEY
-from django.contrib.sessions.models import Session
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.urls import reverse
@@ -13,7 +11,6 @@ from django.utils import timezone
 
 from annotator.accounts import throttling
 from annotator.accounts.models import Invitation, Role, User, digest_of
-from annotator.assignment.services import release_all
 from annotator.audit.log import record
 from annotator.audit.models import Action
 from annotator.corpus.models import Project
@@ -79,31 +76,3 @@ def use_invitation(*, invitation: Invitation, user: User) -> None:
                 set_role(project=invitation.project, user=user, role=role, by=invitation.created_by)
     except IntegrityError as error:
         raise ConflictError("Someone has just taken that username.") from error
-
-
-@transaction.atomic
-def change_account(
-    *, by: User, user: User, is_active: bool | None = None, is_administrator: bool | None = None
-) -> None:
-    # Locked together, so that two administrators can't remove each other.
-    both = User.objects.filter(pk__in=[by.pk, user.pk]).order_by("pk")
-    now = {one.pk: one for one in both.select_for_update(no_key=True)}
-    if user == by or not (now[by.pk].is_active and now[by.pk].is_superuser):
-        raise UserError("Another administrator has to change your own account.")
-    user = now[user.pk]
-    if is_administrator not in (None, user.is_superuser):
-        user.is_superuser = not user.is_superuser
-        what = "an administrator" if user.is_superuser else "an ordinary account"
-        record(Action.ACCESS, by, detail=f"Made {user.username} {what}")
-    if is_active not in (None, user.is_active):
-        user.is_active = not user.is_active
-        what = "Activated" if user.is_active else "Deactivated"
-        record(Action.ACCESS, by, detail=f"{what} {user.username}")
-    user.save(update_fields=["is_active", "is_superuser"])
-    if not user.is_active:
-        user.tokens.all().delete()
-        Invitation.objects.filter(user=user).delete()
-        release_all(user)
-        logins = Session.objects.filter(expire_date__gt=timezone.now())
-        own = [x.pk for x in logins if x.get_decoded().get(SESSION_KEY) == str(user.pk)]
-        logins.filter(pk__in=own).delete()

@@ -10,12 +10,18 @@ from annotator.corpus.models import Project
 from annotator.errors import UserError
 
 
+def is_last_manager(project: Project, user: User) -> bool:
+    """Call it in a transaction, until whose end that stays so."""
+    project.lock()
+    managers = project.memberships.filter(role=Role.MANAGER, user__is_active=True)
+    return list(managers.values_list("user", flat=True)) == [user.pk]
+
+
 @transaction.atomic
 def set_role(*, project: Project, user: User, role: Role | None, by: User | None) -> None:
     """With no role, they leave the project. Their work stays."""
     project.lock()
-    managers = project.memberships.filter(role=Role.MANAGER, user__is_active=True)
-    if role != Role.MANAGER and list(managers.values_list("user", flat=True)) == [user.pk]:
+    if role != Role.MANAGER and is_last_manager(project, user):
         raise UserError(f"{user.username} is the only manager. Make another one first.")
     if role:
         project.memberships.update_or_create(user=user, defaults={"role": role})

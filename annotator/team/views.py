@@ -12,6 +12,7 @@ from django.shortcuts import redirect, render
 
 from annotator.accounts import throttling
 from annotator.accounts.models import User
+from annotator.accounts.sessions import DEACTIVATED, SHUT_OUT
 from annotator.audit.log import record
 from annotator.audit.models import Action
 from annotator.errors import ConflictError
@@ -67,7 +68,10 @@ class LogIn(LoginView):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(
-            **kwargs, has_accounts=User.objects.exists(), has_oidc=bool(settings.SUTURE_OIDC)
+            **kwargs,
+            shut_out=self.request.session.get(SHUT_OUT) and DEACTIVATED,
+            has_accounts=User.objects.exists(),
+            has_oidc=bool(settings.SUTURE_OIDC),
         )
 
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
@@ -83,6 +87,9 @@ class LogIn(LoginView):
             return self.form_valid(form)
         if "\0" not in name and (user := User.objects.filter(username=name).first()):
             record(Action.LOGIN, user, detail=f"Failed, from {address}")
+            if not user.is_active and user.check_password(request.POST.get("password", "")):
+                shown = {"heading": "You can’t log in", "why": DEACTIVATED}
+                return render(request, "team/refused.html", shown, status=403)
         return self.form_invalid(form)
 
 

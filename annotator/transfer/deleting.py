@@ -8,18 +8,18 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 
 from annotator.accounts.models import User
+from annotator.annotations.locks import lock_document
+from annotator.annotations.models import BulkItem
 from annotator.audit.log import record
 from annotator.audit.models import Action
 from annotator.coding.models import Proposal
 from annotator.corpus.models import Document, Project, ReportRow
 from annotator.database.snapshot import empty_log
-from annotator.editing.services import locked
 from annotator.errors import UserError
 from annotator.jobs.models import ACTIVE, Job, State
 from annotator.jobs.uploads import discard_upload
 from annotator.learning.models import models_folder
 from annotator.learning.suggestions import phrase_memory
-from annotator.search.models import Labelled
 from ml.mentions import phrase_of
 
 _AT_ONCE = 200
@@ -31,7 +31,7 @@ _NAMING_RESULTS = ("questions", "tables", "encoding_questions")
 def delete_document(*, project: Project, document_id: int, user: User) -> None:
     with transaction.atomic():
         project.lock()
-        document = locked(project, document_id)
+        document = lock_document(project, document_id)
         record(Action.DELETED, user, document)
         _forget_phrases(document)
         forget_name(document, "Deleted document")
@@ -79,8 +79,8 @@ def _forget_phrases(document: Document) -> None:
     """Those that may be its own, in records that belong to the whole project."""
     project, text = document.project, document.text.casefold()
     proposals = Proposal.objects.filter(binding__label__project=project)
-    elsewhere = Labelled.objects.filter(labelling=OuterRef("pk")).exclude(document=document)
-    labellings = project.labellings.exclude(Exists(elsewhere))
+    elsewhere = BulkItem.objects.filter(change=OuterRef("pk")).exclude(document=document)
+    labellings = project.bulk_changes.exclude(phrase="").exclude(Exists(elsewhere))
     for rows in (proposals, labellings):
         phrases = rows.values_list("pk", "phrase")
         own: list[Any] = [

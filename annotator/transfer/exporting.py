@@ -10,28 +10,25 @@ from django.db.models import Q, QuerySet
 
 from annotator.accounts.models import User
 from annotator.annotations import documents
-from annotator.annotations.selectors import details_by_set, mentions_by_set
+from annotator.annotations.detail_rows import details_by_set
+from annotator.annotations.selectors import mentions_by_set
 from annotator.audit.log import record
 from annotator.audit.models import Action
 from annotator.corpus.models import Document, Project, Status
 from annotator.database.snapshot import snapshot
 from annotator.errors import ConflictError, UserError
 from annotator.formats import export_files, targets
-from annotator.formats.export_files import File, Scheme
+from annotator.formats.export_files import File
 from annotator.formats.export_folder import write_folder
 from annotator.formats.own_files import check_replaceable_by_export
-from annotator.formats.records import FileMention, LabelStyle, Outgoing
+from annotator.formats.records import FileMention, Outgoing
 from annotator.learning.suggestions.selectors import open_suggestions
 from annotator.projects.metadata import metadata_of
+from annotator.projects.scheme import scheme_of
 
 Selection = Literal["accepted", "all", "suggestions"]
 SELECTIONS = ("accepted", "all", "suggestions")
 _NO_FOLDERS = {".ann", ".csv", ".docx", ".gz", ".json", ".jsonl", ".tar", ".tsv", ".txt", ".xlsx"}
-
-
-def scheme_of(project: Project) -> Scheme:
-    labels = project.labels.values_list("name", "colour", "key", "is_event")
-    return Scheme([LabelStyle(*label) for label in labels], project.conf_files)
 
 
 @dataclass(kw_only=True)
@@ -122,11 +119,9 @@ class Export:
             mentions = self._mentions({row[0]: row[1] for row in rows})
             details = details_by_set(row[1] for row in rows)
             for id_, set_id, name, text, ann, status, split in rows:
-                base, edits = (
-                    ("", []) if self.selection == "suggestions" else (ann, details[set_id])
-                )
+                base, said = ("", []) if self.selection == "suggestions" else (ann, details[set_id])
                 status = status or Status.OPEN.value
-                yield Outgoing(name, text, base, mentions[id_], metadata[id_], status, split, edits)
+                yield Outgoing(name, text, base, mentions[id_], metadata[id_], status, split, said)
             self.written += len(rows)
             self.on_progress(self.written)
 

@@ -55,19 +55,41 @@ def test_every_persons_work_exports_as_it_did(then, now):
         assert without_the_record(now["people"][name]["exports"]) == own["exports"], name
 
 
+def holding(document):
+    """Without what is said of mentions that are not there, which the release sent along."""
+    ids = {mention["id"] for mention in document["mentions"]}
+    links = [
+        link | {"members": [x for x in link["members"] if x["mention"] in ids]}
+        for link in document["links"]
+        if link["members"][0]["mention"] in ids
+    ]
+    details = [x for x in document["details"] if {x["mention"], x["other"]} <= ids | {""}]
+    return document | {"details": details, "links": links}
+
+
+def is_third_reading(name, own):
+    """A reviewer who opened a document with two readers got an empty one, and now sees theirs."""
+    document = own["documents"][name]
+    return document["whose"] == "twice" and not document["revision"]
+
+
 def test_every_person_sees_the_work_that_they_saw(then, now):
-    for name, own in then["people"].items():
-        documents = now["people"][name]["documents"]
-        assert as_far_as(own["documents"], documents) == own["documents"], name
+    for person, own in then["people"].items():
+        for name, document in own["documents"].items():
+            found = holding(now["people"][person]["documents"][name])
+            if is_third_reading(name, own):
+                assert (found["whose"], found["annotator"]) == ("colleague", "first")
+            else:
+                assert as_far_as(holding(document), found) == holding(document), (person, name)
 
 
 def test_every_history_has_the_steps_that_it_had(then, now):
-    for name, own in then["people"].items():
-        for document, steps in own["histories"].items():
-            found = now["people"][name]["histories"][document]
+    for person, own in then["people"].items():
+        for name, steps in own["histories"].items():
+            found = now["people"][person]["histories"][name]
             # An empty beginning may be shown as a step of its own.
             found = [x for x in found if x["revision"] or steps[-1:] == [x]]
-            assert as_far_as(steps, found) == steps, (name, document)
+            assert is_third_reading(name, own) or as_far_as(steps, found) == steps, (person, name)
 
 
 def test_people_agree_as_much_as_they_did(then, now):

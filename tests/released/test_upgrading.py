@@ -1,12 +1,32 @@
 """What an upgrade mends in the data of the first release."""
 
+import os
+import signal
+import sqlite3
+from contextlib import closing
+
 import pytest
 
+from tests.released.observing import Person
 from tests.released.stored import RELEASES, opened
 from tests.support.servers import once
+from tests.support.web import USERNAME
 
 pytestmark = once
 DELETED_NAME = b"7700103"
+KILLED_HALF_WAY = """
+import importlib, os, signal
+step = importlib.import_module("annotator.annotations.migrations.0013_fill_details")
+step._AT_ONCE, store, batches = 4, step._Filler._store, []
+
+def store_and_die(*arguments):
+    store(*arguments)
+    batches.append(1)
+    if len(batches) == 3:
+        os.kill(os.getpid(), signal.SIGKILL)
+
+step._Filler._store = store_and_die
+"""
 
 
 @pytest.fixture(scope="module")
@@ -26,3 +46,30 @@ def test_all_that_suture_wrote_becomes_private_and_nothing_else(home):
 
 def test_a_deleted_documents_name_leaves_the_database(home):
     assert not any(DELETED_NAME in x.read_bytes() for x in home.glob("suture.sqlite3*"))
+
+
+def test_each_document_gets_its_state(home):
+    with closing(sqlite3.connect(home / "suture.sqlite3")) as database:
+        states = dict(database.execute("SELECT name, state FROM corpus_document"))
+    expected = {"prepared": "unread", "waiting": "in_progress", "awaited": "awaiting_second"}
+    expected |= {"disputed": "disputed", "judged": "accepted", "skipped": "skipped"}
+    assert {name: states[name] for name in expected} == expected
+
+
+def test_an_upgrade_that_is_killed_goes_on_and_a_labelling_can_still_be_undone(tmp_path):
+    with opened(RELEASES[0], "home", tmp_path) as suture:
+        (tmp_path / "sitecustomize.py").write_text(KILLED_HALF_WAY)
+        path = suture.environment.get("PYTHONPATH", "")
+        suture.environment["PYTHONPATH"] = f"{tmp_path}{os.pathsep}{path}"
+        suture.run("export", "Posts", "out.jsonl", "--all", expect=-signal.SIGKILL)
+        suture.environment["PYTHONPATH"] = path
+        assert "Going on" in suture.run("export", "Posts", "out.jsonl", "--all").stderr
+        assert (tmp_path / "out.jsonl").read_bytes() == (
+            RELEASES[0] / "documents.jsonl"
+        ).read_bytes()
+        assert len(list(suture.home.glob("backups/*"))) == 1
+        manager = Person(suture.serve("--no-workers").address, USERNAME)
+        for kind in ("labellings", "recodings"):
+            [change] = manager.get(f"projects/1/{kind}/")
+            undone = manager.post(f"projects/1/{kind}/{change['id']}/undo/")
+            assert (undone["changed"], undone["kept"]) == (change["mentions"], 0)

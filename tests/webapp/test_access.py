@@ -41,13 +41,15 @@ LEAST = {
         get ~bindings/*/candidates/, get ~recodings/, get ~learning/, get ~learning/progress/,
         get ~learning/queue/, get ~learning/triggers/, get ~learning/versions/,
         get ~learning/unread/""",
-    "author": "post ~labellings/*/undo/, post ~recodings/*/undo/",
+    "author": """
+        post ~labellings/*/undo/, post ~recodings/*/undo/, get ~labellings/*/report/,
+        get ~recodings/*/report/""",
     "reviewer": """
         get ~agreement/, get ~disagreements/, get ~disputed/, get ~documents/*/adjudication/,
         post ~documents/*/adjudication/, get ~export/, get ~jobs/*/, get ~bindings/*/phrases/,
         get ~bindings/*/retired/, post ~bindings/*/recodings/, get ~learning/second-look/,
         post ~learning/second-look/, put ~learning/second-look/*/, get ~comparison/,
-        get ~comparison/examples/, get ~comparison/file/""",
+        get ~comparison/examples/, get ~comparison/file/, post ~documents/*/handover/""",
     "manager": """
         patch ~, post ~deletion/, delete ~documents/*/, post ~members/, delete ~members/*/,
         post ~assignments/, put ~doubling/, get ~audit/, get ~audit/csv/, post ~attributes/,
@@ -91,7 +93,6 @@ def ids(bench, user):
     table = write(bench.fresh("table"), {"t.csv": "code,term\n1,rash\n"})
     bench.run("terminology", "load", "T", table)
     binding = bench.project.labels.get().bindings.create(terminology=Terminology.objects.get())
-    recoding = bench.project.recodings.create(id=uuid.uuid4(), user=user)
     bench.api.post("/api/v1/invitations/", {}, format="json")
     create_token(user=user, name="Script")
     return {
@@ -99,13 +100,12 @@ def ids(bench, user):
         "token_id": user.tokens.get().pk,
         "user_id": bench.colleague("colleague").user.pk,
         "binding_id": binding.pk,
-        "recoding_id": recoding.pk,
         "number": 1,
         "terminology_id": binding.terminology_id,
         "load_id": Job.objects.get(project=None).pk,
         "dispute_id": dispute.pk,
         "label_id": labelling["label"],
-        "labelling_id": labelling["id"],
+        "change_id": labelling["id"],
         "project_id": bench.project.pk,
         "document_id": bench.project.documents.get().pk,
         "job_id": bench.project.jobs.get().pk,

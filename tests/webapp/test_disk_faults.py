@@ -8,6 +8,7 @@ from contextlib import closing
 
 import pytest
 
+from tests.released.stored import RELEASES, opened
 from tests.support import files
 from tests.support.disk import small_disk
 from tests.support.project import add
@@ -95,8 +96,8 @@ def test_a_server_starts_on_a_read_only_disk_for_those_who_are_logged_in(suture,
     assert server.stop() == 0
 
 
-def test_an_old_database_on_a_read_only_disk_can_still_be_backed_up(suture, disk):
-    suture.run("migrate", "corpus", "0007")
-    disk.make_read_only()
-    assert "`suture backup`" in suture.run("export", "P", "out", expect=1).stderr
-    assert "1 document" in suture.run("backup", "backup.zip").stdout
+def test_an_old_database_on_a_read_only_disk_can_still_be_backed_up(tmp_path):
+    with opened(RELEASES[0], "home", tmp_path) as suture, small_disk(suture, "32m") as disk:
+        disk.make_read_only()
+        assert "`suture backup`" in suture.run("export", "Posts", "out", expect=1).stderr
+        assert "2 projects" in suture.run("backup", "backup.zip").stdout

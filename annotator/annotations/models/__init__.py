@@ -1,13 +1,25 @@
 """The records of people's work."""
 
+from annotator.annotations.models.bulk import BulkChange, BulkItem, BulkKind, BulkOutcome
+from annotator.annotations.models.details import (
+    Attribute,
+    Coding,
+    DetailKind,
+    DetailRow,
+    Equivalence,
+    Event,
+    EventArgument,
+    Note,
+    Question,
+    Relation,
+)
 from annotator.annotations.models.leases import Hold, Lease
 from annotator.annotations.models.sets import (
     AnnotationSet,
     Decision,
-    DetailEdit,
-    DetailKind,
     EditLog,
     Mention,
+    SetKind,
     Verdict,
     has_gap,
     phrase_in,
@@ -15,13 +27,26 @@ from annotator.annotations.models.sets import (
 
 __all__ = [
     "AnnotationSet",
+    "Attribute",
+    "BulkChange",
+    "BulkItem",
+    "BulkKind",
+    "BulkOutcome",
+    "Coding",
     "Decision",
-    "DetailEdit",
     "DetailKind",
+    "DetailRow",
     "EditLog",
+    "Equivalence",
+    "Event",
+    "EventArgument",
     "Hold",
     "Lease",
     "Mention",
+    "Note",
+    "Question",
+    "Relation",
+    "SetKind",
     "Verdict",
     "has_gap",
     "phrase_in",

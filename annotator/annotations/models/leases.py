@@ -10,7 +10,6 @@ class Hold(models.TextChoices):
     AHEAD = "ahead"  # the queue has chosen it as their next
     OPEN = "open"  # they have seen it, or begun it
     ASSIGNED = "assigned"
-    DONE = "done"  # they have finished it, and it is doubled
 
 
 class Lease(models.Model):

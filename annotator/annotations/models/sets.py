@@ -1,7 +1,8 @@
-"""One person's work on one document."""
+"""Annotation sets, with their mentions, their decisions on suggestions, and their edits."""
 
 from django.db import models
 from django.db.models.functions import Now
+from django.utils import timezone
 
 from annotator.accounts.models import User
 from annotator.corpus.models import Document, Label, Status
@@ -9,36 +10,52 @@ from annotator.formats import limits
 from ml.mentions import Fragments, components, phrase_of
 
 
+class SetKind(models.TextChoices):
+    LOADED = "loaded"  # nobody's: what a file brought, or a bulk change prepared
+    OWN = "own"  # one person's reading
+    REVIEW = "review"  # the reviewers', which they share
+
+
 class AnnotationSet(models.Model):
     document = models.ForeignKey(Document, models.CASCADE, related_name="annotation_sets")
-    # Nobody's while it is as a file brought it. The first person to edit it makes it theirs.
+    kind = models.CharField(max_length=10, choices=SetKind)
+    # Whose own it is, or the reviewer who edited it last.
     annotator = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
     skip_reason = models.TextField(blank=True, db_default="")
     is_reference = models.BooleanField()  # the one set that trains and is exported
     revision = models.PositiveIntegerField(default=0)
+    reviewed_revision = models.PositiveIntegerField(null=True)  # the last that reviewers took in
     next_number = models.PositiveIntegerField()  # only grows, so that an id is never reused
     is_aided = models.BooleanField(db_default=False, default=False)  # with suggestions in view
     seconds = models.FloatField(db_default=0, default=0)  # spent on it in the editor
     changed_at = models.DateTimeField(db_default=Now())
-    # Only in the reviewers' set, which they share, and whose annotator is the last of them. It is
-    # the reference for good, and has taken account of the work that was finished by this time.
-    reviewed_at = models.DateTimeField(null=True)
-    copied_from = models.BigIntegerField(
-        null=True
-    )  # the id of the set that the reviewers' began as
+    copied_from = models.BigIntegerField(null=True)  # the id of the set that it began as
+    # Each detail has a position below this count, for good. One that is removed, or that lacks its
+    # mention, has no row, and waits here for an undo: {position: its fields}.
+    detail_count = models.PositiveIntegerField(db_default=0, default=0)
+    detached_details = models.JSONField(db_default={}, default=dict)
 
     class Meta:
         constraints = [
             models.UniqueConstraint(
                 fields=["document", "annotator"],
-                condition=models.Q(reviewed_at=None),
-                name="one_set_a_person",
+                condition=models.Q(kind="own"),
+                name="one_reading_a_person",
+            ),
+            models.UniqueConstraint(
+                fields=["document", "kind"],
+                condition=~models.Q(kind="own"),
+                name="one_shared_set_a_kind",
             ),
             models.UniqueConstraint(
                 fields=["document"], condition=models.Q(is_reference=True), name="one_reference"
             ),
         ]
+
+    @property
+    def is_reviewed(self) -> bool:
+        return self.reviewed_revision == self.revision
 
 
 class Mention(models.Model):
@@ -69,39 +86,6 @@ def phrase_in(text: str, fragments: Fragments) -> str:
     return phrase_of(" ".join([text[start:end] for start, end in sorted(fragments)]))
 
 
-class DetailKind(models.TextChoices):
-    ATTRIBUTE = "attribute"
-    NOTE = "note"
-    RELATION = "relation"
-    QUESTION = "question"
-    CODE = "code"
-
-
-class DetailEdit(models.Model):
-    """A `Detail` that is new, or differs from the loaded .ann. Loaded codes have one too.
-
-    Rows outlive their mentions, which an undo may bring back, and are never deleted: their order
-    gives the exported lines their ids.
-    """
-
-    annotation_set = models.ForeignKey(
-        AnnotationSet, models.CASCADE, related_name="detail_edits", db_index=False
-    )
-    kind = models.CharField(max_length=10, choices=DetailKind)
-    mention = models.CharField(max_length=limits.LABEL_CHARACTERS)
-    name = models.CharField(max_length=limits.LABEL_CHARACTERS, blank=True)
-    other = models.CharField(max_length=limits.LABEL_CHARACTERS, blank=True)
-    value = models.TextField(null=True)  # noqa: DJ001 (null is removed; blank is on)
-    release = models.TextField(blank=True, db_default="")
-
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(
-                fields=["annotation_set", "kind", "mention", "name", "other"], name="one_detail"
-            )
-        ]
-
-
 class Verdict(models.TextChoices):
     ACCEPTED = "accepted"
     CHANGED = "changed"
@@ -130,7 +114,7 @@ class EditLog(models.Model):
     edit_id = models.UUIDField()
     revision = models.PositiveIntegerField()  # that it led to
     operations = models.JSONField()
-    created_at = models.DateTimeField(auto_now_add=True)
+    created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         constraints = [

@@ -9,11 +9,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.api.terminologies import ConceptSerializer, TerminologySerializer
-from annotator.api.views import ProjectView, Shape, validated
+from annotator.api.views import ProjectView, Shape, id_field, validated
 from annotator.audit.models import Action
 from annotator.coding.bindings import bind
 from annotator.coding.models import Binding
-from annotator.coding.ranking import candidates
+from annotator.coding.ranking import candidates, hidden_from
 
 
 class BindingSerializer(Shape):
@@ -37,6 +37,9 @@ class BindingsSerializer(Shape):
 
 class PhraseQuerySerializer(Shape):
     phrase = serializers.CharField(max_length=1000)
+    document = id_field(
+        required=False, help_text="That it is in, whose colleagues' codes stay hidden."
+    )
 
 
 class BindingView(ProjectView):
@@ -61,5 +64,7 @@ class CandidatesView(BindingView):
     def get(self, request: Request, binding_id: int, **_: Any) -> Response:
         """The concepts that suit a mention's words, the likeliest first."""
         binding = self.binding(binding_id)
-        words = validated(PhraseQuerySerializer, request.query_params)["phrase"]
-        return Response(ConceptSerializer(candidates(binding, words), many=True).data)
+        query = validated(PhraseQuerySerializer, request.query_params)
+        hidden = hidden_from(self.user, self.project, query.get("document"))
+        found = candidates(binding, query["phrase"], hidden)
+        return Response(ConceptSerializer(found, many=True).data)

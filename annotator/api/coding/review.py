@@ -1,22 +1,21 @@
 """Coding across a project: by phrase, and after a new release."""
 
 from typing import Any
-from uuid import UUID
 
-from django.db.models import Count
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.accounts.models import Role
+from annotator.annotations.access import visible_sets
 from annotator.api.coding.bindings import BindingView
+from annotator.api.editing.bulk import BulkProgressSerializer
 from annotator.api.terminologies import ConceptSerializer
-from annotator.api.views import PageQuerySerializer, ProjectView, Shape, page_of, validated
+from annotator.api.views import PageQuerySerializer, Shape, page_of, validated
 from annotator.audit.models import Action
 from annotator.coding import review
-from annotator.coding.recoding import recode, undo_some
+from annotator.coding.recoding import recode
 
 
 class GivenCodeSerializer(Shape):
@@ -71,18 +70,6 @@ class RecodingSerializer(Shape):
     )
 
 
-class RecodedSerializer(Shape):
-    changed = serializers.IntegerField(help_text="Mentions, by this request.")
-    kept = serializers.IntegerField(help_text="A colleague's, or changed since, and left alone.")
-    is_done = serializers.BooleanField(help_text="If not, send the same again.")
-
-
-class PastRecodingSerializer(Shape):
-    id = serializers.UUIDField()
-    term = serializers.CharField()
-    mentions = serializers.IntegerField()
-
-
 class PhrasesView(BindingView):
     readers = Role.REVIEWER
     logs_reading = Action.VIEWED, "The phrases to code"
@@ -92,7 +79,9 @@ class PhrasesView(BindingView):
         """The label's mentions, grouped by their words, with their codes of this terminology."""
         binding = self.binding(binding_id)
         query = validated(PhrasesQuerySerializer, request.query_params)
-        groups = review.phrases(binding, query["showing"], query["search"])
+        groups = review.phrases(
+            binding, visible_sets(self.user, self.role), query["showing"], query["search"]
+        )
         shown = {"count": len(groups), "results": groups[page_of(query)]}
         return Response(PhraseGroupsSerializer(shown).data)
 
@@ -104,37 +93,20 @@ class RetiredView(BindingView):
     @extend_schema(responses=RetiredSerializer(many=True))
     def get(self, request: Request, binding_id: int, **_: Any) -> Response:
         """The project's codes that the terminology's release has retired, with replacements."""
-        retired = review.retired(self.project, self.binding(binding_id).terminology)
+        terminology = self.binding(binding_id).terminology
+        retired = review.retired(self.project, terminology, visible_sets(self.user, self.role))
         return Response(RetiredSerializer(retired, many=True).data)
 
 
 class RecodingsView(BindingView):
     writers, logs_writing = Role.REVIEWER, None  # each document's edit does
 
-    @extend_schema(request=RecodingSerializer, responses=RecodedSerializer)
+    @extend_schema(request=RecodingSerializer, responses=BulkProgressSerializer)
     def post(self, request: Request, binding_id: int, **_: Any) -> Response:
         """Give many mentions one code, in up to 100 documents a request."""
         binding, given = self.binding(binding_id), dict(validated(RecodingSerializer, request.data))
         if "phrase" in given:
-            given["label"] = binding.label_id
+            given["label"] = binding.label
         given |= {"id_": given.pop("id"), "terminology": binding.terminology}
-        return Response(recode(project=self.project, user=self.user, **given)._asdict())
-
-
-class PastRecodingsView(ProjectView):
-    @extend_schema(responses=PastRecodingSerializer(many=True))
-    def get(self, request: Request, **_: Any) -> Response:
-        """Your last 20 recodings that can be undone, the newest first."""
-        own = self.project.recodings.filter(user=self.user).annotate(mentions=Count("made"))
-        latest = own.filter(mentions__gt=0).order_by("-created_at")[:20]
-        return Response(PastRecodingSerializer(latest, many=True).data)
-
-
-class UndoView(ProjectView):
-    writers, logs_writing = Role.REVIEWER, None  # each document's edit does
-
-    @extend_schema(request=None, responses=RecodedSerializer)
-    def post(self, request: Request, recoding_id: UUID, **_: Any) -> Response:
-        """Undo a recoding of yours, in up to 100 documents a request."""
-        recoding = get_object_or_404(self.project.recodings, pk=recoding_id, user=self.user)
-        return Response(undo_some(recoding)._asdict())
+        progress, is_done = recode(project=self.project, user=self.user, **given)
+        return Response(progress._asdict() | {"is_done": is_done})

@@ -9,22 +9,30 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.accounts.models import Role, User
+from annotator.annotations.access import (
+    abandoned,
+    is_own,
+    is_to_read,
+    name_of,
+    resolve_annotation_set,
+    set_for,
+)
 from annotator.annotations.blinding import is_blind
+from annotator.annotations.content import content_of
 from annotator.annotations.double_annotation import is_due_twice
 from annotator.annotations.leases import live_leases
-from annotator.annotations.models import AnnotationSet, Decision, Hold
-from annotator.annotations.selectors import details_by_set, mentions_in, name_of, set_for
+from annotator.annotations.models import AnnotationSet, Decision, DetailKind, SetKind
 from annotator.api.editing import serializers
+from annotator.api.editing.links import links_in
 from annotator.api.views import ProjectView, page_of, validated
 from annotator.audit.log import record
 from annotator.audit.models import Action
 from annotator.coding.bindings import bindings_by_label
 from annotator.coding.ranking import sure_codes
+from annotator.corpus.models import DocumentState, Status
 from annotator.editing.history import restore, steps_of
 from annotator.editing.services import apply_edit
 from annotator.editing.validation import validated_operations
-from annotator.formats.brat.details import details_of, links_of
-from annotator.formats.brat.lines import parse
 from annotator.learning.queue.next_document import reason_for
 from annotator.learning.suggestions.selectors import open_suggestions, state_of_suggestions
 from annotator.projects.metadata import metadata_of
@@ -44,20 +52,25 @@ class DocumentView(ProjectView):
         record(Action.VIEWED, self.user, document, "Fetched ahead, not shown" * query.pop("ahead"))
         # Each is read before what it vouches for, so that a write in between makes it too
         # cautious (a conflict, another look), never too sure.
-        work = set_for(document, self.user, **query)
-        state, suggestions, mentions = "blind", [], mentions_in(work)
+        sets = list(document.annotation_sets.all())
+        work = resolve_annotation_set(sets, document, self.user, **query)
+        state, suggestions, content = "blind", [], content_of(work)
         if not is_blind(work):
             state = state_of_suggestions(document)
             suggestions = open_suggestions(
-                self.project, {document.pk: work.pk}, {document.pk: mentions}
+                self.project, {document.pk: work.pk}, {document.pk: content.mentions}
             )[document.pk]
         found = [suggestion.mention for suggestion in suggestions]
         codes = sure_codes(bindings_by_label(self.project), document.text, found)
-        lines = parse(document.ann, document.name)
+        decisions = (
+            Decision.objects.filter(annotation_set=work) if work.pk else Decision.objects.none()
+        )
         shown = {
             "id": document.pk,
             "name": document.name,
             "text": document.text,
+            "caution": document.caution,
+            "state": document.state,
             "split": document.split,
             "metadata": metadata_of(self.project, [document.pk])[document.pk],
             "status": work.status,
@@ -65,18 +78,18 @@ class DocumentView(ProjectView):
             "revision": work.revision,
             "is_reference": work.is_reference,
             **_whose(work, self.user),
+            "unfinished": self._unfinished(sets),
             "next_number": work.next_number,
-            "mentions": mentions,
-            "details": details_of(lines, details_by_set([work.pk])[work.pk]),
-            "links": [
-                link._asdict() | {"members": [{"role": x, "mention": y} for x, y in link.members]}
-                for link in links_of(lines)
+            "mentions": content.mentions,
+            "details": [
+                x for x in content.details if x.kind in DetailKind.values and x.value is not None
             ],
+            "links": links_in(content),
             "decisions": [
                 {"label": label, "fragments": fragments, "verdict": verdict, "in_bulk": in_bulk}
-                for label, fragments, verdict, in_bulk in Decision.objects.filter(
-                    annotation_set_id__in=[work.pk]
-                ).values_list("label__name", "fragments", "verdict", "in_bulk")
+                for label, fragments, verdict, in_bulk in decisions.values_list(
+                    "label__name", "fragments", "verdict", "in_bulk"
+                )
             ],
             "suggestions": [
                 asdict(s.mention) | vars(s) | {"codes": codes[s.mention]} for s in suggestions
@@ -86,6 +99,13 @@ class DocumentView(ProjectView):
         }
         return Response(serializers.DocumentSerializer(shown).data)
 
+    def _unfinished(self, sets: list[AnnotationSet]) -> list[dict[str, str]]:
+        others = [x for x in sets if x.annotator_id != self.user.pk]
+        left = abandoned(others) if self.role.includes(Role.REVIEWER) else []
+        if not left or is_to_read(left[0].document, self.user):
+            return []
+        return [{"work": name_of(x, self.user), "annotator": str(x.annotator)} for x in left]
+
     @extend_schema(responses={204: None})
     def delete(self, request: Request, document_id: int, **_: Any) -> Response:
         """Delete a document, with everyone's work on it and its history. This can't be undone."""
@@ -94,20 +114,22 @@ class DocumentView(ProjectView):
 
 
 def _whose(work: AnnotationSet, user: User) -> dict[str, Any]:
-    document, is_own = work.document, work.annotator_id in (None, user.pk)
-    if work.reviewed_at:
+    document = work.document
+    if work.kind == SetKind.REVIEW:
         whose = "reviewed"
+    elif not is_own(work, user):
+        whose = "abandoned" if work.status == Status.OPEN else "colleague"
     elif work.is_reference:
-        whose = "own" if is_own else "colleague"
+        whose = "own"
     else:
-        whose = "twice" if is_due_twice(document, document.annotation_sets.all()) else "copy"
-    others = live_leases().filter(document=document).exclude(user=user).exclude(hold=Hold.DONE)
+        whose = "twice" if is_due_twice(document) else "copy"
+    others = live_leases().filter(document=document).exclude(user=user)
     return {
         "work": name_of(work, user),
         "whose": whose,
-        "annotator": "" if is_own or not work.annotator else work.annotator.username,
+        "annotator": "" if work.annotator_id in (None, user.pk) else str(work.annotator),
         "held_by": others.values_list("user__username", flat=True),
-        "is_disputed": document.is_disputed,
+        "is_disputed": document.state == DocumentState.DISPUTED,
     }
 
 

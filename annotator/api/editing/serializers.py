@@ -8,9 +8,9 @@ from rest_framework import serializers
 
 from annotator.annotations.models import DetailKind, Verdict
 from annotator.api.views import PageQuerySerializer, Shape
-from annotator.corpus.models import Split, Status
+from annotator.corpus.models import DocumentState, Split, Status
 from annotator.formats import limits
-from annotator.formats.brat.details import is_code
+from annotator.formats.records import is_code
 from ml.mentions import LINE_ENDS
 
 _PAIR = {"type": "array", "items": {"type": "integer"}, "minItems": 2, "maxItems": 2}
@@ -80,6 +80,17 @@ class DetailSerializer(Shape):
         help_text="Of a code's terminology. An edit may name one that this work had it from.",
     )
 
+    event = serializers.CharField(
+        max_length=limits.LABEL_CHARACTERS,
+        allow_blank=True,
+        default="",
+        help_text="If the mention triggers several events and this is not about its first, the id "
+        "of the one that it is about.",
+    )
+    other_event = serializers.CharField(
+        max_length=limits.LABEL_CHARACTERS, allow_blank=True, default="", help_text="Likewise."
+    )
+
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         """So that it makes one well-formed line of an .ann."""
         kind, name, value = attrs["kind"], attrs["name"], attrs["value"]
@@ -89,6 +100,10 @@ class DetailSerializer(Shape):
             raise serializers.ValidationError("A detail's name is one word; a question has none.")
         if (kind == DetailKind.RELATION) != bool(attrs["other"]):
             raise serializers.ValidationError("A relation, and only a relation, has an other.")
+        if (attrs["other_event"] and not attrs["other"]) or (
+            attrs["event"] and kind == DetailKind.QUESTION
+        ):
+            raise serializers.ValidationError("This kind of detail can't name that event.")
         if kind == DetailKind.CODE and not is_code(name):
             raise serializers.ValidationError("A code's name is TERMINOLOGY:CODE.")
         if value is not None:
@@ -112,10 +127,17 @@ class DecisionSerializer(SpanSerializer):
     in_bulk = serializers.BooleanField()
 
 
+class UnfinishedSerializer(Shape):
+    work = serializers.CharField(help_text="Ask for the document with this, to see it.")
+    annotator = serializers.CharField()
+
+
 class DocumentSerializer(Shape):
     id = serializers.IntegerField()
     name = serializers.CharField()
     text = serializers.CharField()
+    caution = serializers.CharField(help_text="What the text lost when its file was read.")
+    state = serializers.ChoiceField(DocumentState.choices)
     split = serializers.ChoiceField(Split.choices)
     metadata = serializers.DictField(child=serializers.CharField())
     status = serializers.ChoiceField(Status.choices, help_text="Of your work.")
@@ -124,9 +146,13 @@ class DocumentSerializer(Shape):
     is_reference = serializers.BooleanField(help_text="Your work is what trains and is exported.")
     work = serializers.CharField(help_text="Names this set. Send it with edits.")
     whose = serializers.ChoiceField(
-        ["own", "twice", "copy", "colleague", "reviewed"],
+        ["own", "twice", "copy", "colleague", "reviewed", "abandoned"],
         help_text="Your own work: as the reference, as one of two, or beside a colleague's. For a "
-        "reviewer also a colleague's finished work, which an edit copies, or that copy.",
+        "reviewer also a colleague's finished work, which an edit copies, that copy, or what "
+        "someone who has left did not finish, which can't be edited.",
+    )
+    unfinished = UnfinishedSerializer(
+        many=True, help_text="For a reviewer, of those who have left."
     )
     annotator = serializers.CharField(help_text="Who edited it last, if not you.")
     held_by = serializers.ListField(

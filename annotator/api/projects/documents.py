@@ -1,27 +1,31 @@
 """The list of a project's documents."""
 
+from collections import defaultdict
 from typing import Any
 
-from django.db.models import Count, Q, TextField, Value
-from django.db.models.functions import Coalesce, Left
+from django.db.models import Count, Q
+from django.db.models.functions import Left
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.accounts.models import Role
-from annotator.annotations import documents
-from annotator.annotations.leases import assignments
-from annotator.annotations.models import Mention
+from annotator.accounts.models import Membership
+from annotator.annotations.access import visible_sets
+from annotator.annotations.leases import live_leases
+from annotator.annotations.models import AnnotationSet, Hold, Mention, SetKind
 from annotator.annotations.selectors import flagged_mentions
 from annotator.api.views import PageQuerySerializer, ProjectView, Shape, page_of, validated
 from annotator.audit.models import Action
-from annotator.corpus.models import Split, Status
+from annotator.corpus.models import DocumentState, Split, Status
 from annotator.search.filters import filtered
+
+STAGES = ("assigned", "reading", "left", "accepted", "skipped")
 
 
 class DocumentFiltersSerializer(Shape):
     status = serializers.ChoiceField(Status.choices, required=False)
+    state = serializers.ChoiceField(DocumentState.choices, required=False)
     flagged = serializers.BooleanField(
         required=False, help_text="Only those with a flagged mention."
     )
@@ -44,11 +48,20 @@ class DocumentQuerySerializer(DocumentFiltersSerializer, PageQuerySerializer):
     pass
 
 
+class ReaderSerializer(Shape):
+    username = serializers.CharField()
+    stage = serializers.ChoiceField(
+        STAGES, help_text="`reading` is to have it open or begun, and `left` to have left it so."
+    )
+
+
 class ListedDocumentSerializer(Shape):
     id = serializers.IntegerField()
     name = serializers.CharField()
     opening = serializers.CharField(help_text="The start of the text.")
-    status = serializers.ChoiceField(Status.choices)
+    status = serializers.ChoiceField(Status.choices, help_text="Of its reference.")
+    state = serializers.ChoiceField(DocumentState.choices)
+    readers = ReaderSerializer(many=True)
     split = serializers.ChoiceField(Split.choices)
     mentions = serializers.IntegerField()
     flagged = serializers.BooleanField()
@@ -72,25 +85,48 @@ class DocumentsView(ProjectView):
         responses=DocumentPageSerializer,
     )
     def get(self, request: Request, **_: Any) -> Response:
-        """Documents in the order of loading, with the status of their reference work."""
+        """Documents in the order of loading, each with its state and its readers."""
         query = validated(DocumentQuerySerializer, request.query_params)
         page = page_of(query)
-        visible = documents.visible_to(self.user) if self.role == Role.ANNOTATOR else Q()
+        visible = visible_sets(self.user, self.role)
         found: Any = filtered(self.project, **query, visible=visible)
         # The page's ids come first, so that the rows before it are passed over unread.
-        shown = found.filter(pk__in=list(found.values_list("id", flat=True)[page]))
-        columns = ("id", "name", "status", "split", "set_id", "is_doubled", "is_disputed")
-        reason = Coalesce("work__skip_reason", Value(""), output_field=TextField())
-        rows = list(shown.values(*columns, opening=Left("text", 160), skip_reason=reason))
+        ids = list(found.values_list("id", flat=True)[page])
+        columns = ("id", "name", "status", "state", "split", "set_id", "is_doubled")
+        rows = list(found.filter(pk__in=ids).values(*columns, opening=Left("text", 160)))
         in_page = visible & Q(annotation_set__in=[row["set_id"] for row in rows])
         mentions = Mention.objects.filter(in_page).values_list("annotation_set")
         counts = dict(mentions.annotate(Count("id")))
         flagged = set(flagged_mentions().filter(in_page).values_list("annotation_set", flat=True))
-        assigned = assignments(self.project).filter(document__in=[row["id"] for row in rows])
-        names = list(assigned.order_by("user__username").values_list("document", "user__username"))
-        results = [
-            {**row, "mentions": counts.get(row["set_id"], 0), "flagged": row["set_id"] in flagged}
-            | {"assignees": [name for pk, name in names if pk == row["id"]]}
-            for row in rows
-        ]
-        return Response(DocumentPageSerializer({"count": found.count(), "results": results}).data)
+        skips = AnnotationSet.objects.filter(
+            visible_sets(self.user, self.role, path=""), document__in=ids, status=Status.SKIPPED
+        )
+        reasons = dict(skips.order_by("is_reference").values_list("document", "skip_reason"))
+        stages, assignees = self._readers(ids)
+        for row in rows:
+            pk, set_id = row["id"], row["set_id"]
+            row["mentions"], row["flagged"] = counts.get(set_id, 0), set_id in flagged
+            row["skip_reason"] = (
+                "" if row["state"] == DocumentState.ACCEPTED else reasons.get(pk, "")
+            )
+            row["readers"] = [{"username": x, "stage": y} for x, y in sorted(stages[pk].items())]
+            row["assignees"] = sorted(assignees[pk])
+            row["is_disputed"] = row["state"] == DocumentState.DISPUTED
+        return Response(DocumentPageSerializer({"count": found.count(), "results": rows}).data)
+
+    def _readers(self, ids: list[int]) -> tuple[dict[int, dict[str, str]], dict[int, list[str]]]:
+        """By document, how far each of its readers has come, and whom it is assigned to."""
+        stages: dict[int, dict[str, str]] = defaultdict(dict)
+        assignees = defaultdict(list)
+        leases = live_leases().filter(document__in=ids).exclude(hold=Hold.AHEAD)
+        for pk, name, hold in leases.values_list("document", "user__username", "hold"):
+            stages[pk][name] = "assigned" if hold == Hold.ASSIGNED else "reading"
+            if hold == Hold.ASSIGNED:
+                assignees[pk].append(name)
+        members = Membership.objects.filter(project=self.project, user__is_active=True)
+        present = set(members.values_list("user__username", flat=True))
+        own = AnnotationSet.objects.filter(document__in=ids, kind=SetKind.OWN)
+        for pk, name, status in own.values_list("document", "annotator__username", "status"):
+            unfinished = "reading" if name in present else "left"
+            stages[pk][name] = unfinished if status == Status.OPEN else status
+        return stages, assignees

@@ -11,9 +11,12 @@ from rest_framework.response import Response
 from annotator.api.coding.bindings import BindingSerializer
 from annotator.api.views import ProjectView, Shape, validated
 from annotator.audit.models import Action
-from annotator.formats.brat.conf_reader import COLOUR, offered_attributes
+from annotator.corpus.models import Project
+from annotator.formats.records import COLOUR
 from annotator.projects.labels import add_labels
-from annotator.transfer.label_changes import add_attribute, change_label, merge_labels
+from annotator.projects.scheme import offered_attribute_types
+from annotator.transfer.label_changes import add_attribute, change_label
+from annotator.transfer.label_merging import merge_labels
 
 
 class LabelSerializer(Shape):
@@ -56,6 +59,13 @@ class NewAttributeSerializer(Shape):
 
 class AttributeSerializer(NewAttributeSerializer):
     applies_to = serializers.ListField(child=serializers.CharField())
+
+
+def attributes_of(project: Project) -> list[dict[str, Any]]:
+    return [
+        {"name": x.name, "applies_to": x.applies_to, "values": list(filter(None, x.values))}
+        for x in offered_attribute_types(project)
+    ]
 
 
 class _AnswersWithLabels(ProjectView):
@@ -105,4 +115,4 @@ class AttributesView(ProjectView):
     def post(self, request: Request, **_: Any) -> Response:
         """Add an attribute that any mention may have, and answer with all."""
         add_attribute(project=self.project, **validated(NewAttributeSerializer, request.data))
-        return Response([found._asdict() for found in offered_attributes(self.project.conf_files)])
+        return Response(attributes_of(self.project))

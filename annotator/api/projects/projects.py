@@ -11,12 +11,16 @@ from rest_framework.response import Response
 from annotator.accounts.models import Role
 from annotator.annotations.documents import count_by_status
 from annotator.annotations.leases import assignments
-from annotator.api.projects.labels import AttributeSerializer, LabelSerializer, NewLabelsSerializer
+from annotator.api.projects.labels import (
+    AttributeSerializer,
+    LabelSerializer,
+    NewLabelsSerializer,
+    attributes_of,
+)
 from annotator.api.views import ProjectView, Shape, UserView, validated
 from annotator.audit.models import Action
-from annotator.corpus.models import Project
+from annotator.corpus.models import IS_DISPUTED, EventType, Project
 from annotator.formats import limits
-from annotator.formats.brat.conf_reader import declared_relations, offered_attributes
 from annotator.projects.services import create_project, set_guideline
 from annotator.transfer.deleting import delete_project
 
@@ -37,6 +41,7 @@ class ProjectSerializer(Shape):
     labels = LabelSerializer(many=True)
     attributes = serializers.SerializerMethodField()
     relations = serializers.SerializerMethodField()
+    events = serializers.SerializerMethodField()
     documents = serializers.SerializerMethodField()
     role = serializers.SerializerMethodField(help_text="Yours.")
     members = serializers.IntegerField(source="memberships.count")
@@ -51,15 +56,22 @@ class ProjectSerializer(Shape):
         return assignments(project).filter(user=self.context["user"]).count()
 
     def get_disputed(self, project: Project) -> int:
-        return project.documents.filter(is_disputed=True).count()
+        return project.documents.filter(IS_DISPUTED).count()
 
     @extend_schema_field(AttributeSerializer(many=True))
     def get_attributes(self, project: Project) -> list[dict[str, Any]]:
-        return [attribute._asdict() for attribute in offered_attributes(project.conf_files)]
+        return attributes_of(project)
 
     def get_relations(self, project: Project) -> list[str]:
-        """The binary ones that its annotation.conf declares."""
-        return list(declared_relations(project.conf_files))
+        """The names of its types of relation."""
+        return list(
+            project.relation_types.filter(is_equivalence=False).values_list("name", flat=True)
+        )
+
+    def get_events(self, project: Project) -> dict[str, list[str]]:
+        """The roles of each label whose mentions trigger events."""
+        types = EventType.objects.filter(label__project=project).values_list("label__name", "roles")
+        return {name: sorted(roles) for name, roles in types}
 
     @extend_schema_field(StatusCountsSerializer)
     def get_documents(self, project: Project) -> dict[str, int]:

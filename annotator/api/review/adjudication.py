@@ -9,15 +9,19 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.accounts.models import Role
-from annotator.annotations.content import contents_of
+from annotator.annotations.access import visible_sets
 from annotator.annotations.context import in_context
-from annotator.annotations.differences import Finding, compare
+from annotator.annotations.differences import Finding, compare, contradictions
+from annotator.annotations.disputes import compare_sides, sides_among
+from annotator.annotations.models import AnnotationSet, SetKind
 from annotator.api.review import serializers
 from annotator.api.views import PageQuerySerializer, ProjectView, page_of, validated
 from annotator.audit.log import record
 from annotator.audit.models import Action
-from annotator.review.adjudication import adjudicate, basis_of, name_of, sides_for
+from annotator.corpus.models import IS_DISPUTED, Status
+from annotator.review.adjudication import adjudicate, basis_of, keys_of, name_of, sets_to_adjudicate
 from annotator.review.agreement import agreement, own_accepted, shared_work
+from annotator.review.handover import hand_on
 
 
 class _View(ProjectView):
@@ -27,7 +31,10 @@ class _View(ProjectView):
 def _placed(text: str, difference: list[list[Finding]]) -> dict[str, Any]:
     pieces = [piece for side in difference for x in side for piece in x.span.fragments]
     start, end = min(pieces)[0], max(end for _, end in pieces)
-    return {"sides": difference, "start": start, **in_context(text, start, end)}
+    conflicts = contradictions(finding for side in difference for finding in side)
+    return {"sides": difference, "start": start, "conflicts": conflicts} | in_context(
+        text, start, end
+    )
 
 
 class AgreementView(_View):
@@ -48,7 +55,8 @@ class DisagreementsView(_View):
         """Where two people's accepted work differs. The sides are in the order of their names."""
         query = validated(serializers.DisagreementQuerySerializer, request.query_params)
         names, label, found = (query["first"], query["second"]), query.get("label"), []
-        for works in shared_work(own_accepted(self.project).filter(annotator__username__in=names)):
+        sets = own_accepted(self.project).filter(visible_sets(self.user, self.role, path=""))
+        for works in shared_work(sets.filter(annotator__username__in=names)):
             document = works[0][0].document
             for one in compare(document.text, [content for _, content in works]).differences:
                 if label is None or any(x.span.label == label for side in one for x in side):
@@ -67,10 +75,11 @@ class DisputedView(_View):
     @extend_schema(parameters=[PageQuerySerializer], responses=serializers.DisputedPageSerializer)
     def get(self, request: Request, **_: Any) -> Response:
         """The documents that wait to be adjudicated."""
-        disputed = self.project.documents.filter(is_disputed=True).order_by("id")
+        disputed = self.project.documents.filter(IS_DISPUTED).order_by("id")
         page = page_of(validated(PageQuerySerializer, request.query_params))
         rows, names = dict(disputed.values_list("id", "name")[page]), defaultdict(list)
-        sets = own_accepted(self.project).filter(document__in=list(rows)).order_by("id")
+        sets = AnnotationSet.objects.filter(document__in=list(rows), kind=SetKind.OWN)
+        sets = sets.exclude(status=Status.OPEN).order_by("annotator__username")
         for pk, name in sets.values_list("document", "annotator__username"):
             names[pk].append(name)
         results = [{"id": pk, "name": name, "annotators": names[pk]} for pk, name in rows.items()]
@@ -84,17 +93,24 @@ class AdjudicationView(_View):
     def get(self, request: Request, document_id: int, **_: Any) -> Response:
         """What a document's accepted work agrees on, and its differences."""
         document = get_object_or_404(self.project.documents, pk=document_id)
-        sides, text = sides_for(document, self.user), document.text
-        basis = basis_of(sides)  # before what it vouches for
-        agreed, differences = compare(text, contents_of(sides))
+        sets, text = sets_to_adjudicate(document, self.user), document.text
+        sides = sides_among(sets)
+        dispute = compare_sides(document, sides)
         record(Action.VIEWED, self.user, document)
         shown = {
             "name": document.name,
             "text": text,
             "sides": [name_of(side) for side in sides],
-            "agreed": [same[0] for same in agreed],
-            "differences": [_placed(text, one) for one in differences],
-            "basis": basis,
+            "keys": keys_of(self.project, sides),
+            "agreed": [*(same[0] for same in dispute.agreed), *dispute.settled],
+            "differences": [_placed(text, one) for one in dispute.differences],
+            "remarks": dispute.remarks,
+            "skips": [
+                {"by": name_of(x), "reason": x.skip_reason}
+                for x in sets
+                if x.status == Status.SKIPPED and not x.is_reviewed
+            ],
+            "basis": basis_of(sets),
         }
         return Response(serializers.AdjudicationSerializer(shown, context={"text": text}).data)
 
@@ -103,4 +119,15 @@ class AdjudicationView(_View):
         """Make the reference of what is agreed and what you choose. Each one's own work stays."""
         given = validated(serializers.VerdictsSerializer, request.data)
         adjudicate(project=self.project, document_id=document_id, user=self.user, **given)
+        return Response(status=204)
+
+
+class HandoverView(_View):
+    logs_writing = None
+
+    @extend_schema(request=serializers.HandoverSerializer, responses={204: None})
+    def post(self, request: Request, document_id: int, **_: Any) -> Response:
+        """Give a member a copy of what someone who has left did not finish, and assign it."""
+        given = validated(serializers.HandoverSerializer, request.data)
+        hand_on(project=self.project, document_id=document_id, by=self.user, **given)
         return Response(status=204)

@@ -4,8 +4,9 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from annotator.annotations.differences import Finding
+from annotator.annotations.disputes import Remark
 from annotator.api.editing.serializers import FragmentsField
-from annotator.api.views import PageQuerySerializer, Shape
+from annotator.api.views import PageQuerySerializer, Shape, id_field
 from ml.mentions import Fragments, Mention
 
 
@@ -43,18 +44,41 @@ class FindingSerializer(Shape):
         """Its attributes, codes, relations and notes, in words."""
         said = []
         for detail, other in finding.details:
-            name = "" if detail.kind in ("note", "question") else detail.name
-            value = f"→ {self._words(other)}" if other else detail.value
-            said.append(f"{name} {value}".strip() if name else f"“{value}”")
+            if detail.kind not in ("event", "equivalence"):
+                name = "" if detail.kind in ("note", "question") else detail.name
+                value = f"→ {self._words(other)}" if other else detail.value
+                said.append(f"{name} {value}".strip() if name else f"“{value}”")
         return said
 
     def _words(self, span: Mention) -> str:
-        return " … ".join(self.context["text"][start:end] for start, end in span.fragments)
+        return _words(self.context["text"], span)
+
+
+def _words(text: str, span: Mention) -> str:
+    return " … ".join(text[start:end] for start, end in span.fragments)
+
+
+class RemarkSerializer(Shape):
+    side = serializers.IntegerField(help_text="The index of the side that has it.")
+    kind = serializers.CharField(help_text="note or question")
+    text = serializers.CharField()
+    words = serializers.SerializerMethodField(help_text="Of its mention.")
+
+    def get_words(self, remark: Remark) -> str:
+        return _words(self.context["text"], remark.span)
+
+
+class SkipSerializer(Shape):
+    by = serializers.CharField()
+    reason = serializers.CharField()
 
 
 class DifferenceSerializer(Shape):
     sides = serializers.ListField(
         child=FindingSerializer(many=True), help_text="What each has here, which may be nothing."
+    )
+    conflicts = serializers.ListField(
+        child=serializers.CharField(), help_text="Attributes that rule out keeping every side."
     )
     before = serializers.CharField()
     words = serializers.CharField()
@@ -82,8 +106,15 @@ class AdjudicationSerializer(Shape):
     name = serializers.CharField()
     text = serializers.CharField()
     sides = serializers.ListField(child=serializers.CharField(), help_text="Whose work each is.")
-    agreed = FindingSerializer(many=True)
+    keys = serializers.ListField(
+        child=serializers.CharField(), help_text="Each side's. A person's is the same everywhere."
+    )
+    agreed = FindingSerializer(many=True, help_text="With what an earlier adjudication settled.")
     differences = DifferenceSerializer(many=True)
+    remarks = RemarkSerializer(
+        many=True, help_text="Notes and questions that are new to reviewers."
+    )
+    skips = SkipSerializer(many=True)
     basis = serializers.CharField(help_text="Stands for the work as it is now.")
 
 
@@ -93,6 +124,11 @@ class VerdictsSerializer(Shape):
         child=serializers.ListField(child=serializers.IntegerField(min_value=0)),
         help_text="For each difference, the indices of the sides whose mentions are kept.",
     )
+
+
+class HandoverSerializer(Shape):
+    work = serializers.CharField(help_text="As the document's `unfinished` names it.")
+    to = id_field(help_text="A member's id.")
 
 
 class DisputedSerializer(Shape):

@@ -33,11 +33,12 @@ class InContextSerializer(Shape):
 
 
 class MatchSerializer(InContextSerializer, PlaceSerializer):
-    status = serializers.ChoiceField(Status.choices, help_text="Of your work on the document.")
+    status = serializers.ChoiceField(Status.choices, help_text="Of the document.")
     state = serializers.ChoiceField(
-        ["free", "labelled", "overlaps", "rejected"],
+        ["free", "labelled", "overlaps", "rejected", "blocked"],
         help_text="Whether it has the label, overlaps a mention that has, or was rejected with it.",
     )
+    obstacle = serializers.CharField(help_text="Why it is blocked, and can't be labelled now.")
 
 
 class MatchPageSerializer(Shape):
@@ -52,23 +53,14 @@ class PlacesSerializer(PhraseSerializer):
 
 class MadeSerializer(Shape):
     mentions = serializers.IntegerField(help_text="That the labelling has made in all.")
-
-
-class LabellingSerializer(MadeSerializer):
-    id = serializers.UUIDField()
-    phrase = serializers.CharField()
-    label = serializers.CharField(source="label.name")  # type: ignore[assignment]
-
-
-class UndoneSerializer(Shape):
-    kept = serializers.IntegerField(help_text="Mentions that stay, having been worked on since.")
-    left = serializers.IntegerField(help_text="Mentions still to undo.")
+    skipped = serializers.IntegerField(help_text="Places that it could not label. See its report.")
 
 
 class FlagSerializer(InContextSerializer):
     mention = serializers.CharField(help_text="Its id.")
     label = serializers.CharField()  # type: ignore[assignment]
     question = serializers.CharField()
+    reading_of = serializers.CharField(help_text="The colleague, if it is only in their reading.")
 
 
 class FlagPageSerializer(Shape):

@@ -13,6 +13,7 @@ from annotator.api.views import AdministratorView, Shape, id_field, validated
 from annotator.audit.log import record
 from annotator.audit.models import Action
 from annotator.team import invitations
+from annotator.team.accounts import change_account
 
 
 class PersonSerializer(Shape):
@@ -31,6 +32,11 @@ class PersonSerializer(Shape):
 class PersonChangeSerializer(Shape):
     is_active = serializers.BooleanField(required=False, help_text="False ends logins and tokens.")
     is_administrator = serializers.BooleanField(required=False)
+    successor = id_field(
+        required=False,
+        help_text="In deactivating, who is to manage the projects of which they are the last "
+        "manager. Without one, that answers 409.",
+    )
 
 
 class InvitationSerializer(Shape):
@@ -70,8 +76,10 @@ class PersonView(_View):
     def patch(self, request: Request, user_id: int) -> Response:
         """Deactivate an account, or make it an administrator's. Its work stays."""
         user = get_object_or_404(User, pk=user_id)
-        changes = validated(PersonChangeSerializer, request.data)
-        invitations.change_account(by=self.user, user=user, **changes)
+        changes = dict(validated(PersonChangeSerializer, request.data))
+        if "successor" in changes:
+            changes["successor"] = get_object_or_404(User, pk=changes["successor"], is_active=True)
+        change_account(by=self.user, user=user, **changes)
         return Response(status=204)
 
 

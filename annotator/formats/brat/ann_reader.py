@@ -6,9 +6,8 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from annotator.formats import limits
-from annotator.formats.brat.ann_writer import as_text, without
-from annotator.formats.brat.details import codes_of
-from annotator.formats.brat.lines import Line, next_number, parse, text_bound
+from annotator.formats.brat.details import contradictions, details_of
+from annotator.formats.brat.lines import Line, as_text, next_number, parse, text_bound, without
 from annotator.formats.brat.repair import find_repair
 from annotator.formats.records import Annotations, FileMention, FormatError, Remark
 from ml.mentions import LINE_ENDS, Fragments, lines_within
@@ -51,12 +50,15 @@ def check_lines(
     for line in bound if flags else ():
         if line.id in flags:
             remarks.append(Remark("flagged", _place(where, line), f"{line.id}: {flags[line.id]}"))
+    for first, line in contradictions(lines) if len(bound) < len(lines) else ():
+        message = f"{line.id} gives {line.type} another value than {first.id}, whose value counts."
+        remarks.append(Remark("flagged", _place(where, line), f"{message} The line is kept."))
     annotations = Annotations(
         ann=as_text(lines),
         mentions=[FileMention(m.id, m.type, m.fragments, flags.get(m.id, "")) for m in bound],
         event_labels={line.type for line in lines if line.kind == "E"},
         next_number=next_number(lines, "T"),
-        details=codes_of(lines),
+        details=details_of(lines) if len(bound) < len(lines) else [],
     )
     return annotations, remarks
 

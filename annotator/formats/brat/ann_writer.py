@@ -1,23 +1,44 @@
-"""Today's mentions written over the .ann that a document came with.
+"""Writing a document's annotations as an .ann, in the spelling of the one that it came with.
 
 Lines that no edit concerns keep their bytes. A line that refers to a removed mention goes with it;
 an event or an equivalence only loses that member.
 """
 
-from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-from annotator.formats.brat.lines import Line, next_number, parse, text_bound
-from annotator.formats.records import FileMention
+from annotator.formats.brat.detail_writer import DetailWriter, appended
+from annotator.formats.brat.lines import Line, next_number, parse, respelled, text_bound, without
+from annotator.formats.records import Detail, FileMention
 
 
 def lines_for(
-    ann: str, text: str, mentions: Sequence[FileMention], event_labels: Collection[str] = ()
+    ann: str,
+    text: str,
+    mentions: Sequence[FileMention],
+    event_labels: Collection[str] = (),
+    details: Sequence[Detail] | None = None,
+    roles: Mapping[str, tuple[str, str]] | None = None,
 ) -> list[Line]:
+    """With no `details`, those of `ann` stay. `roles` names each relation's two arguments."""
     loaded = parse(ann, "The stored .ann")
+    if details is None or not (details or any(line.kind != "T" for line in loaded)):
+        return _with_mentions(loaded, loaded, text, mentions, event_labels)
+    writer = DetailWriter(loaded, details)
+    lines = writer.with_new_events(writer.loaded_lines(), {x.id: x.label for x in mentions})
+    lines = _with_mentions(loaded, lines, text, mentions, event_labels)
+    return appended(lines, writer.new_lines(lines, roles or {}))
+
+
+def _with_mentions(
+    loaded: list[Line],
+    lines: list[Line],
+    text: str,
+    mentions: Sequence[FileMention],
+    event_labels: Collection[str],
+) -> list[Line]:
     current = {mention.id: mention for mention in mentions}
-    lines = without(loaded, {x.id for x in loaded if x.kind == "T" and x.id not in current})
+    lines = without(lines, {x.id for x in lines if x.kind == "T" and x.id not in current})
     relabelled = {}
     for index, line in enumerate(lines):
         if line.kind == "T":
@@ -41,37 +62,6 @@ def lines_for(
         lines[-1] = replace(lines[-1], end=lines[-1].end or end)
         added = [replace(line, end="\n" if line.tail is None else end) for line in added]
     return lines + added
-
-
-def as_text(lines: Sequence[Line]) -> str:
-    return "".join([line.raw + line.end for line in lines])
-
-
-def without(lines: Sequence[Line], removed: Collection[str]) -> list[Line]:
-    """The lines that are left when these ids go, with no reference to anything that went."""
-    if not removed:
-        return list(lines)
-    dependants = defaultdict(list)
-    for line in lines:
-        needed = {"E": line.references[:1], "*": ()}.get(line.kind, line.references)
-        for _, target in needed:
-            dependants[target].append(line.id)
-    gone: set[str] = set()
-    going = list(removed)
-    while going:
-        if (id_ := going.pop()) not in gone:
-            gone.add(id_)
-            going += dependants[id_]
-    left = []
-    for line in lines:
-        references = tuple(pair for pair in line.references if pair[1] not in gone)
-        if line.id in gone:
-            continue
-        if references == line.references:
-            left.append(line)
-        elif line.kind == "E" or len(references) > 1:
-            left.append(respelled(replace(line, references=references)))
-    return left
 
 
 def _updated(line: Line, mention: FileMention, text: str) -> Line:
@@ -112,12 +102,8 @@ def _events_for(
         return []
     # It also refuses a trigger that anything but its event refers to.
     referred_to = {target for line in left for _, target in line.references}
-    first = next_number(loaded, "E")
+    first = next_number([*loaded, *left], "E")
     return [
         respelled(Line(f"E{number}", new_labels[id_], ((new_labels[id_], id_),)))
         for number, id_ in enumerate((t for t in triggers if t not in referred_to), start=first)
     ]
-
-
-def respelled(line: Line) -> Line:
-    return replace(line, raw=line.spelled())

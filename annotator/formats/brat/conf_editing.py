@@ -3,9 +3,10 @@
 import re
 from collections.abc import Callable, Mapping
 
-from annotator.formats.brat.conf_reader import ANNOTATION, SHORTCUTS, VISUAL, Attribute
+from annotator.formats.brat.conf_reader import ANNOTATION, SHORTCUTS, VISUAL
 from annotator.formats.brat.conf_syntax import amended, declarations, lines_in_sections
 from annotator.formats.brat.conf_writer import safe
+from annotator.formats.records import Attribute
 
 Files = Mapping[str, str]
 _OF_LABELS = ("entities", "events", "labels", "drawing")  # the sections whose lines name labels

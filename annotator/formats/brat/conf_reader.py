@@ -2,31 +2,25 @@
 
 import re
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from annotator.formats import limits
 from annotator.formats.brat.conf_syntax import declarations
 from annotator.formats.plain_text import BOM
-from annotator.formats.records import Configuration, FormatError, LabelStyle
+from annotator.formats.records import (
+    COLOUR,
+    USUAL_ATTRIBUTES,
+    Attribute,
+    Configuration,
+    FormatError,
+    LabelStyle,
+)
 
 ANNOTATION, VISUAL, SHORTCUTS = "annotation.conf", "visual.conf", "kb_shortcuts.conf"
 TOOLS = "tools.conf"
 CONF_FILES = (ANNOTATION, VISUAL, SHORTCUTS, TOOLS)
-COLOUR = r"#[0-9A-Fa-f]{6}|#[0-9A-Fa-f]{3}|[A-Za-z]{3,20}"
+OVERLAP_RULES = ("<OVERLAP>", "ENTITY-NESTING")  # they stand among the relations
+_ROLE = re.compile(r"(?:^|,)\s*([^\s,:<?*+{]+)[^\s,:]*:([^\s,]+)")
 _BACKGROUND = re.compile(rf"bgColor:\s*({COLOUR})\s*(?:,|$)")
-
-
-class Attribute(NamedTuple):
-    name: str
-    applies_to: list[str]  # labels, or brat's <ENTITY>, <EVENT> and <ANY>
-    values: list[str]  # none for one that is only on or off
-
-
-# For a project whose annotation.conf declares none.
-USUAL_ATTRIBUTES = [
-    Attribute("Negated", ["<ANY>"], []),
-    Attribute("Severity", ["<ANY>"], ["mild", "moderate", "severe"]),
-]
 
 
 def read_conf(file_name: str, text: str, where: str) -> Configuration:
@@ -84,14 +78,21 @@ def offered_attributes(files: Mapping[str, str]) -> list[Attribute]:
     return declared_attributes(files) or USUAL_ATTRIBUTES
 
 
+def declared_roles(files: Mapping[str, str], section: str) -> dict[str, dict[str, list[str]]]:
+    """For each type of "events" or of "relations", its roles with the labels that they take."""
+    return {
+        found.name: {role: labels.split("|") for role, labels in _ROLE.findall(found.arguments)}
+        for found in declarations(files.get(ANNOTATION, ""))
+        if found.section == section and found.selectable
+    }
+
+
 def declared_relations(files: Mapping[str, str]) -> dict[str, tuple[str, str]]:
     """The binary relations, each with the roles of its two arguments."""
     relations = {}
     for found in declarations(files.get(ANNOTATION, "")):
         roles = re.findall(r"(?:^|,)\s*([^\s,:<]+):", found.arguments)
-        is_special = (
-            found.name in ("<OVERLAP>", "ENTITY-NESTING") or "transitive" in found.arguments
-        )
+        is_special = found.name in OVERLAP_RULES or "transitive" in found.arguments
         if found.section == "relations" and len(roles) == 2 and not is_special:
             relations[found.name] = (roles[0], roles[1])
     return relations

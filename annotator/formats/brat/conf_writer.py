@@ -9,12 +9,11 @@ from annotator.formats.brat.conf_reader import (
     ANNOTATION,
     SHORTCUTS,
     TOOLS,
-    USUAL_ATTRIBUTES,
     VISUAL,
 )
 from annotator.formats.brat.conf_syntax import amended, declarations
 from annotator.formats.brat.lines import Line
-from annotator.formats.records import LabelStyle
+from annotator.formats.records import USUAL_ATTRIBUTES, LabelStyle
 
 _ANY_OVERLAP = "Arg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>"
 

@@ -1,124 +1,83 @@
-"""What an .ann says about its mentions, and edits of that written over it.
+"""The lines of an .ann that are not mentions, read as details.
 
-Attributes, notes, binary relations and codes are details, which are known by what they are about
-and not by an id. A line about an event counts as one about the event's trigger.
+E1  Stop:T1 Theme:T2      the event E1 of T1, and its argument Theme, which is T2
+E2  Stop:T1               the event E2 of T1
+A1  Certainty E1 High     the attribute Certainty of T1, since E1 is its first event
+A2  Certainty E2 Low      the attribute Certainty of T1's event E2
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
-from itertools import count
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
-from annotator.formats.brat.ann_writer import respelled, without
-from annotator.formats.brat.lines import Line, next_number
-from annotator.formats.limits import LABEL_CHARACTERS
-from annotator.formats.records import Detail
+from annotator.formats.brat.lines import Line
+from annotator.formats.records import Detail, DetailKey, is_code
 
-_Key = tuple[str, str, str, str]  # a detail without its value
 _KINDS = {"A": "attribute", "M": "attribute", "#": "note", "R": "relation", "N": "code"}
-_LETTERS = {"attribute": "A", "note": "#", "relation": "R", "code": "N"}
 
 
-class Link(NamedTuple):
-    """An event, an equivalence, or an odd normalisation. These are shown, and can't be edited."""
+class Targets:
+    """Translates between the ids that lines refer to and a detail's mention and event."""
 
-    type: str
-    members: list[tuple[str, str]]  # each a role, which may be blank, and a mention's id
-    text: str
+    def __init__(self, lines: Sequence[Line]) -> None:
+        self._triggers = {x.id: x.references[0][1] for x in lines if x.kind == "E"}
+        self._first_events = {trigger: id_ for id_, trigger in reversed(self._triggers.items())}
 
+    def split(self, id_: str) -> tuple[str, str]:
+        mention = self._triggers.get(id_, id_)
+        return mention, "" if id_ in (mention, self._first_events.get(mention)) else id_
 
-def details_of(lines: Sequence[Line], edits: Sequence[Detail] = ()) -> list[Detail]:
-    """Those of removed mentions too, which an undo may bring back."""
-    details = {key: Detail(*key, _value(same)) for key, same in _by_key(lines).items()}
-    details |= {edit[:4]: edit for edit in edits}
-    return [detail for detail in details.values() if detail.value is not None]
-
-
-def codes_of(lines: Sequence[Line], edits: Sequence[Detail] = ()) -> list[Detail]:
-    """Those that the lines have, with the releases that the edits know."""
-    if not any(line.kind == "N" for line in lines):
-        return []
-    releases = {edit[:4]: edit.release for edit in edits}
-    codes = (detail for detail in details_of(lines) if detail.kind == "code")
-    return [code._replace(release=releases.get(code[:4], "")) for code in codes]
+    def id_of(self, mention: str, event: str) -> str:
+        """brat refuses a trigger that anything but its event refers to."""
+        return event if event in self._triggers else self._first_events.get(mention, mention)
 
 
-def is_code(name: str) -> bool:
-    system, _, code = name.partition(":")
-    return bool(system and code) and name.split() == [name] and len(name) <= LABEL_CHARACTERS
+def details_by_line(lines: Sequence[Line]) -> Iterator[tuple[Line, list[Detail]]]:
+    """An event's or an equivalence's line has a detail for each of its references."""
+    others = [line for line in lines if line.kind != "T"]
+    targets, groups = Targets(others), 0
+    for line in others:
+        ends = [targets.split(target) for _, target in line.references]
+        mention, event = ends[0]
+        if line.kind == "E":
+            trigger = line.references[0][1]
+            details = [Detail("event", trigger, "", "", "", event=line.id)]
+            for (role, _), (other, its) in zip(line.references[1:], ends[1:], strict=True):
+                details.append(Detail("argument", trigger, role, other, "", "", line.id, its))
+        elif line.kind == "*":
+            groups += 1
+            details = [
+                Detail("equivalence", x, line.type, "", "", "", y, "", groups) for x, y in ends
+            ]
+        else:
+            kind, name, value = _KINDS[line.kind], line.type, line.value
+            if kind == "code" and is_code(line.value):
+                name, value = line.value, line.tail or ""
+            elif kind == "code":
+                kind, name, value = "reference", f"{line.type} {line.value}", line.tail or ""
+            elif kind == "note":
+                value = line.tail or ""
+            other, other_event = ends[1] if kind == "relation" else ("", "")
+            details = [Detail(kind, mention, name, other, value, "", event, other_event)]
+        yield line, details
 
 
-def links_of(lines: Sequence[Line]) -> Iterator[Link]:
-    triggers = _triggers(lines)
-    for line in lines:
-        # An event without arguments says nothing that its trigger doesn't.
-        is_event = line.kind == "E" and len(line.references) > 1
-        if is_event or line.kind == "*" or (line.kind == "N" and not is_code(line.value)):
-            members = [(role, triggers.get(target, target)) for role, target in line.references]
-            if line.kind == "E":
-                members[0] = ("", members[0][1])
-            yield Link(line.type, members, f"{line.value} {line.tail or ''}".strip())
+def details_of(lines: Sequence[Line]) -> list[Detail]:
+    """Of lines that say the same thing the first counts, and notes on one mention are joined."""
+    found: dict[DetailKey, Detail] = {}
+    notes = defaultdict(list)
+    for _, details in details_by_line(lines):
+        for detail in details:
+            found.setdefault(detail.key, detail)
+            if detail.kind == "note":
+                notes[detail.key].append(detail.value or "")
+    for key, texts in notes.items():
+        found[key] = found[key]._replace(value=" / ".join(texts))
+    return list(found.values())
 
 
-def with_details(
-    lines: list[Line],
-    loaded: Sequence[Line],
-    edits: Sequence[Detail],
-    roles: Mapping[str, tuple[str, str]],
-) -> list[Line]:
-    """`lines` have today's mentions. `roles` names each type of relation's two arguments."""
-    present, at_first = _by_key(lines), _by_key(loaded)
-    # brat refuses a trigger that anything but its event refers to.
-    targets = {line.id: line.id for line in lines if line.kind == "T"}
-    targets |= {trigger: event for event, trigger in reversed(_triggers(lines).items())}
-    relations = (line for line in loaded if line.kind == "R")
-    roles = {x.type: (x.references[0][0], x.references[1][0]) for x in relations} | dict(roles)
-    numbers = {kind: count(next_number(loaded, letter)) for kind, letter in _LETTERS.items()}
-    changed, removed, added = {}, set(), []
-    for edit in (edit for edit in edits if edit.kind in _LETTERS):
-        same = present.get(edit[:4], [])
-        # Edits are never forgotten, so a new line has the same id in every export.
-        number = 0 if edit[:4] in at_first else next(numbers[edit.kind])
-        if edit.value is None:
-            removed |= {line.id for line in same}
-        elif same and _value(same) != edit.value:
-            changed[same[0].id] = _valued(same[0], edit.value)
-            removed |= {line.id for line in same[1:]}
-        elif number and not same and {edit.mention, edit.other or edit.mention} <= targets.keys():
-            ends = [targets[id_] for id_ in (edit.mention, edit.other) if id_]
-            names = roles.get(edit.name, ("Arg1", "Arg2")) if edit.other else ("",)
-            id_ = f"{_LETTERS[edit.kind]}{number}"
-            references = (*zip(names, ends, strict=True),)
-            line = Line(id_, edit.name, references)
-            if edit.kind == "code":
-                line = Line(id_, "Reference", references, edit.name)
-            added.append(_valued(line, edit.value))
-    lines = without([changed.get(line.id, line) for line in lines], removed)
-    if added and not lines[-1].end:
-        lines[-1] = replace(lines[-1], end="\n")
-    return lines + added
-
-
-def _triggers(lines: Sequence[Line]) -> dict[str, str]:
-    return {line.id: line.references[0][1] for line in lines if line.kind == "E"}
-
-
-def _by_key(lines: Sequence[Line]) -> dict[_Key, list[Line]]:
-    triggers = _triggers(lines)
-    found = defaultdict(list)
-    for line in lines:
-        if (kind := _KINDS.get(line.kind)) and (kind != "code" or is_code(line.value)):
-            mention, other = [*(triggers.get(x, x) for _, x in line.references), ""][:2]
-            found[kind, mention, line.value if kind == "code" else line.type, other].append(line)
-    return dict(found)
-
-
-def _value(same: Sequence[Line]) -> str:
-    if same[0].kind == "#":
-        return " / ".join(line.tail or "" for line in same)
-    return same[0].tail or "" if same[0].kind == "N" else same[0].value
-
-
-def _valued(line: Line, value: str) -> Line:
-    return respelled(replace(line, tail=value) if line.kind in "#N" else replace(line, value=value))
+def contradictions(lines: Sequence[Line]) -> Iterator[tuple[Line, Line]]:
+    """Yield each line that gives an attribute a second value, after the line with its first."""
+    first: dict[DetailKey, Line] = {}
+    for line, (detail, *_) in details_by_line([x for x in lines if x.kind in "AME"]):
+        if line.kind != "E" and first.setdefault(detail.key, line).value != line.value:
+            yield first[detail.key], line

@@ -1,8 +1,9 @@
 """The lines of an .ann file. Each keeps its exact spelling, so that it can be written back."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from annotator.formats.records import FormatError
@@ -142,3 +143,38 @@ def next_number(lines: Sequence[Line], kind: str) -> int:
     ids += [target for line in lines for _, target in line.references]
     plain = [id_[1:] for id_ in ids if id_[0] == kind and len(id_) < 10]
     return max([int(n) for n in plain if n.isascii() and n.isdigit()], default=0) + 1
+
+
+def as_text(lines: Sequence[Line]) -> str:
+    return "".join([line.raw + line.end for line in lines])
+
+
+def without(lines: Sequence[Line], removed: Collection[str]) -> list[Line]:
+    """The lines that are left when these ids go, with no reference to anything that went."""
+    if not removed:
+        return list(lines)
+    dependants = defaultdict(list)
+    for line in lines:
+        needed = {"E": line.references[:1], "*": ()}.get(line.kind, line.references)
+        for _, target in needed:
+            dependants[target].append(line.id)
+    gone: set[str] = set()
+    going = list(removed)
+    while going:
+        if (id_ := going.pop()) not in gone:
+            gone.add(id_)
+            going += dependants[id_]
+    left = []
+    for line in lines:
+        references = tuple(pair for pair in line.references if pair[1] not in gone)
+        if line.id in gone:
+            continue
+        if references == line.references:
+            left.append(line)
+        elif line.kind == "E" or len(references) > 1:
+            left.append(respelled(replace(line, references=references)))
+    return left
+
+
+def respelled(line: Line) -> Line:
+    return replace(line, raw=line.spelled())

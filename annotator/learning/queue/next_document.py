@@ -13,7 +13,7 @@ from django.utils import timezone
 from annotator.accounts.models import User
 from annotator.annotations import leases
 from annotator.annotations.models import AnnotationSet, Hold
-from annotator.corpus.models import Document, Project, Split, Status
+from annotator.corpus.models import IS_DISPUTED, WANTS_TWO, Document, Project, Split, Status
 from annotator.learning.models import Preannotation, QueueSettings, Turn
 from annotator.learning.queue.variety import beginnings, variety_of
 from ml import selection
@@ -120,12 +120,11 @@ class _Queue:
         self._project, self._user = project, user
         self._strategy = Strategy(queue_settings(project).strategy)
         own = AnnotationSet.objects.filter(annotator=user, document=OuterRef("pk"))
-        self._open = project.documents.filter(
-            ~Exists(own.exclude(status=Status.OPEN)),
-            ~leases.is_taken(user),
-            status=Status.OPEN,
-            is_disputed=False,
+        available = project.documents.filter(
+            ~Exists(own.exclude(status=Status.OPEN)), ~leases.is_taken(user)
         )
+        self._open = available.filter(~IS_DISPUTED, status=Status.OPEN)
+        self._doubled = available.filter(WANTS_TWO)  # some have an accepted reference already
         self._seen = Turn.objects.filter(
             user=user, document__project=project, seen_at__isnull=False
         ).order_by("-seen_at")
@@ -143,9 +142,9 @@ class _Queue:
         if assigned.exists():  # most projects have none, and this is the quicker question
             due = self._project.documents.filter(self._is_unseen, pk__in=assigned)
             yield from _first(due, "It is assigned to you")
-        if self._project.documents.filter(status=Status.OPEN, is_doubled=True).exists():
+        if self._project.documents.filter(WANTS_TWO).exists():
             yield from _first(
-                self._unseen.filter(is_doubled=True), "It waits for a second annotator"
+                self._doubled.filter(self._is_unseen), "It waits for a second annotator"
             )
         if is_in_order:
             for part in (Q(id__gt=after), Q(id__lt=after)):
@@ -153,7 +152,9 @@ class _Queue:
         else:
             yield from self._by_strategy([pk for pk, _, _ in lately], [x for _, x, _ in lately])
         left = self._passed.filter(
-            Exists(self._open.filter(pk=OuterRef("document"))) | Q(document__in=assigned)
+            Exists(self._open.filter(pk=OuterRef("document")))
+            | Exists(self._doubled.filter(pk=OuterRef("document")))
+            | Q(document__in=assigned)
         )
         for pk in left.reverse().values_list("document", flat=True)[: selection.SHORTLIST]:
             yield Choice(pk, "You left it open earlier")

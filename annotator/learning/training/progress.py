@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import Count, Q
 
-from annotator.annotations.models import AnnotationSet, Decision, Verdict
+from annotator.annotations.models import AnnotationSet, Decision, SetKind, Verdict
 from annotator.corpus.models import Project, Status
 
 STRETCH = 20  # documents
@@ -61,7 +61,7 @@ def has_levelled(points: Sequence[Point]) -> bool:
 def effort(project: Project) -> dict[str, dict[str, Any]]:
     """Of the documents that people have accepted in the editor: the first, the latest, and all."""
     sets = AnnotationSet.objects.filter(
-        document__project=project, status=Status.ACCEPTED, annotator__isnull=False, reviewed_at=None
+        document__project=project, status=Status.ACCEPTED, kind=SetKind.OWN
     ).order_by("changed_at", "id")
     rows = list(sets.values_list("id", "seconds"))
     stretches = {"first": rows[:STRETCH], "latest": rows[-STRETCH:], "all": rows}

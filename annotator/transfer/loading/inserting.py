@@ -1,16 +1,23 @@
 """The rows of a batch of loaded documents. The caller holds the project's lock."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from string import digits
 from typing import NamedTuple
 
+from django.db.models import F
 from django.utils import timezone
 
-from annotator.annotations.models import AnnotationSet, DetailEdit, Mention, has_gap, phrase_in
-from annotator.corpus.models import Document, Metadatum, Project
+from annotator.annotations.detail_rows import Placed, attached, detached_as_json, insert_details
+from annotator.annotations.locks import lock_document
+from annotator.annotations.models import AnnotationSet, Mention, SetKind, has_gap, phrase_in
+from annotator.annotations.reference_set import update_state
+from annotator.corpus.models import Document, DocumentState, EventType, Metadatum, Project, Status
 from annotator.database.inserts import insert_rows
 from annotator.formats.brat.conf_reader import declared_styles
-from annotator.formats.records import Annotations, Detail, Incoming
+from annotator.formats.records import Annotations, Incoming
 from annotator.projects.labels import ensure_labels
+from annotator.projects.scheme import ANY
 from ml.mentions import Fragments
 
 _ANN_COLUMNS = ("ann", "ann_as_loaded", "first_free_number")
@@ -45,7 +52,17 @@ def insert_documents(
     """Each with its text's hash and its split. `statuses` are of their work, by name."""
     insert_rows(
         Document,
-        ("project_id", "name", "text", "text_hash", "split", "status", *_ANN_COLUMNS),
+        (
+            "project_id",
+            "name",
+            "text",
+            "text_hash",
+            "split",
+            "status",
+            "state",
+            "caution",
+            *_ANN_COLUMNS,
+        ),
         (
             (
                 project.pk,
@@ -53,7 +70,9 @@ def insert_documents(
                 new.text,
                 text_hash,
                 str(split),
-                statuses.get(new.name, "open"),
+                status := statuses.get(new.name, "open"),
+                DocumentState.UNREAD.value if status == Status.OPEN else status,
+                new.caution,
                 *_ann_values(new.annotations),
             )
             for new, text_hash, split in rows
@@ -83,18 +102,31 @@ def insert_work(project: Project, works: Sequence[LoadedWork]) -> None:
     for work in works:
         if work.is_late:
             values = dict(zip(_ANN_COLUMNS, _ann_values(work.annotations), strict=True))
-            Document.objects.filter(pk=ids[work.name]).update(
-                **values, status=work.status, finished_at=timezone.now()
-            )
+            Document.objects.filter(pk=ids[work.name]).update(**values)
     wanted: dict[str, bool] = {}
     for work in works:
         for mention in work.annotations.mentions:
             wanted.setdefault(mention.label, mention.label in work.annotations.event_labels)
     label_ids = ensure_labels(project, wanted, declared_styles(project.conf_files))
+    rows = {
+        work.name: attached(read.details, {mention.id for mention in read.mentions})
+        for work in works
+        if (read := work.annotations).details
+    }
     insert_rows(
         AnnotationSet,
-        ("document_id", "status", "is_reference", "revision", "next_number"),
-        ((ids[w.name], w.status, True, 1, w.annotations.next_number) for w in works),
+        (
+            *("document_id", "kind", "status", "is_reference", "revision", "next_number"),
+            *("detail_count", "detached_details"),
+        ),
+        (
+            (
+                *(ids[w.name], SetKind.LOADED.value, w.status, True, 1, w.annotations.next_number),
+                len(w.annotations.details),
+                detached_as_json(w.annotations.details, rows.get(w.name, ())),
+            )
+            for w in works
+        ),
     )
     sets = AnnotationSet.objects.filter(document_id__in=ids.values())
     set_ids = dict(sets.values_list("document_id", "id"))
@@ -115,8 +147,31 @@ def insert_work(project: Project, works: Sequence[LoadedWork]) -> None:
             for m in work.annotations.mentions
         ),
     )
-    insert_rows(
-        DetailEdit,
-        ("annotation_set_id", *Detail._fields),
-        ((set_ids[ids[w.name]], *detail) for w in works for detail in w.annotations.details),
+    insert_details(
+        project, [Placed(set_ids[ids[name]], *x) for name, own in rows.items() for x in own.items()]
     )
+    _note_roles(label_ids, [work.annotations for work in works if work.name in rows])
+    for work in works:
+        if work.is_late:
+            update_state(lock_document(project, ids[work.name]))
+
+
+def accept_loaded_work(project: Project, names: list[str]) -> None:
+    for pk in _ids(project, names).values():
+        loaded = AnnotationSet.objects.filter(document=pk, kind=SetKind.LOADED)
+        loaded.update(status=Status.ACCEPTED, revision=F("revision") + 1, changed_at=timezone.now())
+        update_state(lock_document(project, pk))
+
+
+def _note_roles(label_ids: Mapping[str, int], loaded: Sequence[Annotations]) -> None:
+    """Give the types of event the roles that their events use, and that they lack."""
+    roles: dict[int, dict[str, list[str]]] = defaultdict(dict)
+    for annotations in loaded:
+        if arguments := [x for x in annotations.details if x.kind == "argument"]:
+            labels = {mention.id: label_ids[mention.label] for mention in annotations.mentions}
+            for x in (x for x in arguments if x.mention in labels):
+                roles[labels[x.mention]][x.name.rstrip(digits) or x.name] = ANY  # Theme2 is a Theme
+    for type_ in EventType.objects.filter(label__in=roles) if roles else ():
+        if not type_.roles.keys() >= roles[type_.pk].keys():
+            type_.roles = roles[type_.pk] | type_.roles
+            type_.save()

@@ -7,26 +7,24 @@ from textwrap import shorten
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import F
-from django.utils import timezone
 
 from annotator.accounts.models import User
-from annotator.annotations.models import AnnotationSet
-from annotator.annotations.selectors import details_by_set, mentions_by_set
+from annotator.annotations.content import content_of
+from annotator.annotations.models import AnnotationSet, SetKind
 from annotator.corpus.models import Outcome, Project, Split, Status
 from annotator.errors import UserError
-from annotator.formats.brat.ann_writer import as_text
 from annotator.formats.brat.conf_reader import declared_labels
 from annotator.formats.identifiers import is_identifier
 from annotator.formats.json_files import IF_ALL_READ
 from annotator.formats.records import Configuration, Incoming, Outgoing, ReadItem, Remark
 from annotator.formats.text_encodings import encoding_name
 from annotator.projects.labels import check_room
+from annotator.projects.scheme import scheme_of
 from annotator.transfer.conf_files import configure
-from annotator.transfer.exporting import scheme_of
 from annotator.transfer.loading.identifier_screen import Screen
 from annotator.transfer.loading.inserting import (
     LoadedWork,
+    accept_loaded_work,
     insert_documents,
     insert_missing_cells,
     insert_work,
@@ -168,8 +166,8 @@ class Loader:
         rows = list(documents.select_for_update().values_list("name", "text_hash", "ann"))
         work: dict[str, bool] = {}
         sets = AnnotationSet.objects.filter(document__in=documents)
-        for name, annotator, status in sets.values_list("document__name", "annotator", "status"):
-            work[name] = work.get(name, True) and annotator is None and status == Status.OPEN
+        for name, kind, status in sets.values_list("document__name", "kind", "status"):
+            work[name] = work.get(name, True) and kind == SetKind.LOADED and status == Status.OPEN
         return {
             name: _Known(text_hash, hash(ann), name in work, work.get(name, False))
             for name, text_hash, ann in rows
@@ -184,7 +182,8 @@ class Loader:
             remark.outcome != Outcome.FLAGGED for remark in document.remarks
         )
         status = document.status or (Status.ACCEPTED if self.accepted and is_sound else Status.OPEN)
-        return str(status) if status != Status.OPEN or document.annotations.ann else None
+        is_empty = not (document.annotations.ann or document.annotations.mentions)
+        return None if status == Status.OPEN and is_empty else str(status)
 
     def _place(self, document: Incoming, plan: _Plan) -> None:
         name, status, text_hash = document.name, self._status(document), _hash(document.text)
@@ -254,9 +253,9 @@ class Loader:
         ).first()
         if work is None or document.annotations is None:
             return False
-        mentions, details = mentions_by_set([work.pk])[work.pk], details_by_set([work.pk])[work.pk]
+        mentions, details = content_of(work)
         current = Outgoing("", document.text, work.document.ann, mentions, {}, "", "", details)
-        return as_text(scheme_of(self.project).lines_of(current)) == document.annotations.ann
+        return scheme_of(self.project).ann_of(current) == document.annotations.ann
 
     def _write(self, plan: _Plan) -> None:
         rows = []
@@ -266,8 +265,4 @@ class Loader:
         insert_documents(self.project, rows, {work.name: work.status for work in plan.work})
         insert_work(self.project, plan.work)
         insert_missing_cells(self.project, plan.cells)
-        AnnotationSet.objects.filter(
-            document__project=self.project, document__name__in=plan.accepted, annotator=None
-        ).update(status=Status.ACCEPTED, revision=F("revision") + 1)
-        accepted = self.project.documents.filter(name__in=plan.accepted)
-        accepted.update(status=Status.ACCEPTED, finished_at=timezone.now())
+        accept_loaded_work(self.project, plan.accepted)

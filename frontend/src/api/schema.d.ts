@@ -169,7 +169,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Assign the documents that match, in place of their earlier assignments. */
+        /** @description Assign the documents that match, in place of assignments that nobody has begun. */
         post: operations["assignments_create"];
         delete?: never;
         options?: never;
@@ -406,7 +406,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Documents in the order of loading, with the status of their reference work. */
+        /** @description Documents in the order of loading, each with its state and its readers. */
         get: operations["documents_list"];
         put?: never;
         post?: never;
@@ -463,6 +463,23 @@ export interface paths {
         put?: never;
         /** @description Apply operations to your work, all or none. */
         post: operations["documents_edits_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/documents/{document_id}/handover/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Give a member a copy of what someone who has left did not finish, and assign it. */
+        post: operations["documents_handover_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -534,8 +551,8 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * @description Mentions with a question or doubtful offsets, in your work and the reference work. An
-         *     annotator sees none of a colleague's.
+         * @description Mentions with a question or doubtful offsets: in your work, in the reference, and in
+         *     finished readings that reviewers have yet to take in. An annotator sees no colleague's.
          */
         get: operations["flags_retrieve"];
         put?: never;
@@ -639,10 +656,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Your last 20 labellings that can be undone. */
+        /** @description Your last 20 that can be undone, the newest first. */
         get: operations["labellings_list"];
         put?: never;
-        /** @description Label places in your work. Send the same id again to add more to one labelling. */
+        /** @description Label places in the reference. Send the same id again to add more to one labelling. */
         post: operations["labellings_create"];
         delete?: never;
         options?: never;
@@ -650,7 +667,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/v1/projects/{project_id}/labellings/{labelling_id}/undo/": {
+    "/api/v1/projects/{project_id}/labellings/{change_id}/report/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description What became of each mention. Those that were left alone come first. */
+        get: operations["labellings_report_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/labellings/{change_id}/undo/": {
         parameters: {
             query?: never;
             header?: never;
@@ -659,7 +693,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Undo a labelling in up to 200 documents. Repeat it until no mention is left. */
+        /** @description Undo it in up to 100 documents. After the last, a further request retries the blocked. */
         post: operations["labellings_undo_create"];
         delete?: never;
         options?: never;
@@ -1073,7 +1107,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Your last 20 recodings that can be undone, the newest first. */
+        /** @description Your last 20 that can be undone, the newest first. */
         get: operations["recodings_list"];
         put?: never;
         post?: never;
@@ -1083,7 +1117,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/v1/projects/{project_id}/recodings/{recoding_id}/undo/": {
+    "/api/v1/projects/{project_id}/recodings/{change_id}/report/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description What became of each mention. Those that were left alone come first. */
+        get: operations["recodings_report_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/recodings/{change_id}/undo/": {
         parameters: {
             query?: never;
             header?: never;
@@ -1092,7 +1143,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Undo a recoding of yours, in up to 100 documents a request. */
+        /** @description Undo it in up to 100 documents. After the last, a further request retries the blocked. */
         post: operations["recodings_undo_create"];
         delete?: never;
         options?: never;
@@ -1395,17 +1446,40 @@ export interface components {
             text: string;
             /** @description Whose work each is. */
             sides: string[];
+            /** @description Each side's. A person's is the same everywhere. */
+            keys: string[];
+            /** @description With what an earlier adjudication settled. */
             agreed: components["schemas"]["Finding"][];
             differences: components["schemas"]["Difference"][];
+            /** @description Notes and questions that are new to reviewers. */
+            remarks: components["schemas"]["Remark"][];
+            skips: components["schemas"]["Skip"][];
             /** @description Stands for the work as it is now. */
             basis: string;
         };
         Assigned: {
-            /** @description That were assigned, or taken back. */
+            /** @description That now wait for them, or were taken back. */
             documents: number;
+            assigned: number;
+            /** @description From someone who had not begun them. */
+            reassigned: number;
+            /** @description That have been read, to be read again. */
+            second_reading: number;
+            taken_back: number;
+            /** @description That no longer wait for a second reading. */
+            cancelled: number;
+            /** @description That were as wanted already. */
+            unchanged: number;
+            /** @description Left alone, since they have read them. */
+            read_already: number;
+            /** @description Left alone, since another is at work. */
+            in_progress: number;
+            /** @description Left alone, for a reviewer. */
+            disputed: number;
         };
         AssignmentRequest: {
             status?: components["schemas"]["Status"];
+            state?: components["schemas"]["DocumentState"];
             /** @description Only those with a flagged mention. */
             flagged?: boolean;
             /** @description …a discontinuous mention. */
@@ -1435,6 +1509,16 @@ export interface components {
              * @default 2000
              */
             most: number;
+            /**
+             * @description Count, and change nothing.
+             * @default false
+             */
+            preview: boolean;
+            /**
+             * @description In taking back. Otherwise the queue gives them to someone.
+             * @default false
+             */
+            cancel_second_readings: boolean;
         };
         Attribute: {
             name: string;
@@ -1454,6 +1538,61 @@ export interface components {
         };
         /** @enum {unknown} */
         BlankEnum: "";
+        BulkChange: {
+            /** Format: uuid */
+            id: string;
+            /** @description Of a labelling. */
+            phrase: string;
+            /** @default  */
+            label: string;
+            /** @description Of a recoding. */
+            term: string;
+            /** @description That it has changed, and an undo would try. */
+            mentions: number;
+        };
+        BulkItem: {
+            /**
+             * @description An undo leaves `kept` what has been changed since, and `blocked` what it can't reach now.
+             *
+             *     * `blocked` - Blocked
+             *     * `kept` - Kept
+             *     * `skipped` - Skipped
+             *     * `changed` - Changed
+             *     * `undone` - Undone
+             */
+            outcome: components["schemas"]["BulkOutcome"];
+            reason: string;
+            document: number;
+            /** @description The document's. */
+            name: string;
+            fragments: number[][];
+            words: string;
+        };
+        /**
+         * @description * `blocked` - Blocked
+         *     * `kept` - Kept
+         *     * `skipped` - Skipped
+         *     * `changed` - Changed
+         *     * `undone` - Undone
+         * @enum {string}
+         */
+        BulkOutcome: "blocked" | "kept" | "skipped" | "changed" | "undone";
+        BulkProgress: {
+            /** @description Mentions, by this request. */
+            changed: number;
+            /** @description Mentions that it left alone. The report says why. */
+            kept: number;
+            /** @description If not, send the same again. */
+            is_done: boolean;
+        };
+        BulkReport: {
+            /** @description Mentions of each. */
+            outcomes: {
+                [key: string]: number;
+            };
+            count: number;
+            results: components["schemas"]["BulkItem"][];
+        };
         Case: {
             document: number;
             /** @description The document's. */
@@ -1524,6 +1663,8 @@ export interface components {
             is_active: boolean;
             /** @description Documents in their own work. */
             accepted: number;
+            /** @description Documents that they have only begun. */
+            unfinished: number;
             /** @description Documents that wait for them. */
             assigned: number;
         };
@@ -1628,6 +1769,16 @@ export interface components {
             value: string | null;
             /** @description Of a code's terminology. An edit may name one that this work had it from. */
             release?: string;
+            /**
+             * @description If the mention triggers several events and this is not about its first, the id of the one that it is about.
+             * @default
+             */
+            event: string;
+            /**
+             * @description Likewise.
+             * @default
+             */
+            other_event: string;
         };
         /**
          * @description * `attribute` - Attribute
@@ -1656,10 +1807,22 @@ export interface components {
             value: string | null;
             /** @description Of a code's terminology. An edit may name one that this work had it from. */
             release?: string;
+            /**
+             * @description If the mention triggers several events and this is not about its first, the id of the one that it is about.
+             * @default
+             */
+            event: string;
+            /**
+             * @description Likewise.
+             * @default
+             */
+            other_event: string;
         };
         Difference: {
             /** @description What each has here, which may be nothing. */
             sides: components["schemas"]["Finding"][][];
+            /** @description Attributes that rule out keeping every side. */
+            conflicts: string[];
             before: string;
             words: string;
             after: string;
@@ -1667,6 +1830,8 @@ export interface components {
         Disagreement: {
             /** @description What each has here, which may be nothing. */
             sides: components["schemas"]["Finding"][][];
+            /** @description Attributes that rule out keeping every side. */
+            conflicts: string[];
             before: string;
             words: string;
             after: string;
@@ -1695,6 +1860,9 @@ export interface components {
             id: number;
             name: string;
             text: string;
+            /** @description What the text lost when its file was read. */
+            caution: string;
+            state: components["schemas"]["DocumentState"];
             split: components["schemas"]["SplitEnum"];
             metadata: {
                 [key: string]: string;
@@ -1714,15 +1882,18 @@ export interface components {
             /** @description Names this set. Send it with edits. */
             work: string;
             /**
-             * @description Your own work: as the reference, as one of two, or beside a colleague's. For a reviewer also a colleague's finished work, which an edit copies, or that copy.
+             * @description Your own work: as the reference, as one of two, or beside a colleague's. For a reviewer also a colleague's finished work, which an edit copies, that copy, or what someone who has left did not finish, which can't be edited.
              *
              *     * `own` - own
              *     * `twice` - twice
              *     * `copy` - copy
              *     * `colleague` - colleague
              *     * `reviewed` - reviewed
+             *     * `abandoned` - abandoned
              */
             whose: components["schemas"]["WhoseEnum"];
+            /** @description For a reviewer, of those who have left. */
+            unfinished: components["schemas"]["Unfinished"][];
             /** @description Who edited it last, if not you. */
             annotator: string;
             /** @description Others who have it open, or are assigned it. */
@@ -1758,6 +1929,16 @@ export interface components {
             count: number;
             results: components["schemas"]["ListedDocument"][];
         };
+        /**
+         * @description * `unread` - Unread
+         *     * `in_progress` - In Progress
+         *     * `awaiting_second` - Awaiting Second
+         *     * `disputed` - Disputed
+         *     * `accepted` - Accepted
+         *     * `skipped` - Skipped
+         * @enum {string}
+         */
+        DocumentState: "unread" | "in_progress" | "awaiting_second" | "disputed" | "accepted" | "skipped";
         Doubling: {
             /** @description Of those not begun. */
             percent: number;
@@ -1870,6 +2051,8 @@ export interface components {
             mention: string;
             label: string;
             question: string;
+            /** @description The colleague, if it is only in their reading. */
+            reading_of: string;
         };
         FlagPage: {
             count: number;
@@ -1880,6 +2063,15 @@ export interface components {
             term: string;
             /** @description Empty if it came from a file that doesn't say. */
             release: string;
+        };
+        HandoverRequest: {
+            /** @description As the document's `unfinished` names it. */
+            work: string;
+            /**
+             * Format: int64
+             * @description A member's id.
+             */
+            to: number;
         };
         History: {
             /** @description The present one. */
@@ -1973,14 +2165,6 @@ export interface components {
             words: string;
             after: string;
         };
-        Labelling: {
-            /** @description That the labelling has made in all. */
-            mentions: number;
-            /** Format: uuid */
-            id: string;
-            phrase: string;
-            label: string;
-        };
         Learning: {
             settings: components["schemas"]["ModelSettings"];
             /** @description The one that suggests. */
@@ -2014,7 +2198,16 @@ export interface components {
             name: string;
             /** @description The start of the text. */
             opening: string;
+            /**
+             * @description Of its reference.
+             *
+             *     * `open` - Open
+             *     * `accepted` - Accepted
+             *     * `skipped` - Skipped
+             */
             status: components["schemas"]["Status"];
+            state: components["schemas"]["DocumentState"];
+            readers: components["schemas"]["Reader"][];
             split: components["schemas"]["SplitEnum"];
             mentions: number;
             flagged: boolean;
@@ -2080,6 +2273,8 @@ export interface components {
         Made: {
             /** @description That the labelling has made in all. */
             mentions: number;
+            /** @description Places that it could not label. See its report. */
+            skipped: number;
         };
         Match: {
             document: number;
@@ -2091,7 +2286,7 @@ export interface components {
             start: number;
             end: number;
             /**
-             * @description Of your work on the document.
+             * @description Of the document.
              *
              *     * `open` - Open
              *     * `accepted` - Accepted
@@ -2105,8 +2300,11 @@ export interface components {
              *     * `labelled` - labelled
              *     * `overlaps` - overlaps
              *     * `rejected` - rejected
+             *     * `blocked` - blocked
              */
             state: components["schemas"]["MatchStateEnum"];
+            /** @description Why it is blocked, and can't be labelled now. */
+            obstacle: string;
         };
         MatchPage: {
             results: components["schemas"]["Match"][];
@@ -2118,9 +2316,10 @@ export interface components {
          *     * `labelled` - labelled
          *     * `overlaps` - overlaps
          *     * `rejected` - rejected
+         *     * `blocked` - blocked
          * @enum {string}
          */
-        MatchStateEnum: "free" | "labelled" | "overlaps" | "rejected";
+        MatchStateEnum: "free" | "labelled" | "overlaps" | "rejected" | "blocked";
         Me: {
             id: number;
             username: string;
@@ -2137,6 +2336,11 @@ export interface components {
         MemberRoleRequest: {
             username: string;
             role: components["schemas"]["Role"];
+            /**
+             * @description Refuse one who is a member already.
+             * @default false
+             */
+            is_new: boolean;
         };
         Mention: {
             label: string;
@@ -2317,12 +2521,6 @@ export interface components {
                 [key: string]: components["schemas"]["Tally"];
             };
         };
-        PastRecoding: {
-            /** Format: uuid */
-            id: string;
-            term: string;
-            mentions: number;
-        };
         PatchedLabelChangeRequest: {
             name?: string;
             colour?: string;
@@ -2332,6 +2530,11 @@ export interface components {
             /** @description False ends logins and tokens. */
             is_active?: boolean;
             is_administrator?: boolean;
+            /**
+             * Format: int64
+             * @description In deactivating, who is to manage the projects of which they are the last manager. Without one, that answers 409.
+             */
+            successor?: number;
         };
         PatchedProjectChangeRequest: {
             guideline?: string;
@@ -2413,8 +2616,12 @@ export interface components {
             guideline: string;
             labels: components["schemas"]["Label"][];
             readonly attributes: components["schemas"]["Attribute"][];
-            /** @description The binary ones that its annotation.conf declares. */
+            /** @description The names of its types of relation. */
             readonly relations: string[];
+            /** @description The roles of each label whose mentions trigger events. */
+            readonly events: {
+                [key: string]: string[];
+            };
             readonly documents: components["schemas"]["StatusCounts"];
             /** @description Yours. */
             readonly role: components["schemas"]["Role"];
@@ -2450,13 +2657,18 @@ export interface components {
             label: string;
             words: string;
         };
-        Recoded: {
-            /** @description Mentions, by this request. */
-            changed: number;
-            /** @description A colleague's, or changed since, and left alone. */
-            kept: number;
-            /** @description If not, send the same again. */
-            is_done: boolean;
+        Reader: {
+            username: string;
+            /**
+             * @description `reading` is to have it open or begun, and `left` to have left it so.
+             *
+             *     * `assigned` - assigned
+             *     * `reading` - reading
+             *     * `left` - left
+             *     * `accepted` - accepted
+             *     * `skipped` - skipped
+             */
+            stage: components["schemas"]["StageEnum"];
         };
         RecodingRequest: {
             /**
@@ -2472,6 +2684,15 @@ export interface components {
             overwrite?: boolean;
             /** @description Instead of a phrase: a code, in mentions of any label. */
             replacing?: string;
+        };
+        Remark: {
+            /** @description The index of the side that has it. */
+            side: number;
+            /** @description note or question */
+            kind: string;
+            text: string;
+            /** @description Of its mention. */
+            readonly words: string;
         };
         RemoveRequest: {
             /**
@@ -2565,6 +2786,10 @@ export interface components {
             /** @description For skipping. */
             reason?: string;
         };
+        Skip: {
+            by: string;
+            reason: string;
+        };
         Span: {
             label: string;
             fragments: number[][];
@@ -2575,6 +2800,15 @@ export interface components {
          * @enum {string}
          */
         SplitEnum: "train" | "holdout";
+        /**
+         * @description * `assigned` - assigned
+         *     * `reading` - reading
+         *     * `left` - left
+         *     * `accepted` - accepted
+         *     * `skipped` - skipped
+         * @enum {string}
+         */
+        StageEnum: "assigned" | "reading" | "left" | "accepted" | "skipped";
         /**
          * @description * `open` - Open
          *     * `accepted` - Accepted
@@ -2741,10 +2975,19 @@ export interface components {
             time_zone: string;
         };
         Undone: {
-            /** @description Mentions that stay, having been worked on since. */
+            /** @description Mentions, by this request. */
+            changed: number;
+            /** @description Mentions that it left alone. The report says why. */
             kept: number;
+            /** @description If not, send the same again. */
+            is_done: boolean;
             /** @description Mentions still to undo. */
             left: number;
+        };
+        Unfinished: {
+            /** @description Ask for the document with this, to see it. */
+            work: string;
+            annotator: string;
         };
         Unread: {
             count: number;
@@ -2798,9 +3041,10 @@ export interface components {
          *     * `copy` - copy
          *     * `colleague` - colleague
          *     * `reviewed` - reviewed
+         *     * `abandoned` - abandoned
          * @enum {string}
          */
-        WhoseEnum: "own" | "twice" | "copy" | "colleague" | "reviewed";
+        WhoseEnum: "own" | "twice" | "copy" | "colleague" | "reviewed" | "abandoned";
     };
     responses: {
         /** @description The request is wrong. `detail` says why, or each wrong field does. */
@@ -3356,6 +3600,8 @@ export interface operations {
     bindings_candidates_list: {
         parameters: {
             query: {
+                /** @description That it is in, whose colleagues' codes stay hidden. */
+                document?: number;
                 phrase: string;
             };
             header?: never;
@@ -3441,7 +3687,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Recoded"];
+                    "application/json": components["schemas"]["BulkProgress"];
                 };
             };
             400: components["responses"]["Refused400"];
@@ -3712,6 +3958,15 @@ export interface operations {
                 /** @description Part of a name or a text. */
                 search?: string;
                 /**
+                 * @description * `unread` - Unread
+                 *     * `in_progress` - In Progress
+                 *     * `awaiting_second` - Awaiting Second
+                 *     * `disputed` - Disputed
+                 *     * `accepted` - Accepted
+                 *     * `skipped` - Skipped
+                 */
+                state?: "unread" | "in_progress" | "awaiting_second" | "disputed" | "accepted" | "skipped";
+                /**
                  * @description * `open` - Open
                  *     * `accepted` - Accepted
                  *     * `skipped` - Skipped
@@ -3882,6 +4137,37 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Revision"];
                 };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            415: components["responses"]["Refused415"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    documents_handover_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                document_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["HandoverRequest"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             400: components["responses"]["Refused400"];
             403: components["responses"]["Refused403"];
@@ -4268,7 +4554,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Labelling"][];
+                    "application/json": components["schemas"]["BulkChange"][];
                 };
             };
             400: components["responses"]["Refused400"];
@@ -4309,12 +4595,42 @@ export interface operations {
             503: components["responses"]["Refused503"];
         };
     };
+    labellings_report_retrieve: {
+        parameters: {
+            query?: {
+                page?: number;
+                page_size?: number;
+            };
+            header?: never;
+            path: {
+                change_id: string;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BulkReport"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            503: components["responses"]["Refused503"];
+        };
+    };
     labellings_undo_create: {
         parameters: {
             query?: never;
             header?: never;
             path: {
-                labelling_id: string;
+                change_id: string;
                 project_id: number;
             };
             cookie?: never;
@@ -5145,7 +5461,37 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["PastRecoding"][];
+                    "application/json": components["schemas"]["BulkChange"][];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    recodings_report_retrieve: {
+        parameters: {
+            query?: {
+                page?: number;
+                page_size?: number;
+            };
+            header?: never;
+            path: {
+                change_id: string;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BulkReport"];
                 };
             };
             400: components["responses"]["Refused400"];
@@ -5160,8 +5506,8 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                change_id: string;
                 project_id: number;
-                recoding_id: string;
             };
             cookie?: never;
         };
@@ -5172,7 +5518,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Recoded"];
+                    "application/json": components["schemas"]["Undone"];
                 };
             };
             400: components["responses"]["Refused400"];

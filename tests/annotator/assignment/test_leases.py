@@ -56,9 +56,10 @@ def test_one_opened_from_the_list_says_who_has_it(bench, team):
 
 def test_assigned_documents_come_first_and_to_nobody_else(bench, team):
     ann, bob, *_ = team
-    assert bench.post("assignments/", {"users": [ann.user.pk], "search": "ccc"}).json() == {
-        "documents": 1
-    }
+    assert (
+        bench.post("assignments/", {"users": [ann.user.pk], "search": "ccc"}).json()["assigned"]
+        == 1
+    )
     assert [x["assignees"] for x in bench.get("documents/")["results"]] == [[], [], ["ann"], []]
     assert [finish_next(bob) != "2" for _ in range(2)] == [True, True]
     assert finish_next(ann) == "2"

@@ -10,11 +10,13 @@ from django.db import connection
 from annotator.backup.writer import back_up
 from annotator.errors import UserError
 from annotator.learning.models import ModelVersion
+from tests.released.stored import RELEASES
 from tests.support import files
 from tests.support.everything import all_rows
 from tests.support.installation import Installation
 from tests.support.model_folder import write_model
 from tests.support.project import add, detail, set_status
+from tests.support.servers import once
 
 TEXT = "é😀 rash\r\n\u2028and itch"
 
@@ -136,22 +138,21 @@ def test_a_backup_replaces_no_other_file(bench, tmp_path):
         bench.run("backup", files.write(tmp_path, {"notes.zip": "mine"}) / "notes.zip")
 
 
+@once
 def test_an_upgrade_backs_up_first_and_newer_data_is_refused(suture, tmp_path):
-    suture.run(
-        "load", "P", files.write(tmp_path / "in", {"a.txt": "rash", "a.ann": ""}), "--accepted"
-    )
-    suture.run("migrate", "corpus", "0006")
-    assert "before-upgrade" in suture.run("export", "P", "out").stderr
-    [old] = suture.home.glob("backups/*")
+    shutil.rmtree(suture.home)
+    shutil.unpack_archive(RELEASES[0] / "home.zip", suture.home)
+    assert "before-upgrade" in suture.run("export", "Posts", "out").stderr
+    [old] = suture.home.glob("backups/*.zip")
     suture.run("restore", old, "--replace")
-    suture.run("export", "P", "restored")
-    assert [(tmp_path / x / "a.txt").read_text() for x in ("out", "restored")] == ["rash"] * 2
+    suture.run("export", "Posts", "restored")
+    assert files.read(tmp_path / "out") == files.read(tmp_path / "restored") != {}
     record = """if True:
         from django.db import connection
         from django.db.migrations.recorder import MigrationRecorder
         MigrationRecorder(connection).record_applied("corpus", "0099_later")"""
     suture.run("shell", "-c", record)
-    assert "newer release" in suture.run("export", "P", "out", expect=1).stderr
+    assert "newer release" in suture.run("export", "Posts", "out", expect=1).stderr
 
 
 def test_failed_upgrades_keep_the_backup_from_before_them(backup, bench, settings, monkeypatch):
@@ -161,7 +162,7 @@ def test_failed_upgrades_keep_the_backup_from_before_them(backup, bench, setting
     for _ in range(4):
         with pytest.raises(TypeError):
             bench.run("migrate")
-    assert len(list(first.glob("backups/*"))) == 2
+    assert len(list(first.glob("backups/*.zip"))) == 2
     assert (first / "backups/before-upgrade-0001.zip").exists()
 
 

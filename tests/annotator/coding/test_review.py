@@ -4,12 +4,12 @@ import pytest
 
 from annotator.coding import recoding
 from annotator.errors import UserError
-from tests.support.project import detail, set_status
+from tests.support.project import add, detail, set_status
 
 
 @pytest.fixture
 def binding(bench, bind, monkeypatch):
-    monkeypatch.setattr(recoding, "_AT_ONCE", 1)
+    monkeypatch.setattr(recoding, "AT_ONCE", 1)
     files = {}
     for name, word in zip("abcde", ("Ache", "ache", "ACHE", "ache", "itch"), strict=True):
         files |= {f"{name}.txt": word, f"{name}.ann": f"T1\tADR 0 4\t{word}\n"}
@@ -56,7 +56,7 @@ def test_equal_phrases_are_coded_at_once_and_that_is_undone(bench, binding):
     assert [x["mentions"] for x in bench.get("recodings/")] == [1, 2]
     assert undo_overwriting() == (1, 0)
     bench.edit("c", detail("code", "T1", "T:13", "Rash"))
-    assert (undo(), codes(bench)) == ((1, 1), ["T:12@one", "", "T:11@one T:13@one", ""])
+    assert (undo(), codes(bench)) == ((2, 0), ["T:12@one", "", "T:13@one", ""])
 
 
 def test_no_suitable_concept_is_a_decision_and_an_unknown_code_is_refused(bench, binding):
@@ -95,3 +95,42 @@ def test_a_terminology_that_is_in_use_is_removed_only_by_force(bench, binding):
     with pytest.raises(UserError, match="in use, by 1 label"):
         bench.run("terminology", "remove", "T")
     assert "Removed T" in bench.run("terminology", "remove", "T", "--force").text
+
+
+@pytest.fixture
+def read_twice(bench, bind):
+    """The manager and Ann agree on two uncoded mentions."""
+    bench.load({"a.txt": "ache ache"}, "--labels", "ADR")
+    bench.put("doubling/", {"percent": 100})
+    for person in (bench.colleague("ann"), bench):
+        person.edit("a", add("T1", "ADR", (0, 4)), add("T2", "ADR", (5, 9)), set_status("accepted"))
+    return bind()
+
+
+def test_a_reviewer_who_was_a_reader_recodes_the_reference_and_no_reading(bench, read_twice, user):
+    assert recode(bench, read_twice, phrase="ache", code="11")[0] == 2
+    assert (bench.export()["a.ann"].count("T:11"), bench.document("a")["state"]) == (2, "accepted")
+    assert "T:11" not in bench.export("--annotator", user.username)["a.ann"]
+
+
+def test_an_undo_is_not_held_up_by_an_edit_of_another_mention(bench, read_twice):
+    _, undo = recode(bench, read_twice, phrase="ache", code="11")
+    bench.edit("a", detail("code", "T2", "T:11", None), detail("code", "T2", "T:13", "Rash"))
+    assert (undo(), codes(bench, "a")) == ((1, 1), ["T:13@one"])
+
+
+def test_a_second_readers_picker_knows_nothing_of_the_first_readers_code(bench, bind):
+    bench.load({"a.txt": "ache"}, "--labels", "ADR")
+    binding, ann = bind(), bench.colleague("ann")
+    bench.edit(
+        "a", add("T1", "ADR", (0, 4)), detail("code", "T1", "T:13", "Rash"), set_status("accepted")
+    )
+
+    def offered(**query):
+        return "13" in [
+            x["code"] for x in ann.get(f"{binding}/candidates/", phrase="ache", **query)
+        ]
+
+    assert (offered(), offered(document=ann.document("a")["id"])) == (True, False)
+    bench.post("assignments/", {"users": [ann.user.pk]})
+    assert not offered()

@@ -39,7 +39,7 @@ def releases(bench, name):
         (detail("attribute", "T1", "Severity", ""), "Severity has no value"),
         (detail("attribute", "T1", "Negated", "yes"), "only on or off"),
         (detail("attribute", "T1", "Fruit", ""), "no attribute “Fruit”"),
-        (detail("attribute", "T1", "Polarity", "NE"), "no attribute “Polarity” with the value"),
+        (detail("attribute", "T1", "Polarity", "NE"), "Polarity has no value “NE”"),
         (code("T:99"), "T (one) has no code “99”"),
         (code("t:99", release="zero"), "has no code"),
     ],

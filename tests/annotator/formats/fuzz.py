@@ -12,10 +12,10 @@ import atheris
 
 with atheris.instrument_imports(include=["annotator"]):
     from annotator.formats import export_files
-    from annotator.formats.brat.ann_writer import as_text, lines_for
+    from annotator.formats.brat.ann_writer import lines_for
     from annotator.formats.brat.conf_reader import declared_attributes, declared_styles
     from annotator.formats.brat.conf_syntax import merged
-    from annotator.formats.brat.lines import parse
+    from annotator.formats.brat.lines import as_text, parse
     from annotator.formats.reader import Reader, ReadOptions
     from annotator.formats.records import Configuration, Incoming, Outgoing
     from annotator.formats.sources import find_entries

@@ -4,7 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from annotator.formats import json_lines
-from annotator.formats.brat.ann_writer import as_text, lines_for
+from annotator.formats.brat.ann_writer import lines_for
+from annotator.formats.brat.lines import as_text
 from annotator.formats.records import FileMention, Outgoing
 from tests.annotator.formats.in_memory import documents
 from tests.annotator.formats.strategies import brat_documents, texts
@@ -66,13 +67,35 @@ def test_a_new_mention_of_an_events_label_gets_an_event():
     )
 
 
+def faults_in(document):
+    return [x for x in document.remarks if "another value" not in x.message]
+
+
+def written(loaded, mentions):
+    said = loaded.annotations
+    return as_text(lines_for(said.ann, loaded.text, mentions, details=said.details))
+
+
+@settings(max_examples=200)
+@given(brat_documents())
+def test_details_alone_say_all_that_the_lines_do(document):
+    loaded = read(*document).annotations
+    labels = {x.id: x.label for x in loaded.mentions}
+    anew = as_text(lines_for("", document[0], loaded.mentions, details=loaded.details))
+    said, again = (
+        {x[:4] for x in some if x.mention in labels and x.kind not in ("equivalence", "reference")}
+        for some in (loaded.details, read(document[0], anew).annotations.details)
+    )
+    assert again == said
+
+
 @settings(max_examples=300)
 @given(brat_documents())
 def test_a_valid_document_comes_back_byte_for_byte(document):
     text, ann = document
     loaded = read(text, ann)
-    assert (loaded.text, loaded.remarks) == (text, [])
-    assert as_text(lines_for(loaded.annotations.ann, text, loaded.annotations.mentions)) == ann
+    assert (loaded.text, faults_in(loaded)) == (text, [])
+    assert written(loaded, loaded.annotations.mentions) == ann
 
 
 @settings(max_examples=200)
@@ -80,8 +103,8 @@ def test_a_valid_document_comes_back_byte_for_byte(document):
 def test_removing_mentions_leaves_no_dangling_reference(document, rng):
     loaded = read(*document)
     kept = [m for m in loaded.annotations.mentions if rng.random() < 0.6]
-    again = read(loaded.text, as_text(lines_for(loaded.annotations.ann, loaded.text, kept)))
-    assert (again.annotations.mentions, again.remarks) == (kept, [])
+    again = read(loaded.text, written(loaded, kept))
+    assert (again.annotations.mentions, faults_in(again)) == (kept, [])
 
 
 @settings(max_examples=200)

@@ -144,3 +144,89 @@ def test_nothing_waits_for_someone_who_has_left(bench, pair):
     bench.api.delete(f"{bench.url}/members/{pair[1].user.pk}/")
     bench.put("doubling/", {"percent": 0})
     assert exported(bench) == "T1\tADR 0 11\tmuscle pain\n"
+
+
+def decide(bench, *choices):
+    return bench.post(bench.path, {"basis": bench.get(bench.path)["basis"], "choices": choices})
+
+
+def test_a_skip_beside_an_acceptance_goes_to_the_reviewer(bench, pair):
+    accept(pair[0], RASH)
+    pair[1].edit("a", set_status("skipped") | {"reason": "Not a patient"})
+    assert (exported(bench), bench.document("a")["state"]) == (None, "disputed")
+    assert bench.get(bench.path)["skips"] == [{"by": "bob", "reason": "Not a patient"}]
+    decide(bench)
+    assert (exported(bench), bench.document("a")["state"]) == ("T1\tADR 25 29\trash\n", "accepted")
+
+
+def test_a_question_of_either_reader_shows_before_adjudicating(bench, pair):
+    accept(pair[0], RASH)
+    pair[1].edit(
+        "a", add("T1", "ADR", *RASH), detail("question", "T1", "", "Sure?"), set_status("accepted")
+    )
+    remark = {"side": 1, "kind": "question", "text": "Sure?", "words": "rash"}
+    assert bench.get(bench.path)["remarks"] == [remark]
+    assert [x["reading_of"] for x in bench.get("flags/")["results"]] == ["bob"]
+    assert pair[0].get("flags/")["count"] == 0
+
+
+def test_both_of_two_values_cannot_be_kept(bench, pair):
+    for person, value in zip(pair, ("mild", "severe"), strict=True):
+        person.edit(
+            "a",
+            add("T1", "ADR", *RASH),
+            detail("attribute", "T1", "Severity", value),
+            set_status("accepted"),
+        )
+    assert bench.get(bench.path)["differences"][0]["conflicts"] == ["Severity"]
+    assert "Severity would have two values" in decide(bench, [0, 1]).json()["detail"]
+
+
+def test_a_person_has_the_same_key_on_every_document(bench, pair):
+    bench.load({"b.txt": "rash"})
+    accept(pair[0], PAIN)
+    accept(pair[1], RASH)
+    for person in (bench.colleague("cat"), pair[0]):
+        person.edit("b", set_status("accepted"))
+    shown = [bench.get(f"documents/{bench.document(x)['id']}/adjudication/") for x in "ab"]
+    keys = [dict(zip(x["sides"], x["keys"], strict=True)) for x in shown]
+    assert keys == [{"ann": "1", "bob": "2"}, {"cat": "3", "ann": "1"}]
+
+
+def test_after_a_late_edit_only_that_is_asked(bench, pair):
+    accept(pair[0], PAIN)
+    accept(pair[1], RASH)
+    decide(bench, [], [1])
+    pair[0].edit("a", set_status("open"))
+    pair[0].edit("a", set_status("accepted"))
+    assert bench.get("disputed/")["count"] == 0
+    pair[0].edit("a", add("T2", "ADR", *ITCH))
+    assert [x["words"] for x in bench.get(bench.path)["differences"]] == ["itch"]
+    decide(bench, [0])
+    assert [line.split("\t")[2] for line in exported(bench).splitlines()] == ["rash", "itch"]
+
+
+def test_a_late_question_reaches_the_reviewer(bench, pair):
+    accept(pair[0], PAIN, RASH)
+    accept(pair[1], RASH)
+    decide(bench, [0])
+    pair[1].edit("a", detail("question", "T1", "", "Sure?"))
+    assert (bench.get("disputed/")["count"], bench.get(bench.path)["differences"]) == (1, [])
+
+
+def test_a_reviewer_who_opens_a_disputed_document_is_no_third_annotator(bench, pair):
+    accept(pair[0], PAIN)
+    accept(pair[1], RASH)
+    seen = bench.document("a")
+    assert (seen["whose"], seen["annotator"], len(seen["mentions"])) == ("colleague", "ann", 1)
+    bench.edit("a", set_status("accepted"))
+    assert [x["second"] for x in bench.get("agreement/")] == ["bob"]
+    assert bench.get("disputed/")["count"] == 1
+
+
+def test_a_merge_of_labels_ends_a_dispute_about_them(bench, pair):
+    ids = {x["name"]: x["id"] for x in bench.post("labels/", {"labels": ["Sign"]}).json()}
+    accept(pair[0], RASH)
+    pair[1].edit("a", add("T1", "Sign", *RASH), set_status("accepted"))
+    bench.post(f"labels/{ids['Sign']}/merge/", {"into": ids["ADR"]})
+    assert bench.document("a")["state"] == "accepted"

@@ -66,7 +66,12 @@ def test_labelling_applies_once_and_undoing_restores_the_files(bench, label):
     files = bench.export("--all")
     assert files["a.ann"] == before["a.ann"] + "T3\tADR 25 29\tRash\n"
     assert files["b.ann"] == "T1\tADR 11 15\trash\n"
-    assert bench.post(f"labellings/{id_}/undo/").json() == {"kept": 0, "left": 0}
+    assert bench.post(f"labellings/{id_}/undo/").json() == {
+        "changed": 2,
+        "kept": 0,
+        "left": 0,
+        "is_done": True,
+    }
     assert (bench.export("--all"), bench.get("labellings/")) == (before, [])
 
 
@@ -74,7 +79,12 @@ def test_labelling_applies_once_and_undoing_restores_the_files(bench, label):
 def test_undoing_keeps_what_has_been_worked_on(bench, label, edit):
     labelled(bench, label, id_ := uuid.uuid4())
     bench.edit("b", edit)
-    assert bench.post(f"labellings/{id_}/undo/").json() == {"kept": 1, "left": 0}
+    assert bench.post(f"labellings/{id_}/undo/").json() == {
+        "changed": 1,
+        "kept": 1,
+        "left": 0,
+        "is_done": True,
+    }
     assert [len(bench.document(name)["mentions"]) for name in "ab"] == [2, 1]
 
 

@@ -15,7 +15,7 @@ from annotator.backup.writer import back_up
 from annotator.commands.base import SutureCommand, harmless, migrate_if_needed
 from annotator.errors import UserError
 from annotator.formats.limits import MB
-from annotator.jobs.foreground import progress_bar
+from annotator.progress import progress_bar
 
 
 class Command(SutureCommand):

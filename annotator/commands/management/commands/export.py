@@ -8,9 +8,9 @@ from annotator.accounts.selectors import find_user
 from annotator.commands.base import SutureCommand
 from annotator.errors import UserError
 from annotator.formats.export_files import FORMATS
-from annotator.jobs.foreground import progress_bar
 from annotator.learning.suggestions.failures import unread_documents
 from annotator.learning.suggestions.selectors import current_version, waiting_documents
+from annotator.progress import progress_bar
 from annotator.projects.services import find_project
 from annotator.transfer.exporting import Export
 from annotator.wording import count

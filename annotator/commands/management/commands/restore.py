@@ -16,7 +16,7 @@ from annotator.backup.restore import restore
 from annotator.backup.writer import back_up_before, prune_backups
 from annotator.commands.base import SutureCommand, harmless
 from annotator.errors import UserError
-from annotator.jobs.foreground import progress_bar
+from annotator.progress import progress_bar
 
 
 class Command(SutureCommand):

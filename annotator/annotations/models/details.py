@@ -1,0 +1,95 @@
+"""What is said about mentions. `annotations.detail_rows` reads and writes these rows.
+
+They go with their set. A mention's are detached before it is removed, so no key to one cascades.
+"""
+
+from django.db import models
+
+from annotator.annotations.models.sets import AnnotationSet, Mention
+from annotator.corpus.models import AttributeType, RelationType
+
+
+class DetailKind(models.TextChoices):
+    """The kinds that an edit can set."""
+
+    ATTRIBUTE = "attribute"
+    NOTE = "note"
+    RELATION = "relation"
+    QUESTION = "question"
+    CODE = "code"
+
+
+class DetailRow(models.Model):
+    annotation_set = models.ForeignKey(
+        AnnotationSet, models.CASCADE, related_name="+", db_index=False
+    )
+    position = models.PositiveIntegerField()  # among all of the set's details
+    mention = models.ForeignKey(Mention, models.DO_NOTHING, related_name="%(class)ss")
+
+    class Meta:
+        abstract = True
+        constraints = [
+            models.UniqueConstraint(
+                fields=["annotation_set", "position"], name="one_%(class)s_a_position"
+            )
+        ]
+
+
+class Event(DetailRow):
+    """Its mention is its trigger, whose label is its type. A trigger may have several."""
+
+    brat_id = models.TextField()
+
+
+class OfMentionOrEvent(DetailRow):
+    # Null for the mention itself, which stands for its first event too.
+    event = models.ForeignKey(Event, models.DO_NOTHING, null=True, related_name="%(class)ss")
+
+    class Meta(DetailRow.Meta):
+        abstract = True
+
+
+class Link(OfMentionOrEvent):
+    other = models.ForeignKey(Mention, models.DO_NOTHING, related_name="incoming_%(class)ss")
+    other_event = models.ForeignKey(Event, models.DO_NOTHING, null=True, related_name="+")
+
+    class Meta(DetailRow.Meta):
+        abstract = True
+
+
+class EventArgument(Link):
+    role = models.TextField()
+
+
+class Relation(Link):
+    type = models.ForeignKey(RelationType, models.DO_NOTHING, related_name="+", db_index=False)
+
+
+class Equivalence(OfMentionOrEvent):
+    """One member of a group whose mentions mean the same."""
+
+    type = models.ForeignKey(RelationType, models.DO_NOTHING, related_name="+", db_index=False)
+    number = models.PositiveIntegerField()  # of the group, within its set
+
+
+class Attribute(OfMentionOrEvent):
+    type = models.ForeignKey(AttributeType, models.DO_NOTHING, related_name="+", db_index=False)
+    value = models.TextField(blank=True)  # blank for a flag
+
+
+class Note(OfMentionOrEvent):
+    name = models.TextField()
+    text = models.TextField(blank=True)
+
+
+class Question(DetailRow):
+    text = models.TextField(blank=True)
+
+
+class Coding(OfMentionOrEvent):
+    """It names its terminology, which may be loaded later or removed, and has no key to it."""
+
+    terminology = models.TextField()
+    code = models.TextField()
+    term = models.TextField(blank=True)
+    release = models.TextField(blank=True)  # blank if it is not known
