@@ -28,9 +28,9 @@ class AssignmentSerializer(DocumentFiltersSerializer):
         default=_MOST, min_value=1, max_value=_MOST, help_text="The first so many that match."
     )
 
-    preview = serializers.BooleanField(default=False, help_text="Count, and change nothing.")
+    preview = serializers.BooleanField(required=False, help_text="Count, and change nothing.")
     cancel_second_readings = serializers.BooleanField(
-        default=False, help_text="In taking back. Otherwise the queue gives them to someone."
+        required=False, help_text="In taking back. Otherwise the queue gives them to someone."
     )
 
 
@@ -60,7 +60,8 @@ class AssignmentsView(ProjectView):
         """Assign the documents that match, in place of assignments that nobody has begun."""
         given = dict(validated(AssignmentSerializer, request.data))
         most, only = given.pop("most"), given.pop("documents", None)
-        how = {name: given.pop(name) for name in ("users", "preview", "cancel_second_readings")}
+        names = ("users", "preview", "cancel_second_readings")
+        how = {name: given.pop(name) for name in names if name in given}
         found = filtered(self.project, **given)
         found = found if only is None else found.filter(pk__in=only)
         ids = list(found.values_list("id", flat=True)[:most])

@@ -19,7 +19,7 @@ def test_a_phrase_is_found_from_the_editor_labelled_in_part_and_undone(page, sit
     expect(page.locator(".mentions .focused .phrase")).to_have_text("RASH")
     page.go_back()
     press(page, "Undo")
-    expect(page.get_by_text("Undone.")).to_be_visible()
+    expect(page.get_by_text("Undone for")).to_be_visible()
     assert [site.ann(name) for name in "ab"] == ["T1\tADR 2 6\trash\n", ""]
 
 
@@ -27,7 +27,7 @@ def test_all_is_labelled_also_beyond_the_page(page, site):
     site.project({"a.txt": "itch " * 205})
     page.goto(f"{site.home}/find?phrase=itch&label=Sign")
     press(page, "Label these and all the rest")
-    expect(page.get_by_text("Labelled 205 places.")).to_be_visible()
+    expect(page.get_by_text("Labelled 205 mentions.")).to_be_visible()
     assert site.ann("a").count("\tSign ") == 205
 
 

@@ -4,8 +4,9 @@ import uuid
 
 from playwright.sync_api import expect
 
-from tests.browser.gestures import keys, press
+from tests.browser.gestures import drag, keys, press, saved
 from tests.browser.test_accessibility import check
+from tests.support.web import USERNAME
 
 TEXT = "😀 muscle pain and fatigue, rash"
 
@@ -48,13 +49,61 @@ def test_two_annotate_blind_and_a_third_adjudicates_by_key(page, site):
     check(page, "50.0")
     page.get_by_role("link", name="Disagreements").first.click()
     check(page, "2 disagreements")
-    page.get_by_role("region", name="To adjudicate").get_by_role("link").click()
+    expect(page.get_by_role("region", name="To adjudicate").get_by_role("link")).to_be_visible()
+    page.goto(site.home)
+    page.get_by_role("link", name="disputed").click()
     check(page, "2 to decide")
     keys(page, "Enter", "2", "0", "Enter")
     expect(page.get_by_text("Nothing to adjudicate")).to_be_visible()
     assert site.ann("a") == "".join(ann.splitlines(keepends=True)[:2])
     page.goto(f"{site.home}/audit?action=adjudicated")
     check(page, "1 entry")
+
+
+def test_work_is_assigned_with_a_forecast_and_handed_on_when_someone_leaves(page, site):
+    site.project({"a.txt": TEXT, "b.txt": "itch"})
+    leaver = newcomer(page, site)
+    name = leaver.get_by_title("Your account").inner_text()
+    site.open("b")  # which only looks, and so takes it from nobody
+    leaver.goto(site.address_of("a"))
+    drag(leaver, "rash")
+    saved(leaver)
+    page.goto(site.home)
+    press(page, "Assign…")
+    page.get_by_role("dialog").get_by_label(USERNAME).check()
+    check(page, "1 document will stay with a colleague")
+    press(page, "Assign 1 document")
+    expect(page.get_by_role("link", name=f"for {USERNAME}")).to_have_count(1)
+
+    page.goto(f"{site.web.address}/people")
+    page.get_by_role("listitem", name=name).get_by_role("button", name="Deactivate…").click()
+    page.get_by_role("dialog").get_by_role("button", name="Deactivate").click()
+    expect(page.get_by_role("listitem", name=name)).to_contain_text("deactivated")
+    drag(leaver, "pain")
+    expect(leaver.locator(".saving")).to_contain_text("has been deactivated")
+    page.goto(site.home)
+    page.get_by_role("link", name=f"left unfinished by {name}").click()
+    press(page, "See their work, and hand it on…")
+    page.get_by_label("To whom").select_option(label=USERNAME)
+    check(page, "They get a copy")
+    press(page, "Hand it on")
+    expect(page.get_by_role("link", name=f"with {USERNAME}")).to_be_visible()
+    assert site.ann("a") == "T1\tADR 27 31\trash\n"
+
+
+def test_looking_leases_nothing_and_each_event_has_its_own_attributes(page, site):
+    ann = "T1\tStop 0 4\tstop\nE1\tStop:T1\nE2\tStop:T1\nA1\tSure E1 High\nA2\tSure E2 Low\n"
+    site.project({"a.txt": "stop", "a.ann": ann, "b.txt": "itch"})
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
+    site.open("a")
+    keys(page, "ArrowRight", ":")
+    check(page, "Its event E2")
+    assert not [url for url in asked if "/next/" in url]
+    page.get_by_role("group", name="Attributes").get_by_label("Sure").select_option("")
+    expect(page.get_by_role("group", name="Event E2").get_by_label("Sure")).to_have_value("Low")
+    saved(page)
+    assert site.ann("a") == ann.replace("A1\tSure E1 High\n", "")
 
 
 def test_a_step_is_restored_and_a_deletion_asks_first(page, site):

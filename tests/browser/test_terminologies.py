@@ -40,7 +40,7 @@ def test_a_terminology_is_loaded_browsed_and_coded_to(page, site):
     page.get_by_role("link", name="Coding").click()
     press(page, "Code 2 mentions…")
     keys(page, "Control+Enter")
-    check(page, "Coded 2 mentions as “No suitable concept”")
+    check(page, "Coded 2 mentions")
     assert site.ann("c").count("SNOMED_CT:NO_CONCEPT") == 2
     press(page, "Undo")
     expect(page.get_by_text("Undone for 2 mentions")).to_be_visible()

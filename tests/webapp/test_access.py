@@ -10,6 +10,7 @@ from rest_framework.test import APIClient
 
 from annotator.accounts.models import Invitation, User
 from annotator.accounts.tokens import create_token
+from annotator.annotations.models import BulkChange
 from annotator.jobs.models import Job
 from annotator.learning.models import LabelError, ModelVersion
 from annotator.projects.services import create_project
@@ -156,7 +157,10 @@ def test_each_role_reaches_its_routes_and_no_other(bench, ids, who):
 
 def test_what_is_someones_own_is_open_to_them(api, ids):
     own = [x for x in ROUTES if NEEDS[short(*x)] in ("owner", "author", "uploader")]
-    assert not {403, 404} & set(statuses(api, own, ids).values())
+    recodings = [x for x in own if "recodings" in x[1]]
+    assert not {403, 404} & set(statuses(api, set(own) - set(recodings), ids).values())
+    BulkChange.objects.update(kind="recoding")
+    assert set(statuses(api, recodings, ids).values()) == {200}
 
 
 def test_an_outsider_meets_nothing_of_a_project_in_their_own(bench, ids):
@@ -189,6 +193,7 @@ def test_one_projects_things_are_not_reached_through_another(api, user, ids):
         "to": 1,
         "operations": [],
         "basis": "x",
+        "work": "own",
         "choices": [],
     }
     found = statuses(api, routes, ids | {"project_id": other.pk}, data=sound, format="json")

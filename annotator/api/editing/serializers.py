@@ -83,13 +83,17 @@ class DetailSerializer(Shape):
     event = serializers.CharField(
         max_length=limits.LABEL_CHARACTERS,
         allow_blank=True,
-        default="",
+        required=False,
         help_text="If the mention triggers several events and this is not about its first, the id "
         "of the one that it is about.",
     )
     other_event = serializers.CharField(
-        max_length=limits.LABEL_CHARACTERS, allow_blank=True, default="", help_text="Likewise."
+        max_length=limits.LABEL_CHARACTERS, allow_blank=True, required=False, help_text="Likewise."
     )
+
+    def to_representation(self, instance: Any) -> dict[str, Any]:
+        said = super().to_representation(instance)
+        return {name: x for name, x in said.items() if x or not name.endswith("event")}
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         """So that it makes one well-formed line of an .ann."""
@@ -100,8 +104,8 @@ class DetailSerializer(Shape):
             raise serializers.ValidationError("A detail's name is one word; a question has none.")
         if (kind == DetailKind.RELATION) != bool(attrs["other"]):
             raise serializers.ValidationError("A relation, and only a relation, has an other.")
-        if (attrs["other_event"] and not attrs["other"]) or (
-            attrs["event"] and kind == DetailKind.QUESTION
+        if (attrs.get("other_event") and not attrs["other"]) or (
+            attrs.get("event") and kind == DetailKind.QUESTION
         ):
             raise serializers.ValidationError("This kind of detail can't name that event.")
         if kind == DetailKind.CODE and not is_code(name):

@@ -23,7 +23,7 @@ class MemberRoleSerializer(Shape):
     username = serializers.CharField()
     role = serializers.ChoiceField(Role.choices)
     is_new = serializers.BooleanField(
-        default=False, help_text="Refuse one who is a member already."
+        required=False, help_text="Refuse one who is a member already."
     )
 
 
@@ -64,7 +64,7 @@ class MembersView(ProjectView):
         """Add someone who has an account, or change their role."""
         given = validated(MemberRoleSerializer, request.data)
         user = find_user(given["username"])
-        if given["is_new"] and (member := self.project.memberships.filter(user=user).first()):
+        if given.get("is_new") and (member := self.project.memberships.filter(user=user).first()):
             raise UserError(f"{user} is in this project already, as {member.role}.")
         set_role(project=self.project, user=user, role=Role(given["role"]), by=self.user)
         return Response(status=204)

@@ -1,13 +1,15 @@
 """Accounts and invitations, for administrators."""
 
-from django.db.models import Count
+from collections import Counter
+
+from django.db.models import Count, Exists, OuterRef
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.accounts.models import Role, User
+from annotator.accounts.models import Membership, Role, User
 from annotator.api.team.account import InPerson
 from annotator.api.views import AdministratorView, Shape, id_field, validated
 from annotator.audit.log import record
@@ -24,6 +26,9 @@ class PersonSerializer(Shape):
     uses_single_sign_on = serializers.SerializerMethodField()
     last_login = serializers.DateTimeField(allow_null=True)
     tokens = serializers.IntegerField(source="token_count")
+    manages_alone = serializers.IntegerField(
+        help_text="Projects that have no other active manager."
+    )
 
     def get_uses_single_sign_on(self, user: User) -> bool:
         return bool(user.identity)
@@ -68,6 +73,11 @@ class PeopleView(_View):
     def get(self, request: Request) -> Response:
         """Every account."""
         people = User.objects.annotate(token_count=Count("tokens")).order_by("username")
+        managers = Membership.objects.filter(role=Role.MANAGER, user__is_active=True)
+        others = managers.filter(project=OuterRef("project")).exclude(user=OuterRef("user"))
+        alone = Counter(managers.exclude(Exists(others)).values_list("user", flat=True))
+        for person in people:
+            vars(person)["manages_alone"] = alone[person.pk]
         return Response(PersonSerializer(people, many=True).data)
 
 

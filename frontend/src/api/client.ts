@@ -14,6 +14,10 @@ export class ApiError extends Error {
   }
 }
 
+/** Whether a 403 with this message is one that logging in again would not mend. */
+export const isShutOut = (message: string) =>
+  message.startsWith("This account has been deactivated");
+
 export function csrfToken(): string {
   return /(?:^|; )suture_csrf=([^;]+)/.exec(document.cookie)?.[1] ?? "";
 }

@@ -1509,16 +1509,10 @@ export interface components {
              * @default 2000
              */
             most: number;
-            /**
-             * @description Count, and change nothing.
-             * @default false
-             */
-            preview: boolean;
-            /**
-             * @description In taking back. Otherwise the queue gives them to someone.
-             * @default false
-             */
-            cancel_second_readings: boolean;
+            /** @description Count, and change nothing. */
+            preview?: boolean;
+            /** @description In taking back. Otherwise the queue gives them to someone. */
+            cancel_second_readings?: boolean;
         };
         Attribute: {
             name: string;
@@ -1769,16 +1763,10 @@ export interface components {
             value: string | null;
             /** @description Of a code's terminology. An edit may name one that this work had it from. */
             release?: string;
-            /**
-             * @description If the mention triggers several events and this is not about its first, the id of the one that it is about.
-             * @default
-             */
-            event: string;
-            /**
-             * @description Likewise.
-             * @default
-             */
-            other_event: string;
+            /** @description If the mention triggers several events and this is not about its first, the id of the one that it is about. */
+            event?: string;
+            /** @description Likewise. */
+            other_event?: string;
         };
         /**
          * @description * `attribute` - Attribute
@@ -1807,16 +1795,10 @@ export interface components {
             value: string | null;
             /** @description Of a code's terminology. An edit may name one that this work had it from. */
             release?: string;
-            /**
-             * @description If the mention triggers several events and this is not about its first, the id of the one that it is about.
-             * @default
-             */
-            event: string;
-            /**
-             * @description Likewise.
-             * @default
-             */
-            other_event: string;
+            /** @description If the mention triggers several events and this is not about its first, the id of the one that it is about. */
+            event?: string;
+            /** @description Likewise. */
+            other_event?: string;
         };
         Difference: {
             /** @description What each has here, which may be nothing. */
@@ -2336,11 +2318,8 @@ export interface components {
         MemberRoleRequest: {
             username: string;
             role: components["schemas"]["Role"];
-            /**
-             * @description Refuse one who is a member already.
-             * @default false
-             */
-            is_new: boolean;
+            /** @description Refuse one who is a member already. */
+            is_new?: boolean;
         };
         Mention: {
             label: string;
@@ -2550,6 +2529,8 @@ export interface components {
             /** Format: date-time */
             last_login: string | null;
             tokens: number;
+            /** @description Projects that have no other active manager. */
+            manages_alone: number;
         };
         PhraseGroup: {
             phrase: string;

@@ -2,6 +2,7 @@
 import { useState } from "react";
 import { Link, useSearchParams } from "wouter";
 import type { Schema } from "../api/client";
+import { BulkReport } from "../bulk/BulkReport";
 import { ProjectFrame } from "../projects/ProjectFrame";
 import { Dialog } from "../shell/Dialog";
 import { Failure, Notice } from "../shell/Notice";
@@ -19,7 +20,7 @@ const VIEWS = {
 };
 
 /** The mentions that the open picker is for. */
-export type Asking = Omit<Wanted, "code" | "term" | "bindingId"> & { words: string; title: string };
+export type Asking = Omit<Wanted, "code" | "bindingId"> & { words: string; title: string };
 
 export interface ListProps {
   projectId: number;
@@ -40,7 +41,7 @@ export function CodingPage({ projectId }: { projectId: number }) {
 function Coding({ project }: { project: Schema["Project"] }) {
   const [address, setAddress] = useSearchParams();
   const [asking, setAsking] = useState<Asking | null>(null);
-  const { recode, last, undo, isBusy, error, said } = useRecoding(project.id);
+  const { recode, last, undo, isBusy, error, latest } = useRecoding(project.id);
   const all = project.labels.flatMap(({ name, bindings }) => bindings.map((x) => ({ ...x, name })));
   const binding = all.find(({ id }) => String(id) === address.get("for")) ?? all[0];
   const views = Object.keys(VIEWS) as (keyof typeof VIEWS)[];
@@ -81,7 +82,11 @@ function Coding({ project }: { project: Schema["Project"] }) {
         </select>
       </div>
       <Failure error={error} />
-      {(said || isBusy) && <Notice>{isBusy ? "Working…" : said}</Notice>}
+      {isBusy ? (
+        <Notice>Working…</Notice>
+      ) : (
+        latest && <BulkReport key={latest} projectId={project.id} kind="recodings" id={latest} />
+      )}
       {last && (
         <p className="small quiet breakable">
           You last gave {count(last.mentions, "mention")} “{last.term}”.{" "}
@@ -101,9 +106,9 @@ function Coding({ project }: { project: Schema["Project"] }) {
             projectId={project.id}
             binding={binding}
             phrase={asking.words}
-            onTake={({ code, term }) => {
+            onTake={({ code }) => {
               const { phrase, overwrite, replacing } = asking;
-              onRecode({ phrase, overwrite, replacing, code, term });
+              onRecode({ phrase, overwrite, replacing, code });
               setAsking(null);
             }}
           />

@@ -85,9 +85,7 @@ export function Phrases({ projectId, binding, showing, isBusy, onAsk, onRecode }
                         <button
                           className="plain"
                           disabled={isBusy}
-                          onClick={() =>
-                            onRecode({ phrase, overwrite, code: only.code, term: only.term })
-                          }
+                          onClick={() => onRecode({ phrase, overwrite, code: only.code })}
                         >
                           Use for {overwrite ? "all" : "the rest"}
                         </button>

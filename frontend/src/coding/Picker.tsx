@@ -8,18 +8,20 @@ interface Props {
   projectId: number;
   binding: Schema["Binding"];
   phrase: string;
+  /** That the phrase is in. Colleagues' codes there may have to stay hidden. */
+  documentId?: number;
   takesSeveral?: boolean;
   onTake: Take;
 }
 
-export function Picker({ projectId, binding, phrase, takesSeveral, onTake }: Props) {
+export function Picker({ projectId, binding, phrase, documentId, takesSeveral, onTake }: Props) {
   const candidates = async () => {
     await outbox.emptied(); // a code that was given a moment ago counts
     return answer(
       client.GET("/api/v1/projects/{project_id}/bindings/{binding_id}/candidates/", {
         params: {
           path: { project_id: projectId, binding_id: binding.id },
-          query: { phrase: phrase.slice(0, 400) },
+          query: { phrase: phrase.slice(0, 400), document: documentId },
         },
       }),
     );

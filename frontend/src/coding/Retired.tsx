@@ -48,7 +48,7 @@ export function Retired({ projectId, binding, isBusy, onAsk, onRecode }: ListPro
                     <button
                       className="plain"
                       disabled={isBusy}
-                      onClick={() => onRecode({ replacing: old.code, code, term })}
+                      onClick={() => onRecode({ replacing: old.code, code })}
                     >
                       Apply
                     </button>

@@ -1,34 +1,18 @@
-/** Giving many mentions a code, and undoing that. The server does some documents at a time. */
-import { useMutation, useQuery } from "@tanstack/react-query";
-import { useState } from "react";
-import { answer, client, inProject, type Schema } from "../api/client";
+/** Giving many mentions a code, and undoing that. */
+import { useMutation } from "@tanstack/react-query";
+import { answer, client, type Schema } from "../api/client";
 import { randomId } from "../api/ids";
 import { useRefresh } from "../api/queries";
-import { outbox } from "../editor/saving/delivery";
-import { count } from "../shell/wording";
+import { untilDone, useBulkChanges } from "../bulk/changes";
 
-export type Wanted = Omit<Schema["RecodingRequest"], "id"> & { term: string; bindingId: number };
-
-async function untilDone(step: () => Promise<Schema["Recoded"]>) {
-  await outbox.emptied();
-  const steps = [await step()];
-  while (!steps.at(-1)?.is_done) steps.push(await step());
-  return { changed: steps.reduce((sum, { changed }) => sum + changed, 0), steps };
-}
+export type Wanted = Omit<Schema["RecodingRequest"], "id"> & { bindingId: number };
 
 export function useRecoding(project_id: number) {
-  const { data: past = [] } = useQuery({
-    queryKey: [project_id, "recodings"],
-    queryFn: () =>
-      answer(client.GET("/api/v1/projects/{project_id}/recodings/", inProject(project_id))),
-  });
-  const [said, setSaid] = useState("");
-  const onSettled = useRefresh(project_id);
+  const { past, undo } = useBulkChanges(project_id, "recodings");
   const recode = useMutation({
-    mutationFn: async ({ term, bindingId, ...wanted }: Wanted) => {
+    mutationFn: async ({ bindingId, ...wanted }: Wanted) => {
       const id = randomId();
-      setSaid("");
-      const { changed, steps } = await untilDone(() =>
+      await untilDone(() =>
         answer(
           client.POST("/api/v1/projects/{project_id}/bindings/{binding_id}/recodings/", {
             params: { path: { project_id, binding_id: bindingId } },
@@ -36,34 +20,18 @@ export function useRecoding(project_id: number) {
           }),
         ),
       );
-      const kept = steps.at(-1)?.kept;
-      const others = kept ? ` ${kept} in colleagues’ work stayed as they are.` : "";
-      setSaid(`Coded ${count(changed, "mention")} as “${term}”.${others}`);
+      return id;
     },
-    onSettled,
+    onSettled: useRefresh(project_id),
   });
-  const undo = useMutation({
-    mutationFn: async (recoding_id: string) => {
-      const { changed, steps } = await untilDone(() =>
-        answer(
-          client.POST("/api/v1/projects/{project_id}/recodings/{recoding_id}/undo/", {
-            params: { path: { project_id, recoding_id } },
-          }),
-        ),
-      );
-      const kept = steps.reduce((sum, step) => sum + step.kept, 0);
-      const others = kept ? ` ${kept} had been changed since, and stayed.` : "";
-      setSaid(`Undone for ${count(changed, "mention")}.${others}`);
-    },
-    onSettled,
-  });
-  const [last] = past;
+  const hasUndone = undo.submittedAt > recode.submittedAt;
   return {
     recode: recode.mutate,
-    last,
+    last: past?.[0],
     undo: undo.mutate,
     isBusy: recode.isPending || undo.isPending,
-    error: (recode.submittedAt > undo.submittedAt ? recode : undo).error,
-    said,
+    error: (hasUndone ? undo : recode).error,
+    /** The id of the change that was made or undone last. */
+    latest: hasUndone ? undo.variables : recode.data,
   };
 }

@@ -2,7 +2,7 @@
 import { useEffect, useLayoutEffect, useMemo, useState, useSyncExternalStore } from "react";
 import { useLocation } from "wouter";
 import type { Schema } from "../api/client";
-import { Failure } from "../shell/Notice";
+import { Failure, Notice } from "../shell/Notice";
 import {
   acceptDocument,
   acceptWithoutSuggestions,
@@ -56,7 +56,9 @@ export function Editor({ project, open, isFresh }: Props) {
   const isUnseen = !isFresh && !state.future.length;
   const { ifSeen, holdFor, wasTooSoon } = useGlance(() => open.state().work, isUnseen);
   const { document, elsewhere, showFresh } = useRemoteChanges(open, state, isFresh, holdFor);
-  const { leave, undoAnywhere, canUndo, isWaiting, error } = useLeaving(open);
+  const isFromQueue = !isFresh || (document.reason !== "" && state.work.status === "open");
+  const isAtWork = isFromQueue || state.past.length + state.future.length > 0;
+  const { leave, undoAnywhere, canUndo, isWaiting, error } = useLeaving(open, isAtWork);
   const [, navigate] = useLocation();
   const [items, item] = [itemsOf(state), focused(state)];
   const [hovered, setHovered] = useState<string | null>(null);
@@ -128,6 +130,11 @@ export function Editor({ project, open, isFresh }: Props) {
           <h1 className="unseen">{document.name}</h1>
           <LabelBar labels={project.labels} chosen={state.label} run={run} />
           <WhoseWork project={project} document={document} />
+          {document.caution && (
+            <Notice tone="warning">
+              This text is not all that its file shows. {document.caution}
+            </Notice>
+          )}
           <TextView {...view} />
           <div className="pinned stack tight">
             {wasTooSoon && <TooSoon />}
@@ -150,7 +157,9 @@ export function Editor({ project, open, isFresh }: Props) {
       {dialog === "keys" && <KeysDialog onClose={onClose} />}
       {dialog === "history" && <HistoryDialog open={open} onClose={onClose} />}
       {dialog === "guideline" && <GuidelineDialog project={project} onClose={onClose} />}
-      {dialog === "codes" && item && <CodeDialog {...{ project, state, item, run, onClose }} />}
+      {dialog === "codes" && item && (
+        <CodeDialog {...{ project, state, item, run, onClose }} documentId={document.id} />
+      )}
       {dialog === "skip" && (
         <SkipDialog onSkip={(reason) => leave(skipDocument(reason))} onClose={onClose} />
       )}

@@ -3,7 +3,7 @@ import { added, type Command, edit, withWork } from "./commands";
 import { focused, itemsOf } from "./items";
 import { type Detail, detailKey, type State } from "./state";
 
-type Which = Pick<Detail, "kind" | "name">;
+type Which = Pick<Detail, "kind" | "name" | "event">;
 
 /** The state in which the item is an annotation, and that annotation's id. */
 export function annotated(state: State, key: string | null): [State, string | null] {
@@ -45,7 +45,7 @@ export const toggleNegation =
     const negation = own ?? usedIn(state.work.details.values()) ?? offered.find(denies);
     if (!negation) return state;
     return setDetail(
-      { kind: "attribute", name: negation.name },
+      { kind: "attribute", name: negation.name, ...(own?.event && { event: own.event }) },
       own ? null : negation.value,
     )(state);
   };

@@ -26,6 +26,17 @@ export function likest<T extends Span>(span: Span, among: readonly T[]): T | und
   return among.toSorted((a, b) => likeness(span, b) - likeness(span, a))[0];
 }
 
+/** An event stays with its trigger, so what was said of one passes to the heir itself. */
+function moved({ event, other_event, ...detail }: Detail, mention: string, other: string): Detail {
+  return {
+    ...detail,
+    mention,
+    other,
+    ...(event && mention === detail.mention && { event }),
+    ...(other_event && other === detail.other && { other_event }),
+  };
+}
+
 export function inherited(details: ReadonlyMap<string, Detail>, old: Named[], fresh: Named[]) {
   const byId = new Map(old.map((mention) => [mention.id, mention]));
   const moving = [...details.values()].filter((x) => byId.has(x.mention) || byId.has(x.other));
@@ -53,7 +64,7 @@ export function inherited(details: ReadonlyMap<string, Detail>, old: Named[], fr
     const isText = detail.kind === "note" || detail.kind === "question";
     for (const mention of heirsOf(detail.mention, isText || detail.kind === "code")) {
       for (const other of heirsOf(detail.other, false)) {
-        if (mention !== other) say({ ...detail, mention, other }, isText);
+        if (mention !== other) say(moved(detail, mention, other), isText);
       }
     }
   }

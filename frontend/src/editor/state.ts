@@ -29,8 +29,15 @@ export interface Decision extends Span {
 /** An attribute, a note, a question, a code, or a relation to the `other` mention. */
 export type Detail = Readonly<Schema["Detail"] & { value: string }>;
 
-export const detailKey = ({ kind, mention, name, other }: Omit<Detail, "value">) =>
-  [kind, mention, name, other].join(" ");
+export const detailKey = ({
+  kind,
+  mention,
+  name,
+  other,
+  event,
+  other_event,
+}: Omit<Detail, "value">) =>
+  [kind, mention, name, other, ...(event || other_event ? [event, other_event] : [])].join(" ");
 
 export function codeDetail(mention: string, { name, term, release }: Code): Detail {
   return { kind: "code", mention, name, other: "", value: term, release };

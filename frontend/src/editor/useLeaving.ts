@@ -18,7 +18,8 @@ export interface Left {
 
 export const lastLeft = () => history.state as Left | null;
 
-export function useLeaving(open: OpenDocument) {
+/** Fetching ahead leases two documents, so it waits until someone `isAtWork`, and not just looks. */
+export function useLeaving(open: OpenDocument, isAtWork: boolean) {
   const { projectId, documentId } = open.ids;
   const [, navigate] = useLocation();
   const queries = useQueryClient();
@@ -31,7 +32,7 @@ export function useLeaving(open: OpenDocument) {
     },
     gcTime: 0,
   };
-  const { data: ahead } = useQuery({ ...upcoming, refetchInterval: 20_000 });
+  const { data: ahead } = useQuery({ ...upcoming, enabled: isAtWork, refetchInterval: 20_000 });
   const waiting = useMutation({ mutationFn: () => queries.fetchQuery(upcoming) });
 
   const leave = (command: Command) => {

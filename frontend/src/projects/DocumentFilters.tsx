@@ -33,6 +33,14 @@ export function DocumentFilters({ project, filters, change }: Props) {
       <select {...field("status", "Status")}>
         <option value="">Any status</option>
         <option value="open">Open</option>
+        <option value="unread">Unread</option>
+        <option value="in_progress">In progress</option>
+        {members.length > 1 && (
+          <>
+            <option value="awaiting_second">Needs a second reading</option>
+            <option value="disputed">Disputed</option>
+          </>
+        )}
         <option value="accepted">Accepted</option>
         <option value="skipped">Skipped</option>
       </select>

@@ -9,9 +9,9 @@ import { count } from "../shell/wording";
 import { AssignDialog } from "../team/AssignDialog";
 import { DocumentFilters, type Filters } from "./DocumentFilters";
 import { may } from "./roles";
+import { readerInWords, STATES } from "./states";
 
 const PAGE_SIZE = 20;
-const STATUSES = ["open", "accepted", "skipped"] as const;
 const NO_FILTERS: Filters = {
   search: "",
   status: "",
@@ -42,7 +42,8 @@ export function DocumentList({ project }: { project: Schema["Project"] }) {
   };
   const [isAssigning, setAssigning] = useState(false);
   const matching = {
-    status: STATUSES.find((status) => status === filters.status),
+    status: filters.status === "open" ? ("open" as const) : undefined,
+    state: (Object.keys(STATES) as Schema["DocumentState"][]).find((x) => x === filters.status),
     flagged: filters.having === "flagged",
     discontinuous: filters.having === "discontinuous",
     label: project.labels.find(({ id }) => String(id) === filters.label)?.id,
@@ -84,33 +85,7 @@ export function DocumentList({ project }: { project: Schema["Project"] }) {
       <Failure error={error} />
       <ul className="documents">
         {data?.results.map((found) => (
-          <li key={found.id}>
-            <Link href={`/projects/${project.id}/documents/${found.id}`}>
-              <strong title={found.name}>{found.name}</strong>
-              <span className="quiet">
-                {found.skip_reason && <em>{found.skip_reason} · </em>}
-                {found.opening.trim() || "(empty)"}
-              </span>
-              <span className="quiet small number">
-                {[
-                  found.mentions > 0 && count(found.mentions, "mention"),
-                  found.is_doubled && "twice",
-                  found.assignees.length > 0 && `for ${found.assignees.join(", ")}`,
-                ]
-                  .filter(Boolean)
-                  .join(" · ")}
-              </span>
-              <span
-                className={`badge ${found.flagged || found.is_disputed ? "flagged" : found.status}`}
-              >
-                {found.is_disputed
-                  ? "disputed"
-                  : found.flagged
-                    ? `⚑ ${found.status}`
-                    : found.status}
-              </span>
-            </Link>
-          </li>
+          <Row key={found.id} project={project} found={found} />
         ))}
       </ul>
       {data?.count === 0 && (
@@ -128,5 +103,36 @@ export function DocumentList({ project }: { project: Schema["Project"] }) {
         onPage={(wanted) => change({ page: String(wanted) })}
       />
     </section>
+  );
+}
+
+function Row({ project, found }: { project: Schema["Project"]; found: Schema["ListedDocument"] }) {
+  const { id, name, state, flagged, skip_reason, opening, mentions } = found;
+  const isToAdjudicate = state === "disputed" && may(project, "reviewer");
+  const readers = project.members > 1 || found.readers.length > 1 ? found.readers : [];
+  const facts = [
+    mentions > 0 && count(mentions, "mention"),
+    found.is_doubled && readers.length < 2 && state !== "awaiting_second" && "twice",
+    ...readers.map(readerInWords),
+  ]
+    .filter(Boolean)
+    .join(" · ");
+  return (
+    <li>
+      <Link href={`/projects/${project.id}/${isToAdjudicate ? "adjudicate" : "documents"}/${id}`}>
+        <strong title={name}>{name}</strong>
+        <span className="quiet">
+          {skip_reason && <em>{skip_reason} · </em>}
+          {opening.trim() || "(empty)"}
+        </span>
+        <span className="quiet small number" title={facts}>
+          {facts}
+        </span>
+        <span className={`badge ${flagged || state === "disputed" ? "flagged" : state}`}>
+          {flagged && "⚑ "}
+          {STATES[state]}
+        </span>
+      </Link>
+    </li>
   );
 }

@@ -14,12 +14,12 @@ export function ExportCard({ project }: { project: Schema["Project"] }) {
   const { open, accepted, skipped } = project.documents;
   const sizes: Record<string, number> = {
     accepted: person?.accepted ?? (isReviewer ? accepted : 0),
-    all: open + accepted + skipped,
+    all: person ? person.accepted + person.unfinished : open + accepted + skipped,
     suggestions: open + skipped,
   };
   const size = (name: string) => `(${(sizes[name] ?? 0).toLocaleString("en")})`;
   const isOwn = Boolean(person) || !isReviewer;
-  const selection = isOwn ? "accepted" : wanted;
+  const selection = isOwn && (wanted !== "all" || !person?.unfinished) ? "accepted" : wanted;
   const query = new URLSearchParams({
     format,
     selection,
@@ -40,6 +40,11 @@ export function ExportCard({ project }: { project: Schema["Project"] }) {
       )}
       <select aria-label="What" value={selection} onChange={(e) => setSelection(e.target.value)}>
         <option value="accepted">Accepted documents {size("accepted")}</option>
+        {person && person.unfinished > 0 && (
+          <option value="all">
+            Also the unfinished ({person.unfinished.toLocaleString("en")})
+          </option>
+        )}
         {!isOwn && (
           <>
             <option value="all">All documents {size("all")}</option>

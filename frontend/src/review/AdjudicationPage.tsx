@@ -14,7 +14,7 @@ import { useGlance } from "../editor/useGlance";
 import { useKeyboard } from "../editor/useKeyboard";
 import { TextView } from "../editor/view/TextView";
 import { TooSoon } from "../editor/view/TooSoon";
-import { Failure } from "../shell/Notice";
+import { Failure, Notice } from "../shell/Notice";
 import { Page, Unavailable } from "../shell/Page";
 import { count } from "../shell/wording";
 import { Difference } from "./Difference";
@@ -92,7 +92,7 @@ function Adjudication({ project, documentId, work, onStale }: Props) {
   useKeyboard((event) => {
     if (event.ctrlKey || event.metaKey || event.altKey) return false;
     if (event.repeat && !event.key.startsWith("Arrow")) return false;
-    const next = afterKey(verdicts, event.key, sides.length);
+    const next = afterKey(verdicts, event.key, work);
     if (next) setVerdicts(next);
     else if (event.key !== "Enter") return false;
     else if (!cannotSave) finish(event.shiftKey ? "edit" : "next");
@@ -115,6 +115,12 @@ function Adjudication({ project, documentId, work, onStale }: Props) {
     <main className="editor">
       <div className="stack">
         <h1 className="unseen">{work.name}</h1>
+        {work.skips.map(({ by, reason }) => (
+          <Notice key={by} tone="warning">
+            {by} skipped this document{reason ? `: “${reason}”` : "."} To skip it too, correct it in
+            the editor.
+          </Notice>
+        ))}
         <TextView
           {...{ state, colours }}
           items={itemsOf(state)}
@@ -132,12 +138,25 @@ function Adjudication({ project, documentId, work, onStale }: Props) {
           {count(differences.length, "difference")}{" "}
           {left > 0 && <span className="quiet">{left} to decide</span>}
         </h2>
+        {work.remarks.length > 0 && (
+          <ul className="remarks small" aria-label="Questions and notes">
+            {work.remarks.map(({ side, kind, text, words }, at) => (
+              <li key={at} className={kind === "question" ? "notice warning" : undefined}>
+                <span className="quiet">
+                  {sides[side]} {kind === "question" ? "asks about" : "notes on"} “{words}”:
+                </span>{" "}
+                {text}
+              </li>
+            ))}
+          </ul>
+        )}
         <ul className="differences">
           {differences.map((difference, at) => (
             <Difference
               key={at}
               {...{ project, difference }}
               names={sides}
+              keys={work.keys}
               isCurrent={at === verdicts.at}
               choice={verdicts.choices[at] ?? null}
               onChoice={(kept) => setVerdicts(choose(verdicts, at, kept))}
@@ -162,9 +181,11 @@ function Adjudication({ project, documentId, work, onStale }: Props) {
         {wasTooSoon && <TooSoon />}
       </aside>
       <footer className="hints small quiet">
-        <span>
-          <kbd>1</kbd>–<kbd>{Math.min(sides.length, 9)}</kbd> take that side
-        </span>
+        {sides.map((name, side) => (
+          <span key={name}>
+            <kbd>{work.keys[side]}</kbd> {name}
+          </span>
+        ))}
         <span>
           <kbd>+</kbd> take all
         </span>

@@ -7,12 +7,21 @@ interface Props {
   project: Schema["Project"];
   difference: Schema["Difference"];
   names: string[];
+  keys: string[];
   isCurrent: boolean;
   choice: readonly number[] | null;
   onChoice: (sides: number[]) => void;
 }
 
-export function Difference({ project, difference, names, isCurrent, choice, onChoice }: Props) {
+export function Difference({
+  project,
+  difference,
+  names,
+  keys,
+  isCurrent,
+  choice,
+  onChoice,
+}: Props) {
   const row = useRef<HTMLLIElement>(null);
   useEffect(() => {
     if (isCurrent) row.current?.scrollIntoView({ block: "nearest" });
@@ -28,22 +37,26 @@ export function Difference({ project, difference, names, isCurrent, choice, onCh
   );
   return (
     <li ref={row} className="stack tight small" aria-current={isCurrent}>
-      {difference.sides.map((readings, side) =>
+      {difference.sides.map((findings, side) =>
         option(
-          String(side + 1),
+          keys[side] ?? "",
           [side],
           <span>
             <span className="quiet">{names[side]}: </span>
-            <Findings {...{ project, readings }} />
+            <Findings {...{ project, findings }} />
           </span>,
         ),
       )}
-      {(difference.sides.every((readings) => readings.length) ||
+      {(difference.sides.every((findings) => findings.length) ||
         names.length > 2 ||
         (choice && choice.length !== 1)) && (
         <div className="wrap">
-          {option("+", [...names.keys()], names.length === 2 ? "Both" : "All")}
+          {!difference.conflicts.length &&
+            option("+", [...names.keys()], names.length === 2 ? "Both" : "All")}
           {option("0", [], names.length === 2 ? "Neither" : "None")}
+          {difference.conflicts.length > 0 && (
+            <span className="quiet">{difference.conflicts[0]} can have only one value.</span>
+          )}
         </div>
       )}
     </li>

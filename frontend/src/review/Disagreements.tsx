@@ -53,7 +53,7 @@ export function Disagreements({ project, first, second, label }: Props) {
                 <div key={side}>
                   <dt className="quiet">{name}</dt>
                   <dd>
-                    <Findings project={project} readings={found.sides[side] ?? []} />
+                    <Findings project={project} findings={found.sides[side] ?? []} />
                   </dd>
                 </div>
               ))}

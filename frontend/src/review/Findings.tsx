@@ -4,13 +4,13 @@ import { LabelChip } from "../shell/LabelChip";
 
 export function Findings({
   project,
-  readings,
+  findings,
 }: {
   project: Schema["Project"];
-  readings: Schema["Finding"][];
+  findings: Schema["Finding"][];
 }) {
-  if (!readings.length) return <span className="quiet">nothing</span>;
-  return readings.map(({ label, words, details }, at) => (
+  if (!findings.length) return <span className="quiet">nothing</span>;
+  return findings.map(({ label, words, details }, at) => (
     <span key={at} className="marked">
       {words}{" "}
       <LabelChip name={label} colour={project.labels.find(({ name }) => name === label)?.colour} />{" "}

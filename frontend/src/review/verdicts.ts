@@ -38,16 +38,20 @@ export function choose({ choices }: Verdicts, at: number, sides: number[]): Verd
   return { choices: now, at: next ?? at };
 }
 
-export function afterKey(verdicts: Verdicts, key: string, sides: number): Verdicts | undefined {
+export function afterKey(
+  verdicts: Verdicts,
+  key: string,
+  { keys, differences }: Schema["Adjudication"],
+): Verdicts | undefined {
   const { choices, at } = verdicts;
   const by = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 }[key];
   if (!choices.length) return undefined;
   if (by) return { choices, at: Math.min(Math.max(at + by, 0), choices.length - 1) };
-  if (key === "+" || key === "=") return choose(verdicts, at, [...Array(sides).keys()]);
+  if (key === "+" || key === "=")
+    return differences[at]?.conflicts.length ? verdicts : choose(verdicts, at, [...keys.keys()]);
   if (key === "0") return choose(verdicts, at, []);
-  return /^[1-9]$/.test(key) && Number(key) <= sides
-    ? choose(verdicts, at, [Number(key) - 1])
-    : undefined;
+  const side = keys.indexOf(key.toUpperCase());
+  return side < 0 ? undefined : choose(verdicts, at, [side]);
 }
 
 /** As the editor would draw it: what is agreed or chosen is solid, and what is undecided dashed. */
@@ -56,8 +60,8 @@ export function drawn(
   { choices }: Verdicts,
 ): State {
   const text = Array.from(whole);
-  const once = (readings: Schema["Finding"][]) => [
-    ...new Map(readings.map(spanOf).map((span) => [signature(text, span), span])),
+  const once = (findings: Schema["Finding"][]) => [
+    ...new Map(findings.map(spanOf).map((span) => [signature(text, span), span])),
   ];
   const chosen = differences.flatMap(({ sides }, at) =>
     (choices[at] ?? []).flatMap((side) => sides[side] ?? []),

@@ -49,7 +49,7 @@ function Flags({ project }: { project: Schema["Project"] }) {
           <li key={`${flag.document} ${flag.mention}`} className="stack tight">
             <div className="wrap">
               <Link
-                href={`/projects/${project.id}/documents/${flag.document}#${encodeURIComponent(flag.mention)}`}
+                href={`/projects/${project.id}/${flag.reading_of ? `adjudicate/${flag.document}` : `documents/${flag.document}#${encodeURIComponent(flag.mention)}`}`}
               >
                 {flag.name}
               </Link>
@@ -58,6 +58,7 @@ function Flags({ project }: { project: Schema["Project"] }) {
                 colour={project.labels.find(({ name }) => name === flag.label)?.colour}
               />
               <strong>⚑ {flag.question}</strong>
+              {flag.reading_of && <span className="quiet">in {flag.reading_of}’s reading</span>}
             </div>
             <InContext {...flag} />
           </li>

@@ -5,6 +5,7 @@ import { Link } from "wouter";
 import { answer, client, inProject, type Schema } from "../api/client";
 import { randomId } from "../api/ids";
 import { useRefresh } from "../api/queries";
+import { BulkReport } from "../bulk/BulkReport";
 import { outbox } from "../editor/saving/delivery";
 import { Failure, Notice } from "../shell/Notice";
 import { count } from "../shell/wording";
@@ -18,6 +19,7 @@ interface Props {
 }
 
 const STATES = { labelled: "labelled", overlaps: "part of a mention", rejected: "rejected before" };
+const isFixed = ({ state }: Match) => state === "labelled" || state === "blocked";
 const keyOf = ({ document, start }: Match) => `${document}-${start}`;
 
 async function fetchPage({ projectId, phrase, label }: Props, since: string) {
@@ -39,7 +41,7 @@ export function Matches(props: Props) {
   const matches = pages.flatMap(({ results }) => results);
   const [choices, setChoices] = useState<ReadonlyMap<string, boolean>>(new Map());
   const isTicked = (match: Match) =>
-    match.state !== "labelled" && (choices.get(keyOf(match)) ?? match.state === "free");
+    !isFixed(match) && (choices.get(keyOf(match)) ?? match.state === "free");
   const ticked = matches.filter(isTicked).length;
 
   const [made, setMade] = useState(0);
@@ -48,7 +50,7 @@ export function Matches(props: Props) {
       const id = randomId();
       const send = async (some: Match[]) => {
         const places = some
-          .filter(isTicked)
+          .filter((match) => isTicked(match) || (toTheEnd && match.state === "blocked"))
           .map(({ document, start, end }) => ({ document, start, end }));
         if (!places.length) return;
         const body = { id, phrase, label: label.id, places };
@@ -62,6 +64,7 @@ export function Matches(props: Props) {
         await send(results);
         since = next;
       }
+      return id;
     },
     onSettled: useRefresh(projectId),
   });
@@ -99,12 +102,8 @@ export function Matches(props: Props) {
           </button>
         </div>
       </div>
-      {(labelling.isPending || (made > 0 && matches.some(({ state }) => state === "labelled"))) && (
-        <Notice>
-          {labelling.isPending ? "Labelling: " : "Labelled "}
-          {count(made, "place")}.
-        </Notice>
-      )}
+      {labelling.isPending && <Notice>Labelling: {count(made, "place")}.</Notice>}
+      {labelling.data && <BulkReport projectId={projectId} kind="labellings" id={labelling.data} />}
       <Failure error={labelling.error ?? found.error} />
       <ul className="places">
         {matches.map((match) => (
@@ -112,7 +111,7 @@ export function Matches(props: Props) {
             <label className="check">
               <input
                 type="checkbox"
-                disabled={match.state === "labelled"}
+                disabled={isFixed(match)}
                 checked={isTicked(match)}
                 onChange={({ target }) =>
                   setChoices(new Map(choices).set(keyOf(match), target.checked))
@@ -127,7 +126,11 @@ export function Matches(props: Props) {
                 {match.name}
               </Link>
               {match.status !== "open" && <span>{match.status}</span>}
-              {match.state !== "free" && <span className="badge">{STATES[match.state]}</span>}
+              {match.state === "blocked" ? (
+                <span>{match.obstacle}</span>
+              ) : (
+                match.state !== "free" && <span className="badge">{STATES[match.state]}</span>
+              )}
             </span>
           </li>
         ))}

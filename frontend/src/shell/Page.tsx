@@ -1,7 +1,7 @@
 /** The frame around every page, and the page for what could not be fetched. */
 import { type ReactNode, useEffect } from "react";
 import { Link } from "wouter";
-import { ApiError, csrfToken } from "../api/client";
+import { ApiError, csrfToken, isShutOut } from "../api/client";
 import { useMe } from "../api/queries";
 import { outbox } from "../editor/saving/delivery";
 import { SaveState } from "../editor/saving/SaveState";
@@ -58,7 +58,8 @@ export function Page({ trail = [], children }: Props) {
 
 export function Unavailable({ error }: { error: Error }) {
   const status = error instanceof ApiError ? error.status : 0;
-  const isLoggedOut = status === 403 && !error.message.startsWith("Only ");
+  const isLoggedOut =
+    status === 403 && !error.message.startsWith("Only ") && !isShutOut(error.message);
   const heading =
     status === 404 ? "There is no such page" : isLoggedOut ? "You are logged out" : error.message;
   return (
@@ -66,6 +67,7 @@ export function Unavailable({ error }: { error: Error }) {
       <main className="door">
         <div className="card">
           <h1>{heading}</h1>
+          {status === 404 && <p>It may have been deleted, or you are no longer in its project.</p>}
           {status >= 400 && status < 500 && !isLoggedOut ? (
             <Link href="/">Go to your projects</Link>
           ) : (

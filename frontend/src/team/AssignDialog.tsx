@@ -1,5 +1,5 @@
 /** Gives the documents that match the list's filters to some people. */
-import { useMutation } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { answer, client, inProject, type Schema } from "../api/client";
 import { useMembers, useRefresh } from "../api/queries";
@@ -16,6 +16,17 @@ interface Props {
 }
 
 const MOST = 2000;
+const EFFECTS = [
+  ["assigned", "will be assigned."],
+  ["reassigned", "will be taken from someone who has not begun."],
+  ["second_reading", "will get a further reading."],
+  ["taken_back", "will go back to the queue. Work that is begun, and a second reading, stay."],
+  ["cancelled", "will no longer wait for a second reading."],
+  ["unchanged", "will stay, being assigned so already."],
+  ["in_progress", "will stay with a colleague who is at work."],
+  ["disputed", "will stay on the Review tab."],
+  ["read_already", "will stay, being finished by the same people."],
+] as const;
 
 export function AssignDialog({ projectId, matching, total, onClose }: Props) {
   const members = useMembers(projectId).data?.filter((x) => x.role && x.is_active) ?? [];
@@ -23,17 +34,26 @@ export function AssignDialog({ projectId, matching, total, onClose }: Props) {
   const limit = Math.min(total, MOST);
   const [most, setMost] = useState(String(limit));
   const refresh = useRefresh(projectId);
+  const [cancels, setCancels] = useState(false);
+  const asked = { ...matching, users, most: Number(most), cancel_second_readings: cancels };
+  const send = (preview: boolean) =>
+    answer(
+      client.POST("/api/v1/projects/{project_id}/assignments/", {
+        ...inProject(projectId),
+        body: { ...asked, preview },
+      }),
+    );
+  const { data: effects, error } = useQuery({
+    queryKey: ["assigning", projectId, asked],
+    queryFn: () => send(true),
+    enabled: Number.isInteger(asked.most) && asked.most > 0 && asked.most <= limit,
+    gcTime: 0,
+  });
   const assign = useMutation({
-    mutationFn: () =>
-      answer(
-        client.POST("/api/v1/projects/{project_id}/assignments/", {
-          ...inProject(projectId),
-          body: { ...matching, users, most: Number(most) },
-        }),
-      ),
+    mutationFn: () => send(false),
     onSuccess: () => refresh().then(onClose),
   });
-  const documents = count(Number(most), "document");
+  const changed = effects ? effects.documents - effects.unchanged : 0;
   return (
     <Dialog title="Assign documents" onClose={onClose}>
       <Form className="stack" onSend={assign.mutate}>
@@ -67,21 +87,30 @@ export function AssignDialog({ projectId, matching, total, onClose }: Props) {
           ))}
         </div>
         <p className="quiet small">
-          Each of them gets every one, blind to the others, in place of earlier assignments. A
-          finished document gets a second reading. To share documents out, filter the list by “Open”
-          and “Not assigned”, and assign some to one person at a time.
+          Each of them gets every one, blind to the others. To share documents out, filter the list
+          by “Unread” and “Not assigned”, and assign some to one person at a time. With nobody
+          ticked, assignments are taken back.
         </p>
-        <Failure error={assign.error} />
-        <div className="spread">
-          <button className="primary" disabled={assign.isPending || !users.length}>
-            Assign {documents}
-          </button>
-          <button
-            disabled={assign.isPending || users.length > 0 || !members.some((x) => x.assigned)}
-          >
-            Take their assignments back
-          </button>
-        </div>
+        {!users.length && (
+          <label className="check small">
+            <input type="checkbox" checked={cancels} onChange={() => setCancels(!cancels)} />
+            Also cancel second readings that nobody has begun
+          </label>
+        )}
+        <ul className="small effects" aria-label="What will happen" aria-live="polite">
+          {effects &&
+            EFFECTS.filter(([name]) => effects[name] && (users.length || name !== "unchanged")).map(
+              ([name, said]) => (
+                <li key={name}>
+                  <strong>{count(effects[name], "document")}</strong> {said}
+                </li>
+              ),
+            )}
+        </ul>
+        <Failure error={error ?? assign.error} />
+        <button className="primary" disabled={assign.isPending || !changed}>
+          {users.length ? "Assign" : "Take back"} {count(changed, "document")}
+        </button>
       </Form>
     </Dialog>
   );

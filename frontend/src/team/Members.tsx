@@ -2,7 +2,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { answer, client, inProject, type Schema } from "../api/client";
-import { useMembers, useRefresh } from "../api/queries";
+import { useMe, useMembers, useRefresh } from "../api/queries";
 import { type Role, RoleChoice, ROLES } from "../projects/roles";
 import { Confirm } from "../shell/Confirm";
 import { Form } from "../shell/Form";
@@ -16,6 +16,8 @@ export function Members({ projectId }: { projectId: number }) {
   const [name, setName] = useState("");
   const [newRole, setNewRole] = useState<Role>("annotator");
   const [leaving, setLeaving] = useState<Schema["Colleague"] | null>(null);
+  const [steppingDown, setSteppingDown] = useState<Schema["MemberRoleRequest"] | null>(null);
+  const me = useMe().data;
   const refresh = useRefresh(projectId);
   const give = useMutation({
     mutationFn: (body: Schema["MemberRoleRequest"]) =>
@@ -39,6 +41,7 @@ export function Members({ projectId }: { projectId: number }) {
               {!member.is_active && <span className="badge">deactivated</span>}
               <p className="quiet small">
                 {count(member.accepted, "document")} accepted
+                {member.unfinished > 0 && `, ${member.unfinished.toLocaleString("en")} unfinished`}
                 {member.assigned > 0 && `, ${member.assigned.toLocaleString("en")} assigned`}
               </p>
             </div>
@@ -47,7 +50,12 @@ export function Members({ projectId }: { projectId: number }) {
                 <RoleChoice
                   label={`Role of ${member.username}`}
                   chosen={member.role}
-                  onRole={(role) => give.mutate({ username: member.username, role })}
+                  onRole={(role) =>
+                    (member.id === me?.id ? setSteppingDown : give.mutate)({
+                      username: member.username,
+                      role,
+                    })
+                  }
                 />
                 <button onClick={() => setLeaving(member)}>Remove…</button>
               </div>
@@ -60,7 +68,10 @@ export function Members({ projectId }: { projectId: number }) {
       <Form
         className="inline"
         onSend={() =>
-          give.mutate({ username: name, role: newRole }, { onSuccess: () => setName("") })
+          give.mutate(
+            { username: name, role: newRole, is_new: true },
+            { onSuccess: () => setName("") },
+          )
         }
       >
         <input
@@ -88,7 +99,20 @@ export function Members({ projectId }: { projectId: number }) {
           act={() => remove(leaving.id)}
           onClose={() => setLeaving(null)}
         >
-          <p>Their work stays. What they have not finished goes back to the queue.</p>
+          <p>
+            Their work stays. Their assignments and second readings go back to the queue, and a
+            reviewer can hand on what they have begun.
+          </p>
+        </Confirm>
+      )}
+      {steppingDown && (
+        <Confirm
+          title="Stop managing this project?"
+          verb={`Make me ${steppingDown.role}`}
+          act={() => give.mutateAsync(steppingDown)}
+          onClose={() => setSteppingDown(null)}
+        >
+          <p>Only another manager can give you the role back.</p>
         </Confirm>
       )}
     </section>

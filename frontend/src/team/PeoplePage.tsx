@@ -4,11 +4,11 @@ import { useState } from "react";
 import { Link } from "wouter";
 import { answer, client, type Schema } from "../api/client";
 import { useMe } from "../api/queries";
-import { Confirm } from "../shell/Confirm";
 import { Failure } from "../shell/Notice";
 import { Page } from "../shell/Page";
 import { Secret } from "../shell/Secret";
 import { count, moment } from "../shell/wording";
+import { Deactivate } from "./Deactivate";
 import { Invite } from "./Invite";
 
 export function PeoplePage() {
@@ -30,7 +30,7 @@ export function PeoplePage() {
               <h2>{count(data.length, "account")}</h2>
               <ul className="places">
                 {data.map((person) => (
-                  <Person key={person.id} person={person} />
+                  <Person key={person.id} person={person} people={data} />
                 ))}
               </ul>
             </section>
@@ -50,7 +50,7 @@ function useRefresh() {
   return () => queries.invalidateQueries({ queryKey: ["people"] });
 }
 
-function Person({ person }: { person: Schema["Person"] }) {
+function Person({ person, people }: { person: Schema["Person"]; people: Schema["Person"][] }) {
   const { username, is_active, is_administrator, uses_single_sign_on, last_login, tokens } = person;
   const params = { path: { user_id: person.id } };
   const isMe = useMe().data?.id === person.id;
@@ -98,19 +98,7 @@ function Person({ person }: { person: Schema["Person"] }) {
         </div>
       </div>
       <Failure error={change.error ?? reset.error} />
-      {isAsking && (
-        <Confirm
-          title={`Deactivate ${username}?`}
-          verb="Deactivate"
-          act={() => change.mutateAsync({ is_active: false })}
-          onClose={() => setAsking(false)}
-        >
-          <p>
-            Their logins and tokens end, and their assignments go back to the queue. Their work
-            stays.
-          </p>
-        </Confirm>
-      )}
+      {isAsking && <Deactivate person={person} people={people} onClose={() => setAsking(false)} />}
       {reset.data && is_active && (
         <Secret value={reset.data.link}>
           Pass this link on to {username}. It works once, within a day.

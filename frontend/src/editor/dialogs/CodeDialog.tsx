@@ -12,6 +12,7 @@ import type { Run } from "../view/props";
 
 interface Props {
   project: Schema["Project"];
+  documentId: number;
   state: State;
   item: Item;
   run: Run;
@@ -20,7 +21,7 @@ interface Props {
 
 const AROUND = 45; // characters
 
-export function CodeDialog({ project, state, item, run, onClose }: Props) {
+export function CodeDialog({ project, documentId, state, item, run, onClose }: Props) {
   const bindings = project.labels.find(({ name }) => name === item.label)?.bindings ?? [];
   const codes = codesOf(item);
   const lacking = bindings.filter((x) => !codes.some((code) => isOf(x.terminology.name, code)));
@@ -77,6 +78,7 @@ export function CodeDialog({ project, state, item, run, onClose }: Props) {
           projectId={project.id}
           binding={binding}
           phrase={words.replaceAll(" … ", " ")}
+          documentId={documentId}
           takesSeveral
           onTake={({ code, term }, beside) => {
             const { name, release } = binding.terminology;

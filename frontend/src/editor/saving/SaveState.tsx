@@ -1,6 +1,7 @@
 /** Whether all work has reached the server. It shows on every page while some has not. */
 import { useSyncExternalStore } from "react";
 import { Link, useRoute } from "wouter";
+import { isShutOut } from "../../api/client";
 import { count } from "../../shell/wording";
 import { outbox } from "./delivery";
 
@@ -16,7 +17,8 @@ export function SaveState() {
       {trouble === "unreachable" && `${unsaved} The server can’t be reached: ${advice}`}
       {trouble === "failing" && `${unsaved} The server fails, as its log will explain: ${advice}`}
       {trouble === "unavailable" && `${unsaved} ${cause} Meanwhile, ${advice}`}
-      {trouble === "logged out" && (
+      {trouble === "logged out" && isShutOut(cause) && `${unsaved} ${cause} Meanwhile, ${advice}`}
+      {trouble === "logged out" && !isShutOut(cause) && (
         <>
           {unsaved}{" "}
           <a href="/login/" target="_blank">

@@ -2,6 +2,7 @@
 import { Link } from "wouter";
 import type { Schema } from "../../api/client";
 import { may } from "../../projects/roles";
+import { Unfinished } from "../../review/Unfinished";
 import { Notice } from "../../shell/Notice";
 
 export function WhoseWork({
@@ -11,14 +12,15 @@ export function WhoseWork({
   project: Schema["Project"];
   document: Schema["Document"];
 }) {
-  const { whose, annotator, held_by, is_disputed, status } = document;
+  const { whose, annotator, held_by, is_disputed, status, unfinished } = document;
   const others = new Intl.ListFormat("en").format(held_by);
   const said = [
     {
       own: "",
+      abandoned: "",
       twice: "This one is annotated twice. You don’t see each other’s work.",
       copy: "This is your own copy. The work that is accepted first trains and exports, and a reviewer sees where others differ.",
-      colleague: `This is ${annotator || "a colleague"}’s finished work. Your changes become the reference, and theirs is kept as it is.`,
+      colleague: `This is ${annotator ? `${annotator}’s` : "the loaded file’s"} finished work. Your changes become the reference, and theirs is kept as it is.`,
       reviewed: `This is the reviewed reference${annotator && `, last changed by ${annotator}`}.`,
     }[whose],
     others && status === "open" && whose !== "twice" && `It is also with ${others}.`,
@@ -26,7 +28,7 @@ export function WhoseWork({
   const canAdjudicate =
     is_disputed && !(whose === "reviewed" && status === "open") && may(project, "reviewer");
   return (
-    (said.length > 0 || canAdjudicate) && (
+    (said.length > 0 || canAdjudicate || unfinished.length > 0) && (
       <Notice>
         {said.join(" ")}{" "}
         {canAdjudicate && (
@@ -34,6 +36,9 @@ export function WhoseWork({
             People differ on it: adjudicate.
           </Link>
         )}
+        {unfinished.map((left) => (
+          <Unfinished key={left.work} project={project} documentId={document.id} {...left} />
+        ))}
       </Notice>
     )
   );

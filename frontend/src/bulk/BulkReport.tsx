@@ -1,0 +1,65 @@
+/** What a bulk change did, and what it left alone and why, with a link to each place. */
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { Link } from "wouter";
+import { answer, client, type Schema } from "../api/client";
+import { Failure, Notice } from "../shell/Notice";
+import { Pager } from "../shell/Pager";
+import { count } from "../shell/wording";
+import type { Kind } from "./changes";
+
+const PAGE_SIZE = 10;
+const OUTCOMES: Record<Schema["BulkOutcome"], string> = {
+  changed: "Changed",
+  undone: "Undone for",
+  skipped: "Skipped",
+  kept: "Kept",
+  blocked: "Not yet undone for",
+};
+
+export function BulkReport({ projectId, kind, id }: { projectId: number; kind: Kind; id: string }) {
+  const [page, setPage] = useState(1);
+  const { data, error } = useQuery({
+    queryKey: [projectId, kind, id, page],
+    queryFn: () =>
+      answer(
+        client.GET(`/api/v1/projects/{project_id}/${kind}/{change_id}/report/`, {
+          params: {
+            path: { project_id: projectId, change_id: id },
+            query: { page, page_size: PAGE_SIZE },
+          },
+        }),
+      ),
+    placeholderData: keepPreviousData,
+  });
+  if (!data) return <Failure error={error} />;
+  const verbs = { ...OUTCOMES, changed: kind === "labellings" ? "Labelled" : "Coded" };
+  const said = Object.entries(verbs).flatMap(([outcome, verb]) => {
+    const mentions = data.outcomes[outcome];
+    return mentions ? `${verb} ${count(mentions, "mention")}.` : [];
+  });
+  const hasLeftSome = ["skipped", "kept", "blocked"].some((outcome) => data.outcomes[outcome]);
+  return (
+    <Notice tone={hasLeftSome ? "warning" : undefined}>
+      <p>{said.join(" ") || "Nothing had to be changed."}</p>
+      {data.count > 0 && (
+        <details open={hasLeftSome} className="small">
+          <summary>Where</summary>
+          <ul className="outcomes">
+            {data.results.map(({ outcome, reason, document, name, fragments, words }, at) => (
+              <li key={at}>
+                <Link
+                  href={`/projects/${projectId}/documents/${document}#${fragments[0]?.[0]}-${fragments.at(-1)?.[1]}`}
+                >
+                  {name}
+                </Link>{" "}
+                “{words}”: {outcome === "blocked" ? "not yet undone" : outcome}. {reason}
+              </li>
+            ))}
+          </ul>
+          <Pager page={page} size={PAGE_SIZE} total={data.count} onPage={setPage} />
+        </details>
+      )}
+    </Notice>
+  );
+}
