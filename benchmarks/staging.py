@@ -15,7 +15,7 @@ from django.test import Client
 from annotator.accounts.models import User
 from annotator.accounts.tokens import create_token
 from annotator.corpus.models import Project
-from annotator.database.inserts import insert_rows
+from annotator.database.rows import insert_rows
 from annotator.demo.documents import demo_documents
 from annotator.jobs.models import Job
 from annotator.learning.models import LabelError, ModelVersion, Preannotation, Suggestion, Triggers
@@ -36,7 +36,7 @@ def stage(documents: int, accepted: int, annotators: int, *, suggested: bool) ->
             Path(folder, f"done-{number}.txt").write_text(example.text)
             Path(folder, f"done-{number}.ann").write_text(_ann(example))
         call_command("load", "Team", folder, "--accepted")
-        rows = ({"name": str(n), "text": x.text} for n, x in enumerate(examples) if n >= accepted)
+        rows = ({"id": str(n), "text": x.text} for n, x in enumerate(examples) if n >= accepted)
         (file := Path(folder, "open.jsonl")).write_text("\n".join(map(json.dumps, rows)))
         call_command("load", "Team", str(file))
     project = Project.objects.get()

@@ -12,13 +12,14 @@ from annotator.accounts.models import Membership, Role, User
 from annotator.annotations.double_annotation import is_due_twice
 from annotator.annotations.leases import live_leases
 from annotator.annotations.models import AnnotationSet, SetKind
+from annotator.annotations.selectors import sets_of
 from annotator.corpus.models import Document, DocumentState, Project, Status
 
 OWN = "own"
 
 
 def set_for(document: Document, user: User, wanted: str = "") -> AnnotationSet:
-    return resolve_annotation_set(list(document.annotation_sets.all()), document, user, wanted)
+    return resolve_annotation_set(sets_of(document), document, user, wanted)
 
 
 def resolve_annotation_set(
@@ -97,7 +98,13 @@ def has_left(work: AnnotationSet) -> bool:
 
 
 def abandoned(sets: Sequence[AnnotationSet]) -> list[AnnotationSet]:
-    return [x for x in sets if x.pk and x.status == Status.OPEN and has_left(x)]
+    """The unfinished sets of people who have left, unless they have been handed on."""
+    copied = {x.copied_from for x in sets}
+    return [x for x in sets if x.pk not in copied and _is_left_open(x)]
+
+
+def _is_left_open(work: AnnotationSet) -> bool:
+    return work.status == Status.OPEN and has_left(work)
 
 
 def visible_sets(user: User, role: Role, path: str = "annotation_set__") -> Q:
@@ -135,7 +142,7 @@ def _to_review(
             shown = first
     if wanted:
         named = [x for x in sets if x != own and name_of(x, user) == wanted]
-        shown = review if review in named else next(iter(abandoned(named)), shown)
+        shown = review if review in named else next((x for x in named if _is_left_open(x)), shown)
     if shown and may_review(user, document.project) and not is_to_read(document, user):
         return shown
     return None

@@ -16,7 +16,7 @@ from django.db import connection
 from annotator.annotations import models
 from annotator.annotations.models import AnnotationSet, Event, Mention
 from annotator.corpus.models import Project
-from annotator.database.inserts import insert_rows
+from annotator.database.rows import insert_rows
 from annotator.formats import limits
 from annotator.formats.records import Detail
 from annotator.projects.scheme import TypeIds, ensure_types

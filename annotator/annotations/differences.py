@@ -4,7 +4,7 @@ Two mentions agree when their label, their words, their attributes, their codes 
 do. Those that don't are one difference if they share a character.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -27,7 +27,7 @@ class Finding(NamedTuple):
     def meaning(self) -> object:
         """What has to be equal for two people to agree on it."""
         said = (
-            (x.kind, x.name, other, x.value if x.kind == "attribute" else "")
+            (x.kind, x.name, other, x.event, x.other_event, x.kind == "attribute" and x.value)
             for x, other in self.details
             if x.kind in _COMPARED
         )
@@ -88,34 +88,32 @@ def contradictions(findings: Iterable[Finding]) -> list[str]:
     return sorted({name for (_, _, name), some in values.items() if len(some) > 1})
 
 
-def merged(kept: Iterable[Finding], id_for: Callable[[list[Finding]], str]) -> Content:
+def merged(
+    kept: Iterable[Finding], id_for: Callable[[list[Finding]], str], new_event_ids: Iterator[str]
+) -> Content:
     """Make one mention of the findings on each span. A relation to what was not kept goes."""
     by_span = defaultdict(list)
     for finding in kept:
         by_span[finding.span].append(finding)
     ids = {span: id_for(same) for span, same in by_span.items()}
-    events = _event_ids(by_span)
+    events = _event_ids(by_span, ids, new_event_ids)
     return Content(
         [same[0].mention._replace(id=ids[span]) for span, same in by_span.items()],
         [detail for same in by_span.values() for detail in _details(same, ids, events)],
     )
 
 
-def _event_ids(by_span: dict[Mention, list[Finding]]) -> dict[tuple[Mention | None, str], str]:
-    """An event keeps its id, unless two people have its trigger on other words and both stay."""
-    events = dict.fromkeys(
-        (span, detail.event)
-        for span, same in by_span.items()
-        for finding in same
-        for detail, _ in finding.details
-        if detail.kind == "event"
-    )
-    ids: dict[tuple[Mention | None, str], str] = {}
-    uses = Counter[str]()
-    for span, id_ in events:
-        uses[id_] += 1
-        ids[span, id_] = id_ if uses[id_] == 1 else f"{id_}-{uses[id_]}"
-    return ids
+def _event_ids(
+    by_span: dict[Mention, list[Finding]], ids: dict[Mention, str], new_ids: Iterator[str]
+) -> dict[tuple[Mention | None, str], str]:
+    """An event keeps its id only if its trigger does, since an export knows it by both."""
+    found: dict[tuple[Mention | None, str], str] = {}
+    for span, same in by_span.items():
+        for finding in sorted(same, key=lambda x: x.mention.id != ids[span]):
+            for event in (x.event for x, _ in finding.details if x.kind == "event"):
+                if (span, event) not in found:
+                    found[span, event] = event if finding.mention.id == ids[span] else next(new_ids)
+    return found
 
 
 def _details(

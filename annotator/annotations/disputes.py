@@ -45,33 +45,47 @@ def compare_sides(document: Document, sides: Sequence[AnnotationSet]) -> Dispute
     agreed, differences = compare(text, contents)
     has_review = sides[-1].kind == SetKind.REVIEW
     changed: set[Mention] | None = set() if has_review else None  # None is everything
-    remarks = []
+    remarks: list[Remark] = []
     for number, side in enumerate(sides[: len(sides) - has_review]):
-        now, then = findings_of(text, contents[number]), []
-        if side.is_reviewed or side.reviewed_revision is None:
+        now = then = findings_of(text, contents[number])
+        if side.reviewed_revision is None:
+            changed, then = None, []
+        elif side.is_reviewed:  # a reviewer has come to look at all of it again
             changed = None
         else:
             then = findings_of(text, _as_reviewed(side, contents[number]))
+        known = {(x.span, *remark) for x in then for remark in x.remarks}
+        said = (Remark(number, x.span, *remark) for x in now for remark in sorted(x.remarks))
+        new = [remark for remark in said if remark[1:] not in known]
+        remarks += new
         if changed is not None:
             meanings = {x.meaning for x in now} ^ {x.meaning for x in then}
             changed |= {x.span for x in (*now, *then) if x.meaning in meanings}
-        known = {(x.span, *remark) for x in then for remark in x.remarks}
-        said = (Remark(number, x.span, *remark) for x in now for remark in sorted(x.remarks))
-        remarks += [remark for remark in said if remark[1:] not in known]
+            changed |= {remark.span for remark in new}
+        if side.reviewed_revision is not None:
+            _keep_only(new, number, agreed)
     asked, settled = [], []
     for difference in differences:
         if changed is None or any(x.span in changed for side in difference for x in side):
             asked.append(difference)
         else:
             settled += difference[-1]
-    new = {remark[1:] for remark in remarks}
+    by_span = {same[0].span: same for same in agreed}
     has_news = any(
-        (same[0].span, kind, said) in new and not all(x.has_remark(kind, said) for x in same)
-        for same in agreed
-        for finding in same
-        for kind, said in finding.remarks
+        not finding.has_remark(x.kind, x.text)
+        for x in remarks
+        for finding in by_span.get(x.span, ())
     )
     return Dispute(agreed, asked, settled, remarks, bool(asked) or has_news)
+
+
+def _keep_only(remarks: list[Remark], side: int, agreed: list[list[Finding]]) -> None:
+    """Strip a side's agreed findings to these, so that nothing returns that reviewers removed."""
+    wanted = {remark[1:] for remark in remarks}
+    for same in agreed:
+        span, _, details = same[side]
+        new = [pair for pair in details if (span, pair[0].kind, pair[0].value) in wanted]
+        same[side] = same[side]._replace(details=new)
 
 
 def _as_reviewed(side: AnnotationSet, now: Content) -> Content:

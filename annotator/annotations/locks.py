@@ -7,6 +7,7 @@ from django.db import connection
 from django.http import Http404
 
 from annotator.corpus.models import Document, Project
+from annotator.database.rows import select_rows
 
 _LABELS = 0x5375  # Suture's class of PostgreSQL's advisory locks
 
@@ -14,9 +15,10 @@ _LABELS = 0x5375  # Suture's class of PostgreSQL's advisory locks
 def lock_document(project: Project, document_id: int) -> Document:
     """Until the transaction ends, nobody else changes work on it, and no label is merged away."""
     _lock_labels(project, "pg_advisory_xact_lock_shared")
-    documents = project.documents.select_for_update().defer("ann_as_loaded")
-    for document in documents.filter(pk=document_id):
-        return document
+    for document in select_rows(Document, "id", document_id, lock=True):
+        if document.project_id == project.pk:
+            document.project = project
+            return document
     raise Http404("The project has no such document.")
 
 

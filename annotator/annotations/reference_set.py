@@ -7,13 +7,14 @@ from django.utils import timezone
 from annotator.annotations.access import has_left
 from annotator.annotations.disputes import compare_sides
 from annotator.annotations.models import AnnotationSet, Hold, SetKind
+from annotator.annotations.selectors import sets_of
 from annotator.annotations.state import SetFacts, decide_state
 from annotator.corpus.models import Document, Status
 
 
 def update_state(document: Document, sets: Sequence[AnnotationSet] | None = None) -> None:
     """The caller holds the document's lock, and gives all of its sets if it has them at hand."""
-    sets = list(document.annotation_sets.all()) if sets is None else sets
+    sets = sets_of(document) if sets is None else sets
     by_id = {x.pk: x for x in sorted(sets, key=lambda x: (x.changed_at, x.pk))}
     has_rivals = sum(x.kind == SetKind.OWN for x in sets) > 1 and not document.is_doubled
     facts = [

@@ -1,4 +1,4 @@
-"""Loading the mentions of annotation sets."""
+"""Loading a document's annotation sets, and their mentions."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -6,8 +6,17 @@ from collections.abc import Iterable
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 
 from annotator.annotations.models import AnnotationSet, Mention, Question
+from annotator.corpus.models import Document
+from annotator.database.rows import select_rows
 from annotator.formats.records import FileMention
 from ml.mentions import as_fragments
+
+
+def sets_of(document: Document) -> list[AnnotationSet]:
+    sets = select_rows(AnnotationSet, "document_id", document.pk)
+    for work in sets:
+        work.document = document
+    return sets
 
 
 def mentions_by_set(set_ids: Iterable[int | None]) -> dict[int | None, list[FileMention]]:

@@ -10,8 +10,9 @@ A reading is a person's own set, or a loaded one that came as finished work.
     Ann's and Ben's       yes      accepted         the later one, if they agree
                                    disputed         none, if they differ or only one skips
 
-Once the reviewers have a set, that is the reference for good. A reading that they have not taken
-in disputes the document again, if it says anything new.
+The reviewers' set takes the place of any reference, or else becomes one when the document is
+settled, and then stays it for good. A reading that they have not taken in disputes the document
+again, if it says anything new.
 """
 
 from collections.abc import Callable, Sequence
@@ -54,10 +55,14 @@ def decide_state(
     finished = [x for x in readings if x.is_finished]
     done = sum(x.is_finished or x.was_reviewed for x in readings)
     is_awaited = is_doubled and (is_assigned or done < 2)
-    if review := next((x for x in sets if x.kind == SetKind.REVIEW), None):
-        return Standing(_after_review(review, finished, is_awaited, differ), review.id)
-    accepted = [x for x in finished if x.status == Status.ACCEPTED]
     loaded = next((x for x in sets if x.kind == SetKind.LOADED and not x.is_finished), None)
+    if review := next((x for x in sets if x.kind == SetKind.REVIEW), None):
+        reviewed = _after_review(review, finished, is_awaited, differ)
+        has_one = any(x.is_reference for x in (*finished, review))
+        if has_one or reviewed in (DocumentState.ACCEPTED, DocumentState.SKIPPED):
+            return Standing(reviewed, review.id)
+        return Standing(reviewed, loaded.id if loaded else None)  # it only corrects one side
+    accepted = [x for x in finished if x.status == Status.ACCEPTED]
     reference = next((x for x in accepted if x.is_reference), None)
     state = None
     if is_awaited and finished:

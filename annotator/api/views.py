@@ -7,7 +7,6 @@ from typing import Any, NoReturn
 
 from django.db import InterfaceError, OperationalError
 from django.http import Http404, StreamingHttpResponse
-from django.shortcuts import get_object_or_404
 from django.utils.http import content_disposition_header
 from rest_framework import serializers
 from rest_framework.exceptions import NotFound, PermissionDenied
@@ -17,7 +16,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView, exception_handler
 
-from annotator.accounts.models import Role, User
+from annotator.accounts.models import Membership, Role, User
 from annotator.accounts.sessions import DEACTIVATED, SHUT_OUT
 from annotator.audit.log import record
 from annotator.audit.models import Action
@@ -30,6 +29,11 @@ logger = logging.getLogger(__name__)
 _LARGEST_ID = 2**53
 # With its lone quote it is neither JSON nor CSV. A zip lacks its directory by then.
 _BROKEN_OFF = b'"THIS FILE IS INCOMPLETE: the download broke off here.'
+# In SQL, since nearly every request begins with it.
+_WITH_ROLE = f"""
+    SELECT project.*, member.role FROM {Project._meta.db_table} project
+    JOIN {Membership._meta.db_table} member ON member.project_id = project.id
+    WHERE project.id = %s AND member.user_id = %s"""
 Shape = serializers.Serializer[Any]
 
 
@@ -98,9 +102,10 @@ class ProjectView(UserView):
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        own = self.user.memberships.select_related("project")
-        membership = get_object_or_404(own, project=kwargs["project_id"])
-        self.project, self.role = membership.project, Role(membership.role)
+        found = list(Project.objects.raw(_WITH_ROLE, [kwargs["project_id"], self.user.pk]))
+        if not found:
+            raise NotFound("There is no such project, or you are no longer in it.")
+        self.project, self.role = found[0], Role(vars(found[0])["role"])
         self.require(self.readers if request.method in SAFE_METHODS else self.writers)
 
     @property

@@ -29,7 +29,7 @@ class Situation(NamedTuple):
     state: str
     is_doubled: bool
     finished: Set[int | None]
-    at_work: Set[int]  # they have it open, or have begun it and still hold it
+    at_work: Set[int]  # they have it open, or have begun it and are still there
     assigned: Set[int]
 
 

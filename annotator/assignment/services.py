@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef
 from django.http import Http404
 
-from annotator.accounts.models import User
+from annotator.accounts.models import Membership, User
 from annotator.annotations.double_annotation import is_due_twice, is_in_share
 from annotator.annotations.leases import hold_begun, live_leases
 from annotator.annotations.locks import lock_document
@@ -114,18 +114,21 @@ def _assign(project: Project, document_id: int, users: Collection[int], *, cance
 
 def _situations(documents: Sequence[Document]) -> list[Situation]:
     finished: dict[int, set[int | None]] = defaultdict(set)
-    begun = set()
-    readings = AnnotationSet.objects.filter(document__in=documents).exclude(kind=SetKind.REVIEW)
-    for pk, user, status in readings.values_list("document", "annotator", "status"):
-        if status == Status.OPEN:
-            begun.add((pk, user))
-        else:
-            finished[pk].add(user)
     at_work: dict[int, set[int]] = defaultdict(set)
+    present = Membership.objects.filter(
+        project=OuterRef("document__project"), user=OuterRef("annotator"), user__is_active=True
+    )
+    readings = AnnotationSet.objects.filter(document__in=documents).exclude(kind=SetKind.REVIEW)
+    columns = readings.values_list("document", "annotator", "status", Exists(present))
+    for pk, user, status, is_present in columns:
+        if status != Status.OPEN:
+            finished[pk].add(user)
+        elif is_present:
+            at_work[pk].add(user)
     assigned: dict[int, set[int]] = defaultdict(set)
     leases = live_leases().filter(document__in=documents)
     for pk, user, hold in leases.values_list("document", "user", "hold"):
-        if hold == Hold.OPEN or (pk, user) in begun:
+        if hold == Hold.OPEN:
             at_work[pk].add(user)
         if hold == Hold.ASSIGNED:
             assigned[pk].add(user)

@@ -20,7 +20,7 @@ from annotator.backup.id_counters import set_last_id
 from annotator.backup.integrity import file_faults
 from annotator.backup.reader import Backup
 from annotator.backup.writer import Progress
-from annotator.database.inserts import insert_rows
+from annotator.database.rows import insert_rows
 from annotator.errors import UserError
 
 _AT_ONCE = 500

@@ -8,6 +8,7 @@ from django.conf import settings
 from django.db import models
 from django.db.models.functions import Now
 
+from annotator.database.rows import select_rows
 from annotator.formats import limits
 
 if TYPE_CHECKING:
@@ -41,8 +42,8 @@ class Project(models.Model):
 
     def label_ids(self) -> dict[str, int]:
         """By name, and by former name: models, files and waiting edits may still use that."""
-        labels = self.labels.values_list("id", "name", "former_names")
-        return {name: pk for pk, own, former in labels for name in (own, *former)}
+        labels = sorted(select_rows(Label, "project_id", self.pk), key=lambda label: label.pk)
+        return {name: label.pk for label in labels for name in (label.name, *label.former_names)}
 
     def renamed_labels(self) -> dict[str, str]:
         """Today's name, by former name."""

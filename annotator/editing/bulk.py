@@ -6,16 +6,25 @@ is kept as an item of the change, which is both its report and all that an undo 
 
 import uuid
 from collections.abc import Callable, Sequence
+from copy import copy
 from typing import Any, NamedTuple
 
 from django.db import transaction
 
 from annotator.accounts.models import User
-from annotator.annotations.access import may_review
+from annotator.annotations.access import may_review, set_of_kind
 from annotator.annotations.content import Content, content_of, ids_spoken_of, setting
 from annotator.annotations.locks import lock_document
-from annotator.annotations.models import AnnotationSet, BulkChange, BulkItem, BulkKind, BulkOutcome
+from annotator.annotations.models import (
+    AnnotationSet,
+    BulkChange,
+    BulkItem,
+    BulkKind,
+    BulkOutcome,
+    SetKind,
+)
 from annotator.annotations.reference_set import update_state
+from annotator.annotations.selectors import sets_of
 from annotator.audit.log import record
 from annotator.audit.models import Action
 from annotator.corpus.models import Document, Project, Status
@@ -27,6 +36,7 @@ from annotator.formats.records import Detail, FileMention
 from ml.mentions import Fragments, as_fragments
 
 AT_ONCE = 100  # documents that a request recodes or undoes
+_UNDONE = "Undid a bulk change"
 _CHANGED_SINCE = "It has been changed since."
 
 
@@ -63,7 +73,7 @@ def change_document(
     change: BulkChange, document_id: int, plan: Plan, asked: Sequence[Wish]
 ) -> Progress:
     """Carry out a plan. If the document has to be left alone, what was `asked` is reported."""
-    document, sets, target = _locked(change, document_id)
+    document, sets, target = _locked(change, document_id, change.user)
     items = change.items.filter(document=document)
     if not target.work:
         known = [x.fragments for x in items]
@@ -79,7 +89,10 @@ def change_document(
     if not (wishes := plan(document, content)):
         return Progress(0, 0)
     work, said = made_editable(target, sets, change.user), {x.key: x for x in content.details}
-    was_negative = work.status == Status.ACCEPTED and not content.mentions
+    on_a_negative = BulkItem.objects.filter(document=document, was_negative=True, is_added=True)
+    was_negative = work.status == Status.ACCEPTED and {x.id for x in content.mentions} <= set(
+        on_a_negative.values_list("mention", flat=True)
+    )
     operations: list[Operation] = []
     made = []
     for number, (fragments, id_, details) in enumerate(wishes, start=work.next_number):
@@ -102,24 +115,25 @@ def change_document(
                 after=details,
             )
         )
-    _write(change, work, sets, operations, "Changed in bulk")
+    _write(change.user, work, sets, operations, "Changed in bulk")
     return Progress(len(BulkItem.objects.bulk_create(made)), 0)
 
 
-def undo_some(change: BulkChange) -> Progress:
+def undo_some(change: BulkChange, user: User) -> Progress:
     """Undo it in some documents. Once that has reached all, asking again retries the blocked."""
+    BulkChange.objects.filter(pk=change.pk).update(was_undone=True)
     due = change.items.filter(outcome=BulkOutcome.CHANGED)
     if not due.exists():
         change.items.filter(outcome=BulkOutcome.BLOCKED).update(outcome=BulkOutcome.CHANGED)
     ids = list(due.order_by("document").values_list("document", flat=True).distinct()[:AT_ONCE])
-    outcomes = [item.outcome for pk in ids for item in _undo(change, pk)]
+    outcomes = [item.outcome for pk in ids for item in _undo(change, pk, user)]
     undone = outcomes.count(BulkOutcome.UNDONE)
     return Progress(undone, len(outcomes) - undone)
 
 
 @transaction.atomic
-def _undo(change: BulkChange, document_id: int) -> list[BulkItem]:
-    document, sets, target = _locked(change, document_id)
+def _undo(change: BulkChange, document_id: int, user: User) -> list[BulkItem]:
+    document, sets, target = _locked(change, document_id, user)
     items = list(change.items.filter(document=document, outcome=BulkOutcome.CHANGED))
     operations: list[Operation] = []
     if not target.work:
@@ -132,9 +146,14 @@ def _undo(change: BulkChange, document_id: int) -> list[BulkItem]:
         if operations and is_accepted and any(item.was_negative for item in items):
             operations.append({"kind": "set_status", "status": Status.ACCEPTED.value})
     if operations:
-        work = made_editable(target, sets, change.user)
-        _write(change, work, sets, operations, "Undid a bulk change")
+        _write(user, made_editable(target, sets, user), sets, operations, _UNDONE)
     BulkItem.objects.bulk_update(items, ["outcome", "reason"])
+    loaded = set_of_kind(sets, SetKind.LOADED)
+    if target.work and loaded and loaded != target.work and loaded.status == Status.OPEN:
+        # A further reader would start from it.
+        undoer = _Undoer(change, content_of(loaded), {loaded.pk})
+        if operations := [operation for item in items for operation in undoer.undo(copy(item))]:
+            write(loaded, user, uuid.uuid4(), [caused_by(_UNDONE), *operations])
     return items
 
 
@@ -178,22 +197,24 @@ def _lineage(work: AnnotationSet, sets: Sequence[AnnotationSet]) -> set[int]:
     return found
 
 
-def _locked(change: BulkChange, document_id: int) -> tuple[Document, list[AnnotationSet], Target]:
+def _locked(
+    change: BulkChange, document_id: int, user: User
+) -> tuple[Document, list[AnnotationSet], Target]:
     document = lock_document(change.project, document_id)
     if change.label_id:  # which may have been merged meanwhile
         change.refresh_from_db(fields=["label"])
-    sets, reviews = list(document.annotation_sets.all()), may_review(change.user, change.project)
-    return document, sets, target_among(sets, document, change.user, may_review=reviews)
+    sets, reviews = sets_of(document), may_review(user, change.project)
+    return document, sets, target_among(sets, document, user, may_review=reviews)
 
 
 def _write(
-    change: BulkChange,
+    user: User,
     work: AnnotationSet,
     sets: list[AnnotationSet],
     operations: Sequence[Operation],
     cause: str,
 ) -> None:
-    changed_accepted = write(work, change.user, uuid.uuid4(), [caused_by(cause), *operations])
+    changed_accepted = write(work, user, uuid.uuid4(), [caused_by(cause), *operations])
     update_state(work.document, sets if work in sets else [*sets, work])
     said = f"{cause}; Changed accepted work" if changed_accepted else cause
-    record(Action.CHANGED, change.user, work.document, said)
+    record(Action.CHANGED, user, work.document, said)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from annotator.accounts.models import User
 from annotator.annotations.content import NOTHING, content_of, operations_between
@@ -16,6 +17,7 @@ from annotator.corpus.models import DocumentState, Status
 def save_copy(work: AnnotationSet, source: AnnotationSet | None) -> None:
     """Save a person's new set with the annotations and the history of `source`, if it has one."""
     work.is_reference = False  # until the document's state is updated
+    work.changed_at = timezone.now()
     work.save()
     if source:
         _copy_annotations(source, work)

@@ -7,6 +7,8 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
+from django.utils import timezone
+
 from annotator.annotations.detail_rows import attached, details_in, store_details
 from annotator.annotations.models import (
     AnnotationSet,
@@ -18,7 +20,7 @@ from annotator.annotations.models import (
     phrase_in,
 )
 from annotator.corpus.models import Status
-from annotator.database.inserts import insert_row
+from annotator.database.rows import insert_row, select_column, select_rows
 from annotator.errors import UserError
 from annotator.formats import limits
 from annotator.formats.records import Detail, DetailKey
@@ -94,16 +96,24 @@ class Operations:
         label_id = operation["label_id"]
         fragments = tidy(self._document.text, self._within_text(operation))
         if earlier := self._decisions.pop((label_id, fragments), None):
-            earlier.delete()
+            self._delete(earlier)
         if operation["verdict"]:
-            self._decisions[label_id, fragments] = self._set.decisions.create(
-                label_id=label_id,
-                fragments=fragments,
-                verdict=operation["verdict"],
-                in_bulk=operation.get("in_bulk", False),
-                was_suggested=operation.get("was_suggested", True)
+            fields = {
+                "annotation_set_id": self._set.pk,
+                "label_id": label_id,
+                "fragments": fragments,
+                "verdict": operation["verdict"],
+                "in_bulk": operation.get("in_bulk", False),
+                "was_suggested": operation.get("was_suggested", True)
                 or bool(earlier and earlier.was_suggested),
-            )
+            }
+            insert_row(Decision, decided_at=timezone.now(), **fields)
+            self._decisions[label_id, fragments] = Decision(**fields)
+
+    def _delete(self, decision: Decision) -> None:
+        """One that this edit has made has no id, and is found by its span."""
+        same = self._set.decisions.filter(label=decision.label_id, fragments=decision.fragments)
+        (self._set.decisions.filter(pk=decision.pk) if decision.pk else same).delete()
 
     def _set_status(self, operation: Operation) -> None:
         self._set.status = operation["status"]
@@ -172,7 +182,7 @@ class Operations:
 
     @cached_property
     def _ids(self) -> set[str]:
-        return set(self._set.mentions.values_list("brat_id", flat=True))
+        return set(select_column(Mention, "brat_id", "annotation_set_id", self._set.pk))
 
     @cached_property
     def _labels(self) -> dict[str, int]:
@@ -180,7 +190,8 @@ class Operations:
 
     @cached_property
     def _decisions(self) -> dict[tuple[int, Fragments], Decision]:
-        return {(d.label_id, as_fragments(d.fragments)): d for d in self._set.decisions.all()}
+        stored = select_rows(Decision, "annotation_set_id", self._set.pk)
+        return {(x.label_id, as_fragments(x.fragments)): x for x in stored}
 
     @cached_property
     def _loaded(self) -> dict[str, set[Fragments]]:

@@ -14,11 +14,12 @@ from annotator.annotations.leases import note_work
 from annotator.annotations.locks import lock_document
 from annotator.annotations.models import AnnotationSet, EditLog, SetKind
 from annotator.annotations.reference_set import update_state
+from annotator.annotations.selectors import sets_of
 from annotator.audit import log
 from annotator.audit.models import Action
 from annotator.corpus.models import Project, Status
-from annotator.database.inserts import insert_row
-from annotator.editing.new_sets import copy_for_review, log_beginning, save_copy
+from annotator.database.rows import insert_row, update_row
+from annotator.editing.new_sets import copy_for_review, log_beginning, mark_reviewed, save_copy
 from annotator.editing.operations import Operation, Operations
 from annotator.editing.size_limits import check_size
 from annotator.errors import ConflictError, UserError
@@ -40,7 +41,7 @@ def apply_edit(
 ) -> int:
     """Return the revision that the edit led to, also when it is sent again."""
     document = lock_document(project, document_id)
-    sets = list(document.annotation_sets.all())
+    sets = sets_of(document)
     shown = resolve_annotation_set(sets, document, user, wanted)
     if (wanted, revision) != (name_of(shown, user), shown.revision):  # as after it was applied
         sent = EditLog.objects.filter(annotation_set__in=sets, edit_id=edit_id)
@@ -58,6 +59,8 @@ def apply_edit(
     work = _made_editable(shown, sets, user) if is_first else shown
     work.seconds += seconds
     changed_accepted = write(work, user, edit_id, operations)
+    if work.kind == SetKind.REVIEW and work.status == Status.SKIPPED != before:
+        mark_reviewed(sets)  # which settles whatever the readers differ on
     if work.kind == SetKind.OWN and (is_first or work.status != before):
         note_work(document=document, user=user, status=work.status)
     if is_first or {before, work.status} != {Status.OPEN}:
@@ -109,7 +112,7 @@ def write(work: AnnotationSet, user: User, edit_id: UUID, operations: Sequence[O
     if any(map(_may_enlarge, operations)):
         check_size(work, applier.mentions)
     work.changed_at, work.revision = timezone.now(), work.revision + 1
-    work.save()
+    update_row(work)
     insert_row(
         EditLog,
         annotation_set_id=work.pk,

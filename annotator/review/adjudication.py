@@ -11,14 +11,16 @@ from django.db.models import Min
 from annotator.accounts.models import User
 from annotator.annotations.access import is_to_read, set_of_kind
 from annotator.annotations.content import Content, content_of, operations_between
+from annotator.annotations.detail_rows import details_by_set
 from annotator.annotations.differences import Finding, contradictions, findings_of, merged
 from annotator.annotations.disputes import compare_sides, sides_among
+from annotator.annotations.leases import live_leases
 from annotator.annotations.locks import lock_document
 from annotator.annotations.models import AnnotationSet, Decision, SetKind
 from annotator.annotations.reference_set import update_state
 from annotator.audit.log import record
 from annotator.audit.models import Action
-from annotator.corpus.models import Document, Project, Status
+from annotator.corpus.models import Document, DocumentState, Project, Status
 from annotator.editing.new_sets import copy_for_review, copy_rows, mark_reviewed
 from annotator.editing.services import write
 from annotator.errors import ConflictError, UserError
@@ -37,6 +39,9 @@ def sets_to_adjudicate(document: Document, reviewer: User) -> list[AnnotationSet
     sets = list(document.annotation_sets.select_related("annotator"))
     if not sides_among(sets):
         raise ConflictError("Nobody has accepted this document yet.")
+    is_awaited = document.state == DocumentState.AWAITING_SECOND and document.status == Status.OPEN
+    if is_awaited and not live_leases().filter(document=document).exists():  # it may come to them
+        raise ConflictError("This document still waits for its second reader.")
     return sets
 
 
@@ -71,23 +76,31 @@ def basis_of(sets: Sequence[AnnotationSet]) -> str:
 
 @transaction.atomic
 def adjudicate(
-    *, project: Project, document_id: int, user: User, basis: str, choices: Sequence[Sequence[int]]
+    *,
+    project: Project,
+    document_id: int,
+    user: User,
+    basis: str,
+    choices: Sequence[Sequence[int]],
+    skip: str | None = None,
 ) -> None:
-    """`choices` has, for each difference, the sides whose mentions are kept."""
+    """`choices` has, for each difference, the sides whose mentions are kept. Or else `skip` is the
+    reason for skipping the document."""
     document = lock_document(project, document_id)
     sets = sets_to_adjudicate(document, user)
     if basis != basis_of(sets):
         raise ConflictError("This work has been changed meanwhile. Look at it again.")
     sides = sides_among(sets)
-    kept = _chosen(document, sides, choices)
+    kept = _chosen(document, sides, choices) if skip is None else None
     work = set_of_kind(sets, SetKind.REVIEW) or copy_for_review(sides[0], sets, user)
     # Beyond every set's, so that no edit which was made on another can pass for one on this.
     work.revision = max(x.revision for x in sets)
     work.annotator, work.is_aided = user, any(side.is_aided for side in sides)
     now = content_of(work)
-    operations = operations_between(now, _with_ids(kept, work, now))
+    operations = [] if kept is None else operations_between(now, _with_ids(kept, work, now, sets))
+    ending = {"status": "accepted"} if skip is None else {"status": "skipped", "reason": skip}
     work.status = Status.OPEN  # choosing among the sides is no late change to one of them
-    write(work, user, uuid.uuid4(), [*operations, {"kind": "set_status", "status": "accepted"}])
+    write(work, user, uuid.uuid4(), [*operations, {"kind": "set_status", **ending}])
     _take_decisions(sides, work)
     mark_reviewed(sets)
     update_state(document, sets if work in sets else [*sets, work])
@@ -111,7 +124,9 @@ def _chosen(
     return kept
 
 
-def _with_ids(kept: list[Finding], work: AnnotationSet, now: Content) -> Content:
+def _with_ids(
+    kept: list[Finding], work: AnnotationSet, now: Content, sets: Sequence[AnnotationSet]
+) -> Content:
     """A mention keeps the id that it has here, or else the one that the loaded file gave it."""
     document, spans = work.document, {finding.span for finding in kept}
     here = {x.span: x.mention.id for x in findings_of(document.text, now) if x.span in spans}
@@ -124,7 +139,8 @@ def _with_ids(kept: list[Finding], work: AnnotationSet, now: Content) -> Content
         free.discard(id_)
         return id_
 
-    return merged(kept, id_for)
+    taken = {x.event for own in details_by_set(x.pk for x in sets).values() for x in own}
+    return merged(kept, id_for, (f"E{n}" for n in count(1) if f"E{n}" not in taken))
 
 
 def _is_loaded(id_: str, document: Document) -> bool:

@@ -7,6 +7,7 @@ from annotator.annotations.access import abandoned, is_to_read, own_set
 from annotator.annotations.locks import lock_document
 from annotator.annotations.models import AnnotationSet, Hold, SetKind
 from annotator.annotations.reference_set import update_state
+from annotator.annotations.selectors import sets_of
 from annotator.audit.log import record
 from annotator.audit.models import Action
 from annotator.corpus.models import DocumentState, Project, Status
@@ -18,7 +19,7 @@ from annotator.errors import ConflictError, UserError
 def hand_on(*, project: Project, document_id: int, work: str, to: int, by: User) -> None:
     """Give a member a copy of it as their own, and assign it to them. The original stays."""
     document = lock_document(project, document_id)
-    sets = list(document.annotation_sets.all())
+    sets = sets_of(document)
     source = next((x for x in abandoned(sets) if str(x.pk) == work), None)
     if source is None or (is_to_read(document, by) and by.pk != to):
         raise ConflictError("That is no unfinished work of someone who has left.")

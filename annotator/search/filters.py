@@ -5,9 +5,9 @@ import re
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotator.annotations.documents import with_work
-from annotator.annotations.models import Hold, Lease, Mention
+from annotator.annotations.models import AnnotationSet, Hold, Lease, Mention, SetKind
 from annotator.annotations.selectors import flagged_mentions
-from annotator.corpus.models import Document, Metadatum, Project
+from annotator.corpus.models import Document, Metadatum, Project, Status
 from annotator.projects.metadata import is_withheld
 
 
@@ -25,6 +25,7 @@ def filtered(
     *,
     status: str | None = None,
     state: str | None = None,
+    abandoned: bool = False,
     flagged: bool = False,
     discontinuous: bool = False,
     label: int | None = None,
@@ -40,6 +41,14 @@ def filtered(
         documents = documents.filter(Q(status=status))
     if state:
         documents = documents.filter(state=state)
+    if abandoned:
+        present = project.memberships.filter(user__is_active=True).values("user")
+        begun = AnnotationSet.objects.filter(document=OuterRef("pk"), kind=SetKind.OWN)
+        handed_on = Exists(
+            AnnotationSet.objects.filter(document=OuterRef("document"), copied_from=OuterRef("pk"))
+        )
+        left = begun.filter(~handed_on, status=Status.OPEN).exclude(annotator__in=present)
+        documents = documents.filter(Exists(left))
     if flagged or discontinuous or label:
         mentions = flagged_mentions() if flagged else Mention.objects.all()
         mentions = mentions.filter(visible or Q())

@@ -12,7 +12,7 @@ from annotator.annotations.access import may_review
 from annotator.annotations.context import in_context
 from annotator.annotations.documents import in_batches
 from annotator.annotations.models import Decision, Verdict
-from annotator.annotations.selectors import mentions_in
+from annotator.annotations.selectors import mentions_in, sets_of
 from annotator.corpus.models import Label
 from annotator.editing.bulk_targets import target_among
 from annotator.search.filters import containing
@@ -62,7 +62,7 @@ def find_phrase(
             read += len(text)
             if not pattern.search(text, start):
                 continue
-            sets = list(document.annotation_sets.all())
+            sets = sets_of(document)
             work, _, obstacle = target_among(sets, document, user, may_review=reviews)
             mentions = mentions_in(work) if work else []
             marked = _spelled(text, (x for x in mentions if x.label == label.name))

@@ -41,7 +41,8 @@ def change_account(
     if is_active not in (None, user.is_active):
         user.is_active = not user.is_active
         what = "Activated" if user.is_active else "Deactivated"
-        record(Action.ACCESS, by, detail=f"{what} {user.username}")
+        for project in Project.objects.of(user) or [None]:
+            record(Action.ACCESS, by, project, f"{what} {user.username}")
     user.save(update_fields=["is_active", "is_superuser"])
     if not user.is_active:
         user.tokens.all().delete()

@@ -68,6 +68,9 @@ def test_work_is_assigned_with_a_forecast_and_handed_on_when_someone_leaves(page
     leaver.goto(site.address_of("a"))
     drag(leaver, "rash")
     saved(leaver)
+    site.open("a")
+    keys(page, "Enter")
+    check(page, f"{name} has begun this document")
     page.goto(site.home)
     press(page, "Assign…")
     page.get_by_role("dialog").get_by_label(USERNAME).check()
@@ -98,7 +101,7 @@ def test_looking_leases_nothing_and_each_event_has_its_own_attributes(page, site
     page.on("request", lambda request: asked.append(request.url))
     site.open("a")
     keys(page, "ArrowRight", ":")
-    check(page, "Its event E2")
+    check(page, "Its further event, E2")
     assert not [url for url in asked if "/next/" in url]
     page.get_by_role("group", name="Attributes").get_by_label("Sure").select_option("")
     expect(page.get_by_role("group", name="Event E2").get_by_label("Sure")).to_have_value("Low")

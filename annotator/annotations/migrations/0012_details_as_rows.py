@@ -496,6 +496,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("phrase", models.TextField(blank=True)),
+                ("was_undone", models.BooleanField(default=False)),
                 (
                     "label",
                     models.ForeignKey(

@@ -94,6 +94,8 @@ def _with_edits(loaded: list[Detail], edits: Iterable[Detail]) -> list[Detail]:
             own, first = loaded[position], loaded[positions[0]]
             if own is not first and edit.kind == "note":
                 details[position] = own._replace(value=None)  # the edit has both texts
+            elif edit.kind == "code" and edit.value == first.value:  # loading stored its release so
+                details[position] = own._replace(release=edit.release)
             elif edit.kind != "attribute" or own.value == first.value:
                 details[position] = own._replace(value=edit.value, release=edit.release)
     return details
@@ -139,7 +141,7 @@ class _Filler:
 
     def _bring_back_loaded_sets(self, ids: list[int]) -> dict[int, list[Detail]]:
         """A first edit used to take the loaded set over. Its log says what it began with."""
-        log = self._rows("EditLog").filter(annotation_set__document__in=ids, user=None, revision=1)
+        log = self._rows("EditLog").filter(annotation_set__document__in=ids, user=None, revision__gte=1)
         log = log.filter(annotation_set__kind="own").values_list(
             "annotation_set__document", "operations"
         )

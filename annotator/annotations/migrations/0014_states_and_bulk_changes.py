@@ -1,9 +1,10 @@
 """Store each document's state and what its reviewers have seen, and join the bulk changes."""
 
+from datetime import timedelta
 from typing import Any
 
 from django.db import migrations
-from django.db.models import Count, Exists, F, OuterRef, Q
+from django.db.models import Count, Exists, F, Min, OuterRef, Q
 
 
 def note_reviews(apps: Any, _: Any) -> None:
@@ -14,7 +15,10 @@ def note_reviews(apps: Any, _: Any) -> None:
     seen = readings.filter(Exists(review.filter(reviewed_at__gte=OuterRef("changed_at"))))
     seen.exclude(status="open").update(reviewed_revision=F("revision"))
     for work in readings.filter(Exists(review), reviewed_revision=None):
-        then = sets.get(document=work.document_id, kind="review").reviewed_at
+        reviewers = sets.get(document=work.document_id, kind="review")
+        then, begun = reviewers.reviewed_at, reviewers.edits.aggregate(at=Min("created_at"))["at"]
+        if begun and then <= begun - timedelta(seconds=1):
+            continue  # a correction of one side was dated back, to say that it saw no other
         status, revision = "open", None
         for edit in work.edits.filter(created_at__lte=then).order_by("revision"):
             said = (x["status"] for x in edit.operations if x["kind"] == "set_status")
@@ -72,7 +76,8 @@ def _item(apps: Any, old: Any, row: Any) -> dict[str, Any] | None:
         "mention": row.brat_id,
     }
     if not hasattr(row, "after"):
-        return item | {"fragments": row.fragments, "is_added": True}
+        added = {"is_added": True, "was_negative": _was_negative(mention)}
+        return item | {"fragments": row.fragments} | added
     before, after = ({name: said for name, *said in codes} for codes in (row.before, row.after))
     names = [name for name in before | after if before.get(name) != after.get(name)]
     details = {
@@ -80,6 +85,18 @@ def _item(apps: Any, old: Any, row: Any) -> dict[str, Any] | None:
         for when, codes in (("before", before), ("after", after))
     }
     return item | {"fragments": mention.fragments} | details
+
+
+def _was_negative(mention: Any) -> bool:
+    """Whether its set was accepted with no mention when this one was added, and is so still."""
+    work, earlier, is_added = mention.annotation_set, set[str](), False
+    for operation in (x for edit in work.edits.order_by("revision") for x in edit.operations):
+        is_added |= operation["kind"] == "add" and operation["id"] == mention.brat_id
+        if is_added and operation["kind"] == "set_status":
+            return False
+        if not is_added and operation["kind"] in ("add", "remove"):
+            earlier ^= {operation["id"]}
+    return bool(work.status == "accepted" and not earlier)
 
 
 class Migration(migrations.Migration):

@@ -21,6 +21,7 @@ class BulkChange(models.Model):
     phrase = models.TextField(blank=True)
     label = models.ForeignKey(Label, models.CASCADE, null=True, related_name="+")
     term = models.TextField(blank=True)
+    was_undone = models.BooleanField(default=False)  # an undo has been asked for
     created_at = models.DateTimeField(db_default=Now())
 
 

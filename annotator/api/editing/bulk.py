@@ -1,5 +1,6 @@
 """Your bulk changes of either kind: listing them, their reports, and undoing them."""
 
+from itertools import starmap
 from typing import Any
 from uuid import UUID
 
@@ -11,18 +12,21 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.accounts.models import Role
+from annotator.annotations.context import in_context
 from annotator.annotations.models import BulkChange, BulkKind, BulkOutcome
 from annotator.api.editing.serializers import FragmentsField
 from annotator.api.views import PageQuerySerializer, ProjectView, Shape, page_of, validated
 from annotator.audit.models import Action
 from annotator.corpus.models import Document
 from annotator.editing.bulk import undo_some
+from annotator.formats.records import Detail
 
 _UNDOABLE = Q(items__outcome__in=[BulkOutcome.CHANGED, BulkOutcome.BLOCKED])
 
 
 class BulkChangeSerializer(Shape):
     id = serializers.UUIDField()
+    user = serializers.CharField(help_text="Who made it.")
     phrase = serializers.CharField(help_text="Of a labelling.")
     label = serializers.CharField(source="label.name", default="")  # type: ignore[assignment]
     term = serializers.CharField(help_text="Of a recoding.")
@@ -40,6 +44,9 @@ class BulkItemSerializer(Shape):
     name = serializers.CharField(help_text="The document's.")
     fragments = FragmentsField()
     words = serializers.CharField()
+    before = serializers.CharField(help_text="The text before them.")
+    after = serializers.CharField()
+    replaced = serializers.ListField(child=serializers.CharField(), help_text="Values that went.")
 
 
 class BulkReportSerializer(Shape):
@@ -66,15 +73,23 @@ class BulkView(ProjectView):
 
     @property
     def own(self) -> QuerySet[BulkChange]:
-        return self.project.bulk_changes.filter(user=self.user, kind=self.kind)
+        """For a reviewer also those whose undo a colleague has begun, and could not finish."""
+        reachable = Q(user=self.user)
+        if self.role.includes(Role.REVIEWER):
+            reachable |= Q(was_undone=True)
+        return self.project.bulk_changes.filter(reachable, kind=self.kind)
 
 
 class BulkChangesView(BulkView):
     @extend_schema(responses=BulkChangeSerializer(many=True))
     def get(self, request: Request, **_: Any) -> Response:
-        """Your last 20 that can be undone, the newest first."""
+        """Your last 20 that can be undone. A reviewer also gets colleagues' blocked undos."""
         counted = self.own.annotate(mentions=Count("items", filter=_UNDOABLE))
-        latest = counted.filter(mentions__gt=0).select_related("label").order_by("-created_at")[:20]
+        latest = (
+            counted.filter(mentions__gt=0)
+            .select_related("label", "user")
+            .order_by("-created_at")[:20]
+        )
         return Response(BulkChangeSerializer(latest, many=True).data)
 
 
@@ -93,8 +108,11 @@ class BulkReportView(BulkView):
         results = []
         for item in shown:
             document = documents[item.document_id]
-            words = " … ".join(document.text[start:end] for start, end in item.fragments)
-            results.append(vars(item) | {"name": document.name, "words": words})
+            said = in_context(document.text, min(item.fragments)[0], max(item.fragments)[1])
+            replaced = [
+                x.value or x.name for x in starmap(Detail, item.before) if x.value is not None
+            ]
+            results.append(vars(item) | said | {"name": document.name, "replaced": replaced})
         report = {"outcomes": outcomes, "count": sum(outcomes.values()), "results": results}
         return Response(BulkReportSerializer(report).data)
 
@@ -104,6 +122,6 @@ class BulkUndoView(BulkView):
     def post(self, request: Request, change_id: UUID, **_: Any) -> Response:
         """Undo it in up to 100 documents. After the last, a further request retries the blocked."""
         change = get_object_or_404(self.own, pk=change_id)
-        progress = undo_some(change)
+        progress = undo_some(change, self.user)
         left = change.items.filter(outcome=BulkOutcome.CHANGED).count()
         return Response(progress._asdict() | {"left": left, "is_done": not left})

@@ -22,6 +22,7 @@ from annotator.annotations.content import content_of
 from annotator.annotations.double_annotation import is_due_twice
 from annotator.annotations.leases import live_leases
 from annotator.annotations.models import AnnotationSet, Decision, DetailKind, SetKind
+from annotator.annotations.selectors import sets_of
 from annotator.api.editing import serializers
 from annotator.api.editing.links import links_in
 from annotator.api.views import ProjectView, page_of, validated
@@ -52,7 +53,7 @@ class DocumentView(ProjectView):
         record(Action.VIEWED, self.user, document, "Fetched ahead, not shown" * query.pop("ahead"))
         # Each is read before what it vouches for, so that a write in between makes it too
         # cautious (a conflict, another look), never too sure.
-        sets = list(document.annotation_sets.all())
+        sets = sets_of(document)
         work = resolve_annotation_set(sets, document, self.user, **query)
         state, suggestions, content = "blind", [], content_of(work)
         if not is_blind(work):
@@ -100,8 +101,8 @@ class DocumentView(ProjectView):
         return Response(serializers.DocumentSerializer(shown).data)
 
     def _unfinished(self, sets: list[AnnotationSet]) -> list[dict[str, str]]:
-        others = [x for x in sets if x.annotator_id != self.user.pk]
-        left = abandoned(others) if self.role.includes(Role.REVIEWER) else []
+        has_others = any(x.annotator_id not in (None, self.user.pk) for x in sets)
+        left = abandoned(sets) if has_others and self.role.includes(Role.REVIEWER) else []
         if not left or is_to_read(left[0].document, self.user):
             return []
         return [{"work": name_of(x, self.user), "annotator": str(x.annotator)} for x in left]

@@ -26,6 +26,7 @@ STAGES = ("assigned", "reading", "left", "accepted", "skipped")
 class DocumentFiltersSerializer(Shape):
     status = serializers.ChoiceField(Status.choices, required=False)
     state = serializers.ChoiceField(DocumentState.choices, required=False)
+    abandoned = serializers.BooleanField(required=False, help_text="Begun by someone who has left.")
     flagged = serializers.BooleanField(
         required=False, help_text="Only those with a flagged mention."
     )

@@ -1,6 +1,6 @@
 """Agreement, and adjudication."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import Any
 
 from django.shortcuts import get_object_or_404
@@ -12,7 +12,7 @@ from annotator.accounts.models import Role
 from annotator.annotations.access import visible_sets
 from annotator.annotations.context import in_context
 from annotator.annotations.differences import Finding, compare, contradictions
-from annotator.annotations.disputes import compare_sides, sides_among
+from annotator.annotations.disputes import Remark, compare_sides, sides_among
 from annotator.annotations.models import AnnotationSet, SetKind
 from annotator.api.review import serializers
 from annotator.api.views import PageQuerySerializer, ProjectView, page_of, validated
@@ -35,6 +35,13 @@ def _placed(text: str, difference: list[list[Finding]]) -> dict[str, Any]:
     return {"sides": difference, "start": start, "conflicts": conflicts} | in_context(
         text, start, end
     )
+
+
+def _worth_showing(remarks: list[Remark], sides: int) -> list[Remark]:
+    """Questions first. A note that every side has came with the file."""
+    uses = Counter(remark[1:] for remark in remarks)
+    shown = (x for x in remarks if x.kind == "question" or uses[x[1:]] < max(sides, 2))
+    return sorted(shown, key=lambda remark: remark.kind != "question")
 
 
 class AgreementView(_View):
@@ -102,9 +109,9 @@ class AdjudicationView(_View):
             "text": text,
             "sides": [name_of(side) for side in sides],
             "keys": keys_of(self.project, sides),
-            "agreed": [*(same[0] for same in dispute.agreed), *dispute.settled],
+            "agreed": [*(same[-1] for same in dispute.agreed), *dispute.settled],
             "differences": [_placed(text, one) for one in dispute.differences],
-            "remarks": dispute.remarks,
+            "remarks": _worth_showing(dispute.remarks, len(sides)),
             "skips": [
                 {"by": name_of(x), "reason": x.skip_reason}
                 for x in sets

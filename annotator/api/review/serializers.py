@@ -111,9 +111,7 @@ class AdjudicationSerializer(Shape):
     )
     agreed = FindingSerializer(many=True, help_text="With what an earlier adjudication settled.")
     differences = DifferenceSerializer(many=True)
-    remarks = RemarkSerializer(
-        many=True, help_text="Notes and questions that are new to reviewers."
-    )
+    remarks = RemarkSerializer(many=True, help_text="New questions, and notes that not all have.")
     skips = SkipSerializer(many=True)
     basis = serializers.CharField(help_text="Stands for the work as it is now.")
 
@@ -123,6 +121,9 @@ class VerdictsSerializer(Shape):
     choices = serializers.ListField(
         child=serializers.ListField(child=serializers.IntegerField(min_value=0)),
         help_text="For each difference, the indices of the sides whose mentions are kept.",
+    )
+    skip = serializers.CharField(
+        required=False, allow_blank=True, max_length=500, help_text="A reason to skip it instead."
     )
 
 

@@ -57,12 +57,10 @@ class FlagsView(ProjectView):
     @extend_schema(parameters=[PageQuerySerializer], responses=serializers.FlagPageSerializer)
     def get(self, request: Request, **_: Any) -> Response:
         """Mentions with a question or doubtful offsets: in your work, in the reference, and in
-        finished readings that reviewers have yet to take in. An annotator sees no colleague's."""
+        the readings of disputed documents. An annotator sees no colleague's."""
         page = page_of(validated(PageQuerySerializer, request.query_params))
-        unsettled = (DocumentState.DISPUTED, DocumentState.AWAITING_SECOND)
-        is_news = Q(annotation_set__document__state__in=unsettled) & ~Q(
-            annotation_set__status=Status.OPEN
-        )
+        is_news = Q(annotation_set__document__state=DocumentState.DISPUTED)
+        is_news &= ~Q(annotation_set__status=Status.OPEN)
         is_reviewed = Q(annotation_set__reviewed_revision=F("annotation_set__revision"))
         is_own = Q(annotation_set__annotator=self.user)
         flagged: Any = flagged_mentions().filter(

@@ -6,8 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Case, Exists, F, Max, OuterRef, Q, QuerySet, When
-from django.db.models.functions import Left
+from django.db.models import Case, Exists, F, Max, OuterRef, Q, QuerySet, Subquery, When
 from django.utils import timezone
 
 from annotator.accounts.models import User
@@ -15,7 +14,7 @@ from annotator.annotations import leases
 from annotator.annotations.models import AnnotationSet, Hold
 from annotator.corpus.models import IS_DISPUTED, WANTS_TWO, Document, Project, Split, Status
 from annotator.learning.models import Preannotation, QueueSettings, Turn
-from annotator.learning.queue.variety import beginnings, variety_of
+from annotator.learning.queue.variety import beginnings, variety_of, worths_of
 from ml import selection
 from ml.selection import Strategy
 
@@ -201,14 +200,16 @@ class _Queue:
 
     def _by_doubt(self, version: int) -> list[Choice]:
         candidates = self._unseen.filter(split=Split.TRAIN, pk=OuterRef("document"))
-        read = Preannotation.objects.filter(Exists(candidates), model_version=version)
-        best = read.order_by(f"-{_RANKED_BY[self._strategy]}")[: selection.SHORTLIST]
-        text = Left("document__text", selection.BEGINNING)
-        rows = list(best.values_list("document", "phrase", "interest", text))
-        if self._strategy == Strategy.VARIED:
-            rows.sort(key=lambda row: -self._variety.worth(row[3], row[2]))
+        # As a value and not as EXISTS, so that PostgreSQL walks the index, and joins no tables.
+        read = Preannotation.objects.alias(found=Subquery(candidates.values("id")))
+        best = read.filter(found__isnull=False, model_version=version)
+        ranked = best.order_by(f"-{_RANKED_BY[self._strategy]}").values_list("document", "phrase")
+        rows = list(ranked[: selection.SHORTLIST])
+        if self._strategy == Strategy.VARIED and rows:
+            worths = worths_of([pk for pk, _ in rows], version, self._variety)
+            rows.sort(key=lambda row: -worths.get(row[0], 0))
         unsure = "The model is unsure whether to mark “{}”"
-        return [Choice(pk, unsure.format(x) if x else "Still open") for pk, x, *_ in rows]
+        return [Choice(pk, unsure.format(x) if x else "Still open") for pk, x in rows]
 
     def _by_worth(self, ids: list[int]) -> list[int]:
         texts = dict(zip(ids, beginnings(ids), strict=True))

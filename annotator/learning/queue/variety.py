@@ -5,16 +5,19 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
 from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 from django.db.models import Max
 from django.db.models.functions import Left
 
 from annotator.corpus.models import Document, Project, Split
+from annotator.learning.models import Preannotation
 from annotator.learning.suggestions.phrase_memory import newest_accepted
 from ml import selection
 
 _KEPT_SECONDS = 10
 _lately: dict[tuple[int, datetime], tuple[float, selection.Variety | None]] = {}
+_worths = WeakKeyDictionary[selection.Variety, dict[int, dict[int, float]]]()
 
 
 def variety_of(project: Project, under_way: Sequence[int] = ()) -> selection.Variety:
@@ -32,6 +35,16 @@ def variety_of(project: Project, under_way: Sequence[int] = ()) -> selection.Var
     if len(texts) == selection.ANNOTATED:  # among so many, a few more change little
         _lately[key] = time.monotonic(), variety
     return variety
+
+
+def worths_of(ids: Sequence[int], version: int, variety: selection.Variety) -> dict[int, float]:
+    """The worth of documents that a version has read, worked out once for each variety."""
+    known = _worths.setdefault(variety, {}).setdefault(version, {})
+    if new := [pk for pk in ids if pk not in known]:
+        text = Left("document__text", selection.BEGINNING)
+        rows = Preannotation.objects.filter(pk__in=new).values_list("pk", text, "interest")
+        known.update({pk: variety.worth(text, interest) for pk, text, interest in rows})
+    return known
 
 
 def beginnings(ids: Sequence[int]) -> list[str]:

@@ -4,6 +4,7 @@ Nothing of it is stored, so a reopened or deleted document, or a renamed label, 
 """
 
 import threading
+import time
 from collections import defaultdict
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ from ml.mentions import as_fragments
 MOST_DOCUMENTS = 500
 MOST_CHARACTERS = 500_000  # older work has reached the model
 _PROJECTS_KEPT = 4
+_FULL_FOR_SECONDS = 3
 
 _Key = tuple[int, int, str]  # an annotation set, its revision, and its text's hash
 
@@ -29,6 +31,7 @@ class _Kept(NamedTuple):
     sizes: dict[_Key, int]
     documents: dict[_Key, Finished]
     memory: Memory
+    made_at: float
 
 
 _kept: dict[int, _Kept] = {}
@@ -55,13 +58,22 @@ def memory_of(project: Project) -> Memory:
     with _lock:
         kept = _kept.pop(project.pk, None)
         if kept is None or kept.labels != labels:
-            kept = _Kept(labels, {}, {}, Memory([]))
-        if list(kept.sizes) != newest:
+            kept = _Kept(labels, {}, {}, Memory([]), 0)
+        if not _is_good_enough(kept, newest):
             kept = _brought_up_to(newest, kept)
         _kept[project.pk] = kept
         for pk in list(_kept)[:-_PROJECTS_KEPT]:
             del _kept[pk]
     return kept.memory
+
+
+def _is_good_enough(kept: _Kept, newest: list[_Key]) -> bool:
+    """A full memory takes in new work every few seconds, and drops withdrawn work at once."""
+    known = list(kept.sizes)
+    if len(known) < MOST_DOCUMENTS or time.monotonic() - kept.made_at > _FULL_FOR_SECONDS:
+        return known == newest
+    older = newest[newest.index(known[0]) :] if known[0] in newest else []
+    return len(newest) == MOST_DOCUMENTS and bool(older) and older == known[: len(older)]
 
 
 def _brought_up_to(newest: list[_Key], kept: _Kept) -> _Kept:
@@ -75,7 +87,8 @@ def _brought_up_to(newest: list[_Key], kept: _Kept) -> _Kept:
             room -= size
     known = kept.documents | _read([key for key in chosen if key not in kept.documents])
     documents = {key: known[key] for key in chosen}
-    return _Kept(kept.labels, sizes, documents, Memory(list(documents.values()), kept.memory))
+    memory = Memory(list(documents.values()), kept.memory)
+    return _Kept(kept.labels, sizes, documents, memory, time.monotonic())
 
 
 def _read(keys: list[_Key]) -> dict[_Key, Finished]:

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 import ml
 from annotator.corpus.models import Document
-from annotator.database.inserts import insert_rows
+from annotator.database.rows import insert_rows
 from annotator.learning.models import Claim, ModelVersion, Piece, Preannotation, Suggestion
 from ml.selection import Doubt, Variety, doubt_of
 

@@ -13,7 +13,7 @@ from annotator.annotations.locks import lock_document
 from annotator.annotations.models import AnnotationSet, Mention, SetKind, has_gap, phrase_in
 from annotator.annotations.reference_set import update_state
 from annotator.corpus.models import Document, DocumentState, EventType, Metadatum, Project, Status
-from annotator.database.inserts import insert_rows
+from annotator.database.rows import insert_rows
 from annotator.formats.brat.conf_reader import declared_styles
 from annotator.formats.records import Annotations, Incoming
 from annotator.projects.labels import ensure_labels

@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import Case, QuerySet, When
 
 from annotator.corpus.models import Outcome, ReportRow
-from annotator.database.inserts import insert_rows
+from annotator.database.rows import insert_rows
 from annotator.formats.export_files import csv_content
 from annotator.formats.identifiers import is_identifier
 from annotator.formats.records import ColumnQuestion, EncodingQuestion, FormatError, Incoming

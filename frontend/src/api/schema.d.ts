@@ -552,7 +552,7 @@ export interface paths {
         };
         /**
          * @description Mentions with a question or doubtful offsets: in your work, in the reference, and in
-         *     finished readings that reviewers have yet to take in. An annotator sees no colleague's.
+         *     the readings of disputed documents. An annotator sees no colleague's.
          */
         get: operations["flags_retrieve"];
         put?: never;
@@ -656,7 +656,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Your last 20 that can be undone, the newest first. */
+        /** @description Your last 20 that can be undone. A reviewer also gets colleagues' blocked undos. */
         get: operations["labellings_list"];
         put?: never;
         /** @description Label places in the reference. Send the same id again to add more to one labelling. */
@@ -1107,7 +1107,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Your last 20 that can be undone, the newest first. */
+        /** @description Your last 20 that can be undone. A reviewer also gets colleagues' blocked undos. */
         get: operations["recodings_list"];
         put?: never;
         post?: never;
@@ -1451,7 +1451,7 @@ export interface components {
             /** @description With what an earlier adjudication settled. */
             agreed: components["schemas"]["Finding"][];
             differences: components["schemas"]["Difference"][];
-            /** @description Notes and questions that are new to reviewers. */
+            /** @description New questions, and notes that not all have. */
             remarks: components["schemas"]["Remark"][];
             skips: components["schemas"]["Skip"][];
             /** @description Stands for the work as it is now. */
@@ -1480,6 +1480,8 @@ export interface components {
         AssignmentRequest: {
             status?: components["schemas"]["Status"];
             state?: components["schemas"]["DocumentState"];
+            /** @description Begun by someone who has left. */
+            abandoned?: boolean;
             /** @description Only those with a flagged mention. */
             flagged?: boolean;
             /** @description …a discontinuous mention. */
@@ -1535,6 +1537,8 @@ export interface components {
         BulkChange: {
             /** Format: uuid */
             id: string;
+            /** @description Who made it. */
+            user: string;
             /** @description Of a labelling. */
             phrase: string;
             /** @default  */
@@ -1561,6 +1565,11 @@ export interface components {
             name: string;
             fragments: number[][];
             words: string;
+            /** @description The text before them. */
+            before: string;
+            after: string;
+            /** @description Values that went. */
+            replaced: string[];
         };
         /**
          * @description * `blocked` - Blocked
@@ -3005,6 +3014,8 @@ export interface components {
             basis: string;
             /** @description For each difference, the indices of the sides whose mentions are kept. */
             choices: number[][];
+            /** @description A reason to skip it instead. */
+            skip?: string;
         };
         WantedBindingRequest: {
             terminology: number;
@@ -3924,6 +3935,8 @@ export interface operations {
     documents_list: {
         parameters: {
             query?: {
+                /** @description Begun by someone who has left. */
+                abandoned?: boolean;
                 /** @description A person's id. 0 is nobody. */
                 assignee?: number;
                 /** @description …a discontinuous mention. */

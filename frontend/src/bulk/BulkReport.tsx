@@ -3,6 +3,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { Link } from "wouter";
 import { answer, client, type Schema } from "../api/client";
+import { InContext } from "../search/InContext";
 import { Failure, Notice } from "../shell/Notice";
 import { Pager } from "../shell/Pager";
 import { count } from "../shell/wording";
@@ -17,7 +18,15 @@ const OUTCOMES: Record<Schema["BulkOutcome"], string> = {
   blocked: "Not yet undone for",
 };
 
-export function BulkReport({ projectId, kind, id }: { projectId: number; kind: Kind; id: string }) {
+interface Props {
+  projectId: number;
+  kind: Kind;
+  id: string;
+  /** The undo has a report of its own, elsewhere on the page. */
+  untilUndone?: boolean;
+}
+
+export function BulkReport({ projectId, kind, id, untilUndone }: Props) {
   const [page, setPage] = useState(1);
   const { data, error } = useQuery({
     queryKey: [projectId, kind, id, page],
@@ -33,6 +42,7 @@ export function BulkReport({ projectId, kind, id }: { projectId: number; kind: K
     placeholderData: keepPreviousData,
   });
   if (!data) return <Failure error={error} />;
+  if (untilUndone && ["undone", "kept", "blocked"].some((x) => data.outcomes[x])) return null;
   const verbs = { ...OUTCOMES, changed: kind === "labellings" ? "Labelled" : "Coded" };
   const said = Object.entries(verbs).flatMap(([outcome, verb]) => {
     const mentions = data.outcomes[outcome];
@@ -46,14 +56,23 @@ export function BulkReport({ projectId, kind, id }: { projectId: number; kind: K
         <details open={hasLeftSome} className="small">
           <summary>Where</summary>
           <ul className="outcomes">
-            {data.results.map(({ outcome, reason, document, name, fragments, words }, at) => (
+            {data.results.map((item, at) => (
               <li key={at}>
                 <Link
-                  href={`/projects/${projectId}/documents/${document}#${fragments[0]?.[0]}-${fragments.at(-1)?.[1]}`}
+                  href={`/projects/${projectId}/documents/${item.document}#${item.fragments[0]?.[0]}-${item.fragments.at(-1)?.[1]}`}
                 >
-                  {name}
-                </Link>{" "}
-                “{words}”: {outcome === "blocked" ? "not yet undone" : outcome}. {reason}
+                  {item.name}
+                </Link>
+                : {item.outcome === "blocked" ? "not yet undone" : item.outcome}
+                {item.outcome === "changed" &&
+                  item.replaced.length > 0 &&
+                  ` from ${item.replaced.join(", ")}`}
+                . {item.reason}
+                <InContext
+                  {...item}
+                  before={item.before.replace(/^.+?(?=\s.{0,30}$)/s, "…")}
+                  after={item.after.replace(/(?<=^.{20,}?\s).+$/s, "…")}
+                />
               </li>
             ))}
           </ul>

@@ -2,11 +2,13 @@
 import { useEffect, useLayoutEffect, useMemo, useState, useSyncExternalStore } from "react";
 import { useLocation } from "wouter";
 import type { Schema } from "../api/client";
+import { Confirm } from "../shell/Confirm";
 import { Failure, Notice } from "../shell/Notice";
 import {
   acceptDocument,
   acceptWithoutSuggestions,
   chooseLabel,
+  type Command,
   rejectRest,
   skipDocument,
 } from "./commands";
@@ -37,7 +39,7 @@ import { SuggestionsNotice } from "./view/SuggestionsNotice";
 import { TextView } from "./view/TextView";
 import { TooSoon } from "./view/TooSoon";
 import { showFocus } from "./view/viewport";
-import { WhoseWork } from "./view/WhoseWork";
+import { overtakenIn, WhoseWork } from "./view/WhoseWork";
 import { WhyThisOne } from "./view/WhyThisOne";
 
 interface Props {
@@ -78,11 +80,15 @@ export function Editor({ project, open, isFresh }: Props) {
     if (label && label !== state.label) run(chooseLabel(label));
   }, [state.label, project.id, colours, run]);
 
+  const [overtaking, setOvertaking] = useState<{ command: Command } | null>(null);
+  const overtaken = overtakenIn(document);
+  const finish = (command: Command) =>
+    overtaken && state.work.status === "open" ? setOvertaking({ command }) : leave(command);
   const request = (wanted: Request) => {
     const isOpen = state.work.status === "open";
     if (wanted === "show focus") showFocus();
-    else if (wanted === "finish") ifSeen(() => leave(acceptDocument));
-    else if (wanted === "finish without") ifSeen(() => leave(acceptWithoutSuggestions));
+    else if (wanted === "finish") ifSeen(() => finish(acceptDocument));
+    else if (wanted === "finish without") ifSeen(() => finish(acceptWithoutSuggestions));
     else if (wanted === "reject rest") ifSeen(() => run(rejectRest), { prolongs: true });
     else if (wanted === "undo") undoAnywhere();
     else if (wanted === "find") {
@@ -154,6 +160,19 @@ export function Editor({ project, open, isFresh }: Props) {
         <Hints state={state} isCoded={isCoded} request={request} />
         <Announcement state={state} item={item} />
       </main>
+      {overtaking && (
+        <Confirm
+          title="Accept your own copy?"
+          verb="Accept my copy"
+          act={() => Promise.resolve(leave(overtaking.command))}
+          onClose={() => setOvertaking(null)}
+        >
+          <p>
+            {overtaken} has begun this document, and you don’t see that work. Your copy would become
+            the reference in its place.
+          </p>
+        </Confirm>
+      )}
       {dialog === "keys" && <KeysDialog onClose={onClose} />}
       {dialog === "history" && <HistoryDialog open={open} onClose={onClose} />}
       {dialog === "guideline" && <GuidelineDialog project={project} onClose={onClose} />}

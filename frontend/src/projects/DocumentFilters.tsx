@@ -20,7 +20,8 @@ export function DocumentFilters({ project, filters, change }: Props) {
     queryFn: () =>
       answer(client.GET("/api/v1/projects/{project_id}/metadata/", inProject(project.id))),
   });
-  const members = useMembers(project.id).data?.filter(({ role }) => role) ?? [];
+  const everyone = useMembers(project.id).data ?? [];
+  const members = everyone.filter(({ role }) => role);
   const field = (name: keyof Filters, label: string, also?: Partial<Filters>) => ({
     "aria-label": label,
     value: filters[name],
@@ -35,10 +36,11 @@ export function DocumentFilters({ project, filters, change }: Props) {
         <option value="open">Open</option>
         <option value="unread">Unread</option>
         <option value="in_progress">In progress</option>
-        {members.length > 1 && (
+        {everyone.length > 1 && (
           <>
             <option value="awaiting_second">Needs a second reading</option>
             <option value="disputed">Disputed</option>
+            <option value="abandoned">Left unfinished</option>
           </>
         )}
         <option value="accepted">Accepted</option>

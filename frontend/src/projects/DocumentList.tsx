@@ -9,9 +9,10 @@ import { count } from "../shell/wording";
 import { AssignDialog } from "../team/AssignDialog";
 import { DocumentFilters, type Filters } from "./DocumentFilters";
 import { may } from "./roles";
-import { readerInWords, STATES } from "./states";
+import { readersInWords, STATES } from "./states";
 
 const PAGE_SIZE = 20;
+const UNFINISHED = ["unread", "in_progress", "awaiting_second", "disputed"] as const;
 const NO_FILTERS: Filters = {
   search: "",
   status: "",
@@ -42,8 +43,9 @@ export function DocumentList({ project }: { project: Schema["Project"] }) {
   };
   const [isAssigning, setAssigning] = useState(false);
   const matching = {
-    status: filters.status === "open" ? ("open" as const) : undefined,
-    state: (Object.keys(STATES) as Schema["DocumentState"][]).find((x) => x === filters.status),
+    status: (["open", "accepted", "skipped"] as const).find((x) => x === filters.status),
+    state: UNFINISHED.find((state) => state === filters.status),
+    abandoned: filters.status === "abandoned",
     flagged: filters.having === "flagged",
     discontinuous: filters.having === "discontinuous",
     label: project.labels.find(({ id }) => String(id) === filters.label)?.id,
@@ -113,7 +115,7 @@ function Row({ project, found }: { project: Schema["Project"]; found: Schema["Li
   const facts = [
     mentions > 0 && count(mentions, "mention"),
     found.is_doubled && readers.length < 2 && state !== "awaiting_second" && "twice",
-    ...readers.map(readerInWords),
+    ...readersInWords(readers),
   ]
     .filter(Boolean)
     .join(" · ");
@@ -125,9 +127,7 @@ function Row({ project, found }: { project: Schema["Project"]; found: Schema["Li
           {skip_reason && <em>{skip_reason} · </em>}
           {opening.trim() || "(empty)"}
         </span>
-        <span className="quiet small number" title={facts}>
-          {facts}
-        </span>
+        <span className="quiet small number">{facts}</span>
         <span className={`badge ${flagged || state === "disputed" ? "flagged" : state}`}>
           {flagged && "⚑ "}
           {STATES[state]}

@@ -10,12 +10,17 @@ export const STATES: Record<Schema["DocumentState"], string> = {
   skipped: "skipped",
 };
 
-export function readerInWords({ username, stage }: Schema["Reader"]): string {
-  return {
-    assigned: `for ${username}`,
-    reading: `with ${username}`,
-    left: `left unfinished by ${username}`,
-    accepted: `accepted by ${username}`,
-    skipped: `skipped by ${username}`,
-  }[stage];
+const STAGES: Record<Schema["Reader"]["stage"], string> = {
+  left: "left unfinished by",
+  assigned: "for",
+  reading: "with",
+  accepted: "accepted by",
+  skipped: "skipped by",
+};
+
+export function readersInWords(readers: Schema["Reader"][]): string[] {
+  return Object.entries(STAGES).flatMap(([stage, words]) => {
+    const names = readers.filter((x) => x.stage === stage).map((x) => x.username);
+    return names.length ? `${words} ${names.join(", ")}` : [];
+  });
 }

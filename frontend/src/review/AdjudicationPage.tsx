@@ -22,6 +22,7 @@ import { disputed } from "./ReviewPage";
 import { afterKey, choose, drawn, recalled, remember, type Verdicts } from "./verdicts";
 
 const PATH = "/api/v1/projects/{project_id}/documents/{document_id}/adjudication/";
+type Then = "edit" | "next" | "skip";
 const nothing = () => undefined;
 
 export function AdjudicationPage({
@@ -69,8 +70,13 @@ function Adjudication({ project, documentId, work, onStale }: Props) {
   const home = `/projects/${project.id}`;
   const left = verdicts.choices.filter((choice) => !choice).length;
   const save = useMutation({
-    mutationFn: async (then: "edit" | "next") => {
-      const body = { basis: work.basis, choices: verdicts.choices.map((x) => [...(x ?? [])]) };
+    mutationFn: async (then: Then) => {
+      const choices = verdicts.choices.map((x) => [...(x ?? [])]);
+      const body = {
+        basis: work.basis,
+        choices,
+        skip: then === "skip" ? work.skips[0]?.reason : undefined,
+      };
       await answer(client.POST(PATH, { ...inDocument(project.id, documentId), body }));
       void refresh();
       if (then === "edit") {
@@ -87,7 +93,7 @@ function Adjudication({ project, documentId, work, onStale }: Props) {
   });
   const cannotSave = left > 0 || save.isPending;
   const { ifSeen, wasTooSoon } = useGlance(() => verdicts, false);
-  const finish = (then: "edit" | "next") => ifSeen(() => save.mutate(then));
+  const finish = (then: Then) => ifSeen(() => save.mutate(then));
 
   useKeyboard((event) => {
     if (event.ctrlKey || event.metaKey || event.altKey) return false;
@@ -117,8 +123,10 @@ function Adjudication({ project, documentId, work, onStale }: Props) {
         <h1 className="unseen">{work.name}</h1>
         {work.skips.map(({ by, reason }) => (
           <Notice key={by} tone="warning">
-            {by} skipped this document{reason ? `: “${reason}”` : "."} To skip it too, correct it in
-            the editor.
+            {by} skipped this document{reason ? `: “${reason}”` : "."}{" "}
+            <button disabled={save.isPending} onClick={() => finish("skip")}>
+              Skip it too
+            </button>
           </Notice>
         ))}
         <TextView

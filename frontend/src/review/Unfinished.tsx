@@ -10,7 +10,7 @@ import { fetchDocument } from "../editor/saving/delivery";
 import { TextView } from "../editor/view/TextView";
 import { Dialog } from "../shell/Dialog";
 import { Form } from "../shell/Form";
-import { Failure } from "../shell/Notice";
+import { Failure, Notice } from "../shell/Notice";
 
 type Props = Schema["Unfinished"] & { project: Schema["Project"]; documentId: number };
 
@@ -84,6 +84,11 @@ function HandOn({
       <p className="quiet small">
         They get a copy as their own work, first in their queue. {annotator}’s stays as it is.
       </p>
+      {!!data?.held_by.length && (
+        <Notice tone="warning">
+          It is already with {data.held_by.join(" and ")}, who began afresh.
+        </Notice>
+      )}
       <Failure error={error ?? handOn.error} />
       {state && (
         <TextView

@@ -1,4 +1,5 @@
 /** What a person has labelled by finding, to undo it. */
+import { useMe } from "../api/queries";
 import { BulkReport } from "../bulk/BulkReport";
 import { useBulkChanges } from "../bulk/changes";
 import { Failure } from "../shell/Notice";
@@ -6,14 +7,19 @@ import { count } from "../shell/wording";
 
 export function Labellings({ projectId }: { projectId: number }) {
   const { past, undo, error } = useBulkChanges(projectId, "labellings");
+  const me = useMe().data;
   return (
     <section className="card stack" aria-label="Labelled lately">
       <h2>Labelled lately</h2>
       {past?.length === 0 && <p className="quiet small">What you label here can be undone here.</p>}
-      {past?.map(({ id, phrase, label, mentions }) => (
+      {past?.map(({ id, user, phrase, label, mentions }) => (
         <div key={id} className="spread unbroken">
           <span className="breakable">
-            “{phrase}” as {label} <span className="quiet small">{count(mentions, "mention")}</span>
+            “{phrase}” as {label}{" "}
+            <span className="quiet small">
+              {count(mentions, "mention")}
+              {user !== me?.username && `, by ${user}`}
+            </span>
           </span>
           <button disabled={undo.isPending} onClick={() => undo.mutate(id)}>
             Undo

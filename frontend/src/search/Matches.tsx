@@ -103,7 +103,9 @@ export function Matches(props: Props) {
         </div>
       </div>
       {labelling.isPending && <Notice>Labelling: {count(made, "place")}.</Notice>}
-      {labelling.data && <BulkReport projectId={projectId} kind="labellings" id={labelling.data} />}
+      {labelling.data && (
+        <BulkReport projectId={projectId} kind="labellings" id={labelling.data} untilUndone />
+      )}
       <Failure error={labelling.error ?? found.error} />
       <ul className="places">
         {matches.map((match) => (

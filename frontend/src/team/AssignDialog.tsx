@@ -21,7 +21,7 @@ const EFFECTS = [
   ["reassigned", "will be taken from someone who has not begun."],
   ["second_reading", "will get a further reading."],
   ["taken_back", "will go back to the queue. Work that is begun, and a second reading, stay."],
-  ["cancelled", "will no longer wait for a second reading."],
+  ["cancelled", "will be read only once. A finished reading becomes the reference."],
   ["unchanged", "will stay, being assigned so already."],
   ["in_progress", "will stay with a colleague who is at work."],
   ["disputed", "will stay on the Review tab."],
@@ -94,7 +94,7 @@ export function AssignDialog({ projectId, matching, total, onClose }: Props) {
         {!users.length && (
           <label className="check small">
             <input type="checkbox" checked={cancels} onChange={() => setCancels(!cancels)} />
-            Also cancel second readings that nobody has begun
+            Also cancel second readings that nobody is at work on
           </label>
         )}
         <ul className="small effects" aria-label="What will happen" aria-live="polite">
@@ -109,7 +109,7 @@ export function AssignDialog({ projectId, matching, total, onClose }: Props) {
         </ul>
         <Failure error={error ?? assign.error} />
         <button className="primary" disabled={assign.isPending || !changed}>
-          {users.length ? "Assign" : "Take back"} {count(changed, "document")}
+          {users.length ? "Assign" : cancels ? "Change" : "Take back"} {count(changed, "document")}
         </button>
       </Form>
     </Dialog>

@@ -1,6 +1,7 @@
 /** A project's members and their roles. */
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
+import { Link } from "wouter";
 import { answer, client, inProject, type Schema } from "../api/client";
 import { useMe, useMembers, useRefresh } from "../api/queries";
 import { type Role, RoleChoice, ROLES } from "../projects/roles";
@@ -43,6 +44,11 @@ export function Members({ projectId }: { projectId: number }) {
                 {count(member.accepted, "document")} accepted
                 {member.unfinished > 0 && `, ${member.unfinished.toLocaleString("en")} unfinished`}
                 {member.assigned > 0 && `, ${member.assigned.toLocaleString("en")} assigned`}
+                {member.unfinished > 0 && !(member.role && member.is_active) && (
+                  <>
+                    . <Link href={`/projects/${projectId}?status=abandoned`}>Hand them on</Link>
+                  </>
+                )}
               </p>
             </div>
             {member.role ? (

@@ -52,7 +52,7 @@ def rows():
 
 def certainties(bench):
     details = bench.document("a")["details"]
-    return {x["event"]: x["value"] for x in details if x["name"] == "Certainty"}
+    return {x.get("event", ""): x["value"] for x in details if x["name"] == "Certainty"}
 
 
 def of_event(operation, event):
@@ -118,13 +118,10 @@ def test_restoring_the_beginning_gives_the_file_again(loaded):
     assert loaded.export("--all")["a.ann"] == ANN
 
 
-def test_adjudicating_keeps_the_events_of_both_readings_of_a_trigger(bench):
-    bench.load({"a.txt": TEXT, "a.ann": ANN})
-    bench.put("doubling/", {"percent": 100})
-    bench.colleague("ann").edit("a", set_status("accepted"))
-    bench.colleague("bob").edit("a", change("T1", "Stop", (0, 3)), set_status("accepted"))
-    path = f"documents/{bench.document('a')['id']}/adjudication/"
-    bench.post(path, {"basis": bench.get(path)["basis"], "choices": [[0, 1]]})
+def test_adjudicating_keeps_the_events_of_both_readings_of_a_trigger(bench, readers):
+    readers[0].edit("a", set_status("accepted"))
+    readers[1].edit("a", change("T1", "Stop", (0, 3)), set_status("accepted"))
+    adjudicate(bench, 0, 1)
     exported = bench.export()
     assert set(ANN.splitlines()) < set(exported["a.ann"].splitlines())
     assert "flagged" not in bench.load(exported, project="Q").text
@@ -139,3 +136,32 @@ def test_a_second_value_of_an_attribute_is_flagged_and_kept(bench):
 
 def test_the_upgrade_reads_a_stored_file_as_loading_does():
     assert _first_release.details_in(ANN) == details_of(parse(ANN, ""))
+
+
+@pytest.fixture
+def readers(bench):
+    bench.load({"a.txt": TEXT, "a.ann": ANN})
+    bench.put("doubling/", {"percent": 100})
+    return bench.colleague("ann"), bench.colleague("bob")
+
+
+def adjudicate(bench, *sides):
+    path = f"documents/{bench.document('a')['id']}/adjudication/"
+    shown = bench.get(path)
+    bench.post(path, {"basis": shown["basis"], "choices": [sides] * len(shown["differences"])})
+
+
+def test_events_follow_a_trigger_that_was_drawn_anew(bench, readers):
+    readers[0].edit("a", remove("T1"), add("T5", "Stop", (0, 4)), set_status("accepted"))
+    readers[1].edit("a", set_status("accepted"))
+    adjudicate(bench, 1)
+    bench.load(bench.export(), project="Q")
+    again = models.EventArgument.objects.filter(annotation_set__document__project__name="Q")
+    assert (again.count(), bench.export()["a.ann"].count("Certainty")) == (4, 2)
+
+
+def test_negating_another_event_of_a_trigger_is_a_difference(bench, readers):
+    negation = detail("attribute", "T1", "Negated", "")
+    readers[0].edit("a", negation, set_status("accepted"))
+    readers[1].edit("a", of_event(negation, "E2"), set_status("accepted"))
+    assert bench.document("a")["state"] == "disputed"

@@ -2,6 +2,7 @@
 
 import pytest
 
+from annotator.annotations.models import Lease
 from annotator.audit.models import Entry
 from tests.support.project import add, set_status
 
@@ -102,6 +103,7 @@ def test_a_reviewer_sees_exports_and_hands_on_unfinished_work(bench, team, how):
     else:
         deactivate(bench, ann)
     assert (readers(bench, "begun"), cat.get(path)["unfinished"]) == ({"ann": "left"}, [])
+    assert bench.get("documents/", abandoned=True)["count"] == 1
     [left] = bench.get(path)["unfinished"]
     assert (
         len(bench.get(path, work=left["work"])["mentions"]),
@@ -109,6 +111,10 @@ def test_a_reviewer_sees_exports_and_hands_on_unfinished_work(bench, team, how):
     ) == (1, [])
     bench.edit("begun", ACCEPT, work=left["work"], revision=1, expect=400)
     bench.post(f"{path}handover/", {"work": left["work"], "to": cat.user.pk})
+    assert (bench.get(path)["unfinished"], bench.get("documents/", abandoned=True)["count"]) == (
+        [],
+        0,
+    )
     assert cat.get("next/")["reason"] == "It is assigned to you"
     cat.edit("begun", add("T2", "ADR", (5, 10)), ACCEPT)
     assert bench.export()["begun.ann"].count("\n") == 2
@@ -119,3 +125,8 @@ def test_an_annotator_sees_no_colleagues_reason_for_skipping(bench, team):
     team[0].edit("unread", set_status("skipped") | {"reason": "Illegible"})
     seen = [x.get("documents/", state="skipped")["results"][0] for x in (bench, *team[:2])]
     assert [x["skip_reason"] for x in seen] == ["Illegible", "Illegible", ""]
+
+
+def test_begun_work_is_not_given_away_when_its_lease_has_run_out(bench, team):
+    Lease.objects.filter(hold="open").delete()
+    assert assign(bench, team[2:], "begun") == {"in_progress": 1}

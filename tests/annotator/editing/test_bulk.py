@@ -15,9 +15,9 @@ def ann(bench):
     return bench.colleague("ann")
 
 
-def label(bench, name="ADR"):
-    """Label "rash", and return the labelling's path."""
-    place = {"document": bench.document("a")["id"], "start": 0, "end": 4}
+def label(bench, name="ADR", span=RASH):
+    """Label a place, and return the labelling's path."""
+    place = {"document": bench.document("a")["id"], "start": span[0], "end": span[1]}
     body = {"id": uuid.uuid4(), "label": bench.project.labels.get(name=name).pk, "phrase": "rash"}
     assert bench.post("labellings/", body | {"places": [place]}).status_code == 200
     return f"labellings/{body['id']}/"
@@ -110,5 +110,17 @@ def test_an_undo_leaves_what_has_been_changed_since(bench, ann):
 
 def test_a_true_negative_is_one_again_after_an_undo(bench, ann):
     ann.edit("a", ACCEPT)
-    bench.post(f"{label(bench)}undo/")
+    for path in (label(bench), label(bench, span=ITCH)):
+        bench.post(f"{path}undo/")
     assert bench.export()["a.ann"] == ""
+
+
+def test_a_reviewer_finishes_an_annotators_undo_also_for_later_readers(bench, ann):
+    bob, cat = bench.colleague("bob"), bench.colleague("cat")
+    path = label(ann)
+    bob.edit("a", add("T2", "ADR", ITCH), ACCEPT)
+    assert bench.get("labellings/") == []
+    ann.post(f"{path}undo/")
+    assert [x["user"] for x in bench.get("labellings/")] == ["ann"]
+    bench.post(f"{path}undo/")
+    assert (words(bench), cat.document("a")["mentions"]) == (["itch"], [])

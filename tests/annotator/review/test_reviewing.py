@@ -230,3 +230,47 @@ def test_a_merge_of_labels_ends_a_dispute_about_them(bench, pair):
     pair[1].edit("a", add("T1", "Sign", *RASH), set_status("accepted"))
     bench.post(f"labels/{ids['Sign']}/merge/", {"into": ids["ADR"]})
     assert bench.document("a")["state"] == "accepted"
+
+
+@pytest.mark.parametrize("where", ["editor", "adjudication"])
+def test_a_reviewer_can_side_with_a_skip(bench, pair, where):
+    accept(pair[0], RASH)
+    pair[1].edit("a", set_status("skipped"))
+    if where == "editor":
+        bench.edit("a", set_status("skipped"))
+    else:
+        bench.post(bench.path, {"basis": bench.get(bench.path)["basis"], "choices": [], "skip": ""})
+    assert bench.document("a")["state"] == "skipped"
+
+
+def test_touching_one_side_of_a_dispute_makes_it_no_reference(bench, pair):
+    accept(pair[0], PAIN)
+    accept(pair[1], RASH)
+    bench.edit("a", set_status("open"))
+    bench.edit("a", set_status("accepted"))
+    assert (exported(bench), bench.get("disputed/")["count"]) == (None, 1)
+
+
+def test_what_a_reviewer_has_removed_stays_away_after_a_late_edit(bench, pair):
+    pair[0].edit(
+        "a", add("T1", "ADR", *RASH), detail("note", "T1", "", "wrong"), set_status("accepted")
+    )
+    accept(pair[1], RASH)
+    decide(bench)
+    bench.edit("a", detail("note", "T1", "", None))
+    pair[0].edit("a", add("T2", "ADR", *ITCH))
+    decide(bench, [0])
+    assert (exported(bench).count("ADR"), "wrong" in exported(bench)) == (2, False)
+
+
+def test_a_late_question_on_an_overruled_mention_reaches_the_reviewer(bench, pair):
+    accept(pair[0], RASH)
+    accept(pair[1])
+    decide(bench, [1])
+    pair[0].edit("a", detail("question", "T1", "", "Really?"))
+    assert (bench.get("disputed/")["count"], bench.get("flags/")["count"]) == (1, 1)
+
+
+def test_a_reviewer_who_may_become_the_second_reader_sees_no_first_reading(bench, pair):
+    accept(pair[0], RASH)
+    assert bench.api.get(f"{bench.url}/{bench.path}").status_code == 409

@@ -43,7 +43,11 @@ export function Attributes({ project, state, item, event, hasFocus, run }: Props
       role="group"
       aria-label={event ? `Event ${event}` : "Attributes"}
     >
-      {event && <strong className="small">Its event {event}</strong>}
+      {item.details.some((x) => x.event) && (
+        <strong className="small">
+          {event ? `Its further event, ${event}` : "Its first event"}
+        </strong>
+      )}
       {[...attributesFor(project, item, state)].map(([name, values], at) => {
         const own = said.find((x) => x.name === name);
         const first = (at === 0 && hasFocus) || undefined;

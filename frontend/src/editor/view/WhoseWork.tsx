@@ -5,6 +5,12 @@ import { may } from "../../projects/roles";
 import { Unfinished } from "../../review/Unfinished";
 import { Notice } from "../../shell/Notice";
 
+/** Whose unfinished work it is that accepting this copy would take the place of, if anyone's. */
+export function overtakenIn({ whose, state, reason, held_by, unfinished }: Schema["Document"]) {
+  const others = held_by[0] ?? (reason ? undefined : unfinished[0]?.annotator);
+  return whose === "copy" && state === "in_progress" ? others : undefined;
+}
+
 export function WhoseWork({
   project,
   document,
@@ -20,8 +26,12 @@ export function WhoseWork({
       abandoned: "",
       twice: "This one is annotated twice. You don’t see each other’s work.",
       copy: "This is your own copy. The work that is accepted first trains and exports, and a reviewer sees where others differ.",
-      colleague: `This is ${annotator ? `${annotator}’s` : "the loaded file’s"} finished work. Your changes become the reference, and theirs is kept as it is.`,
-      reviewed: `This is the reviewed reference${annotator && `, last changed by ${annotator}`}.`,
+      colleague: is_disputed
+        ? `This is ${annotator || "the loaded file"}’s reading, one side of a dispute.`
+        : `This is ${annotator ? `${annotator}’s` : "the loaded file’s"} finished work. Your changes become the reference, and theirs is kept as it is.`,
+      reviewed: !document.is_reference
+        ? "This is a reviewer’s correction of one reading. It is not the reference yet."
+        : `This is the reviewed reference${annotator && `, last changed by ${annotator}`}.`,
     }[whose],
     others && status === "open" && whose !== "twice" && `It is also with ${others}.`,
   ].filter(Boolean);
