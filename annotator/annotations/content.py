@@ -50,7 +50,7 @@ def operations_between(now: Content, wanted: Content) -> list[dict[str, Any]]:
             for id_, mention in kept.items()
             if had.get(id_) != mention
         ),
-        *(setting(x) for x in details if x.mention in kept and (x.other or x.mention) in kept),
+        *(setting(x) for x in details if all(id_ in kept for id_ in (x.mention, x.other) if id_)),
         *({"kind": "remove", "id": id_} for id_ in had if id_ not in kept),
     ]
 

@@ -26,7 +26,8 @@ class _Table(NamedTuple):
     model: type[models.DetailRow]
     columns: tuple[str, ...]  # its own, besides the keys to mentions and events
     row: Callable[[Detail, TypeIds], tuple[str | int, ...]]
-    fields: Mapping[str, str]  # a detail's fields in SQL, where `d` is the row and `t` its type
+    # A detail's fields in SQL, where `d` is the row, `t` its type and `f` its document field.
+    fields: Mapping[str, str]
 
 
 _TABLES = {
@@ -62,6 +63,18 @@ _TABLES = {
         lambda x, _: (*x.name.split(":", 1), x.value or "", x.release),
         {"name": "d.terminology || ':' || d.code", "value": "d.term", "release": 'd."release"'},
     ),
+    "field": _Table(
+        models.FieldValue,
+        ("type_id", "value"),
+        lambda x, ids: (ids.fields[x.name], x.value or ""),
+        {"name": "t.name", "value": "d.value"},
+    ),
+    "field_link": _Table(
+        models.FieldLink,
+        ("type_id", "field_id"),
+        lambda x, ids: (ids.relations[x.name], ids.fields[x.value or ""]),
+        {"name": "t.name", "value": "f.name"},
+    ),
 }
 _KEYS = ("mention", "event", "other", "other_event")
 
@@ -85,7 +98,7 @@ def holding(details: Sequence[Detail], mentions: Container[str]) -> dict[int, De
         position: x
         for position, x in enumerate(details)
         if x.value is not None
-        and x.mention in mentions
+        and (x.mention in mentions or x.kind == "field")
         and (not x.other or x.other in mentions)
         and x.event in events
         and x.other_event in events
@@ -204,9 +217,8 @@ def _query() -> str:
         meta, keys = table.model._meta, _keys_of(table.model)
         fields = dict.fromkeys(Detail._fields, "''") | {"kind": f"'{kind}'", "group": "0"}
         fields |= {key: f"coalesce({key}.brat_id, '')" for key in keys} | dict(table.fields)
-        aliases = {key: key for key in keys} | (
-            {"type": "t"} if hasattr(table.model, "type") else {}
-        )
+        aliases = {key: key for key in keys}
+        aliases |= {key: key[0] for key in ("type", "field") if hasattr(table.model, key)}
         joins = (
             f"LEFT JOIN {getattr(table.model, key).field.related_model._meta.db_table} {alias} "
             f"ON {alias}.id = d.{key}_id"

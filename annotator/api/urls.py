@@ -9,7 +9,7 @@ from annotator.api.comparison import comparisons
 from annotator.api.editing import bulk
 from annotator.api.editing import documents as editing
 from annotator.api.learning import label_errors, progress, queue, state, triggers, unread, versions
-from annotator.api.projects import documents, labels, metadata, projects
+from annotator.api.projects import documents, metadata, projects
 from annotator.api.review import adjudication
 from annotator.api.search import matches
 from annotator.api.team import account, members, people
@@ -43,10 +43,7 @@ in_terminologies = [
 in_project: list[URLPattern | URLResolver] = [
     path("", projects.OneProjectView.as_view()),
     path("deletion/", projects.DeletionView.as_view()),
-    path("labels/", labels.LabelsView.as_view()),
-    path("labels/<int:label_id>/", labels.OneLabelView.as_view()),
-    path("labels/<int:label_id>/merge/", labels.MergeView.as_view()),
-    path("attributes/", labels.AttributesView.as_view()),
+    path("", include("annotator.api.scheme.urls")),
     path("documents/", documents.DocumentsView.as_view()),
     path("metadata/", metadata.MetadataView.as_view()),
     path("identifier-columns/", metadata.IdentifierColumnsView.as_view()),

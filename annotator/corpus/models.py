@@ -1,8 +1,9 @@
 """Projects and what has been loaded into them."""
 
 import uuid
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NotRequired, TypedDict, TypeVar
 
 from django.conf import settings
 from django.db import models
@@ -26,6 +27,7 @@ class Project(models.Model):
     is_demo = models.BooleanField(default=False)
     is_being_deleted = models.BooleanField(db_default=False, default=False)
     guideline = models.TextField(blank=True, default="")
+    guideline_version = models.PositiveIntegerField(default=0, db_default=0)  # 0 before the first
     conf_files = models.JSONField(default=dict)  # brat's .conf files as loaded, by file name
     # The columns of metadata that are shown although they are headed like a person's identifiers.
     chosen_columns = models.JSONField(default=list)
@@ -41,9 +43,9 @@ class Project(models.Model):
         Project.objects.select_for_update(no_key=True).get(pk=self.pk)
 
     def label_ids(self) -> dict[str, int]:
-        """By name, and by former name: models, files and waiting edits may still use that."""
+        """By every name that stands for a label."""
         labels = sorted(select_rows(Label, "project_id", self.pk), key=lambda label: label.pk)
-        return {name: label.pk for label in labels for name in (label.name, *label.former_names)}
+        return {name: label.pk for name, label in by_any_name(labels).items()}
 
     def renamed_labels(self) -> dict[str, str]:
         """Today's name, by former name."""
@@ -51,11 +53,50 @@ class Project(models.Model):
         return {old: name for name, former in labels for old in former}
 
 
-class Label(models.Model):
+class GuidelineVersion(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="guideline_versions")
+    number = models.PositiveIntegerField()
+    text = models.TextField(blank=True)  # Markdown
+    author = models.ForeignKey("team.User", models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project", "number"], name="one_guideline_a_number")
+        ]
+
+
+class Named(models.Model):
+    """A part of a project's scheme."""
+
+    name = models.CharField(max_length=limits.LABEL_CHARACTERS)  # as it was typed or loaded
+    # In brat's files. It is blank where that is the name itself.
+    spelling = models.CharField(
+        max_length=limits.LABEL_CHARACTERS, blank=True, default="", db_default=""
+    )
+    # Also those of the types that were merged into it. Models, files, histories and waiting edits
+    # may still use them.
+    former_names = models.JSONField(default=list, db_default=[])
+
+    class Meta:
+        abstract = True
+
+
+_Named = TypeVar("_Named", bound=Named)
+
+
+def by_any_name(types: Sequence[_Named]) -> dict[str, _Named]:
+    """Index types by name, spelling and former name. A present name goes before the others."""
+    others = {name: x for x in types for name in (*x.former_names, x.spelling) if name}
+    return others | {x.name: x for x in types}
+
+
+class Label(Named):
     project = models.ForeignKey(Project, models.CASCADE, related_name="labels")
-    name = models.CharField(max_length=limits.LABEL_CHARACTERS)
-    former_names = models.JSONField(default=list)  # and those of labels merged into it
-    merged_ids = models.JSONField(default=list, db_default=[])  # of those, which histories name
+    short_name = models.CharField(
+        max_length=limits.LABEL_CHARACTERS, blank=True, default="", db_default=""
+    )
+    merged_ids = models.JSONField(default=list, db_default=[])  # of labels, which histories name
     colour = models.CharField(max_length=20)
     key = models.CharField(max_length=1, blank=True)
 
@@ -77,12 +118,27 @@ class Origin(models.TextChoices):
     USED = "used"  # by annotations, from which it also has its values
 
 
-class AttributeType(models.Model):
+class Meaning(models.TextChoices):
+    """What an attribute's value says of its finding, whatever the project calls it."""
+
+    NEGATED = "negated"
+    UNCERTAIN = "uncertain"
+    HYPOTHETICAL = "hypothetical"
+    HISTORICAL = "historical"
+    SOMEONE_ELSES = "someone_elses"
+
+
+class AttributeType(Named):
     project = models.ForeignKey(Project, models.CASCADE, related_name="attribute_types")
-    name = models.CharField(max_length=limits.LABEL_CHARACTERS)
     origin = models.CharField(max_length=10, choices=Origin)
     applies_to = models.JSONField()  # labels' names, or <ENTITY>, <EVENT> and <ANY>
     values = models.JSONField()  # "" is that of a flag, which is only on or off
+    # By value, any of: its "key", a letter that is pressed with Shift; its "meaning"; and, as a
+    # type has them, its "spelling" and "former_names".
+    options = models.JSONField(default=dict, db_default={})
+    # The value that the editor gives a new mention.
+    default = models.TextField(null=True)  # noqa: DJ001 ("" is a flag that is on)
+    is_required = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         ordering = ["id"]
@@ -91,15 +147,16 @@ class AttributeType(models.Model):
         ]
 
 
-class RelationType(models.Model):
+class RelationType(Named):
     """Of relations, and of equivalences."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="relation_types")
-    name = models.CharField(max_length=limits.LABEL_CHARACTERS)
     origin = models.CharField(max_length=10, choices=Origin)
     is_equivalence = models.BooleanField(default=False)
     sources = models.JSONField()  # as an attribute's `applies_to`
     targets = models.JSONField()
+    target_fields = models.JSONField(default=list, db_default=[])  # the names of document fields
+    is_required = models.BooleanField(default=False, db_default=False)  # of each of its sources
 
     class Meta:
         ordering = ["id"]
@@ -112,7 +169,32 @@ class EventType(models.Model):
     """Makes a label's mentions the triggers of events."""
 
     label = models.OneToOneField(Label, models.CASCADE, primary_key=True, related_name="event_type")
-    roles = models.JSONField(default=dict)  # by role, what it takes, as in `applies_to`
+    roles = models.JSONField(default=list)  # each an `EventRole`
+
+
+class EventRole(TypedDict):
+    name: str
+    takes: list[str]  # as an attribute's `applies_to`
+    is_required: bool
+    is_repeated: bool
+    spelling: NotRequired[str]
+    former_names: NotRequired[list[str]]
+
+
+class FieldType(Named):
+    """Something that is said of a whole document, such as its suspect drug."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="field_types")
+    values = models.JSONField(default=list)  # none for free text
+    is_required = models.BooleanField(default=False)
+    # The column of metadata that fills it, until a person gives it a value.
+    column = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(fields=["project", "name"], name="one_field_type_a_name")
+        ]
 
 
 class Split(models.TextChoices):

@@ -29,12 +29,13 @@ def copy_for_review(
     source: AnnotationSet, sets: Sequence[AnnotationSet], reviewer: User
 ) -> AnnotationSet:
     """Make the reviewers' set, so that everyone's reading stays as they left it."""
-    same = ("document", "status", "skip_reason", "revision", "next_number", "is_aided")
+    same = ["document", "status", "skip_reason", "guideline_version", "revision", "next_number"]
     work = AnnotationSet.objects.create(
         kind=SetKind.REVIEW,
         annotator=reviewer,
         is_reference=False,  # until the document's state is updated
         copied_from=source.pk,
+        is_aided=source.is_aided,
         changed_at=source.changed_at,
         **{name: getattr(source, name) for name in same},
     )

@@ -82,6 +82,8 @@ class Detail(NamedTuple):
         event
         argument     its role          the target
         equivalence  its type
+        field        its type                           its value. It has no mention.
+        field_link   its relation type                  the name of the field that is its target
         reference    brat's type and target             the text of a normalisation that is no code
 
     What is said about a mention is also said about the first event that it triggers. So `event`

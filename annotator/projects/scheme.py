@@ -6,7 +6,14 @@ from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef
 
-from annotator.corpus.models import AttributeType, EventType, Origin, Project, RelationType
+from annotator.corpus.models import (
+    AttributeType,
+    EventType,
+    FieldType,
+    Origin,
+    Project,
+    RelationType,
+)
 from annotator.formats.export_files import Scheme
 from annotator.formats.records import USUAL_ATTRIBUTES, Detail, LabelStyle
 
@@ -17,6 +24,7 @@ _MOST_VALUES = 200  # that a type learns from its uses
 class TypeIds(NamedTuple):
     attributes: dict[str, int]  # by name
     relations: dict[str, int]
+    fields: dict[str, int]
 
 
 def add_usual_types(project: Project) -> None:
@@ -36,14 +44,17 @@ def ensure_types(project: Project, details: Collection[Detail]) -> TypeIds:
     """Add the types that these details use and the project lacks, and return the ids of theirs."""
     values: dict[str, dict[str, None]] = defaultdict(dict)
     relations: dict[str, bool] = {}
+    fields = {x.name for x in details if x.kind == "field"}
+    fields |= {x.value or "" for x in details if x.kind == "field_link"}
     for detail in details:
         if detail.kind == "attribute":
             values[detail.name][detail.value or ""] = None
-        elif detail.kind in ("relation", "equivalence"):
+        elif detail.kind in ("relation", "equivalence", "field_link"):
             relations.setdefault(detail.name, detail.kind == "equivalence")
     return TypeIds(
         _attribute_ids(project, values) if values else {},
         _relation_ids(project, relations) if relations else {},
+        _field_ids(project, fields) if fields else {},
     )
 
 
@@ -54,6 +65,15 @@ def scheme_of(project: Project) -> Scheme:
     )
     styles = labels.values_list("name", "colour", "key", "is_event")
     return Scheme([LabelStyle(*style) for style in styles], project.conf_files)
+
+
+def _field_ids(project: Project, names: set[str]) -> dict[str, int]:
+    ids = dict(project.field_types.values_list("name", "id"))
+    if new := sorted(names - ids.keys()):
+        types = [FieldType(project=project, name=name) for name in new]
+        FieldType.objects.bulk_create(types, ignore_conflicts=True)
+        ids = dict(project.field_types.values_list("name", "id"))
+    return ids
 
 
 def _attribute_ids(project: Project, values: dict[str, dict[str, None]]) -> dict[str, int]:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from django.db import transaction
 
-from annotator.corpus.models import EventType, Origin, Project
+from annotator.corpus.models import EventRole, EventType, Origin, Project
 from annotator.formats.brat.conf_editing import renamed
 from annotator.formats.brat.conf_reader import (
     OVERLAP_RULES,
@@ -62,6 +62,10 @@ def save_conf_files(project: Project, files: dict[str, str]) -> None:
     is_event, events = declared_labels(files), declared_roles(files, "events")
     for label in project.labels.all():
         if is_event.get(label.name):
-            EventType.objects.update_or_create(label=label, defaults={"roles": events[label.name]})
+            roles = [
+                EventRole(name=name, takes=takes, is_required=False, is_repeated=True)
+                for name, takes in events[label.name].items()
+            ]
+            EventType.objects.update_or_create(label=label, defaults={"roles": roles})
     entities = [name for name, is_so in is_event.items() if not is_so]
     EventType.objects.filter(label__project=project, label__name__in=entities).delete()

@@ -8,6 +8,7 @@ PASSWORD = "a-long-test-password"
 _OF_A_DOCUMENT = (
     "text", "split", "metadata", "status", "skip_reason", "revision", "work", "whose", "annotator",
     "is_reference", "is_disputed", "next_number", "mentions", "details", "links", "decisions",
+    "references",
 )  # fmt: skip
 
 
@@ -65,7 +66,9 @@ def observe(address, project, usernames):
         own |= {"documents": {}, "histories": {}}
         for name, id_ in manager.document_ids(project).items():
             document = person.get(path := f"projects/{project}/documents/{id_}/")
-            own["documents"][name] = {key: document[key] for key in _OF_A_DOCUMENT}
+            own["documents"][name] = {
+                key: document[key] for key in _OF_A_DOCUMENT if key in document
+            }
             own["histories"][name] = person.get(f"{path}history/", page_size=500)["results"]
         seen["people"][username] = own
     seen["agreement"] = manager.get(f"projects/{project}/agreement/")

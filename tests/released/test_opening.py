@@ -64,7 +64,29 @@ def holding(document):
         if link["members"][0]["mention"] in ids
     ]
     details = [x for x in document["details"] if {x["mention"], x["other"]} <= ids | {""}]
-    return document | {"details": details, "links": links}
+    return document | {"details": details, "links": sorted(links, key=lambda x: x["type"])}
+
+
+def with_links(document):
+    """The release sent events, equivalences and odd normalisations apart from the details."""
+    labels = {mention["id"]: mention["label"] for mention in document["mentions"]}
+    links, rest = {}, []
+    for x in document["details"] + [x | {"kind": "reference"} for x in document["references"]]:
+        member = {"role": "", "mention": x["mention"]}
+        if x["kind"] == "reference":
+            type_, _, target = x["name"].partition(" ")
+            text = f"{target} {x['value']}".strip()
+            links[len(links), text] = {"type": type_, "members": [member], "text": text}
+        elif x["kind"] == "argument" and {x["mention"], x["other"]} <= labels.keys():
+            new = {"type": labels[x["mention"]], "members": [member], "text": ""}
+            event = links.setdefault(x["event"], new)
+            event["members"].append({"role": x["name"], "mention": x["other"]})
+        elif x["kind"] == "equivalence" and x["mention"] in labels:
+            group = links.setdefault(x["group"], {"type": x["name"], "members": [], "text": ""})
+            group["members"].append(member)
+        elif x["kind"] not in ("event", "argument", "equivalence"):
+            rest.append(x)
+    return document | {"details": rest, "links": list(links.values())}
 
 
 def is_third_reading(name, own):
@@ -76,7 +98,7 @@ def is_third_reading(name, own):
 def test_every_person_sees_the_work_that_they_saw(then, now):
     for person, own in then["people"].items():
         for name, document in own["documents"].items():
-            found = holding(now["people"][person]["documents"][name])
+            found = holding(with_links(now["people"][person]["documents"][name]))
             if is_third_reading(name, own):
                 assert (found["whose"], found["annotator"]) == ("colleague", "first")
             else:

@@ -61,7 +61,10 @@ def _declare_types(apps: Any, project: Any) -> None:
     for section, name, roles in declarations(project.conf_files.get("annotation.conf", "")):
         ends = [labels for role, labels in roles.items() if role[0] != "<"]
         if section == "events":
-            events[name] = roles
+            events[name] = [
+                {"name": role, "takes": takes, "is_required": False, "is_repeated": True}
+                for role, takes in roles.items()
+            ]
         elif section == "attributes":
             said = {"applies_to": roles.get("Arg", []), "values": roles.get("Value", [""])}
             project.attribute_types.update_or_create(name=name, defaults=declared | said)
@@ -75,7 +78,7 @@ def _declare_types(apps: Any, project: Any) -> None:
             project.relation_types.update_or_create(name=name, defaults=declared | fields)
     for label in project.labels.filter(is_event=True):
         apps.get_model("corpus", "EventType").objects.create(
-            label=label, roles=events.get(label.name, {})
+            label=label, roles=events.get(label.name, [])
         )
 
 

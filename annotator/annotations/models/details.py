@@ -6,7 +6,7 @@ They go with their set. A mention's are detached before it is removed, so no key
 from django.db import models
 
 from annotator.annotations.models.sets import AnnotationSet, Mention
-from annotator.corpus.models import AttributeType, RelationType
+from annotator.corpus.models import AttributeType, FieldType, RelationType
 
 
 class DetailKind(models.TextChoices):
@@ -17,6 +17,11 @@ class DetailKind(models.TextChoices):
     RELATION = "relation"
     QUESTION = "question"
     CODE = "code"
+    EVENT = "event"
+    ARGUMENT = "argument"
+    EQUIVALENCE = "equivalence"
+    FIELD = "field"
+    FIELD_LINK = "field_link"
 
 
 class DetailRow(models.Model):
@@ -24,7 +29,6 @@ class DetailRow(models.Model):
         AnnotationSet, models.CASCADE, related_name="+", db_index=False
     )
     position = models.PositiveIntegerField()  # among all of the set's details
-    mention = models.ForeignKey(Mention, models.DO_NOTHING, related_name="%(class)ss")
 
     class Meta:
         abstract = True
@@ -35,13 +39,25 @@ class DetailRow(models.Model):
         ]
 
 
-class Event(DetailRow):
+class FieldValue(DetailRow):
+    type = models.ForeignKey(FieldType, models.DO_NOTHING, related_name="+", db_index=False)
+    value = models.TextField(blank=True)  # blank if a person has emptied what metadata filled
+
+
+class OfMention(DetailRow):
+    mention = models.ForeignKey(Mention, models.DO_NOTHING, related_name="%(class)ss")
+
+    class Meta(DetailRow.Meta):
+        abstract = True
+
+
+class Event(OfMention):
     """Its mention is its trigger, whose label is its type. A trigger may have several."""
 
     brat_id = models.TextField()
 
 
-class OfMentionOrEvent(DetailRow):
+class OfMentionOrEvent(OfMention):
     # Null for the mention itself, which stands for its first event too.
     event = models.ForeignKey(Event, models.DO_NOTHING, null=True, related_name="%(class)ss")
 
@@ -65,6 +81,13 @@ class Relation(Link):
     type = models.ForeignKey(RelationType, models.DO_NOTHING, related_name="+", db_index=False)
 
 
+class FieldLink(OfMentionOrEvent):
+    """A relation whose target is a field of the document."""
+
+    type = models.ForeignKey(RelationType, models.DO_NOTHING, related_name="+", db_index=False)
+    field = models.ForeignKey(FieldType, models.DO_NOTHING, related_name="+", db_index=False)
+
+
 class Equivalence(OfMentionOrEvent):
     """One member of a group whose mentions mean the same."""
 
@@ -82,7 +105,7 @@ class Note(OfMentionOrEvent):
     text = models.TextField(blank=True)
 
 
-class Question(DetailRow):
+class Question(OfMention):
     text = models.TextField(blank=True)
 
 

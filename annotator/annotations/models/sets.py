@@ -23,6 +23,8 @@ class AnnotationSet(models.Model):
     annotator = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
     skip_reason = models.TextField(blank=True, db_default="")
+    # The project's when it was last accepted. It is 0 if there was none, or it is not known.
+    guideline_version = models.PositiveIntegerField(db_default=0, default=0)
     is_reference = models.BooleanField()  # the one set that trains and is exported
     revision = models.PositiveIntegerField(default=0)
     reviewed_revision = models.PositiveIntegerField(null=True)  # the last that reviewers took in

@@ -20,11 +20,11 @@ from annotator.annotations.access import (
 from annotator.annotations.blinding import is_blind
 from annotator.annotations.content import content_of
 from annotator.annotations.double_annotation import is_due_twice
+from annotator.annotations.fields import filled_from
 from annotator.annotations.leases import live_leases
 from annotator.annotations.models import AnnotationSet, Decision, DetailKind, SetKind
 from annotator.annotations.selectors import sets_of
 from annotator.api.editing import serializers
-from annotator.api.editing.links import links_in
 from annotator.api.views import ProjectView, page_of, validated
 from annotator.audit.log import record
 from annotator.audit.models import Action
@@ -66,6 +66,8 @@ class DocumentView(ProjectView):
         decisions = (
             Decision.objects.filter(annotation_set=work) if work.pk else Decision.objects.none()
         )
+        metadata = metadata_of(self.project, [document.pk])[document.pk]
+        fields = self.project.field_types.all() if metadata else ()
         shown = {
             "id": document.pk,
             "name": document.name,
@@ -73,7 +75,8 @@ class DocumentView(ProjectView):
             "caution": document.caution,
             "state": document.state,
             "split": document.split,
-            "metadata": metadata_of(self.project, [document.pk])[document.pk],
+            "metadata": metadata,
+            "filled_fields": filled_from(metadata, fields),
             "status": work.status,
             "skip_reason": work.skip_reason,
             "revision": work.revision,
@@ -85,7 +88,8 @@ class DocumentView(ProjectView):
             "details": [
                 x for x in content.details if x.kind in DetailKind.values and x.value is not None
             ],
-            "links": links_in(content),
+            "references": [x for x in content.attached_details if x.kind == "reference"],
+            "guideline_version": work.guideline_version,
             "decisions": [
                 {"label": label, "fragments": fragments, "verdict": verdict, "in_bulk": in_bulk}
                 for label, fragments, verdict, in_bulk in decisions.values_list(

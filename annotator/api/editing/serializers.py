@@ -1,17 +1,15 @@
 """The shapes of a document and of an edit in the API."""
 
-import re
 from typing import Any
 
 from drf_spectacular.utils import PolymorphicProxySerializer, extend_schema_field
 from rest_framework import serializers
 
-from annotator.annotations.models import DetailKind, Verdict
+from annotator.annotations.models import Verdict
+from annotator.api.editing.detail_serializer import DetailSerializer
 from annotator.api.views import PageQuerySerializer, Shape
 from annotator.corpus.models import DocumentState, Split, Status
 from annotator.formats import limits
-from annotator.formats.records import is_code
-from ml.mentions import LINE_ENDS
 
 _PAIR = {"type": "array", "items": {"type": "integer"}, "minItems": 2, "maxItems": 2}
 
@@ -51,79 +49,10 @@ class SuggestionSerializer(SpanSerializer):
     )
 
 
-class DetailSerializer(Shape):
-    kind = serializers.ChoiceField(DetailKind.choices)
-    mention = serializers.CharField(max_length=limits.LABEL_CHARACTERS, help_text="Its id.")
-    name = serializers.CharField(
-        max_length=limits.LABEL_CHARACTERS,
-        allow_blank=True,
-        default="",
-        help_text="Of the attribute or relation. A note's is AnnotatorNotes; a question has none; "
-        "a code's is TERMINOLOGY:CODE, and its value is the term.",
-    )
-    other = serializers.CharField(
-        max_length=limits.LABEL_CHARACTERS,
-        allow_blank=True,
-        default="",
-        help_text="The id of a relation's second mention.",
-    )
-    value = serializers.CharField(
-        max_length=limits.NOTE_CHARACTERS,
-        allow_blank=True,
-        allow_null=True,
-        help_text="Blank for a relation, and for an attribute that is only on. Null removes it.",
-    )
-    release = serializers.CharField(
-        max_length=100,
-        allow_blank=True,
-        required=False,
-        help_text="Of a code's terminology. An edit may name one that this work had it from.",
-    )
-
-    event = serializers.CharField(
-        max_length=limits.LABEL_CHARACTERS,
-        allow_blank=True,
-        required=False,
-        help_text="If the mention triggers several events and this is not about its first, the id "
-        "of the one that it is about.",
-    )
-    other_event = serializers.CharField(
-        max_length=limits.LABEL_CHARACTERS, allow_blank=True, required=False, help_text="Likewise."
-    )
-
-    def to_representation(self, instance: Any) -> dict[str, Any]:
-        said = super().to_representation(instance)
-        return {name: x for name, x in said.items() if x or not name.endswith("event")}
-
-    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        """So that it makes one well-formed line of an .ann."""
-        kind, name, value = attrs["kind"], attrs["name"], attrs["value"]
-        if kind == DetailKind.NOTE:
-            name = name or "AnnotatorNotes"
-        if name.split() != ([] if kind == DetailKind.QUESTION else [name]):
-            raise serializers.ValidationError("A detail's name is one word; a question has none.")
-        if (kind == DetailKind.RELATION) != bool(attrs["other"]):
-            raise serializers.ValidationError("A relation, and only a relation, has an other.")
-        if (attrs.get("other_event") and not attrs["other"]) or (
-            attrs.get("event") and kind == DetailKind.QUESTION
-        ):
-            raise serializers.ValidationError("This kind of detail can't name that event.")
-        if kind == DetailKind.CODE and not is_code(name):
-            raise serializers.ValidationError("A code's name is TERMINOLOGY:CODE.")
-        if value is not None:
-            value = "" if attrs["other"] else re.sub(f"[\t{LINE_ENDS}]+", " ", value)
-        return {**attrs, "name": name, "value": value}
-
-
-class MemberSerializer(Shape):
-    role = serializers.CharField()
+class ReferenceSerializer(Shape):
     mention = serializers.CharField()
-
-
-class LinkSerializer(Shape):
-    type = serializers.CharField()
-    members = MemberSerializer(many=True)
-    text = serializers.CharField()
+    name = serializers.CharField()
+    value = serializers.CharField()
 
 
 class DecisionSerializer(SpanSerializer):
@@ -166,7 +95,12 @@ class DocumentSerializer(Shape):
     next_number = serializers.IntegerField(help_text="A new mention's id is T and this number.")
     mentions = MentionSerializer(many=True)
     details = DetailSerializer(many=True, help_text="Some may be of mentions that are removed.")
-    links = LinkSerializer(many=True, help_text="brat's events and equivalences.")
+    references = ReferenceSerializer(many=True, help_text="Normalisations that are no codes.")
+    filled_fields = serializers.DictField(
+        child=serializers.CharField(),
+        help_text="From metadata, for fields with no detail.",
+    )
+    guideline_version = serializers.IntegerField(help_text="When it was last accepted, or 0.")
     decisions = DecisionSerializer(many=True)
     suggestions = SuggestionSerializer(many=True, help_text="Those that you have not decided.")
     suggestions_state = serializers.ChoiceField(

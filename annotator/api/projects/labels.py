@@ -9,9 +9,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.api.coding.bindings import BindingSerializer
+from annotator.api.scheme.serializers import AttributeSerializer
 from annotator.api.views import ProjectView, Shape, validated
 from annotator.audit.models import Action
-from annotator.corpus.models import Project
 from annotator.formats.records import COLOUR
 from annotator.projects.labels import add_labels
 from annotator.projects.scheme import offered_attribute_types
@@ -22,6 +22,7 @@ from annotator.transfer.label_merging import merge_labels
 class LabelSerializer(Shape):
     id = serializers.IntegerField()
     name = serializers.CharField()
+    short_name = serializers.CharField(help_text="For its tags; empty if it has none.")
     colour = serializers.CharField(help_text="A CSS colour.")
     key = serializers.CharField(help_text="A digit or a capital letter; empty if it has none.")
     bindings = BindingSerializer(many=True, help_text="The terminologies that it is coded to.")
@@ -55,17 +56,6 @@ class NewAttributeSerializer(Shape):
     values = serializers.ListField(
         child=serializers.CharField(), help_text="None for one that is only on or off."
     )
-
-
-class AttributeSerializer(NewAttributeSerializer):
-    applies_to = serializers.ListField(child=serializers.CharField())
-
-
-def attributes_of(project: Project) -> list[dict[str, Any]]:
-    return [
-        {"name": x.name, "applies_to": x.applies_to, "values": list(filter(None, x.values))}
-        for x in offered_attribute_types(project)
-    ]
 
 
 class _AnswersWithLabels(ProjectView):
@@ -115,4 +105,4 @@ class AttributesView(ProjectView):
     def post(self, request: Request, **_: Any) -> Response:
         """Add an attribute that any mention may have, and answer with all."""
         add_attribute(project=self.project, **validated(NewAttributeSerializer, request.data))
-        return Response(attributes_of(self.project))
+        return Response(AttributeSerializer(offered_attribute_types(self.project), many=True).data)

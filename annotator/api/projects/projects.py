@@ -11,16 +11,18 @@ from rest_framework.response import Response
 from annotator.accounts.models import Role
 from annotator.annotations.documents import count_by_status
 from annotator.annotations.leases import assignments
-from annotator.api.projects.labels import (
+from annotator.api.projects.labels import LabelSerializer, NewLabelsSerializer
+from annotator.api.scheme.serializers import (
     AttributeSerializer,
-    LabelSerializer,
-    NewLabelsSerializer,
-    attributes_of,
+    EventTypeSerializer,
+    FieldTypeSerializer,
+    RelationTypeSerializer,
 )
 from annotator.api.views import ProjectView, Shape, UserView, validated
 from annotator.audit.models import Action
 from annotator.corpus.models import IS_DISPUTED, EventType, Project
 from annotator.formats import limits
+from annotator.projects.scheme import offered_attribute_types
 from annotator.projects.services import create_project, set_guideline
 from annotator.transfer.deleting import delete_project
 
@@ -38,10 +40,12 @@ class ProjectSerializer(Shape):
     name = serializers.CharField()
     is_demo = serializers.BooleanField()
     guideline = serializers.CharField()
+    guideline_version = serializers.IntegerField(help_text="0 before the first.")
     labels = LabelSerializer(many=True)
     attributes = serializers.SerializerMethodField()
-    relations = serializers.SerializerMethodField()
+    relations = RelationTypeSerializer(source="relation_types", many=True)
     events = serializers.SerializerMethodField()
+    document_fields = FieldTypeSerializer(source="field_types", many=True)
     documents = serializers.SerializerMethodField()
     role = serializers.SerializerMethodField(help_text="Yours.")
     members = serializers.IntegerField(source="memberships.count")
@@ -59,19 +63,13 @@ class ProjectSerializer(Shape):
         return project.documents.filter(IS_DISPUTED).count()
 
     @extend_schema_field(AttributeSerializer(many=True))
-    def get_attributes(self, project: Project) -> list[dict[str, Any]]:
-        return attributes_of(project)
+    def get_attributes(self, project: Project) -> Any:
+        return AttributeSerializer(offered_attribute_types(project), many=True).data
 
-    def get_relations(self, project: Project) -> list[str]:
-        """The names of its types of relation."""
-        return list(
-            project.relation_types.filter(is_equivalence=False).values_list("name", flat=True)
-        )
-
-    def get_events(self, project: Project) -> dict[str, list[str]]:
-        """The roles of each label whose mentions trigger events."""
-        types = EventType.objects.filter(label__project=project).values_list("label__name", "roles")
-        return {name: sorted(roles) for name, roles in types}
+    @extend_schema_field(EventTypeSerializer(many=True))
+    def get_events(self, project: Project) -> Any:
+        types = EventType.objects.filter(label__project=project).select_related("label")
+        return EventTypeSerializer(types.order_by("label"), many=True).data
 
     @extend_schema_field(StatusCountsSerializer)
     def get_documents(self, project: Project) -> dict[str, int]:

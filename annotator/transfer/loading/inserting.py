@@ -172,6 +172,9 @@ def _note_roles(label_ids: Mapping[str, int], loaded: Sequence[Annotations]) -> 
             for x in (x for x in arguments if x.mention in labels):
                 roles[labels[x.mention]][x.name.rstrip(digits) or x.name] = ANY  # Theme2 is a Theme
     for type_ in EventType.objects.filter(label__in=roles) if roles else ():
-        if not type_.roles.keys() >= roles[type_.pk].keys():
-            type_.roles = roles[type_.pk] | type_.roles
+        known = {role["name"] for role in type_.roles}
+        if new := [name for name in roles[type_.pk] if name not in known]:
+            type_.roles += [
+                {"name": x, "takes": ANY, "is_required": False, "is_repeated": True} for x in new
+            ]
             type_.save()

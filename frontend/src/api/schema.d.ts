@@ -1517,10 +1517,17 @@ export interface components {
             cancel_second_readings?: boolean;
         };
         Attribute: {
+            id: number;
             name: string;
+            /** @description Labels' names, or <ENTITY>, <EVENT> and <ANY>. */
+            applies_to: string[];
             /** @description None for one that is only on or off. */
             values: string[];
-            applies_to: string[];
+            /** @description One for each value. */
+            options: components["schemas"]["Option"][];
+            /** @description Blank for a flag that is on. */
+            default: string | null;
+            is_required: boolean;
         };
         Binding: {
             id: number;
@@ -1756,26 +1763,31 @@ export interface components {
         };
         Detail: {
             kind: components["schemas"]["DetailKind"];
-            /** @description Its id. */
+            /**
+             * @description Its id. A field has none.
+             * @default
+             */
             mention: string;
             /**
-             * @description Of the attribute or relation. A note's is AnnotatorNotes; a question has none; a code's is TERMINOLOGY:CODE, and its value is the term.
+             * @description Of its type, or an argument's role. A note's is AnnotatorNotes; a question and an event have none; a code's is TERMINOLOGY:CODE, and its value is the term.
              * @default
              */
             name: string;
             /**
-             * @description The id of a relation's second mention.
+             * @description The id of the mention that a relation or an argument points at.
              * @default
              */
             other: string;
-            /** @description Blank for a relation, and for an attribute that is only on. Null removes it. */
+            /** @description Of an attribute or a field, or a text. A field_link's is the field's name. Blank for the other kinds, and for an attribute that is only on. Null removes it. */
             value: string | null;
             /** @description Of a code's terminology. An edit may name one that this work had it from. */
             release?: string;
-            /** @description If the mention triggers several events and this is not about its first, the id of the one that it is about. */
+            /** @description The id of an event, or of an argument's. Other kinds have one only if they are about a second or later event of their mention. */
             event?: string;
-            /** @description Likewise. */
+            /** @description If it points at a second or later event of `other`. */
             other_event?: string;
+            /** @description The number that the members of one equivalence share. */
+            group?: number;
         };
         /**
          * @description * `attribute` - Attribute
@@ -1783,31 +1795,41 @@ export interface components {
          *     * `relation` - Relation
          *     * `question` - Question
          *     * `code` - Code
+         *     * `event` - Event
+         *     * `argument` - Argument
+         *     * `equivalence` - Equivalence
+         *     * `field` - Field
+         *     * `field_link` - Field Link
          * @enum {string}
          */
-        DetailKind: "attribute" | "note" | "relation" | "question" | "code";
+        DetailKind: "attribute" | "note" | "relation" | "question" | "code" | "event" | "argument" | "equivalence" | "field" | "field_link";
         DetailRequest: {
             kind: components["schemas"]["DetailKind"];
-            /** @description Its id. */
+            /**
+             * @description Its id. A field has none.
+             * @default
+             */
             mention: string;
             /**
-             * @description Of the attribute or relation. A note's is AnnotatorNotes; a question has none; a code's is TERMINOLOGY:CODE, and its value is the term.
+             * @description Of its type, or an argument's role. A note's is AnnotatorNotes; a question and an event have none; a code's is TERMINOLOGY:CODE, and its value is the term.
              * @default
              */
             name: string;
             /**
-             * @description The id of a relation's second mention.
+             * @description The id of the mention that a relation or an argument points at.
              * @default
              */
             other: string;
-            /** @description Blank for a relation, and for an attribute that is only on. Null removes it. */
+            /** @description Of an attribute or a field, or a text. A field_link's is the field's name. Blank for the other kinds, and for an attribute that is only on. Null removes it. */
             value: string | null;
             /** @description Of a code's terminology. An edit may name one that this work had it from. */
             release?: string;
-            /** @description If the mention triggers several events and this is not about its first, the id of the one that it is about. */
+            /** @description The id of an event, or of an argument's. Other kinds have one only if they are about a second or later event of their mention. */
             event?: string;
-            /** @description Likewise. */
+            /** @description If it points at a second or later event of `other`. */
             other_event?: string;
+            /** @description The number that the members of one equivalence share. */
+            group?: number;
         };
         Difference: {
             /** @description What each has here, which may be nothing. */
@@ -1896,8 +1918,14 @@ export interface components {
             mentions: components["schemas"]["Mention"][];
             /** @description Some may be of mentions that are removed. */
             details: components["schemas"]["Detail"][];
-            /** @description brat's events and equivalences. */
-            links: components["schemas"]["Link"][];
+            /** @description Normalisations that are no codes. */
+            references: components["schemas"]["Reference"][];
+            /** @description From metadata, for fields with no detail. */
+            filled_fields: {
+                [key: string]: string;
+            };
+            /** @description When it was last accepted, or 0. */
+            guideline_version: number;
             decisions: components["schemas"]["Decision"][];
             /** @description Those that you have not decided. */
             suggestions: components["schemas"]["Suggestion"][];
@@ -1997,9 +2025,30 @@ export interface components {
             count: number;
             results: components["schemas"]["Entry"][];
         };
+        EventRole: {
+            name: string;
+            /** @description Labels' names, or <ENTITY>, <EVENT> and <ANY>. */
+            takes: string[];
+            is_required: boolean;
+            is_repeated: boolean;
+        };
+        EventType: {
+            /** @description Of its triggers. */
+            label: string;
+            roles: components["schemas"]["EventRole"][];
+        };
         Example: {
             document: number;
             mention: string;
+        };
+        FieldType: {
+            id: number;
+            name: string;
+            /** @description None for free text. */
+            values: string[];
+            is_required: boolean;
+            /** @description The column of metadata that fills it, or blank. */
+            column: string;
         };
         FileEncodingQuestion: {
             /** @description `file:PATH` for one file, `names` for files' names. */
@@ -2122,6 +2171,8 @@ export interface components {
         Label: {
             id: number;
             name: string;
+            /** @description For its tags; empty if it has none. */
+            short_name: string;
             /** @description A CSS colour. */
             colour: string;
             /** @description A digit or a capital letter; empty if it has none. */
@@ -2178,11 +2229,6 @@ export interface components {
             has_worker: boolean;
             /** @description Why a training worker can't use its GPU. Empty if there is no such fault. */
             device_notice: string;
-        };
-        Link: {
-            type: string;
-            members: components["schemas"]["Member"][];
-            text: string;
         };
         ListedDocument: {
             id: number;
@@ -2320,10 +2366,15 @@ export interface components {
             /** @description After which a login ends. 0 is never. */
             idle_minutes: number;
         };
-        Member: {
-            role: string;
-            mention: string;
-        };
+        /**
+         * @description * `negated` - Negated
+         *     * `uncertain` - Uncertain
+         *     * `hypothetical` - Hypothetical
+         *     * `historical` - Historical
+         *     * `someone_elses` - Someone Elses
+         * @enum {string}
+         */
+        MeaningEnum: "negated" | "uncertain" | "hypothetical" | "historical" | "someone_elses";
         MemberRoleRequest: {
             username: string;
             role: components["schemas"]["Role"];
@@ -2489,6 +2540,13 @@ export interface components {
             link: string;
         };
         OperationRequest: components["schemas"]["AddRequest"] | components["schemas"]["ChangeRequest"] | components["schemas"]["RemoveRequest"] | components["schemas"]["DecideRequest"] | components["schemas"]["SetDetailRequest"] | components["schemas"]["SetStatusRequest"];
+        Option: {
+            /** @description Blank for a flag's one option. */
+            value: string;
+            /** @description A letter that is pressed with Shift, or blank. */
+            key: string;
+            meaning: components["schemas"]["MeaningEnum"] | components["schemas"]["BlankEnum"];
+        };
         /**
          * @description * `refused` - Refused
          *     * `flagged` - Flagged
@@ -2604,14 +2662,13 @@ export interface components {
             name: string;
             is_demo: boolean;
             guideline: string;
+            /** @description 0 before the first. */
+            guideline_version: number;
             labels: components["schemas"]["Label"][];
             readonly attributes: components["schemas"]["Attribute"][];
-            /** @description The names of its types of relation. */
-            readonly relations: string[];
-            /** @description The roles of each label whose mentions trigger events. */
-            readonly events: {
-                [key: string]: string[];
-            };
+            relations: components["schemas"]["RelationType"][];
+            readonly events: components["schemas"]["EventType"][];
+            document_fields: components["schemas"]["FieldType"][];
             readonly documents: components["schemas"]["StatusCounts"];
             /** @description Yours. */
             readonly role: components["schemas"]["Role"];
@@ -2674,6 +2731,25 @@ export interface components {
             overwrite?: boolean;
             /** @description Instead of a phrase: a code, in mentions of any label. */
             replacing?: string;
+        };
+        Reference: {
+            mention: string;
+            name: string;
+            value: string;
+        };
+        RelationType: {
+            id: number;
+            name: string;
+            /** @description Labels' names, or <ENTITY>, <EVENT> and <ANY>. */
+            sources: string[];
+            /** @description Labels' names, or <ENTITY>, <EVENT> and <ANY>. */
+            targets: string[];
+            /** @description The document fields that it may point at. */
+            target_fields: string[];
+            /** @description It joins a group, with no direction. */
+            is_equivalence: boolean;
+            /** @description Each mention that may be its source has one. */
+            is_required: boolean;
         };
         Remark: {
             /** @description The index of the side that has it. */

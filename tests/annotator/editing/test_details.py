@@ -26,14 +26,14 @@ def exported(bench):
 def test_what_came_from_brat_is_shown_on_its_mentions(bench, exported):
     document = bench.document("d")
     assert [tuple(x.values())[:5] for x in document["details"]] == [
+        ("event", "T1", "", "", ""),
+        ("argument", "T1", "Theme", "T2", ""),
         ("attribute", "T1", "Negated", "", ""),
         ("attribute", "T3", "Severity", "", "mild"),
         ("relation", "T2", "Causes", "T3", ""),
         ("note", "T3", "AnnotatorNotes", "", "on the arm"),
         ("code", "T2", "RxNorm:1191", "", "aspirin"),
     ]
-    [event] = document["links"]
-    assert event["members"] == [{"role": "", "mention": "T1"}, {"role": "Theme", "mention": "T2"}]
 
 
 def test_only_the_lines_concerned_change_and_undoing_restores_the_bytes(bench, exported):

@@ -1,0 +1,26 @@
+"""The values of a document's fields."""
+
+from collections.abc import Iterable, Mapping
+
+from annotator.corpus.models import FieldType
+from annotator.formats.records import Detail
+
+
+def filled_from(metadata: Mapping[str, str], types: Iterable[FieldType]) -> dict[str, str]:
+    """By field, what its column says. A field with listed values takes only one of those."""
+    filled = {}
+    for type_ in types:
+        value = metadata.get(type_.column, "").strip() if type_.column else ""
+        if type_.values:
+            value = next((x for x in type_.values if x.casefold() == value.casefold()), "")
+        if value:
+            filled[type_.name] = value
+    return filled
+
+
+def field_values(
+    metadata: Mapping[str, str], types: Iterable[FieldType], details: Iterable[Detail]
+) -> dict[str, str]:
+    """The fields that have a value: a person's, or else that of the metadata."""
+    own = {x.name: x.value for x in details if x.kind == "field" and x.value is not None}
+    return {name: x for name, x in (filled_from(metadata, types) | own).items() if x}
