@@ -19,7 +19,7 @@ from annotator.corpus.models import Project
 from annotator.database.rows import insert_rows
 from annotator.formats import limits
 from annotator.formats.records import Detail
-from annotator.projects.scheme import TypeIds, ensure_types
+from annotator.projects.used_types import TypeIds, ensure_types
 
 
 class _Table(NamedTuple):
@@ -154,14 +154,15 @@ def detached_as_json(details: Sequence[Detail], rows: Container[int]) -> str:
     return json.dumps(detached(details, rows)) if details else "{}"
 
 
-def insert_details(project: Project, placed: Collection[Placed]) -> None:
-    """Their mentions must be stored already."""
+def insert_details(project: Project, placed: Collection[Placed], *, learn: bool = False) -> None:
+    """Their mentions must be stored already. With `learn`, types note the labels they are on."""
     if not placed:
         return
-    type_ids, by_kind = ensure_types(project, [x.detail for x in placed]), defaultdict(list)
+    set_ids, by_kind = {x.set_id for x in placed}, defaultdict(list)
+    labels = _labels_of(placed, set_ids) if learn else None
+    type_ids = ensure_types(project, [x.detail for x in placed], labels)
     for one in placed:
         by_kind[one.detail.kind].append(one)
-    set_ids = {x.set_id for x in placed}
     mentions, events = _ids(Mention, set_ids), None
     for kind, table in _TABLES.items():  # events first, since the others may name them
         if not (some := by_kind[kind]):
@@ -183,6 +184,13 @@ def insert_details(project: Project, placed: Collection[Placed]) -> None:
                 for pk, position, x in some
             ),
         )
+
+
+def _labels_of(placed: Iterable[Placed], set_ids: Collection[int]) -> list[tuple[str, str]]:
+    rows = Mention.objects.filter(annotation_set__in=set_ids)
+    named = rows.values_list("annotation_set", "brat_id", "label__name")
+    labels = {(pk, id_): label for pk, id_, label in named}
+    return [(labels.get((pk, x.mention), ""), labels.get((pk, x.other), "")) for pk, _, x in placed]
 
 
 def _ids(model: type[Mention | Event], set_ids: Collection[int]) -> dict[tuple[int, str], int]:

@@ -29,6 +29,8 @@ class Project(models.Model):
     guideline = models.TextField(blank=True, default="")
     guideline_version = models.PositiveIntegerField(default=0, db_default=0)  # 0 before the first
     conf_files = models.JSONField(default=dict)  # brat's .conf files as loaded, by file name
+    # Each {"ids": […], "names": […]}, as histories and older models know a label that is gone.
+    deleted_labels = models.JSONField(default=list, db_default=[])
     # The columns of metadata that are shown although they are headed like a person's identifiers.
     chosen_columns = models.JSONField(default=list)
     withheld_columns = models.JSONField(default=list)  # by a manager, whatever their headings
@@ -134,7 +136,8 @@ class AttributeType(Named):
     applies_to = models.JSONField()  # labels' names, or <ENTITY>, <EVENT> and <ANY>
     values = models.JSONField()  # "" is that of a flag, which is only on or off
     # By value, any of: its "key", a letter that is pressed with Shift; its "meaning"; and, as a
-    # type has them, its "spelling" and "former_names".
+    # type has them, its "spelling" and "former_names"; and the "flags" that were merged into it.
+    # `projects.options` fills in a key or a meaning that is missing.
     options = models.JSONField(default=dict, db_default={})
     # The value that the editor gives a new mention.
     default = models.TextField(null=True)  # noqa: DJ001 ("" is a flag that is on)
@@ -179,6 +182,7 @@ class EventRole(TypedDict):
     is_repeated: bool
     spelling: NotRequired[str]
     former_names: NotRequired[list[str]]
+    is_learned: NotRequired[bool]  # from files, so `takes` grows with further ones
 
 
 class FieldType(Named):
@@ -186,6 +190,7 @@ class FieldType(Named):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="field_types")
     values = models.JSONField(default=list)  # none for free text
+    options = models.JSONField(default=dict, db_default={})  # by value, as an attribute's
     is_required = models.BooleanField(default=False)
     # The column of metadata that fills it, until a person gives it a value.
     column = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True)

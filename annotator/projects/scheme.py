@@ -1,8 +1,8 @@
-"""A project's types of attribute, relation and event."""
+"""Reading a project's scheme, and finding its types by whatever they were once called."""
 
-from collections import defaultdict
-from collections.abc import Collection
-from typing import NamedTuple
+from collections.abc import Iterable
+from functools import cached_property
+from string import digits
 
 from django.db.models import Exists, OuterRef
 
@@ -13,18 +13,14 @@ from annotator.corpus.models import (
     Origin,
     Project,
     RelationType,
+    by_any_name,
 )
 from annotator.formats.export_files import Scheme
 from annotator.formats.records import USUAL_ATTRIBUTES, Detail, LabelStyle
+from annotator.projects.naming import Entry, find, roles_of, values_of
+from annotator.projects.options import fill_options
 
 ANY = ["<ANY>"]
-_MOST_VALUES = 200  # that a type learns from its uses
-
-
-class TypeIds(NamedTuple):
-    attributes: dict[str, int]  # by name
-    relations: dict[str, int]
-    fields: dict[str, int]
 
 
 def add_usual_types(project: Project) -> None:
@@ -35,27 +31,16 @@ def add_usual_types(project: Project) -> None:
 
 
 def offered_attribute_types(project: Project) -> list[AttributeType]:
-    types = list(project.attribute_types.all())
-    has_own = any(x.origin == Origin.DECLARED for x in types)
-    return [x for x in types if x.origin != Origin.USUAL or not has_own]
+    """Each with a key and a meaning for its values. The project's own come before the usual."""
+    return offered_among(project.attribute_types.all())
 
 
-def ensure_types(project: Project, details: Collection[Detail]) -> TypeIds:
-    """Add the types that these details use and the project lacks, and return the ids of theirs."""
-    values: dict[str, dict[str, None]] = defaultdict(dict)
-    relations: dict[str, bool] = {}
-    fields = {x.name for x in details if x.kind == "field"}
-    fields |= {x.value or "" for x in details if x.kind == "field_link"}
-    for detail in details:
-        if detail.kind == "attribute":
-            values[detail.name][detail.value or ""] = None
-        elif detail.kind in ("relation", "equivalence", "field_link"):
-            relations.setdefault(detail.name, detail.kind == "equivalence")
-    return TypeIds(
-        _attribute_ids(project, values) if values else {},
-        _relation_ids(project, relations) if relations else {},
-        _field_ids(project, fields) if fields else {},
-    )
+def offered_among(types: Iterable[AttributeType]) -> list[AttributeType]:
+    offered = sorted(types, key=lambda x: x.origin == Origin.USUAL)
+    if any(x.origin == Origin.DECLARED for x in offered):
+        offered = [x for x in offered if x.origin != Origin.USUAL]
+    fill_options(offered)
+    return offered
 
 
 def scheme_of(project: Project) -> Scheme:
@@ -67,39 +52,67 @@ def scheme_of(project: Project) -> Scheme:
     return Scheme([LabelStyle(*style) for style in styles], project.conf_files)
 
 
-def _field_ids(project: Project, names: set[str]) -> dict[str, int]:
-    ids = dict(project.field_types.values_list("name", "id"))
-    if new := sorted(names - ids.keys()):
-        types = [FieldType(project=project, name=name) for name in new]
-        FieldType.objects.bulk_create(types, ignore_conflicts=True)
-        ids = dict(project.field_types.values_list("name", "id"))
-    return ids
+def todays_detail(project: Project, detail: Detail) -> Detail:
+    """For one detail. For several, keep a `TodaysNames`."""
+    return TodaysNames(project).detail(detail)
 
 
-def _attribute_ids(project: Project, values: dict[str, dict[str, None]]) -> dict[str, int]:
-    types = {x.name: x for x in project.attribute_types.all()}
-    if new := [name for name in values if name not in types]:
-        used = {"project": project, "origin": Origin.USED, "applies_to": ANY, "values": []}
-        AttributeType.objects.bulk_create(
-            [AttributeType(name=name, **used) for name in new], ignore_conflicts=True
-        )
-        types = {x.name: x for x in project.attribute_types.all()}
-    has_own = any(x.origin == Origin.DECLARED for x in types.values())
-    for type_ in (types[name] for name in values if types[name].origin != Origin.DECLARED):
-        grown = list(dict.fromkeys([*type_.values, *values[type_.name]]))[:_MOST_VALUES]
-        if grown != type_.values or (has_own and type_.origin == Origin.USUAL):
-            undeclared = AttributeType.objects.filter(pk=type_.pk).exclude(origin=Origin.DECLARED)
-            undeclared.update(values=grown, origin=Origin.USED)
-    return {name: type_.pk for name, type_ in types.items()}
+class TodaysNames:
+    """Translates spellings and former names. Each kind of type is read once, when first needed."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._values: dict[tuple[str, str, str], str] = {}
+
+    def detail(self, detail: Detail, label: str = "") -> Detail:
+        """Return it with today's names for its type, value, role and field. Unknown ones stay.
+
+        `label` is that of an argument's trigger. Without it, every type of event is asked.
+        """
+        kind, name, value = detail.kind, detail.name, detail.value
+        if kind in ("attribute", "field"):
+            if type_ := (self.attributes if kind == "attribute" else self.fields).get(name):
+                if value is not None and (kind, name, value) not in self._values:
+                    self._values[kind, name, value] = _value(type_, name, value)
+                name, value = type_.name, None if value is None else self._values[kind, name, value]
+        elif kind in ("relation", "equivalence", "field_link"):
+            name = self.relations[name].name if name in self.relations else name
+            if kind == "field_link" and value in self.fields:
+                value = self.fields[value].name
+        elif kind == "argument":
+            name = self.role(name, label)
+        is_same = (name, value) == (detail.name, detail.value)
+        return detail if is_same else detail._replace(name=name, value=value)
+
+    def role(self, name: str, label: str = "") -> str:
+        """brat numbers a role that is repeated, and the number stays: Theme2 is a Theme."""
+        roles = self._roles.get(label) or [x for some in self._roles.values() for x in some]
+        for stem in (name, name.rstrip(digits)):
+            if role := find(roles, stem):
+                return role.name + name[len(stem) :]
+        return name
+
+    @cached_property
+    def attributes(self) -> dict[str, AttributeType]:
+        return by_any_name(list(self._project.attribute_types.all()))
+
+    @cached_property
+    def relations(self) -> dict[str, RelationType]:
+        return by_any_name(list(self._project.relation_types.all()))
+
+    @cached_property
+    def fields(self) -> dict[str, FieldType]:
+        return by_any_name(list(self._project.field_types.all()))
+
+    @cached_property
+    def _roles(self) -> dict[str, list[Entry]]:
+        types = EventType.objects.filter(label__project=self._project).select_related("label")
+        by_label = by_any_name([x.label for x in types])
+        return {name: roles_of(label.event_type) for name, label in by_label.items()}
 
 
-def _relation_ids(project: Project, is_equivalence: dict[str, bool]) -> dict[str, int]:
-    ids = dict(project.relation_types.values_list("name", "id"))
-    if new := [name for name in is_equivalence if name not in ids]:
-        used = {"project": project, "origin": Origin.USED, "sources": ANY, "targets": ANY}
-        RelationType.objects.bulk_create(
-            [RelationType(name=x, is_equivalence=is_equivalence[x], **used) for x in new],
-            ignore_conflicts=True,
-        )
-        ids = dict(project.relation_types.values_list("name", "id"))
-    return ids
+def _value(type_: AttributeType | FieldType, type_name: str, value: str) -> str:
+    values = values_of(type_)
+    merged_flags = (x for x in values if not value and type_name in x.rest.get("flags", ()))
+    found = next(merged_flags, None) or find(values, value)
+    return found.name if found else value

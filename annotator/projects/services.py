@@ -11,29 +11,56 @@ from annotator.audit.models import Action
 from annotator.corpus.models import Project
 from annotator.errors import ConflictError, UserError
 from annotator.projects.labels import add_labels
-from annotator.projects.scheme import add_usual_types
+from annotator.projects.templates import apply_template, copy_scheme
 
 _LONGEST_NAME = 100
 
 
 def create_project(
-    *, name: str, labels: Sequence[str] = (), creator: User | None = None, is_demo: bool = False
+    *,
+    name: str,
+    labels: Sequence[str] = (),
+    template: str = "blank",
+    like: Project | None = None,
+    creator: User | None = None,
+    is_demo: bool = False,
 ) -> Project:
-    name = name.strip()
-    if not 0 < len(name) <= _LONGEST_NAME or not name.replace("\xa0", " ").isprintable():
-        raise UserError(f"A project's name has 1 to {_LONGEST_NAME} printable characters.")
+    """Its scheme is that of the project that it is `like`, or else a template's, with `labels`."""
+    name = _checked(name)
     try:
         with transaction.atomic():
             project = Project.objects.create(name=name, is_demo=is_demo)
             # A project belongs to whoever made it; one made by a command, to the administrators.
             users = [creator] if creator else User.objects.filter(is_superuser=True, is_active=True)
             Membership.objects.bulk_create(Membership(project=project, user=x) for x in users)
-            add_usual_types(project)
+            if like:
+                copy_scheme(like, project)
+            else:
+                apply_template(project, template)
             add_labels(project=project, names=labels)
             record(Action.CONFIGURED, creator, project, "Created the project")
     except IntegrityError as error:
         raise ConflictError(f"There is already a project named “{name}”.") from error
     return project
+
+
+def rename_project(*, project: Project, name: str, user: User) -> None:
+    if (name := _checked(name)) == project.name:
+        return
+    try:
+        with transaction.atomic():
+            Project.objects.filter(pk=project.pk).update(name=name)
+    except IntegrityError as error:
+        raise ConflictError("That name can't be used. Choose another.") from error
+    former, project.name = project.name, name
+    record(Action.CONFIGURED, user, project, f"Renamed the project “{former}” to “{name}”")
+
+
+def _checked(name: str) -> str:
+    name = name.strip()
+    if not 0 < len(name) <= _LONGEST_NAME or not name.replace("\xa0", " ").isprintable():
+        raise UserError(f"A project's name has 1 to {_LONGEST_NAME} printable characters.")
+    return name
 
 
 def find_project(name: str) -> Project:

@@ -26,8 +26,8 @@ from annotator.corpus.models import IS_DISPUTED, Label
 from annotator.errors import UserError
 from annotator.formats.brat import conf_editing
 from annotator.learning.models import Suggestion
+from annotator.projects.labels import refresh
 from annotator.transfer.conf_files import save_conf_files
-from annotator.transfer.label_changes import refresh
 
 _AT_ONCE = 500
 

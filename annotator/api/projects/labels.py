@@ -13,9 +13,9 @@ from annotator.api.scheme.serializers import AttributeSerializer
 from annotator.api.views import ProjectView, Shape, validated
 from annotator.audit.models import Action
 from annotator.formats.records import COLOUR
-from annotator.projects.labels import add_labels
+from annotator.projects.labels import add_labels, change_label
 from annotator.projects.scheme import offered_attribute_types
-from annotator.transfer.label_changes import add_attribute, change_label
+from annotator.transfer.label_changes import add_attribute
 from annotator.transfer.label_merging import merge_labels
 
 

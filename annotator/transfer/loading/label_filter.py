@@ -8,7 +8,7 @@ from annotator.errors import UserError
 from annotator.formats.brat.conf_reader import declared_labels
 from annotator.formats.columns import plain
 from annotator.formats.records import Configuration, Incoming, ReadItem
-from annotator.projects.labels import typed_name
+from annotator.projects.naming import typed_name
 
 _LABELS_SHOWN = 20
 
