@@ -9,7 +9,7 @@ from annotator.api.comparison import comparisons
 from annotator.api.editing import bulk
 from annotator.api.editing import documents as editing
 from annotator.api.learning import label_errors, progress, queue, state, triggers, unread, versions
-from annotator.api.projects import documents, metadata, projects
+from annotator.api.projects import documents, guideline, metadata, place, projects
 from annotator.api.review import adjudication
 from annotator.api.search import matches
 from annotator.api.team import account, members, people
@@ -45,6 +45,11 @@ in_project: list[URLPattern | URLResolver] = [
     path("deletion/", projects.DeletionView.as_view()),
     path("", include("annotator.api.scheme.urls")),
     path("documents/", documents.DocumentsView.as_view()),
+    path("documents/<int:document_id>/place/", place.PlaceView.as_view()),
+    path("completion/", place.CompletionView.as_view()),
+    path("guideline/versions/", guideline.VersionsView.as_view()),
+    path("guideline/versions/<int:number>/", guideline.OneVersionView.as_view()),
+    path("guideline/preview/", guideline.PreviewView.as_view()),
     path("metadata/", metadata.MetadataView.as_view()),
     path("identifier-columns/", metadata.IdentifierColumnsView.as_view()),
     path("uploads/", loading.UploadsView.as_view()),

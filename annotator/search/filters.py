@@ -33,10 +33,13 @@ def filtered(
     key: str | None = None,
     value: str | None = None,
     assignee: int | None = None,
+    guideline_version: int | None = None,
+    earlier_guideline: bool = False,
     visible: Q | None = None,
 ) -> QuerySet[Document]:
     """Of the conditions on mentions, one mention must meet all."""
-    documents = with_work(project)
+    is_of_mentions = flagged or discontinuous or label
+    documents = with_work(project) if is_of_mentions else project.documents.order_by("id")
     if status:
         documents = documents.filter(Q(status=status))
     if state:
@@ -49,7 +52,7 @@ def filtered(
         )
         left = begun.filter(~handed_on, status=Status.OPEN).exclude(annotator__in=present)
         documents = documents.filter(Exists(left))
-    if flagged or discontinuous or label:
+    if is_of_mentions:
         mentions = flagged_mentions() if flagged else Mention.objects.all()
         mentions = mentions.filter(visible or Q())
         mentions = mentions.filter(has_gap=True) if discontinuous else mentions
@@ -66,4 +69,14 @@ def filtered(
         assigned = Lease.objects.filter(document=OuterRef("pk"), hold=Hold.ASSIGNED)
         whose = Exists(assigned.filter(user=assignee)) if assignee else ~Exists(assigned)
         documents = documents.filter(whose)
+    if guideline_version is not None:
+        documents = documents.filter(_accepted_under(Q(guideline_version=guideline_version)))
+    if earlier_guideline:
+        earlier = Q(guideline_version__lt=project.guideline_version)
+        documents = documents.filter(_accepted_under(earlier))
     return documents
+
+
+def _accepted_under(versions: Q) -> Exists:
+    reference = AnnotationSet.objects.filter(document=OuterRef("pk"), is_reference=True)
+    return Exists(reference.filter(versions, status=Status.ACCEPTED))

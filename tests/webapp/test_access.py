@@ -41,7 +41,8 @@ LEAST = {
         get ~doubling/, get ~flags/, get ~matches/, get ~labellings/, post ~labellings/,
         get ~bindings/*/candidates/, get ~recodings/, get ~learning/, get ~learning/progress/,
         get ~learning/queue/, get ~learning/triggers/, get ~learning/versions/,
-        get ~learning/unread/""",
+        get ~learning/unread/, get ~documents/*/place/, get ~completion/,
+        get ~guideline/versions/, get ~guideline/versions/*/""",
     "author": """
         post ~labellings/*/undo/, post ~recodings/*/undo/, get ~labellings/*/report/,
         get ~recodings/*/report/""",
@@ -57,7 +58,7 @@ LEAST = {
         post ~labels/, patch ~labels/*/, put ~labels/*/bindings/, post ~labels/*/merge/,
         post ~uploads/, post ~jobs/*/cancel/, get ~jobs/*/report/, get ~jobs/*/report/csv/,
         post ~learning/train/, post ~learning/preannotate/, post ~learning/import/,
-        post ~learning/unread/,
+        post ~learning/unread/, post ~guideline/preview/,
         put ~learning/queue/, put ~learning/triggers/, put ~learning/settings/,
         get ~learning/versions/*/file/, post ~learning/versions/*/use/, post ~comparison/,
         get ~identifier-columns/, post ~identifier-columns/""",
@@ -91,6 +92,7 @@ def ids(bench, user):
         annotation_set=work, strength=9, annotated=[], proposed=[["ADR", [[0, 4]]]]
     )
     ModelVersion.objects.create(project=bench.project, number=1, is_pruned=True, **empty)
+    bench.project.guideline_versions.create(number=1, text="Mark rashes.")
     table = write(bench.fresh("table"), {"t.csv": "code,term\n1,rash\n"})
     bench.run("terminology", "load", "T", table)
     binding = bench.project.labels.get().bindings.create(terminology=Terminology.objects.get())

@@ -12,6 +12,7 @@ from rest_framework.response import Response
 
 from annotator.accounts.models import Membership
 from annotator.annotations.access import visible_sets
+from annotator.annotations.documents import with_work
 from annotator.annotations.leases import live_leases
 from annotator.annotations.models import AnnotationSet, Hold, Mention, SetKind
 from annotator.annotations.selectors import flagged_mentions
@@ -43,6 +44,15 @@ class DocumentFiltersSerializer(Shape):
     assignee = serializers.IntegerField(
         required=False, min_value=0, max_value=2**53, help_text="A person's id. 0 is nobody."
     )
+    guideline_version = serializers.IntegerField(
+        required=False,
+        min_value=0,
+        max_value=2**31 - 1,
+        help_text="Accepted under this version of the guideline. 0 is none, or not known.",
+    )
+    earlier_guideline = serializers.BooleanField(
+        required=False, help_text="Accepted before the guideline's current version."
+    )
 
 
 class DocumentQuerySerializer(DocumentFiltersSerializer, PageQuerySerializer):
@@ -70,6 +80,9 @@ class ListedDocumentSerializer(Shape):
     assignees = serializers.ListField(child=serializers.CharField(), help_text="Still to do it.")
     is_doubled = serializers.BooleanField()
     is_disputed = serializers.BooleanField()
+    guideline_version = serializers.IntegerField(
+        allow_null=True, help_text="That it was accepted under. Null unless it is accepted."
+    )
 
 
 class DocumentPageSerializer(Shape):
@@ -90,11 +103,12 @@ class DocumentsView(ProjectView):
         query = validated(DocumentQuerySerializer, request.query_params)
         page = page_of(query)
         visible = visible_sets(self.user, self.role)
-        found: Any = filtered(self.project, **query, visible=visible)
+        found = filtered(self.project, **query, visible=visible)
         # The page's ids come first, so that the rows before it are passed over unread.
         ids = list(found.values_list("id", flat=True)[page])
         columns = ("id", "name", "status", "state", "split", "set_id", "is_doubled")
-        rows = list(found.filter(pk__in=ids).values(*columns, opening=Left("text", 160)))
+        listed: Any = with_work(self.project).filter(pk__in=ids)
+        rows = list(listed.values(*columns, "work__guideline_version", opening=Left("text", 160)))
         in_page = visible & Q(annotation_set__in=[row["set_id"] for row in rows])
         mentions = Mention.objects.filter(in_page).values_list("annotation_set")
         counts = dict(mentions.annotate(Count("id")))
@@ -112,6 +126,8 @@ class DocumentsView(ProjectView):
             )
             row["readers"] = [{"username": x, "stage": y} for x, y in sorted(stages[pk].items())]
             row["assignees"] = sorted(assignees[pk])
+            is_accepted = row["status"] == Status.ACCEPTED
+            row["guideline_version"] = row["work__guideline_version"] if is_accepted else None
             row["is_disputed"] = row["state"] == DocumentState.DISPUTED
         return Response(DocumentPageSerializer({"count": found.count(), "results": rows}).data)
 

@@ -348,6 +348,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project_id}/completion/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description How many of the project's documents need nothing more from you. */
+        get: operations["completion_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project_id}/deletion/": {
         parameters: {
             query?: never;
@@ -508,6 +525,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project_id}/documents/{document_id}/place/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description A document's place in the list that these filters give, and its neighbours there. */
+        get: operations["documents_place_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project_id}/doubling/": {
         parameters: {
             query?: never;
@@ -555,6 +589,57 @@ export interface paths {
          *     the readings of disputed documents. An annotator sees no colleague's.
          */
         get: operations["flags_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/guideline/preview/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Render Markdown as a guideline would be shown. Nothing is saved. */
+        post: operations["guideline_preview_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/guideline/versions/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The guideline's versions, the newest first. */
+        get: operations["guideline_versions_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/guideline/versions/{number}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description A version of the guideline, and what changed in it. */
+        get: operations["guideline_versions_retrieve"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1502,6 +1587,10 @@ export interface components {
              * @description A person's id. 0 is nobody.
              */
             assignee?: number;
+            /** @description Accepted under this version of the guideline. 0 is none, or not known. */
+            guideline_version?: number;
+            /** @description Accepted before the guideline's current version. */
+            earlier_guideline?: boolean;
             /** @description Each gets every document. None takes them back. */
             users: number[];
             /** @description Only those with these ids. */
@@ -1633,6 +1722,13 @@ export interface components {
             text: string;
             has_examples: boolean;
         };
+        /**
+         * @description * `kept` - kept
+         *     * `removed` - removed
+         *     * `added` - added
+         * @enum {string}
+         */
+        ChangeEnum: "kept" | "removed" | "added";
         ChangeRequest: {
             label: string;
             fragments: number[][];
@@ -1690,6 +1786,11 @@ export interface components {
             job: components["schemas"]["Job"] | null;
             /** @description The last that did finish. */
             finished: components["schemas"]["FinishedComparison"] | null;
+        };
+        Completion: {
+            /** @description Accepted or skipped, or finished on your part. */
+            done: number;
+            total: number;
         };
         Concept: {
             code: string;
@@ -2104,6 +2205,30 @@ export interface components {
             /** @description Empty if it came from a file that doesn't say. */
             release: string;
         };
+        Guideline: {
+            /** @description With no raw HTML, and no image that is fetched. */
+            html: string;
+            number: number;
+            /** @description Markdown. */
+            text: string;
+            changes: components["schemas"]["GuidelinePassage"][];
+        };
+        GuidelineDraftRequest: {
+            text: string;
+        };
+        GuidelineHtml: {
+            /** @description With no raw HTML, and no image that is fetched. */
+            html: string;
+        };
+        GuidelinePassage: {
+            /** @description The nearest above it. */
+            heading: string;
+            pieces: components["schemas"]["GuidelinePiece"][];
+        };
+        GuidelinePiece: {
+            change: components["schemas"]["ChangeEnum"];
+            text: string;
+        };
         HandoverRequest: {
             /** @description As the document's `unfinished` names it. */
             work: string;
@@ -2253,6 +2378,17 @@ export interface components {
             assignees: string[];
             is_doubled: boolean;
             is_disputed: boolean;
+            /** @description That it was accepted under. Null unless it is accepted. */
+            guideline_version: number | null;
+        };
+        ListedGuideline: {
+            number: number;
+            /** @description Who saved it last. Blank if that is not known. */
+            author: string;
+            /** Format: date-time */
+            saved_at: string;
+            /** @description Whose reference was accepted under it. */
+            documents: number;
         };
         LoadRequest: {
             /** @description Report, and store nothing. */
@@ -2610,6 +2746,15 @@ export interface components {
         PhraseGroups: {
             count: number;
             results: components["schemas"]["PhraseGroup"][];
+        };
+        PlaceInList: {
+            /** @description From 1. */
+            position: number;
+            /** @description With this one, whether it matches or not. */
+            total: number;
+            /** @description The ids of the nearest 100, in order. */
+            before: number[];
+            after: number[];
         };
         PlaceRequest: {
             /** Format: int64 */
@@ -3916,6 +4061,32 @@ export interface operations {
             503: components["responses"]["Refused503"];
         };
     };
+    completion_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Completion"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            503: components["responses"]["Refused503"];
+        };
+    };
     deletion_create: {
         parameters: {
             query?: never;
@@ -4017,8 +4188,12 @@ export interface operations {
                 assignee?: number;
                 /** @description …a discontinuous mention. */
                 discontinuous?: boolean;
+                /** @description Accepted before the guideline's current version. */
+                earlier_guideline?: boolean;
                 /** @description Only those with a flagged mention. */
                 flagged?: boolean;
+                /** @description Accepted under this version of the guideline. 0 is none, or not known. */
+                guideline_version?: number;
                 /** @description Only those with this metadata key. */
                 key?: string;
                 /** @description …a mention of the label with this id. */
@@ -4311,6 +4486,69 @@ export interface operations {
             503: components["responses"]["Refused503"];
         };
     };
+    documents_place_retrieve: {
+        parameters: {
+            query?: {
+                /** @description Begun by someone who has left. */
+                abandoned?: boolean;
+                /** @description A person's id. 0 is nobody. */
+                assignee?: number;
+                /** @description …a discontinuous mention. */
+                discontinuous?: boolean;
+                /** @description Accepted before the guideline's current version. */
+                earlier_guideline?: boolean;
+                /** @description Only those with a flagged mention. */
+                flagged?: boolean;
+                /** @description Accepted under this version of the guideline. 0 is none, or not known. */
+                guideline_version?: number;
+                /** @description Only those with this metadata key. */
+                key?: string;
+                /** @description …a mention of the label with this id. */
+                label?: number;
+                /** @description Part of a name or a text. */
+                search?: string;
+                /**
+                 * @description * `unread` - Unread
+                 *     * `in_progress` - In Progress
+                 *     * `awaiting_second` - Awaiting Second
+                 *     * `disputed` - Disputed
+                 *     * `accepted` - Accepted
+                 *     * `skipped` - Skipped
+                 */
+                state?: "unread" | "in_progress" | "awaiting_second" | "disputed" | "accepted" | "skipped";
+                /**
+                 * @description * `open` - Open
+                 *     * `accepted` - Accepted
+                 *     * `skipped` - Skipped
+                 */
+                status?: "open" | "accepted" | "skipped";
+                /** @description …and this value for it. */
+                value?: string;
+            };
+            header?: never;
+            path: {
+                document_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PlaceInList"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            503: components["responses"]["Refused503"];
+        };
+    };
     doubling_retrieve: {
         parameters: {
             query?: never;
@@ -4431,6 +4669,93 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["FlagPage"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    guideline_preview_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GuidelineDraftRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GuidelineHtml"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            415: components["responses"]["Refused415"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    guideline_versions_list: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListedGuideline"][];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    guideline_versions_retrieve: {
+        parameters: {
+            query?: {
+                /** @description The version that `changes` start from, by default the one before. 0 is none. */
+                since?: number;
+            };
+            header?: never;
+            path: {
+                number: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Guideline"];
                 };
             };
             400: components["responses"]["Refused400"];

@@ -2,11 +2,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { answer, client, inProject, type Schema } from "../api/client";
 import { useMembers } from "../api/queries";
-
-export type Filters = Record<
-  "search" | "status" | "having" | "label" | "key" | "value" | "assignee",
-  string
->;
+import type { Filters } from "./listFilters";
 
 interface Props {
   project: Schema["Project"];
@@ -22,6 +18,7 @@ export function DocumentFilters({ project, filters, change }: Props) {
   });
   const everyone = useMembers(project.id).data ?? [];
   const members = everyone.filter(({ role }) => role);
+  const current = project.guideline_version;
   const field = (name: keyof Filters, label: string, also?: Partial<Filters>) => ({
     "aria-label": label,
     value: filters[name],
@@ -68,6 +65,19 @@ export function DocumentFilters({ project, filters, change }: Props) {
               For {username}
             </option>
           ))}
+        </select>
+      )}
+      {current > 0 && (
+        <select {...field("guideline", "Accepted under")}>
+          <option value="">Any guideline</option>
+          <option value="earlier">Before the current guideline</option>
+          {Array.from({ length: current }, (_, at) => current - at).map((number) => (
+            <option key={number} value={number}>
+              Guideline {number}
+              {number === current && ", current"}
+            </option>
+          ))}
+          <option value="0">No known guideline</option>
         </select>
       )}
       {metadata.length > 0 && (

@@ -3,25 +3,17 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { Link, useSearchParams } from "wouter";
 import { answer, client, type Schema } from "../api/client";
+import { forgetList } from "../place/inList";
 import { Failure } from "../shell/Notice";
 import { Pager } from "../shell/Pager";
 import { count } from "../shell/wording";
 import { AssignDialog } from "../team/AssignDialog";
-import { DocumentFilters, type Filters } from "./DocumentFilters";
+import { DocumentFilters } from "./DocumentFilters";
+import { type Filters, filtersIn, fromList, NO_FILTERS, queryOf } from "./listFilters";
 import { may } from "./roles";
 import { readersInWords, STATES } from "./states";
 
 const PAGE_SIZE = 20;
-const UNFINISHED = ["unread", "in_progress", "awaiting_second", "disputed"] as const;
-const NO_FILTERS: Filters = {
-  search: "",
-  status: "",
-  having: "",
-  label: "",
-  key: "",
-  value: "",
-  assignee: "",
-};
 
 /** A search reads every text, so it waits for a pause in the typing. */
 function useSettled(typed: string): string {
@@ -35,25 +27,20 @@ function useSettled(typed: string): string {
 
 export function DocumentList({ project }: { project: Schema["Project"] }) {
   const [address, setAddress] = useSearchParams();
-  const { page = "1", ...given } = Object.fromEntries(address);
-  const filters = { ...NO_FILTERS, ...given };
+  const [page, filters] = [address.get("page") ?? "1", filtersIn(address)];
   const change = (changes: Partial<Filters> & { page?: string }) => {
     const wanted = Object.entries({ ...filters, ...changes }).filter(([, value]) => value);
     setAddress(wanted, { replace: true });
   };
   const [isAssigning, setAssigning] = useState(false);
-  const matching = {
-    status: (["open", "accepted", "skipped"] as const).find((x) => x === filters.status),
-    state: UNFINISHED.find((state) => state === filters.status),
-    abandoned: filters.status === "abandoned",
-    flagged: filters.having === "flagged",
-    discontinuous: filters.having === "discontinuous",
-    label: project.labels.find(({ id }) => String(id) === filters.label)?.id,
-    search: useSettled(filters.search.trim()) || undefined,
-    key: filters.key || undefined,
-    value: useSettled(filters.value) || undefined,
-    assignee: /^\d+$/.test(filters.assignee) ? Number(filters.assignee) : undefined,
+  const listed = {
+    ...filters,
+    label: project.labels.some(({ id }) => String(id) === filters.label) ? filters.label : "",
+    search: useSettled(filters.search.trim()),
+    value: useSettled(filters.value),
   };
+  const matching = queryOf(listed);
+  useEffect(forgetList, []);
   const query = { ...matching, page: Math.max(parseInt(page) || 1, 1), page_size: PAGE_SIZE };
   const { data, error } = useQuery({
     queryKey: [project.id, "documents", query],
@@ -87,7 +74,7 @@ export function DocumentList({ project }: { project: Schema["Project"] }) {
       <Failure error={error} />
       <ul className="documents">
         {data?.results.map((found) => (
-          <Row key={found.id} project={project} found={found} />
+          <Row key={found.id} project={project} found={found} list={fromList(listed)} />
         ))}
       </ul>
       {data?.count === 0 && (
@@ -108,7 +95,14 @@ export function DocumentList({ project }: { project: Schema["Project"] }) {
   );
 }
 
-function Row({ project, found }: { project: Schema["Project"]; found: Schema["ListedDocument"] }) {
+interface RowProps {
+  project: Schema["Project"];
+  found: Schema["ListedDocument"];
+  /** What the editor's address says of this list. */
+  list: string;
+}
+
+function Row({ project, found, list }: RowProps) {
   const { id, name, state, flagged, skip_reason, opening, mentions } = found;
   const isToAdjudicate = state === "disputed" && may(project, "reviewer");
   const readers = project.members > 1 || found.readers.length > 1 ? found.readers : [];
@@ -116,12 +110,17 @@ function Row({ project, found }: { project: Schema["Project"]; found: Schema["Li
     mentions > 0 && count(mentions, "mention"),
     found.is_doubled && readers.length < 2 && state !== "awaiting_second" && "twice",
     ...readersInWords(readers),
+    project.guideline_version > 1 &&
+      found.guideline_version &&
+      `guideline ${found.guideline_version}`,
   ]
     .filter(Boolean)
     .join(" · ");
   return (
     <li>
-      <Link href={`/projects/${project.id}/${isToAdjudicate ? "adjudicate" : "documents"}/${id}`}>
+      <Link
+        href={`/projects/${project.id}/${isToAdjudicate ? `adjudicate/${id}` : `documents/${id}${list}`}`}
+      >
         <strong title={name}>{name}</strong>
         <span className="quiet">
           {skip_reason && <em>{skip_reason} · </em>}

@@ -1,0 +1,1 @@
+"""A project's guideline: its versions, what changed between them, and its Markdown as HTML."""
