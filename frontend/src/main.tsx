@@ -25,6 +25,7 @@ import { TeamPage } from "./team/TeamPage";
 import { TerminologiesPage } from "./terminology/TerminologiesPage";
 import "./styles/base.css";
 import "./styles/editor.css";
+import "./styles/panel.css";
 import "./styles/search.css";
 import "./styles/learning.css";
 import "./styles/projects.css";

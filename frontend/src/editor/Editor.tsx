@@ -2,6 +2,7 @@
 import { useEffect, useLayoutEffect, useMemo, useState, useSyncExternalStore } from "react";
 import { useLocation } from "wouter";
 import type { Schema } from "../api/client";
+import { GuidelinePanel } from "../guideline/GuidelinePanel";
 import { Confirm } from "../shell/Confirm";
 import { Failure, Notice } from "../shell/Notice";
 import {
@@ -13,16 +14,19 @@ import {
   skipDocument,
 } from "./commands";
 import { selectionOf } from "./cursor";
-import { CodeDialog } from "./dialogs/CodeDialog";
-import { DetailsDialog } from "./dialogs/DetailsDialog";
-import { GuidelineDialog } from "./dialogs/GuidelineDialog";
 import { HistoryDialog } from "./dialogs/HistoryDialog";
 import { KeysDialog } from "./dialogs/KeysDialog";
 import { SkipDialog } from "./dialogs/SkipDialog";
+import { adoptScheme, focusOn } from "./focus";
 import { inWords } from "./fragments";
-import { focused, itemsOf } from "./items";
+import { focused, itemsInView } from "./items";
 import { actionFor, type Request } from "./keys";
+import { CodePanel } from "./panel/CodePanel";
+import { DetailsPanel } from "./panel/DetailsPanel";
+import { LinkChoices } from "./panel/LinkChoices";
+import { lackingIn } from "./required";
 import type { OpenDocument } from "./saving/openDocument";
+import { signature } from "./state";
 import { useAddress } from "./useAddress";
 import { useGlance } from "./useGlance";
 import { useKeyboard } from "./useKeyboard";
@@ -31,10 +35,12 @@ import { useRemoteChanges } from "./useRemoteChanges";
 import { Announcement } from "./view/Announcement";
 import { DocumentActions } from "./view/DocumentActions";
 import { Facts } from "./view/Facts";
+import { Fields, focusField } from "./view/Fields";
 import { Hints } from "./view/Hints";
 import { LabelBar } from "./view/LabelBar";
 import { MentionList } from "./view/MentionList";
 import { Notices } from "./view/Notices";
+import { Place } from "./view/Place";
 import { SuggestionsNotice } from "./view/SuggestionsNotice";
 import { TextView } from "./view/TextView";
 import { TooSoon } from "./view/TooSoon";
@@ -50,6 +56,9 @@ interface Props {
 }
 
 const lastLabels = new Map<number, string | null>();
+/** These last from one document to the next. */
+const lasting = { showsGuideline: false, showsAllLinks: false };
+const OF_A_MENTION: Request[] = ["details", "question", "codes"];
 
 export function Editor({ project, open, isFresh }: Props) {
   const { run } = open;
@@ -62,11 +71,24 @@ export function Editor({ project, open, isFresh }: Props) {
   const isAtWork = isFromQueue || state.past.length + state.future.length > 0;
   const { leave, undoAnywhere, canUndo, isWaiting, error } = useLeaving(open, isAtWork);
   const [, navigate] = useLocation();
-  const [items, item] = [itemsOf(state), focused(state)];
+  const [items, item] = [useMemo(() => itemsInView(state), [state]), focused(state)];
   const [hovered, setHovered] = useState<string | null>(null);
   const [dialog, setDialog] = useState<Request | null>(null);
-  if (!item && (dialog === "details" || dialog === "question" || dialog === "codes"))
-    setDialog(null);
+  // A panel is about one mention, and closes when the focus leaves it.
+  const [panel, setPanel] = useState<{ kind: Request; about: string } | null>(null);
+  const about = item && state.work.status === "open" ? signature(state.text, item) : null;
+  if (panel && panel.about !== about) setPanel(null);
+  const [showsGuideline, setShowsGuideline] = useState(lasting.showsGuideline);
+  const [wasHeld, setHeld] = useState(false);
+  useLayoutEffect(() => run((now) => ({ ...now, showsAllLinks: lasting.showsAllLinks })), [run]);
+  useEffect(() => {
+    Object.assign(lasting, { showsGuideline, showsAllLinks: state.showsAllLinks });
+  }, [showsGuideline, state.showsAllLinks]);
+  const { attributes, relations, events, document_fields } = project;
+  useLayoutEffect(
+    () => run(adoptScheme({ attributes, relations, events, document_fields })),
+    [attributes, relations, events, document_fields, run],
+  );
   useAddress(item, run);
 
   const colours = useMemo(
@@ -82,28 +104,36 @@ export function Editor({ project, open, isFresh }: Props) {
 
   const [overtaking, setOvertaking] = useState<{ command: Command } | null>(null);
   const overtaken = overtakenIn(document);
-  const finish = (command: Command) =>
-    overtaken && state.work.status === "open" ? setOvertaking({ command }) : leave(command);
+  /** `keeping` is what the command does to the suggestions before it accepts the document. */
+  const finish = (command: Command, keeping: Command = (now) => now) => {
+    const now = open.state();
+    if (now.work.status !== "open") return leave(command);
+    const lacking = lackingIn(keeping(now));
+    setHeld(lacking.fields.length + lacking.items.length > 0);
+    if (lacking.fields.length) focusField();
+    else if (lacking.items[0]) {
+      run(focusOn(lacking.items[0].key));
+      showFocus();
+    } else if (overtaken) setOvertaking({ command });
+    else leave(command);
+  };
   const request = (wanted: Request) => {
     const isOpen = state.work.status === "open";
     if (wanted === "show focus") showFocus();
     else if (wanted === "finish") ifSeen(() => finish(acceptDocument));
-    else if (wanted === "finish without") ifSeen(() => finish(acceptWithoutSuggestions));
+    else if (wanted === "finish without") ifSeen(() => finish(acceptWithoutSuggestions, rejectRest));
     else if (wanted === "reject rest") ifSeen(() => run(rejectRest), { prolongs: true });
     else if (wanted === "undo") undoAnywhere();
+    else if (wanted === "guideline") setShowsGuideline(!showsGuideline);
+    else if (wanted === "fields") focusField();
+    else if (wanted === "labels") window.document.getElementById("label-search")?.focus();
     else if (wanted === "find") {
       const fragments = state.cursor ? [selectionOf(state.cursor)] : (item?.fragments ?? []);
       const phrase = inWords(state.text, fragments).replaceAll(" … ", " ").slice(0, 200);
       const label = (!state.cursor && item?.label) || state.label || "";
       navigate(`/projects/${project.id}/find?${new URLSearchParams({ phrase, label })}`);
-    } else if (
-      wanted === "keys" ||
-      wanted === "history" ||
-      wanted === "guideline" ||
-      (isOpen && (item || wanted === "skip"))
-    ) {
-      setDialog(wanted);
-    }
+    } else if (OF_A_MENTION.includes(wanted)) setPanel(about ? { kind: wanted, about } : null);
+    else if (isOpen || wanted !== "skip") setDialog(wanted);
   };
   useKeyboard((event) => {
     const action = actionFor(event, project, open.state());
@@ -129,6 +159,15 @@ export function Editor({ project, open, isFresh }: Props) {
   const view = { state, items, colours, hovered, onHover: setHovered, run };
   const isCoded = project.labels.some((x) => x.name === item?.label && x.bindings.length > 0);
   const onClose = () => setDialog(null);
+  const side = () => {
+    const inPanel = { state, run, onClose: () => setPanel(null) };
+    if (state.linking) return <LinkChoices {...view} linking={state.linking} />;
+    if (item && panel?.kind === "codes")
+      return <CodePanel {...inPanel} {...{ project, item }} documentId={document.id} />;
+    if (item && panel)
+      return <DetailsPanel {...inPanel} item={item} asks={panel.kind === "question"} />;
+    return <MentionList {...view} references={document.references} {...{ request, isCoded }} />;
+  };
   return (
     <>
       <main className="editor">
@@ -141,6 +180,7 @@ export function Editor({ project, open, isFresh }: Props) {
               This text is not all that its file shows. {document.caution}
             </Notice>
           )}
+          <Fields state={state} run={run} />
           <TextView {...view} />
           <div className="pinned stack tight">
             {wasTooSoon && <TooSoon />}
@@ -151,10 +191,18 @@ export function Editor({ project, open, isFresh }: Props) {
           <Facts project={project} document={document} onHistory={() => request("history")} />
         </div>
         <aside className="card">
-          <Notices {...{ state, elsewhere, isWaiting }} links={document.links} />
+          <Place projectId={project.id} documentId={document.id} />
+          <Notices {...{ state, wasHeld, elsewhere, isWaiting }} />
           <Failure error={error} />
-          <MentionList {...view} links={document.links} {...{ request, isCoded }} />
-          <DocumentActions {...{ state, items, run, request, canUndo }} />
+          {showsGuideline && (
+            <GuidelinePanel
+              project={project}
+              acceptedUnder={document.guideline_version}
+              onClose={() => setShowsGuideline(false)}
+            />
+          )}
+          {side()}
+          <DocumentActions {...{ state, run, request, canUndo }} />
           {state.work.status === "open" && <WhyThisOne document={document} />}
         </aside>
         <Hints state={state} isCoded={isCoded} request={request} />
@@ -175,15 +223,8 @@ export function Editor({ project, open, isFresh }: Props) {
       )}
       {dialog === "keys" && <KeysDialog onClose={onClose} />}
       {dialog === "history" && <HistoryDialog open={open} onClose={onClose} />}
-      {dialog === "guideline" && <GuidelineDialog project={project} onClose={onClose} />}
-      {dialog === "codes" && item && (
-        <CodeDialog {...{ project, state, item, run, onClose }} documentId={document.id} />
-      )}
       {dialog === "skip" && (
         <SkipDialog onSkip={(reason) => leave(skipDocument(reason))} onClose={onClose} />
-      )}
-      {(dialog === "details" || dialog === "question") && item && (
-        <DetailsDialog {...{ project, state, item, run, onClose }} asks={dialog === "question"} />
       )}
     </>
   );

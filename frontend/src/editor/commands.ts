@@ -1,7 +1,8 @@
 /** What a person can do. Each command maps one state to the next, and touches nothing else. */
+import { withDefaults } from "./defaults";
 import { type Fragment, hasGap, nudged, overlap, tidy, toggled } from "./fragments";
 import { inherited, likest } from "./inheriting";
-import { focused, itemsOf, twinOf } from "./items";
+import { chosenItems, focused, itemsOf, twinOf } from "./items";
 import {
   codeDetail,
   type Decision,
@@ -26,7 +27,8 @@ export function edit(change: Command): Command {
 function remembered(before: State, after: State): State {
   if (after.work === before.work) return after;
   const past = [...before.past, { work: before.work, focus: before.focus }];
-  return { ...after, armed: null, past, future: [] };
+  const work = withDefaults(before.work, after);
+  return { ...after, work, armed: null, linking: null, past, future: [] };
 }
 
 export function withWork(state: State, changes: Partial<Work>): State {
@@ -43,7 +45,9 @@ function decided(state: State, span: Span, verdict: Decision["verdict"]): State 
 function appended(state: State, { label, fragments }: Span): State {
   const mention = { id: `T${state.nextNumber}`, label, fragments, flag: "" };
   const next = withWork(state, { mentions: [...state.work.mentions, mention] });
-  return { ...next, nextNumber: state.nextNumber + 1, focus: mention.id };
+  const key = signature(state.text, mention); // that it had as a suggestion
+  const selected = state.selected.map((x) => (x === key ? mention.id : x));
+  return { ...next, nextNumber: state.nextNumber + 1, focus: mention.id, selected };
 }
 
 /** Never a second mention of the same span and label. */
@@ -141,7 +145,7 @@ export const draw = (piece: Fragment, chosen?: string) =>
     if (!label || !fragments.length) return state;
     const isTaken = ({ fragments: its, place }: Item) =>
       !hasGap(state.text, its) || (piece[0] <= place[0] && place[1] <= piece[1]);
-    const next = { ...state, label: chosen ?? state.label };
+    const next = { ...state, label: chosen ?? state.label, selected: [] };
     const fresh = { label, fragments };
     if (twinOf(state, fresh)) return added(next, fresh);
     const old = touched.filter((item) => item === own || (item.label === label && isTaken(item)));
@@ -156,6 +160,23 @@ export const on =
     const kept = { ...next, focus: state.focus };
     return state.focus !== key && (!state.focus || focused(kept)) ? kept : next;
   };
+
+/** A command for the focused item and each selected one, as one step to undo. */
+export const onSelected =
+  (command: Command): Command =>
+  (state) => {
+    if (!state.selected.length) return command(state);
+    const keys = chosenItems(state).map(({ key }) => key);
+    const each = (last: State, focus: string) => command({ ...last, focus });
+    return edit((before) => ({ ...keys.reduce(each, before), selected: [] }))(state);
+  };
+
+/** Gives the focused item other fragments. */
+export const reshape = (pieces: readonly Fragment[]) =>
+  edit((state) => {
+    const [item, fragments] = [focused(state), tidy(state.text, pieces)];
+    return item && fragments.length ? changed(state, item, { fragments }) : state;
+  });
 
 export const nudge = (edge: "start" | "end", by: 1 | -1) =>
   edit((state) => {
@@ -198,7 +219,7 @@ export const acceptDocument = edit((state) => {
     decisions.set(key, { label, fragments, verdict: "accepted", inBulk: true });
   }
   const next = withWork(withCodes(state, coded), { mentions, decisions, status: "accepted" });
-  return { ...next, nextNumber, focus: null, cursor: null };
+  return { ...next, nextNumber, focus: null, cursor: null, selected: [] };
 });
 
 /** Every suggestion that is still on the page. */
@@ -226,12 +247,14 @@ export const undo: Command = (state) => {
   const { work, focus, past, future } = state;
   const moment = past.at(-1);
   if (!moment) return state;
-  return { ...state, ...moment, past: past.slice(0, -1), future: [...future, { work, focus }] };
+  const back = { ...state, ...moment, selected: [], linking: null };
+  return { ...back, past: past.slice(0, -1), future: [...future, { work, focus }] };
 };
 
 export const redo: Command = (state) => {
   const { work, focus, past, future } = state;
   const moment = future.at(-1);
   if (!moment) return state;
-  return { ...state, ...moment, past: [...past, { work, focus }], future: future.slice(0, -1) };
+  const again = { ...state, ...moment, selected: [], linking: null };
+  return { ...again, past: [...past, { work, focus }], future: future.slice(0, -1) };
 };

@@ -1,26 +1,26 @@
 /** Commands that change what is in view and in focus, and no work. */
 import type { Command } from "./commands";
-import { focused, itemsOf, withFirstInFocus } from "./items";
+import { focused, itemAt, itemsInView, withFirstInFocus } from "./items";
 import type { State, Suggestion } from "./state";
 
 export const focusOn =
   (focus: string | null): Command =>
-  (state) => ({ ...state, focus, armed: null, cursor: null });
+  (state) => ({ ...state, focus, armed: null, cursor: null, selected: [], linking: null });
 
 export const step =
   (by: 1 | -1): Command =>
   (state) => {
-    const items = itemsOf(state);
+    const items = itemsInView(state);
     const at = items.findIndex((item) => item.key === state.focus);
     const next = at < 0 ? items.at(by > 0 ? 0 : -1) : items.at((at + by) % items.length);
-    return focusOn(next?.key ?? null)(state);
+    return { ...focusOn(next?.key ?? null)(state), selected: state.selected };
   };
 
 /** Clicking a word again goes on to the next mention that shares it. */
 export const focusAt =
   (offset: number): Command =>
   (state) => {
-    const covering = itemsOf(state).filter(({ fragments }) =>
+    const covering = itemsInView(state).filter(({ fragments }) =>
       fragments.some(([start, end]) => start <= offset && offset <= end),
     );
     const at = covering.findIndex((item) => item.key === state.focus);
@@ -34,8 +34,46 @@ export const arm =
     return { ...state, armed: can ? armed : null };
   };
 
-export const dismiss: Command = (state) =>
-  focusOn(state.armed || state.cursor ? state.focus : null)(state);
+export const dismiss: Command = (state) => {
+  if (state.linking) return { ...state, linking: null };
+  const keepsFocus = state.armed || state.cursor || state.selected.length;
+  return focusOn(keepsFocus ? state.focus : null)(state);
+};
+
+/** The focused item that is selected stays so when the focus moves on. */
+export const toggleSelected =
+  (key: string): Command =>
+  (state) => {
+    const { selected, focus } = state;
+    if (!itemAt(state, key)) return state;
+    if (!focus) return focusOn(key)(state);
+    const others = selected.filter((x) => x !== key);
+    return { ...state, linking: null, selected: selected.includes(key) ? others : [...others, key] };
+  };
+
+export const selectFocused: Command = (state) =>
+  state.focus ? toggleSelected(state.focus)(state) : state;
+
+/** Every item of the focused one's label. */
+export const selectAlike: Command = (state) => {
+  const label = focused(state)?.label;
+  const alike = itemsInView(state).filter((item) => item.label === label);
+  return { ...state, selected: alike.map(({ key }) => key) };
+};
+
+export const toggleAllLinks: Command = (state) => ({
+  ...state,
+  showsAllLinks: !state.showsAllLinks,
+});
+
+export const hideLabels =
+  (hidden: ReadonlySet<string>): Command =>
+  (state) => ({ ...state, hidden, selected: [] });
+
+export const adoptScheme =
+  (scheme: State["scheme"]): Command =>
+  (state) =>
+    state.scheme === scheme ? state : { ...state, scheme, linking: null };
 
 export const offer =
   (suggestions: readonly Suggestion[]): Command =>

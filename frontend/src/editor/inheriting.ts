@@ -1,7 +1,8 @@
 /**
  * What is said about mentions goes on being said when a split or a merge takes their place.
  *
- * Attributes and relations hold for every part of a split. A note or a code goes to the likest part.
+ * Attributes and links hold for every part of a split. A note or a code goes to the likest part. An
+ * event stays with its trigger, and if that goes, it moves there too unless it has no argument.
  */
 import { type Detail, detailKey, type Span } from "./state";
 
@@ -61,6 +62,15 @@ export function inherited(details: ReadonlyMap<string, Detail>, old: Named[], fr
     next.set(key, known?.value === value ? known : { ...detail, value });
   };
   for (const detail of moving) {
+    if (detail.kind === "event" || detail.kind === "argument") {
+      const stays = !byId.has(detail.mention) || fresh.some(({ id }) => id === detail.mention);
+      const [mention] = stays ? [detail.mention] : heirsOf(detail.mention, true);
+      const isBare = !moving.some((x) => x.kind === "argument" && x.event === detail.event);
+      if (!mention || (isBare && !stays)) continue;
+      for (const other of heirsOf(detail.other, false).filter((id) => id !== mention))
+        say({ ...moved(detail, mention, other), event: detail.event }, false);
+      continue;
+    }
     const isText = detail.kind === "note" || detail.kind === "question";
     for (const mention of heirsOf(detail.mention, isText || detail.kind === "code")) {
       for (const other of heirsOf(detail.other, false)) {

@@ -6,6 +6,7 @@ import {
   type Command,
   draw,
   nudge,
+  onSelected,
   redo,
   reject,
   relabel,
@@ -14,8 +15,9 @@ import {
   undo,
 } from "./commands";
 import { cursorByRow, cursorByWord, type RowMove, startCursor, withSelection } from "./cursor";
-import { toggleNegation } from "./details";
-import { arm, dismiss, focusOn, step } from "./focus";
+import { toggleNegation, toggleValue } from "./details";
+import { arm, dismiss, focusOn, selectAlike, selectFocused, step, toggleAllLinks } from "./focus";
+import { CHOICE_KEYS, choose, linkTheRest, startLinking } from "./linking";
 import { alsoLabel, merge, nextAlternative, shareHead, split, takePiece } from "./alternatives";
 import type { State } from "./state";
 import { drawnRows, firstKeyInView, firstOffsetInView, focusIsOutOfView } from "./view/viewport";
@@ -34,7 +36,9 @@ export type Request =
   | "history"
   | "details"
   | "question"
-  | "codes";
+  | "codes"
+  | "labels"
+  | "fields";
 type Action = Command | Request;
 
 const ANY_TIME: Record<string, Action> = {
@@ -43,12 +47,19 @@ const ANY_TIME: Record<string, Action> = {
   "*": "guideline",
   "@": "history",
   "<": reopen,
+  "|": toggleAllLinks,
+  "'": "labels",
+  "%": "fields",
 };
 
 const ON_THE_FOCUSED: Record<string, Action> = {
-  " ": accept,
-  Backspace: reject,
-  Delete: reject,
+  " ": onSelected(accept),
+  Backspace: onSelected(reject),
+  Delete: onSelected(reject),
+  "-": toggleNegation,
+  ">": startLinking,
+  $: linkTheRest(),
+  '"': selectFocused,
   "+": arm("fragment"),
   "=": arm("fragment"),
   "&": arm("head"),
@@ -97,6 +108,7 @@ export function actionFor(
   }
   // A key that is held down must not accept one thing after another unseen.
   if (event.repeat && !(key in STEPS)) return /^(Page|Tab)/.test(key) ? undefined : same;
+  if (state.linking && key !== "Escape") return whileLinking(key);
   if (key in ANY_TIME) return ANY_TIME[key];
   if (shiftKey && (key === "Delete" || key === "Backspace")) return "reject rest";
   const label = project.labels.find((candidate) => candidate.key === key.toUpperCase())?.name;
@@ -104,15 +116,31 @@ export function actionFor(
   if (key === "Enter") return shiftKey ? "skip" : "finish";
 
   const unseen = focusIsOutOfView();
-  if (label) return unseen ? chooseLabel(label) : relabel(label);
+  const value = shiftKey && valueFor(key, state);
+  if (value) return unseen ? "show focus" : value;
+  if (label) return unseen ? chooseLabel(label) : onSelected(relabel(label));
   // After scrolling, keys go on from what is on the screen.
   if (key === ";") return startCursor(unseen || !state.focus ? firstOffsetInView() : undefined);
-  const negate = key === "-" ? toggleNegation(project.attributes) : undefined;
-  const action = (shiftKey ? NUDGES[key] : undefined) ?? ON_THE_FOCUSED[key] ?? negate;
+  const action = (shiftKey ? NUDGES[key] : undefined) ?? ON_THE_FOCUSED[key];
   if (action) return unseen ? "show focus" : action;
   const by = STEPS[key];
   const first = by && (unseen || !state.focus) && firstKeyInView();
   return by && (first ? focusOn(first) : step(by));
+}
+
+/** No other key changes anything meanwhile, so a slip does no harm. */
+function whileLinking(key: string): Action | undefined {
+  if (key === ">") return startLinking;
+  if (key === "Enter" || key === " ") return choose(CHOICE_KEYS.charAt(0));
+  return key.length === 1 ? choose(key.toUpperCase()) : undefined;
+}
+
+function valueFor(key: string, { scheme }: State): Command | undefined {
+  for (const { name, options } of scheme.attributes) {
+    const option = options.find((x) => x.key === key.toUpperCase());
+    if (option) return toggleValue(name, option.value);
+  }
+  return undefined;
 }
 
 /** By the key's place, since Alt changes what it types on macOS. */
@@ -128,6 +156,7 @@ const same: Command = (state) => state;
 function chord(key: string, shiftKey: boolean, isHeld: boolean): Action | undefined {
   if (key === "y" || (key === "z" && shiftKey)) return redo;
   if (key === "z") return isHeld ? undo : "undo"; // held down, it stays in this document
+  if (key === "a" && !shiftKey) return selectAlike;
   if (key === "enter") return shiftKey ? undefined : "finish without";
   return key === "f" && shiftKey ? "find" : undefined;
 }

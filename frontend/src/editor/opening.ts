@@ -1,6 +1,7 @@
 /** A document as the server sends it, as the editor's state. */
 import type { Schema } from "../api/client";
 import { withFirstInFocus } from "./items";
+import { NO_SCHEME } from "./scheme";
 import { detailKey, signature, type Span, type State, type Suggestion } from "./state";
 
 export function spanOf({ label, fragments }: { label: string; fragments: number[][] }): Span {
@@ -20,6 +21,12 @@ export function opened(document: Schema["Document"], label: string | null): Stat
     inBulk: sent.in_bulk,
   }));
   return withFirstInFocus({
+    scheme: NO_SCHEME,
+    filled: document.filled_fields,
+    selected: [],
+    linking: null,
+    showsAllLinks: false,
+    hidden: new Set(),
     text,
     work: {
       mentions: document.mentions.map((m) => ({ ...spanOf(m), id: m.id, flag: m.flag })),

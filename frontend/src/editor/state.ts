@@ -1,6 +1,7 @@
 /** The editor's state, an immutable value. */
 import type { Schema } from "../api/client";
 import { type Characters, type Fragment, tidy } from "./fragments";
+import type { Scheme } from "./scheme";
 
 export interface Span {
   readonly label: string;
@@ -26,18 +27,14 @@ export interface Decision extends Span {
   readonly inBulk: boolean;
 }
 
-/** An attribute, a note, a question, a code, or a relation to the `other` mention. */
+/** Something said about a mention, or about the document if it is a field. */
 export type Detail = Readonly<Schema["Detail"] & { value: string }>;
 
-export const detailKey = ({
-  kind,
-  mention,
-  name,
-  other,
-  event,
-  other_event,
-}: Omit<Detail, "value">) =>
-  [kind, mention, name, other, ...(event || other_event ? [event, other_event] : [])].join(" ");
+export function detailKey(detail: Omit<Detail, "value">): string {
+  const { kind, mention, name, other, event, other_event, group } = detail;
+  const events = event || other_event ? [event, other_event] : [];
+  return [kind, mention, name, other, ...events, ...(group ? [group] : [])].join(" ");
+}
 
 export function codeDetail(mention: string, { name, term, release }: Code): Detail {
   return { kind: "code", mention, name, other: "", value: term, release };
@@ -79,7 +76,27 @@ export interface Cursor {
   readonly head: Fragment;
 }
 
+/** A link that is being made. First its target is chosen, and then its type if several fit. */
+export interface Linking {
+  /** Items' keys. */
+  readonly sources: readonly string[];
+  readonly target: string | null;
+  /** Of the targets, which are given keys a page at a time. */
+  readonly page: number;
+  /** It is for the sources that have no link of the chosen type. */
+  readonly fillsGaps: boolean;
+}
+
 export interface State extends Moment {
+  readonly scheme: Scheme;
+  /** What metadata gives the document's fields. */
+  readonly filled: Readonly<Record<string, string>>;
+  /** The keys of items that a command changes along with the focused one. */
+  readonly selected: readonly string[];
+  readonly linking: Linking | null;
+  readonly showsAllLinks: boolean;
+  /** Labels whose annotations are not drawn. */
+  readonly hidden: ReadonlySet<string>;
   readonly text: Characters;
   readonly suggestions: readonly Suggestion[];
   readonly nextNumber: number;
@@ -93,8 +110,21 @@ export interface State extends Moment {
   readonly future: readonly Moment[];
 }
 
+/** What is said about a mention, in few words. */
+export interface Summary {
+  /** "Negated, severe" */
+  readonly attributes: string;
+  readonly isNegated: boolean;
+  /** "→ Lipitor" */
+  readonly targets: string;
+  /** Its label is meant to be linked, and it has no link. */
+  readonly isUnlinked: boolean;
+  /** The required attributes, links and roles that it doesn't have. */
+  readonly lacks: string;
+}
+
 /** An annotation or an open suggestion, as it is drawn. */
-export interface Item extends Span, Partial<Omit<Suggestion, keyof Span>> {
+export interface Item extends Span, Summary, Partial<Omit<Suggestion, keyof Span>> {
   readonly key: string;
   /** Null for a suggestion. */
   readonly mention: Mention | null;

@@ -63,7 +63,7 @@ async function deliver(edit: Edit): Promise<Receipt> {
     if (!failedWith(error, 400, 404, 413)) throw error;
     const rest = withoutCheckedDetails(edit.operations);
     if (rest.length && rest.length < edit.operations.length && (await isTaken(edit, rest))) {
-      const kept = "The rest of it was saved, without attributes, codes or accepting the document.";
+      const kept = "The rest of it was saved, without attributes, links, codes or accepting.";
       return { asMade: false, refusal: `${error.message} ${kept}` };
     }
     await isTaken(edit, []);
@@ -81,12 +81,12 @@ async function isTaken(edit: Edit, operations: Operation[]): Promise<boolean> {
   }
 }
 
-/** The project's attributes or a terminology may have changed since the edit was made. */
+/** The project's scheme or a terminology may have changed since the edit was made. */
 function withoutCheckedDetails(operations: Operation[]): Operation[] {
   const isChecked = (x: Operation) =>
     x.kind === "set_detail" &&
     x.detail.value !== null &&
-    ["attribute", "code"].includes(x.detail.kind);
+    !["note", "question"].includes(x.detail.kind);
   const accepts = (x: Operation) => x.kind === "set_status" && x.status === "accepted";
   return operations.some(isChecked)
     ? operations.filter((x) => !isChecked(x) && !accepts(x))

@@ -30,6 +30,7 @@ export interface Base {
 
 const CHANGED_TWICE = "This was also changed or removed elsewhere. Keep what is right.";
 const REMOVED_ONCE = "One tab removed this, and another kept or changed it. Is it right?";
+const EVENT_REMOVED_ONCE = "One tab removed an event of this, and another added to it.";
 
 const isAbout = ({ mention, other }: Detail, id: string) => mention === id || other === id;
 
@@ -176,8 +177,12 @@ class Merger {
       this.ask(this.put(was), REMOVED_ONCE);
       return this.ids.get(id);
     });
-    if (!mention || (given.other && !other)) return;
-    const detail = { ...given, mention, other: other ?? "" };
+    if ((given.mention && !mention) || (given.other && !other)) return;
+    const detail = { ...given, mention: mention ?? "", other: other ?? "" };
+    if (given.value !== null && given.kind !== "event") {
+      this.keepEvent(detail.mention, given.event);
+      this.keepEvent(detail.other, given.other_event);
+    }
     const theirs = this.details.get(detailKey(detail))?.value;
     const isText = given.kind === "note" || given.kind === "question";
     const differs = ![undefined, given.value, this.base.details[detailKey(given)]?.value].includes(
@@ -187,7 +192,17 @@ class Merger {
     const value = isText && differs ? both : given.value;
     if (value === null) this.details.delete(detailKey(detail));
     else this.details.set(detailKey(detail), { ...detail, value });
-    if (differs && !isText) this.ask(mention, `Another tab had set ${given.name} to “${theirs}”.`);
+    const asked = mention || this.mentions.keys().next().value; // a field has no mention of its own
+    if (differs && !isText && asked)
+      this.ask(asked, `Another tab had set ${given.name} to “${theirs}”.`);
+  }
+
+  /** An event that this edit speaks of comes back, if the other tab has removed it. */
+  private keepEvent(mention: string, event: string | undefined) {
+    const detail: Detail = { kind: "event", mention, name: "", other: "", value: "", event };
+    if (!event || this.details.has(detailKey(detail))) return;
+    this.details.set(detailKey(detail), detail);
+    this.ask(mention, EVENT_REMOVED_ONCE);
   }
 
   private decide(span: Span, verdict: Decision["verdict"] | null, inBulk: boolean) {

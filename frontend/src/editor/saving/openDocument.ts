@@ -73,11 +73,12 @@ export class OpenDocument extends Observable<State> {
       const { work, nextNumber } = opened(document, null);
       // The history goes: undoing it would undo the other tab's work too.
       const next = { ...old, work, nextNumber, trial: null, past: [], future: [] };
+      const calm = { selected: [], linking: null };
       const item = focused(old);
       this.ids.work = document.work;
       this.revision = document.revision;
       this.hasDiverged = false;
-      this.set({ ...next, focus: (item && twinOf(next, item)?.key) ?? null });
+      this.set({ ...next, ...calm, focus: (item && twinOf(next, item)?.key) ?? null });
     }
     this.news.set({ document, elsewhere });
     return document;

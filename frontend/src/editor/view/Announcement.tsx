@@ -2,7 +2,6 @@
 import { codesOf } from "../codes";
 import { selectionOf } from "../cursor";
 import { inWords } from "../fragments";
-import { attributesOf } from "../items";
 import type { Item, State } from "../state";
 import { kindOf } from "./Entry";
 
@@ -13,7 +12,9 @@ export function Announcement({ state, item }: { state: State; item: Item | undef
         kindOf(item).name,
         inWords(state.text, item.fragments),
         item.label,
-        attributesOf(item),
+        item.attributes,
+ item.targets,
+ item.lacks && `needs ${item.lacks}`,
         ...codesOf(item).map(({ name, term }) => term || name),
       ];
   return (

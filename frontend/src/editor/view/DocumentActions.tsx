@@ -2,16 +2,17 @@
 import { Link } from "wouter";
 import { count } from "../../shell/wording";
 import { redo, reopen } from "../commands";
+import { itemsOf } from "../items";
 import type { Request } from "../keys";
 import { lastLeft } from "../useLeaving";
 import type { ViewProps } from "./props";
 
-type Props = Pick<ViewProps, "state" | "items" | "run"> & {
+type Props = Pick<ViewProps, "state" | "run"> & {
   request: (wanted: Request) => void;
   canUndo: boolean;
 };
 
-export function DocumentActions({ state, items, run, request, canUndo }: Props) {
+export function DocumentActions({ state, run, request, canUndo }: Props) {
   const { status, skipReason, mentions } = state.work;
   if (status !== "open") {
     return (
@@ -29,7 +30,7 @@ export function DocumentActions({ state, items, run, request, canUndo }: Props) 
       </div>
     );
   }
-  const left = items.length - mentions.length;
+  const left = itemsOf(state).length - mentions.length;
   const previous = lastLeft();
   return (
     <div key="open" className="stack tight actions">

@@ -3,9 +3,9 @@ import { memo, type ReactNode, type Ref } from "react";
 import { LabelChip, tinted } from "../../shell/LabelChip";
 import { codesOf } from "../codes";
 import { accept, on, reject } from "../commands";
-import { focusOn } from "../focus";
+import { focusOn, toggleSelected } from "../focus";
 import { type Characters, inWords } from "../fragments";
-import { attributesOf, isDoubtful, isFlagged } from "../items";
+import { isDoubtful, isFlagged } from "../items";
 import type { Item } from "../state";
 import type { ViewProps } from "./props";
 
@@ -16,6 +16,7 @@ interface Props extends Pick<ViewProps, "onHover" | "run"> {
   item: Item;
   colour: string | undefined;
   isHovered: boolean;
+  isSelected: boolean;
   /** Given for the focused one alone. */
   children: ReactNode;
 }
@@ -29,21 +30,21 @@ export function kindOf(item: Item) {
 }
 
 export const Entry = memo(function Entry(props: Props) {
-  const { ref, index, text, item, colour, isHovered, children, onHover, run } = props;
+  const { ref, index, text, item, colour, isHovered, isSelected, children, onHover, run } = props;
   const { mark, name } = kindOf(item);
-  const [phrase, attributes] = [inWords(text, item.fragments) || "(blank)", attributesOf(item)];
+  const [phrase, { attributes, targets }] = [inWords(text, item.fragments) || "(blank)", item];
   return (
     <li
       ref={ref}
       data-index={index}
-      className={`tinted ${item.mention ? "annotation" : "suggestion"} ${children ? "focused" : ""} ${isHovered ? "hovered" : ""}`}
+      className={`tinted ${item.mention ? "annotation" : "suggestion"} ${children ? "focused" : ""} ${isHovered ? "hovered" : ""} ${isSelected ? "selected" : ""} ${item.isNegated ? "negated" : ""}`}
       style={tinted(colour)}
       aria-current={Boolean(children)}
       onMouseEnter={() => onHover(item.key)}
       onMouseLeave={() => onHover(null)}
     >
       <div className="entry">
-        <button className="line" tabIndex={-1} onClick={() => run(focusOn(item.key))}>
+        <button className="line" tabIndex={-1} onClick={({ shiftKey, ctrlKey, metaKey }) => run((shiftKey || ctrlKey || metaKey ? toggleSelected : focusOn)(item.key))}>
           <span className="mark" role="img" aria-label={name}>
             {mark}
           </span>
@@ -53,6 +54,12 @@ export const Entry = memo(function Entry(props: Props) {
             {item.details.some(({ kind }) => kind === "note") && (
               <span className="quiet" role="img" aria-label="Has a note">
                 {" ✎"}
+              </span>
+            )}
+            {!children && targets && <span className="targets quiet small">{targets}</span>}
+            {!children && (item.lacks || item.isUnlinked) && (
+              <span className={`gap small ${item.lacks ? "required" : ""}`}>
+                {item.lacks ? `needs ${item.lacks}` : "not linked"}
               </span>
             )}
             {codesOf(item).map((code, _, all) => (

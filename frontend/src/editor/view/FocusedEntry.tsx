@@ -1,10 +1,13 @@
 /** What is said about the focused mention, and the buttons that change it. */
 import { codesOf } from "../codes";
-import { accept, reject, relabel } from "../commands";
+import { accept, onSelected, reject, relabel } from "../commands";
 import { setDetail } from "../details";
+import { addEvent } from "../events";
 import { arm } from "../focus";
 import { questionOf } from "../items";
-import { linksOf, relationsOf } from "../links";
+import { linkTheRest, startLinking, unlinked } from "../linking";
+import { Finding } from "../panel/Finding";
+import { allowedFor } from "../scheme";
 import { alsoLabel, merge } from "../alternatives";
 import type { Item } from "../state";
 import type { ListProps } from "./MentionList";
@@ -13,12 +16,11 @@ import { Alternatives } from "./Alternatives";
 type Props = ListProps & { item: Item };
 
 export function FocusedEntry(props: Props) {
-  const { item, state, links, run } = props;
+  const { item, state, references, run } = props;
   const [question, open] = [questionOf(item), state.work.status === "open"];
   const said = [
     ...item.details.filter(({ kind }) => kind === "note").map(({ value }) => `✎ ${value}`),
-    ...relationsOf(state, item).map((relation) => relation.said),
-    ...linksOf(state, item, links),
+    ...references.filter((x) => x.mention === item.key).map((x) => `${x.name} ${x.value}`),
   ];
   return (
     <>
@@ -45,6 +47,8 @@ export function FocusedEntry(props: Props) {
           )}
         </p>
       )}
+      {item.lacks && <p className="flag small">Required: {item.lacks}</p>}
+      <Finding state={state} item={item} run={run} />
       {said.map((line, at) => (
         <p key={at} className="links small quiet">
           {line}
@@ -59,12 +63,19 @@ export function FocusedEntry(props: Props) {
 function Buttons({ item, state, colours, run, request, isCoded }: Props) {
   const labels = [...colours.keys()];
   const others = labels.filter((name) => name !== item.label);
+  const { relations, roles } = allowedFor(state.scheme, item.label);
+  const rest = unlinked(state, item).length;
   return (
     <div className="wrap buttons small">
+      {(relations.length > 0 || Boolean(roles?.length)) && (
+        <button onClick={() => run(startLinking)}>Link</button>
+      )}
+      {rest > 0 && <button onClick={() => run(linkTheRest())}>Link {rest} unlinked to this</button>}
+      {Boolean(roles?.length) && <button onClick={() => run(addEvent)}>Add event</button>}
       {(isCoded || codesOf(item).length > 0) && (
         <button onClick={() => request("codes")}>Code</button>
       )}
-      {item.mention && <button onClick={() => run(reject)}>Remove</button>}
+      {item.mention && <button onClick={() => run(onSelected(reject))}>Remove</button>}
       <button aria-pressed={state.armed === "fragment"} onClick={() => run(arm("fragment"))}>
         Add fragment
       </button>
@@ -72,16 +83,15 @@ function Buttons({ item, state, colours, run, request, isCoded }: Props) {
         Share head
       </button>
       <button onClick={() => run(merge)}>Merge</button>
-      <button onClick={() => request("details")}>Details</button>
+      <button onClick={() => request("details")}>Note</button>
       <button onClick={() => request("question")}>Flag</button>
       {others.length > 0 && (
         <select
           aria-label="Label"
           value={item.label}
           onChange={({ target }) => {
-            // No label has a blank in its name.
-            const [name = "", isSecond] = target.value.split(" ");
-            run((isSecond ? alsoLabel : relabel)(name));
+            const second = others[target.selectedIndex - labels.length];
+            run(second ? alsoLabel(second) : onSelected(relabel(target.value)));
             target.blur();
           }}
         >
@@ -90,7 +100,7 @@ function Buttons({ item, state, colours, run, request, isCoded }: Props) {
           ))}
           <optgroup label="As a second label">
             {others.map((name) => (
-              <option key={name} value={`${name} too`}>
+              <option key={name} value={`+ ${name}`}>
                 + {name}
               </option>
             ))}

@@ -2,6 +2,7 @@
 import { focused } from "../items";
 import type { Request } from "../keys";
 import { alternativesOf, splitsOf } from "../alternatives";
+import { allowedFor } from "../scheme";
 import { type State, trialOf } from "../state";
 
 type Hint = [keys: string, meaning: string];
@@ -13,6 +14,10 @@ function applicable(state: State, isCoded: boolean): Hint[] {
   const cursor: Hint = [";", "word cursor"];
   const cancel: Hint = ["Esc", "cancel"];
   if (state.work.status !== "open") return [move, ["<", "reopen"], ["Enter", "next open document"]];
+  if (state.linking) {
+    const what = state.linking.target === null ? "target" : "type";
+    return [["1 2 3 …", `choose the ${what}`], ["Enter", "the first"], cancel];
+  }
   if (state.cursor) {
     const own: Hint[] = [
       ["+", "add to the focused"],
@@ -41,12 +46,14 @@ function applicable(state: State, isCoded: boolean): Hint[] {
   const own: Hint[] = item.mention
     ? [
         ["Delete", "remove"],
-        [":", "details"],
+        [":", "note"],
       ]
     : [
         ["Space", "accept"],
         ["Delete", "reject"],
       ];
+  const { relations, roles } = allowedFor(state.scheme, item.label);
+  if (relations.length || roles?.length) own.push([">", "link"]);
   if (isCoded) own.push(["#", "code"]);
   if (alternativesOf(state, item).length) own.push([".", "alternative"]);
   if (splitsOf(state, item).length) own.push(["/", "split"]);

@@ -3,13 +3,14 @@ import { useVirtualizer } from "@tanstack/react-virtual";
 import { useEffect, useEffectEvent, useRef } from "react";
 import type { Schema } from "../../api/client";
 import { count } from "../../shell/wording";
+import { chosenItems, itemsOf } from "../items";
 import type { Request } from "../keys";
 import { Entry } from "./Entry";
 import { FocusedEntry } from "./FocusedEntry";
 import type { ViewProps } from "./props";
 
 export interface ListProps extends ViewProps {
-  links: Schema["Link"][];
+  references: Schema["Reference"][];
   /** The focused item's label has a terminology. */
   isCoded: boolean;
   request: (wanted: Request) => void;
@@ -43,14 +44,15 @@ export function MentionList(props: ListProps) {
     reveal();
   }, [state.focus]);
   const annotations = state.work.mentions.length;
+  const suggestions = itemsOf(state).length - annotations;
+  const selected = state.selected.length ? chosenItems(state).length : 0;
   const open = state.work.status === "open";
   return (
     <>
       <h2>
         {count(annotations, "annotation")}
-        {items.length > annotations && (
-          <span className="quiet">, {count(items.length - annotations, "suggestion")}</span>
-        )}
+        {suggestions > 0 && <span className="quiet">, {count(suggestions, "suggestion")}</span>}
+        {selected > 0 && <span className="quiet">, {selected} selected</span>}
       </h2>
       <div ref={list} className="mentions" role="group" aria-label="Mentions" tabIndex={0}>
         <ul
@@ -68,6 +70,7 @@ export function MentionList(props: ListProps) {
                 text={state.text}
                 item={item}
                 colour={colours.get(item.label)}
+                isSelected={state.selected.includes(item.key)}
                 isHovered={item.key === hovered}
                 onHover={onHover}
                 run={run}

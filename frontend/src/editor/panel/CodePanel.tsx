@@ -3,12 +3,11 @@ import { useState } from "react";
 import { Link } from "wouter";
 import type { Schema } from "../../api/client";
 import { Picker } from "../../coding/Picker";
-import { InContext } from "../../search/InContext";
-import { Dialog } from "../../shell/Dialog";
 import { codesOf, isOf, removeCode, setCode } from "../codes";
-import { inWords, snapped } from "../fragments";
+import { inWords } from "../fragments";
 import type { Item, State } from "../state";
 import type { Run } from "../view/props";
+import { SidePanel } from "./SidePanel";
 
 interface Props {
   project: Schema["Project"];
@@ -19,9 +18,7 @@ interface Props {
   onClose: () => void;
 }
 
-const AROUND = 45; // characters
-
-export function CodeDialog({ project, documentId, state, item, run, onClose }: Props) {
+export function CodePanel({ project, documentId, state, item, run, onClose }: Props) {
   const bindings = project.labels.find(({ name }) => name === item.label)?.bindings ?? [];
   const codes = codesOf(item);
   const lacking = bindings.filter((x) => !codes.some((code) => isOf(x.terminology.name, code)));
@@ -30,23 +27,8 @@ export function CodeDialog({ project, documentId, state, item, run, onClose }: P
   const [added, setAdded] = useState<number[]>([]);
   const binding = bindings.find(({ id }) => id === chosen);
   const words = inWords(state.text, item.fragments);
-  const [start, end] = [Math.min(...item.fragments.flat()), Math.max(...item.fragments.flat())];
-  const { length } = state.text;
-  const [from, to] = snapped(state.text, [
-    Math.max(start - AROUND, 0),
-    Math.min(end + AROUND, length),
-  ]);
   return (
-    <Dialog title={`${words} · ${item.label}`} onClose={onClose} wide>
-      <p className="small breakable">
-        <InContext
-          before={(start > AROUND && from ? "… " : "") + state.text.slice(from, start).join("")}
-          words={state.text.slice(start, end).join("")}
-          after={
-            state.text.slice(end, to).join("") + (Math.max(end + AROUND, to) < length ? " …" : "")
-          }
-        />
-      </p>
+    <SidePanel title={`${words} · ${item.label}`} onClose={onClose}>
       {bindings.length > 1 && (
         <div className="wrap small">
           {bindings.map(({ id, terminology }) => (
@@ -100,6 +82,6 @@ export function CodeDialog({ project, documentId, state, item, run, onClose }: P
           <Link href={`/projects/${project.id}/settings`}>Choose one in Settings.</Link>
         </p>
       )}
-    </Dialog>
+    </SidePanel>
   );
 }
