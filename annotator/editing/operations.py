@@ -1,8 +1,8 @@
 """The small operations that an edit is made of."""
 
 import re
-from collections import defaultdict
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -27,6 +27,7 @@ from annotator.formats.records import Detail, DetailKey
 from ml.mentions import Fragments, as_fragments, lines_within, tidy
 
 Operation = Mapping[str, Any]
+_EVENT_ID = re.compile(r"E[A-Za-z]*[0-9][^\s:]*")
 _NEW_ID = re.compile(r"T([1-9][0-9]{0,7})")
 
 
@@ -39,6 +40,7 @@ class Operations:
         self._removed: set[str] = set()  # their rows go last, after those of their details
         self._details: dict[DetailKey, Detail] | None = None  # read only if they are concerned
         self._rows: dict[int, Detail] = {}  # the details that had rows then
+        self._said: set[DetailKey] = set()
 
     def apply(self, operation: Operation) -> Operation:
         """Apply it, and return it for the log with its label's id, since a name may change."""
@@ -58,6 +60,7 @@ class Operations:
 
     def finish(self) -> None:
         if self._details is not None:
+            self._check_events(self._details.values())
             store_details(self._set, self._rows, list(self._details.values()), self._ids)
         if self._removed:
             Mention.objects.filter(annotation_set=self._set, brat_id__in=self._removed).delete()
@@ -126,6 +129,28 @@ class Operations:
             for id_ in filter(None, (detail.mention, detail.other)):
                 self._check_present(id_)
         details[detail.key] = detail
+        self._said.add(detail.key)
+
+    def _check_events(self, details: Collection[Detail]) -> None:
+        """Each event that the edit names must be there after it, in whatever order it said so."""
+        events = [x for x in details if x.kind == "event" and x.value is not None]
+        triggers = {x.event: x.mention for x in events if x.mention in self._ids}
+        firsts = {x.mention: x.event for x in reversed(events)}
+        uses = Counter(x.event for x in events if x.mention in self._ids)
+        for x in (x for x in details if x.value is not None and x.key in self._said):
+            if x.kind == "event" and (uses[x.event] > 1 or not _EVENT_ID.fullmatch(x.event)):
+                raise UserError(f"{x.event} is not a free id for an event, such as E7.")
+            is_own = x.kind in ("event", "argument")
+            for mention, event, may_be_first in (
+                (x.mention, x.event, is_own),
+                (x.other, x.other_event, False),
+            ):
+                if not event or mention not in self._ids:
+                    continue
+                if triggers.get(event) != mention:
+                    raise UserError(f"{event} is not an event of {mention}.")
+                if event == firsts[mention] and not may_be_first:
+                    raise UserError(f"{event} is not a second or later event of {mention}.")
 
     def _check_present(self, id_: str) -> None:
         if id_ not in self._ids:

@@ -1,4 +1,4 @@
-"""Checking the attributes and codes of an edit against the project and its terminologies.
+"""Checking the details of an edit against the project's scheme and its terminologies.
 
 What the document's file brought, or what this work has had before, may always come back: an undo,
 a split or a merge sends it again.
@@ -12,120 +12,97 @@ from django.http import Http404
 
 from annotator.accounts.models import User
 from annotator.annotations.access import set_for
-from annotator.annotations.content import content_of
-from annotator.annotations.models import Attribute, Coding, DetailKind, EditLog
-from annotator.corpus.models import Origin, Project
+from annotator.annotations.detail_rows import details_in
+from annotator.annotations.models import AnnotationSet, DetailKind
+from annotator.annotations.replay import Replay
+from annotator.annotations.selectors import mentions_in
+from annotator.corpus.models import Project
+from annotator.editing.code_releases import CodeReleases
 from annotator.editing.operations import Operation
+from annotator.editing.scheme_rules import SchemeRules
 from annotator.errors import UserError
 from annotator.formats.records import Detail
-from annotator.projects.scheme import offered_attribute_types
-from annotator.terminology.models import Terminology
-from ml.mentions import NO_CONCEPT
 
 
 def validated_operations(
     operations: Sequence[Operation], project: Project, document_id: int, user: User, wanted: str
 ) -> list[Operation]:
-    """Return them with each code's release. It may ask a server, so call it with no lock held."""
-    validator = _Validator(project, document_id, user, wanted)
+    """Return them with today's names for their types, and with each code's release.
+
+    It may ask a terminology's server, so call it with no lock held.
+    """
+    validator = _Validator(operations, project, document_id, user, wanted)
     return [
-        {**x, "detail": validator.validated(x["detail"])} if "detail" in x else x
+        {
+            **x,
+            "detail": x["detail"]
+            | validator.corrections(Detail(**x["detail"]), x["detail"].get("release")),
+        }
+        if "detail" in x
+        else x
         for x in operations
     ]
 
 
 class _Validator:
-    def __init__(self, project: Project, document_id: int, user: User, wanted: str) -> None:
-        self._project, self._document_id = project, document_id
+    def __init__(
+        self,
+        operations: Sequence[Operation],
+        project: Project,
+        document_id: int,
+        user: User,
+        wanted: str,
+    ) -> None:
+        self._operations, self._project, self._document_id = operations, project, document_id
         self._user, self._wanted = user, wanted
-        self._unreachable: set[int] = set()  # terminologies
+        self._rules = SchemeRules(project)
+        self._releases = CodeReleases(project, lambda: self._earlier)
 
-    def validated(self, detail: dict[str, Any]) -> dict[str, Any]:
-        name, value, release = detail["name"], detail["value"], ""
-        for mention, event in (("mention", "event"), ("other", "other_event")):
-            if detail.get(event):
-                self._check_event(detail[mention], detail[event])
-        if value is not None and detail["kind"] == DetailKind.ATTRIBUTE:
-            self._check_attribute(name, value)
-        elif value is not None and detail["kind"] == DetailKind.CODE:
-            release = self._release_of(name, detail.get("release"))
-        return detail | {"release": release}
+    def validated(self, given: dict[str, Any]) -> dict[str, Any]:
+        return given | self._corrections(Detail(**given), given.get("release"))
 
-    def _check_attribute(self, name: str, value: str) -> None:
-        offered = {x.name: x for x in offered_attribute_types(self._project)}
-        type_ = offered.get(name)
-        if type_ and value in type_.values:
-            return
-        if any((x.kind, x.name, x.value) == ("attribute", name, value) for x in self._earlier):
-            return
-        if not type_:
-            valued = f" with the value “{value}”" if value else ""
-            raise UserError(
-                f"This project has no attribute “{name}”{valued}. It has {', '.join(offered)}, "
-                "and a manager adds others in Settings."
-            )
-        if (
-            type_.origin == Origin.USED
-            and Attribute.objects.filter(type=type_, value=value).exists()
-        ):
-            return  # it has more values than it lists
-        if not any(type_.values):
-            raise UserError(f"{name} is only on or off, so its value is blank, not “{value}”.")
-        listed = ", ".join(filter(None, type_.values))
-        raise UserError(f"{name} has no value “{value}”. It has {listed}.")
+    def _corrections(self, detail: Detail, release: str | None) -> dict[str, str | None]:
+        if detail.kind == DetailKind.CODE and detail.value is not None:
+            return {"release": self._releases.release_of(detail.name, release)}
+        if detail.kind not in SchemeRules.KINDS:
+            return {"release": ""}
+        label, other = (self._labels.get(id_, "") for id_ in (detail.mention, detail.other))
+        detail = self._rules.names.detail(detail, label)
+        if detail.value is not None:
+            if (fault := self._rules.fault_in_type(detail, label)) and not self._had(detail):
+                raise UserError(fault)
+            if (fault := self._rules.fault_in_ends(detail, label, other)) and not self._had_on(
+                detail, label, other
+            ):
+                raise UserError(fault)
+        return {"name": detail.name, "value": detail.value, "release": ""}
 
-    def _check_event(self, mention: str, event: str) -> None:
-        events = [x.event for x in self._earlier if x.kind == "event" and x.mention == mention]
-        if event not in events or event == events[0]:
-            raise UserError(f"{event} is not a second or later event of {mention}.")
+    def _had(self, detail: Detail) -> list[Detail]:
+        said = (detail.kind, detail.name, detail.value)
+        return [x for x in self._earlier if (x.kind, x.name, x.value) == said]
 
-    def _release_of(self, name: str, given: str | None) -> str:
-        """A code has a release only if that release is known to have it."""
-        system, _, code = name.partition(":")
-        terminology = self._terminologies.get(system.casefold())
-        is_there = terminology and self._has(terminology, code)
-        if terminology and is_there and given in (None, terminology.release):
-            return terminology.release
-        releases = {x.release for x in self._earlier if (x.kind, x.name) == ("code", name)}
-        if given is not None and given in releases:
-            return given
-        if terminology and is_there:
-            return terminology.release
-        if terminology and is_there is False and not (releases or self._is_in_use(name, "")):
-            raise UserError(f"{terminology.name} ({terminology.release}) has no code “{code}”.")
-        return ""
-
-    def _has(self, terminology: Terminology, code: str) -> bool | None:
-        """None if its file or its server can't tell now."""
-        if code == NO_CONCEPT:
-            return True
-        if terminology.url and self._is_in_use(f"{terminology.name}:{code}", terminology.release):
-            return True
-        if terminology.pk not in self._unreachable:
-            try:
-                return terminology.source.describe(code) is not None
-            except UserError:
-                self._unreachable.add(terminology.pk)
-        return None
-
-    def _is_in_use(self, name: str, release: str) -> bool:
-        terminology, _, code = name.partition(":")
-        rows = Coding.objects.filter(annotation_set__document__project=self._project)
-        return rows.filter(terminology=terminology, code=code, release=release).exists()
+    def _had_on(self, detail: Detail, *labels: str) -> bool:
+        """Whether the work has had it on mentions that now have these labels."""
+        ends = ((x.mention, x.other) for x in self._had(detail))
+        return any(tuple(self._labels.get(id_, "") for id_ in ids) == labels for ids in ends)
 
     @cached_property
-    def _terminologies(self) -> dict[str, Terminology]:
-        return {x.name.casefold(): x for x in Terminology.objects.all()}
+    def _labels(self) -> dict[str, str]:
+        """By id, today's name of each mention's label after the edit."""
+        labels = {x.id: x.label for x in mentions_in(self._work)}
+        drawn = (x for x in self._operations if x["kind"] in ("add", "change"))
+        return labels | {x["id"]: self._rules.label_named(x["label"]) for x in drawn}
+
+    @cached_property
+    def _work(self) -> AnnotationSet:
+        document = self._project.documents.filter(pk=self._document_id).first()
+        if document is None:
+            raise Http404("The project has no such document.")
+        return set_for(document, self._user, self._wanted)
 
     @cached_property
     def _earlier(self) -> list[Detail]:
         """Every detail that the work has, or has had."""
-        document = self._project.documents.filter(pk=self._document_id).first()
-        if document is None:
-            raise Http404("The project has no such document.")
-        work = set_for(document, self._user, self._wanted)
-        edits = EditLog.objects.filter(annotation_set=work.pk or 0).values_list(
-            "operations", flat=True
-        )
-        past = [Detail(**x["detail"]) for some in edits for x in some if "detail" in x]
-        return [x for x in (*content_of(work).details, *past) if x.value is not None]
+        details = details_in(self._work)
+        past = Replay(self._work, details).past_details
+        return [x for x in (*details, *past) if x.value is not None]

@@ -47,6 +47,7 @@ import { TooSoon } from "./view/TooSoon";
 import { showFocus } from "./view/viewport";
 import { overtakenIn, WhoseWork } from "./view/WhoseWork";
 import { WhyThisOne } from "./view/WhyThisOne";
+import { WordKeys } from "./view/WordKeys";
 
 interface Props {
   project: Schema["Project"];
@@ -57,7 +58,7 @@ interface Props {
 
 const lastLabels = new Map<number, string | null>();
 /** These last from one document to the next. */
-const lasting = { showsGuideline: false, showsAllLinks: false };
+const lasting = { showsGuideline: false, showsAllLinks: false, hasWordKeys: false };
 const OF_A_MENTION: Request[] = ["details", "question", "codes"];
 
 export function Editor({ project, open, isFresh }: Props) {
@@ -80,10 +81,14 @@ export function Editor({ project, open, isFresh }: Props) {
   if (panel && panel.about !== about) setPanel(null);
   const [showsGuideline, setShowsGuideline] = useState(lasting.showsGuideline);
   const [wasHeld, setHeld] = useState(false);
-  useLayoutEffect(() => run((now) => ({ ...now, showsAllLinks: lasting.showsAllLinks })), [run]);
+  useLayoutEffect(() => {
+    const wordKeys = lasting.hasWordKeys ? { from: 0, start: null } : null;
+    run((now) => ({ ...now, showsAllLinks: lasting.showsAllLinks, wordKeys }));
+  }, [run]);
+  const { showsAllLinks, wordKeys } = state;
   useEffect(() => {
-    Object.assign(lasting, { showsGuideline, showsAllLinks: state.showsAllLinks });
-  }, [showsGuideline, state.showsAllLinks]);
+    Object.assign(lasting, { showsGuideline, showsAllLinks, hasWordKeys: wordKeys !== null });
+  }, [showsGuideline, showsAllLinks, wordKeys]);
   const { attributes, relations, events, document_fields } = project;
   useLayoutEffect(
     () => run(adoptScheme({ attributes, relations, events, document_fields })),
@@ -182,6 +187,7 @@ export function Editor({ project, open, isFresh }: Props) {
           )}
           <Fields state={state} run={run} />
           <TextView {...view} />
+          {wordKeys && !state.linking && <WordKeys state={state} />}
           <div className="pinned stack tight">
             {wasTooSoon && <TooSoon />}
             {state.work.status === "open" && (

@@ -1,20 +1,25 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import * as commands from "./commands";
-import { relate, setDetail, toggleNegation } from "./details";
+import { setDetail, toggleNegation } from "./details";
 import { focusAt, focusOn, offer, step } from "./focus";
 import { tidy } from "./fragments";
 import { itemsOf } from "./items";
+import { linkTo } from "./linking";
 import { lostLinks } from "./links";
 import { alsoLabel, merge, nextAlternative, shareHead, split } from "./alternatives";
-import { sample, shown } from "./sample.test-support";
+import { attribute, relation, sample, shown } from "./sample.test-support";
 import { operationsBetween } from "./saving/operations";
 import { signature } from "./state";
 
 const { accept, acceptDocument, draw, nudge, redo, reject, relabel, toggleFragment, undo } =
   commands;
 
-const NEGATED = [{ name: "Negated", values: [] }];
+const scheme = {
+  attributes: [attribute("Negated", []), attribute("POLARITY", ["NEG", "POS"])],
+  relations: [relation("After", ["<ANY>"], ["<ANY>"])],
+};
+const relate = (key) => (state) => linkTo(state.focus, key)(state);
 // prettier-ignore
 const start = sample({
   text: "😀 muscle pain and fatigue\nrash",
@@ -27,7 +32,7 @@ const start = sample({
       [{ label: "Sign", fragments: [[9, 25]] }],
     ] },
   ],
-});
+}, scheme);
 
 const after = (...steps) => steps.reduce((state, command) => command(state), start);
 const verdicts = (state) => [...state.work.decisions.values()].map(({ verdict }) => verdict);
@@ -61,10 +66,10 @@ test("a drag replaces other suggestions of its label, and one with a gap only if
 });
 
 test("a detail accepts a suggestion, and comes back with its removed mention", () => {
-  const negated = after(toggleNegation(NEGATED));
+  const negated = after(toggleNegation);
   expect(shown(negated)[0]).toBe("T8 ADR muscle pain Negated");
   expect(shown(undo(reject(negated)))).toEqual(shown(negated));
-  expect(shown(toggleNegation(NEGATED)(negated))[0]).toBe("T8 ADR muscle pain");
+  expect(shown(toggleNegation(negated))[0]).toBe("T8 ADR muscle pain");
 });
 
 test("a question outlasts accepting and a change of the mention's ends", () => {
@@ -73,7 +78,7 @@ test("a question outlasts accepting and a change of the mention's ends", () => {
 });
 
 test("every part of a split keeps the attributes, and a merge keeps all that was said", () => {
-  const [negate, note] = [toggleNegation(NEGATED), setDetail({ kind: "note", name: "N" }, "new")];
+  const [negate, note] = [toggleNegation, setDetail({ kind: "note", name: "N" }, "new")];
   expect(shown(after(merge, negate, split)).slice(0, 2)).toEqual([
     "T8 ADR muscle pain Negated",
     "T9 ADR muscle … fatigue Negated",
@@ -89,7 +94,7 @@ test("new suggestions leave the focus where it is", () => {
 
 test("negation takes the attribute that the document has for it", () => {
   const polarity = setDetail({ kind: "attribute", name: "POLARITY" }, "NEG");
-  const negate = toggleNegation(NEGATED);
+  const negate = toggleNegation;
   expect(shown(after(polarity, step(1), negate, step(-1), negate)).slice(0, 2)).toEqual([
     "T8 ADR muscle pain",
     "T9 ADR muscle … fatigue NEG",
@@ -97,12 +102,8 @@ test("negation takes the attribute that the document has for it", () => {
 });
 
 test("removing a mention says which links went with it", () => {
-  const code = { type: "Reference", members: [{ role: "", mention: "T7" }] };
-  const removed = after(relate("After", "T7"), focusAt(27), reject);
-  expect([removed, undo(removed)].map((x) => lostLinks(x, [code]))).toEqual([
-    ["After", "Reference"],
-    [],
-  ]);
+  const removed = after(relate("T7"), focusAt(27), reject);
+  expect([removed, undo(removed)].map(lostLinks)).toEqual([["After"], []]);
 });
 
 test("a second label leaves the first", () => {
@@ -184,7 +185,7 @@ const gestures = fc.array(
     fc.constantFrom(nextAlternative, split, merge),
     fc.constantFrom("ADR", "Drug").map(relabel),
     fc.tuple(fc.constantFrom("start", "end"), fc.constantFrom(1, -1)).map((x) => nudge(...x)),
-    fc.constantFrom(toggleNegation(NEGATED), alsoLabel("Drug"), relate("After", "T7")),
+    fc.constantFrom(toggleNegation, alsoLabel("Drug"), relate("T7")),
     piece.map((place) => draw(place)),
     piece.map(shareHead),
     piece.map(toggleFragment),

@@ -1,6 +1,6 @@
 /** What a person can do. Each command maps one state to the next, and touches nothing else. */
 import { withDefaults } from "./defaults";
-import { type Fragment, hasGap, nudged, overlap, tidy, toggled } from "./fragments";
+import { type Fragment, hasGap, isBlank, nudged, overlap, tidy, toggled } from "./fragments";
 import { inherited, likest } from "./inheriting";
 import { chosenItems, focused, itemsOf, twinOf } from "./items";
 import {
@@ -184,6 +184,21 @@ export const nudge = (edge: "start" | "end", by: 1 | -1) =>
     const fragments = item ? nudged(state.text, item.fragments, edge, by) : [];
     return item && fragments.length ? changed(state, item, { fragments }) : state;
   });
+
+export const nudgeByCharacter =
+  (edge: "start" | "end", by: 1 | -1): Command =>
+  (state) => {
+    const pieces = tidy(state.text, focused(state)?.fragments ?? []);
+    const within = (at: number) => Math.min(Math.max(at, 0), state.text.length);
+    // A blank at an end would be trimmed again, so it is passed over.
+    const past = (at: number): number =>
+      isBlank(state.text[by > 0 ? at : at - 1]) ? past(at + by) : within(at + by);
+    const moved = pieces.map(([start, end], at): Fragment => [
+      edge === "start" && at === 0 ? past(start) : start,
+      edge === "end" && at === pieces.length - 1 ? past(end) : end,
+    ]);
+    return reshape(moved)(state);
+  };
 
 export const toggleFragment = (piece: Fragment) =>
   edit((state) => {

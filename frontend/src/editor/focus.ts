@@ -36,6 +36,8 @@ export const arm =
 
 export const dismiss: Command = (state) => {
   if (state.linking) return { ...state, linking: null };
+  if (state.wordKeys?.start) return { ...state, wordKeys: { ...state.wordKeys, start: null } };
+  if (state.wordKeys && !state.armed) return { ...state, wordKeys: null };
   const keepsFocus = state.armed || state.cursor || state.selected.length;
   return focusOn(keepsFocus ? state.focus : null)(state);
 };

@@ -6,6 +6,7 @@ import {
   type Command,
   draw,
   nudge,
+  nudgeByCharacter,
   onSelected,
   redo,
   reject,
@@ -20,6 +21,7 @@ import { arm, dismiss, focusOn, selectAlike, selectFocused, step, toggleAllLinks
 import { CHOICE_KEYS, choose, linkTheRest, startLinking } from "./linking";
 import { alsoLabel, merge, nextAlternative, shareHead, split, takePiece } from "./alternatives";
 import type { State } from "./state";
+import { pressWord, releaseWord, showWordKeys } from "./wordKeys";
 import { drawnRows, firstKeyInView, firstOffsetInView, focusIsOutOfView } from "./view/viewport";
 
 /** What only the page can do. */
@@ -71,11 +73,11 @@ const ON_THE_FOCUSED: Record<string, Action> = {
   "#": "codes",
 };
 
-const NUDGES: Record<string, Action> = {
-  ArrowRight: nudge("end", 1),
-  ArrowLeft: nudge("end", -1),
-  ArrowDown: nudge("start", 1),
-  ArrowUp: nudge("start", -1),
+const EDGES: Record<string, [edge: "start" | "end", by: 1 | -1]> = {
+  ArrowRight: ["end", 1],
+  ArrowLeft: ["end", -1],
+  ArrowDown: ["start", 1],
+  ArrowUp: ["start", -1],
 };
 
 const STEPS: Record<string, 1 | -1> = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
@@ -100,7 +102,25 @@ export function actionFor(
   project: Schema["Project"],
   state: State,
 ): Action | undefined {
+  const { key, altKey, ctrlKey, metaKey, repeat } = event;
+  const isPlain = event.getModifierState("AltGraph") || !(altKey || ctrlKey || metaKey);
+  // Option+Shift+7 is the backslash of several layouts on macOS.
+  if (key === "\\" && !state.linking) return repeat ? same : showWordKeys(firstOffsetInView());
+  if (state.wordKeys && !state.linking && isPlain && /^[a-z0-9]$/i.test(key))
+    return repeat ? same : pressWord(key);
+  const action = plainActionFor(event, project, state);
+  if (typeof action !== "function" || action === dismiss) return action;
+  return (now) => action(releaseWord(now));
+}
+
+function plainActionFor(
+  event: KeyboardEvent,
+  project: Schema["Project"],
+  state: State,
+): Action | undefined {
   const { key, shiftKey } = event;
+  const edge = shiftKey ? EDGES[key] : undefined;
+  if (edge && event.altKey) return focusIsOutOfView() ? "show focus" : nudgeByCharacter(...edge);
   // Some layouts need AltGr for a sign, which Windows reports as Ctrl+Alt.
   if (!event.getModifierState("AltGraph")) {
     if (event.altKey) return secondLabel(event, project);
@@ -120,8 +140,11 @@ export function actionFor(
   if (value) return unseen ? "show focus" : value;
   if (label) return unseen ? chooseLabel(label) : onSelected(relabel(label));
   // After scrolling, keys go on from what is on the screen.
-  if (key === ";") return startCursor(unseen || !state.focus ? firstOffsetInView() : undefined);
-  const action = (shiftKey ? NUDGES[key] : undefined) ?? ON_THE_FOCUSED[key];
+  if (key === ";") {
+    const start = startCursor(unseen || !state.focus ? firstOffsetInView() : undefined);
+    return (now) => start({ ...now, wordKeys: null });
+  }
+  const action = edge ? nudge(...edge) : ON_THE_FOCUSED[key];
   if (action) return unseen ? "show focus" : action;
   const by = STEPS[key];
   const first = by && (unseen || !state.focus) && firstKeyInView();

@@ -25,6 +25,7 @@ export function opened(document: Schema["Document"], label: string | null): Stat
     filled: document.filled_fields,
     selected: [],
     linking: null,
+    wordKeys: null,
     showsAllLinks: false,
     hidden: new Set(),
     text,

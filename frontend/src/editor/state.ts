@@ -87,7 +87,16 @@ export interface Linking {
   readonly fillsGaps: boolean;
 }
 
+/** Words have keys, which do what the mouse does. */
+export interface WordKeys {
+  /** The number of the first word that has one. */
+  readonly from: number;
+  /** The word that was pressed first, and what was in focus before that. */
+  readonly start: { readonly word: Fragment; readonly focus: string | null } | null;
+}
+
 export interface State extends Moment {
+  readonly wordKeys: WordKeys | null;
   readonly scheme: Scheme;
   /** What metadata gives the document's fields. */
   readonly filled: Readonly<Record<string, string>>;

@@ -19,7 +19,7 @@ export function useAddress(item: Item | undefined, run: Run) {
     const path = location.pathname;
     const timer = setTimeout(() => {
       if (location.pathname === path && location.hash !== hash)
-        history.replaceState(history.state, "", path + hash);
+        history.replaceState(history.state, "", path + location.search + hash);
     }, SETTLE_MS);
     return () => clearTimeout(timer);
   }, [hash]);

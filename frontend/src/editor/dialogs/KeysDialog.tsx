@@ -11,6 +11,7 @@ const GROUPS: Record<string, [keys: string, meaning: string][]> = {
     [",", "Merge a coordination, or with the next mention"],
     ["Shift+← →", "Move its end by a word"],
     ["Shift+↑ ↓", "Move its start by a word"],
+    ["Alt+Shift+←", "The same four, by a character"],
     ["1 2 3 …", "Give it that label"],
     ["Alt+Shift+1", "Give its words a second label"],
     ["-", "Negated, or no longer"],
@@ -48,6 +49,11 @@ const GROUPS: Record<string, [keys: string, meaning: string][]> = {
     ["Shift+drag", "Add words to the focused mention, or take them out"],
     ["Ctrl+drag", "Draw a mention that shares the focused one’s head"],
     ["+  &", "Make the next drag or click do one of those two"],
+  ],
+  "Keys on words": [
+    ["\\", "Show them; again for further words"],
+    ["a b c …", "One is a click on its word, and a second makes it a drag"],
+    ["Esc", "Cancel the first, or hide them"],
   ],
   "The word cursor": [
     [";", "Show it, or put it away"],

@@ -1,20 +1,22 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { accept, acceptDocument, draw, nudge, redo, reject, relabel, undo } from "../commands";
-import { setDetail, toggleNegation } from "../details";
+import { setDetail, setField, toggleNegation } from "../details";
+import { addEvent, eventsOf, removeEvent } from "../events";
+import { linkTo } from "../linking";
+import { linksIn } from "../links";
 import { focusAt, step } from "../focus";
 import { sample, shown } from "../sample.test-support";
 import { detailKey, signature } from "../state";
 import { baseOf, rebased } from "./merging";
 import { operationsBetween } from "./operations";
 
-const NEGATED = [{ name: "Negated", values: [] }];
 const start = sample({
   text: "bad rash and hip pain, sore feet",
   next_number: 2,
   mentions: [{ id: "T1", label: "ADR", fragments: [[4, 8]], flag: "" }],
   suggestions: [{ label: "ADR", fragments: [[13, 21]], alternatives: [] }],
-});
+}, { events: [{ label: "ADR", roles: [{ name: "With", takes: ["ADR"], is_repeated: true }] }] });
 
 /** The server's part, with its checks. */
 function applied(state, operations) {
@@ -31,7 +33,7 @@ function applied(state, operations) {
     if (kind === "decide" && given.verdict) decisions.set(signature(state.text, given), given);
     else if (kind === "decide") decisions.delete(signature(state.text, given));
     if (detail?.value === null) details.delete(detailKey(detail));
-    else if (detail && !mentions.has(detail.mention)) throw new Error("no such mention");
+    else if (detail?.mention && !mentions.has(detail.mention)) throw new Error("no such mention");
     else if (detail) details.set(detailKey(detail), detail);
   }
   const work = { ...state.work, mentions: [...mentions.values()], details, decisions, status };
@@ -56,7 +58,7 @@ const [rash, feet, sore] = [focusAt(5), draw([28, 32]), draw([23, 27])];
 const note = (text) => setDetail({ kind: "note", name: "AnnotatorNotes" }, text);
 
 test("two new mentions with one id both stay, and later edits follow the right one", () => {
-  const state = merged([sore], [feet, relabel("Site"), toggleNegation(NEGATED)]);
+  const state = merged([sore], [feet, relabel("Site"), toggleNegation]);
   expect(shown(state).slice(2)).toEqual(["T2 ADR sore", "T3 Site feet Negated"]);
 });
 
@@ -89,7 +91,7 @@ test("two notes on one mention are both kept", () => {
 });
 
 test("undo and redo bring back my details, and not those of their mention with that id", () => {
-  const negate = toggleNegation(NEGATED);
+  const negate = toggleNegation;
   expect(shown(merged([sore, negate, reject], [feet, undo, redo]))[2]).toMatch(/ADR feet$/);
   expect(shown(merged([sore], [feet, negate, reject, undo]))[3]).toMatch(/ADR feet Negated$/);
 });
@@ -140,4 +142,31 @@ test("an edit reopens work that was accepted meanwhile, unless it changes nothin
   expect(statusAfter(feet)).toBe("open");
   expect(statusAfter(accept)).toBe("accepted");
   expect(statusAfter(feet, acceptDocument)).toBe("accepted");
+});
+
+test("links follow a mention that the merge gives another id", () => {
+  const state = merged([sore, linkTo("T2", "T1")], [feet, linkTo("T2", "T1")]);
+  expect(linksIn(state.work).map(({ from, to }) => [from, to])).toEqual([
+    ["T2", "T1"],
+    ["T3", "T1"],
+  ]);
+  expect(new Set(["T2", "T3"].flatMap((id) => eventsOf(state, id))).size).toBe(2);
+});
+
+test("an event that one tab removes comes back for the other's argument, with a question", () => {
+  const both = [sore, rash, addEvent].reduce((state, command) => command(state), start);
+  const [, second] = eventsOf(both, "T1");
+  const detail = { kind: "argument", mention: "T1", name: "With", other: "T2", value: "", event: second };
+  const operations = [{ kind: "set_detail", detail }];
+  const saved = removeEvent("T1", second)(both);
+  const state = applied(saved, rebased(operations, baseOf(both, operations), saved, new Set()));
+  expect([eventsOf(state, "T1").includes(second), shown(state)[0]]).toEqual([true, "T1 ADR rash ⚑"]);
+});
+
+test("a field that both tabs set is asked about", () => {
+  const state = merged([setField("Drug", "Zocor")], [setField("Drug", "Lipitor")]);
+  expect([...state.work.details.values()].map(({ value }) => value)).toEqual([
+    "Lipitor",
+    "Another tab had set Drug to “Zocor”.",
+  ]);
 });

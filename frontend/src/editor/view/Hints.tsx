@@ -18,6 +18,12 @@ function applicable(state: State, isCoded: boolean): Hint[] {
     const what = state.linking.target === null ? "target" : "type";
     return [["1 2 3 …", `choose the ${what}`], ["Enter", "the first"], cancel];
   }
+  if (state.wordKeys) {
+    const first: Hint = ["a b c …", "a mention’s first word"];
+    const last: Hint[] = [["a b c …", "its last word"], ["Delete", "remove the focused"]];
+    const rest: Hint[] = [["\\", "further words"], ["Esc", state.wordKeys.start ? "cancel" : "hide the keys"]];
+    return state.wordKeys.start ? [...last, ...rest] : [first, ...rest, finish];
+  }
   if (state.cursor) {
     const own: Hint[] = [
       ["+", "add to the focused"],
@@ -36,7 +42,7 @@ function applicable(state: State, isCoded: boolean): Hint[] {
     const words = state.armed === "head" ? "that share its head" : "to add or take out";
     return [["Drag", `or click the words ${words}`], cursor, cancel];
   }
-  if (!item) return [["Drag", "draw a mention"], cursor, move, finish];
+  if (!item) return [["Drag", "draw a mention"], ["\\", "keys on words"], cursor, move, finish];
   const trial = trialOf(state);
   if (trial) {
     const isLast = trial.index + 1 === trial.readings.length;
