@@ -1,4 +1,4 @@
-"""Gestures per finished mention on CADEC in real Chromium, the split key, and the editor's speed.
+"""Gestures per mention, link and attribute in real Chromium, the split key, and the editor's speed.
 
 SPLIT=dev takes the dev posts instead, for tuning.
 """
@@ -15,7 +15,9 @@ from playwright.sync_api import expect
 import ml
 from benchmarks import corpora
 from benchmarks.browser import logged_in
+from benchmarks.details import details
 from benchmarks.harness import chosen, plain_queue, register_model, report, suture
+from benchmarks.keyboard_screen import KeyboardScreen
 from benchmarks.latency import latency
 from benchmarks.screen import Screen
 from benchmarks.scripted_annotator import Annotator, cover
@@ -42,12 +44,15 @@ def groups_of(post: ml.Example) -> list[set[Fragments]]:
 
 
 def work_through(
-    home: Path, posts: dict[str, ml.Example], work: Callable[[Screen, ml.Example], None]
+    home: Path,
+    posts: dict[str, ml.Example],
+    work: Callable[[Screen, ml.Example], None],
+    screen_type: type[Screen] = Screen,
 ) -> int:
     """The gestures of doing `work` on each post and accepting it, from the project's page on."""
     with logged_in(home) as page:
-        screen = Screen(page)
-        page.get_by_role("button", name="Annotate").click()
+        screen = screen_type(page)
+        page.get_by_role("button", name="Annotate").press("Enter")
         screen.gestures["Annotate"] += 1
         for _ in posts:
             name = screen.name()
@@ -60,7 +65,7 @@ def work_through(
     return screen.gestures.total()
 
 
-def correcting(scratch: Path, *, with_model: bool) -> Figures:
+def correcting(scratch: Path, *, with_model: bool, screen: type[Screen] = Screen) -> Figures:
     home = scratch / "home"
     posts = load_posts(home)
     if with_model:
@@ -70,7 +75,7 @@ def correcting(scratch: Path, *, with_model: bool) -> Figures:
         register_model(home, vars(model.report))
         suture(home, "preannotate", "bench")
     gestures = work_through(
-        home, posts, lambda screen, x: Annotator(screen, groups_of(x)).correct()
+        home, posts, lambda screen, x: Annotator(screen, groups_of(x)).correct(), screen
     )
     suture(home, "export", "bench", scratch / "out")
     exported = corpora.examples((scratch / "out" / f"{name}.txt" for name in posts), None, None)
@@ -79,6 +84,11 @@ def correcting(scratch: Path, *, with_model: bool) -> Figures:
     wrong = sum(len(right ^ made) for right, made in zip(gold, found, strict=True))
     doubles = sum(len(post.mentions) for post in exported) - sum(map(len, found))
     mentions = [mention for some in gold for mention in some]
+    if screen is KeyboardScreen:
+        return {
+            "keyboard_gestures_per_mention": gestures / len(mentions),
+            "wrong_after_export": wrong + doubles,
+        }
     if not with_model:
         return {
             "gestures_without_model": gestures / len(mentions),
@@ -122,13 +132,15 @@ def main() -> None:
     parts: dict[str, Callable[[Path], Figures]] = {
         "with_model": partial(correcting, with_model=True),
         "without_model": partial(correcting, with_model=False),
+        "keyboard": partial(correcting, with_model=True, screen=KeyboardScreen),
+        "details": partial(details, split=SPLIT),
         "split": splitting,
         "latency": latency,
     }
     figures: Figures = {}
     for part in chosen(parts):
         with tempfile.TemporaryDirectory() as scratch:
-            # Both ways of correcting count their wrong mentions.
+            # Several parts count what is wrong after their export.
             for name, value in parts[part](Path(scratch)).items():
                 figures[name] = figures.get(name, 0) + value
     report({name: round(value, 3) for name, value in figures.items()})

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import fields
+from itertools import pairwise
 from pathlib import Path
 from statistics import median, quantiles
 
@@ -25,6 +26,7 @@ _MENTIONS = [
 ]
 # On "muscle … weakness" as a suggestion.
 _EDITS = (".", "Control+z", ",", "/", "2", "Shift+ArrowRight", "-", "Delete", "Space", "Control+z")
+_LINKING = (">", "1", "Control+z")
 # Every other sentence's mentions become suggestions, each with its last fragment as an alternative.
 _SUGGEST = """
 from annotator.annotations.models import Mention
@@ -62,34 +64,40 @@ window.opened = new Promise((done) => {
 
 
 def _write_note(path: Path, sentences: int) -> list[int]:
-    """Where each sentence starts."""
-    text, lines = "", list[str]()
+    """Write five mentions and three links for each sentence, and return where each starts."""
+    text, lines, links = "", list[str](), list[str]()
     for number in range(1, sentences + 1):
         for parts in _MENTIONS:
             starts = (len(text) + _SENTENCE.index(part) for part in parts)
             spans = ";".join(f"{at} {at + len(x)}" for at, x in zip(starts, parts, strict=True))
             lines.append(f"T{len(lines) + 1}\tADR {spans}\t{' '.join(parts)}\n")
+        if number % 2 == 0:  # the others' mentions become suggestions
+            ids = [5 * number - 4 + at for at in range(5)]
+            pairs = [*pairwise(ids), (ids[0], ids[4]), (ids[0], max(ids[0] - 10, 9))]
+            links += [f"Arg1:T{one} Arg2:T{other}" for one, other in pairs]
         text += _SENTENCE + "\n" * (number % 5 == 0)
+    lines += [f"R{number}\tWith {ends}\t\n" for number, ends in enumerate(links, start=1)]
     path.with_suffix(".txt").write_text(text)
     path.with_suffix(".ann").write_text("".join(lines))
     return [found.start() for found in re.finditer("After a week", text)]
 
 
 def _measure(page: Page, address: str, sentences: list[int]) -> tuple[float, float]:
-    """The median of five openings, and the 95th percentile of 100 edits all over the note."""
+    """The median of five openings, and the 95th percentile of 130 keys all over the note."""
     openings, edits = [], []
     for _ in range(5):
         page.goto(address)
         openings.append(page.evaluate("opened"))
+    page.keyboard.press("|")  # all links are drawn
     start, end = _SENTENCE.index("muscle"), _SENTENCE.index(", a dry")
     for at in sentences[:: len(sentences) // 10]:
         page.goto(f"{address}#{at + start}-{at + end}")
         page.wait_for_timeout(150)
-        for key in _EDITS:
-            before = page.locator(".mentions").text_content()
+        for key in (*_LINKING, *_EDITS):
+            before = page.locator("aside").text_content()
             page.keyboard.press(key)
             edits.append(page.evaluate("keyToPaint"))
-            assert page.locator(".mentions").text_content() != before, f"{key} changed nothing"
+            assert page.locator("aside").text_content() != before, f"{key} changed nothing"
             page.wait_for_timeout(60)
     return median(openings), quantiles(edits, n=20)[-1]
 

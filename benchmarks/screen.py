@@ -3,6 +3,7 @@
 A mention's characters are worked out from the pixels that its bars lie under.
 """
 
+import re
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -12,7 +13,7 @@ from playwright.sync_api import Locator, Page
 
 from ml.mentions import Fragment, Fragments, components
 
-_BOXES = """
+BOXES = """
 const boxes = (row) => {
   let units = 0;
   return Array.from(row.textContent, (character) => {
@@ -22,7 +23,7 @@ const boxes = (row) => {
     return range.getBoundingClientRect();
   });
 };"""
-_DRAWN = f"""() => {{ {_BOXES}
+_DRAWN = f"""() => {{ {BOXES}
   const drawn = new Map();
   for (const piece of document.querySelectorAll(".piece")) {{
     const row = piece.closest(".row").querySelector(".words"), start = Number(row.dataset.start);
@@ -37,12 +38,13 @@ _DRAWN = f"""() => {{ {_BOXES}
   }}
   return [...drawn.values()];
 }}"""
-_CHARACTER = f"""(offset) => {{ {_BOXES}
+_CHARACTER = f"""(offset) => {{ {BOXES}
   const row = [...document.querySelectorAll(".words")].findLast((x) => x.dataset.start <= offset);
   const {{ left, right, y, height }} = boxes(row)[offset - row.dataset.start];
   return [left, right, y + height / 2];
 }}"""
 _FRAME = "() => new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
+_IN_A_NUMBER = re.compile(r"\d[.,]\d|[<>≤≥.]\d")  # which a drag takes whole
 _TOP, _BOTTOM = 125, 830  # pixels, between the bars
 # Seconds. The editor takes anything quicker for a double press, as no person means it.
 _GLANCE, _BETWEEN_CLICKS = 0.5, 0.35
@@ -74,8 +76,14 @@ class Screen:
         _wait_until(self._opened_at + _GLANCE)
         self.press("Enter")
 
-    def drawn(self) -> list[Drawn]:
+    def settle(self) -> None:
         self.page.evaluate(_FRAME)
+
+    def is_in_view(self, offset: int) -> bool:
+        return _TOP <= self._character(offset)[2] <= _BOTTOM
+
+    def drawn(self) -> list[Drawn]:
+        self.settle()
         listed = self.page.evaluate(_DRAWN)
         return sorted(Drawn(components(self.text, map(tuple, x)), *rest) for x, *rest in listed)
 
@@ -94,7 +102,7 @@ class Screen:
         self.page.keyboard.press(key)
 
     def read_to_the_end(self) -> None:
-        self._reach(600, lambda: [self._character(len(self.text.rstrip()) - 1)[2]])
+        self.reach(600, lambda: [self._character(len(self.text.rstrip()) - 1)[2]])
 
     def take_reading(self, index: int) -> None:
         self._click(self.page.locator(".reading").nth(index), "choose a reading")
@@ -107,9 +115,9 @@ class Screen:
 
     def drag(self, piece: Fragment, holding: str | None = None) -> None:
         start, end = piece
-        self._reach(600, lambda: [self._character(at)[2] for at in (start, end - 1)])
+        self.reach(600, lambda: [self._character(at)[2] for at in (start, end - 1)])
         (left, _, first_y), (_, right, last_y) = self._character(start), self._character(end - 1)
-        keys = [*([holding] if holding else []), *([] if self._is_whole_words(piece) else ["Alt"])]
+        keys = [*([holding] if holding else []), *([] if self.is_whole_words(piece) else ["Alt"])]
         self.gestures[f"{holding}+drag" if holding else "drag"] += 1
         for key in keys:
             self.page.keyboard.down(key)
@@ -120,12 +128,15 @@ class Screen:
         for key in keys:
             self.page.keyboard.up(key)
 
-    def _is_whole_words(self, piece: Fragment) -> bool:
+    def is_whole_words(self, piece: Fragment) -> bool:
         start, end = piece
         inside, outside = (
             self.text[start] + self.text[end - 1],
             self.text[start - 1 : start] + self.text[end : end + 1],
         )
+        around = (self.text[max(at - 2, 0) : at + 2] for at in piece)
+        if any(_IN_A_NUMBER.search(some) for some in around):
+            return False
         return inside.isalnum() and not any(x.isalnum() or x in "'’" for x in outside)
 
     def _character(self, offset: int) -> list[float]:
@@ -145,13 +156,13 @@ class Screen:
             return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, box["height"] / 2
 
         x, y, half = middle(self.page.locator(".mentions"))
-        self._reach(x, lambda: [middle(target)[1]], y - half + 2, y + half - 2)
+        self.reach(x, lambda: [middle(target)[1]], y - half + 2, y + half - 2)
         self.gestures[kind] += 1
         _wait_until(self._clicked_at + _BETWEEN_CLICKS)
         self.page.mouse.click(*middle(target)[:2])
         self._clicked_at = time.monotonic()
 
-    def _reach(
+    def reach(
         self,
         x: float,
         heights: Callable[[], list[float]],

@@ -144,7 +144,8 @@ def _undo(change: BulkChange, document_id: int, user: User) -> list[BulkItem]:
         operations = [operation for item in items for operation in undoer.undo(item)]
         is_accepted = target.work.status == Status.ACCEPTED
         if operations and is_accepted and any(item.was_negative for item in items):
-            operations.append({"kind": "set_status", "status": Status.ACCEPTED.value})
+            status = {"kind": "set_status", "status": Status.ACCEPTED.value}
+            operations.append(status | {"guideline_version": target.work.guideline_version})
     if operations:
         _write(user, made_editable(target, sets, user), sets, operations, _UNDONE)
     BulkItem.objects.bulk_update(items, ["outcome", "reason"])

@@ -120,6 +120,9 @@ class Operations:
 
     def _set_status(self, operation: Operation) -> None:
         self._set.status = operation["status"]
+        if self._set.status == Status.ACCEPTED:  # a bulk change's undo gives the earlier version
+            current = self._document.project.guideline_version
+            self._set.guideline_version = operation.get("guideline_version", current)
         is_skipped = self._set.status == Status.SKIPPED
         self._set.skip_reason = operation.get("reason", "") if is_skipped else ""
 

@@ -108,8 +108,6 @@ def write(work: AnnotationSet, user: User, edit_id: UUID, operations: Sequence[O
         applied.append(applier.apply({"kind": "set_status", "status": Status.OPEN.value}))
     if changed_accepted:
         applied.insert(0, {"kind": "change_accepted"})
-    if work.status == Status.ACCEPTED and any(x["kind"] == "set_status" for x in operations):
-        work.guideline_version = work.document.project.guideline_version
     applier.finish()
     if any(map(_may_enlarge, operations)):
         check_size(work, applier.mentions)

@@ -33,13 +33,7 @@ def validated_operations(
     """
     validator = _Validator(operations, project, document_id, user, wanted)
     return [
-        {
-            **x,
-            "detail": x["detail"]
-            | validator.corrections(Detail(**x["detail"]), x["detail"].get("release")),
-        }
-        if "detail" in x
-        else x
+        {**x, "detail": validator.validated(x["detail"])} if "detail" in x else x
         for x in operations
     ]
 

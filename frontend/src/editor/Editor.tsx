@@ -126,7 +126,8 @@ export function Editor({ project, open, isFresh }: Props) {
     const isOpen = state.work.status === "open";
     if (wanted === "show focus") showFocus();
     else if (wanted === "finish") ifSeen(() => finish(acceptDocument));
-    else if (wanted === "finish without") ifSeen(() => finish(acceptWithoutSuggestions, rejectRest));
+    else if (wanted === "finish without")
+      ifSeen(() => finish(acceptWithoutSuggestions, rejectRest));
     else if (wanted === "reject rest") ifSeen(() => run(rejectRest), { prolongs: true });
     else if (wanted === "undo") undoAnywhere();
     else if (wanted === "guideline") setShowsGuideline(!showsGuideline);

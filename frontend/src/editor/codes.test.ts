@@ -2,24 +2,24 @@ import { expect, test } from "vitest";
 import { codesOf, removeCode, setCode } from "./codes";
 import { accept, acceptDocument, type Command, nudge, undo } from "./commands";
 import { itemsOf } from "./items";
+import { stateOf } from "./opening";
 import { split } from "./alternatives";
 import type { State } from "./state";
 
 const code = (name: string) => ({ name, term: name, release: "1" });
 const start: State = {
-  text: Array.from("hip and leg pain today"),
-  work: { mentions: [], details: new Map(), decisions: new Map(), status: "open", skipReason: "" },
+  ...stateOf(Array.from("hip and leg pain today"), {
+    mentions: [],
+    details: new Map(),
+    decisions: new Map(),
+    status: "open",
+    skipReason: "",
+  }),
   suggestions: [
     { label: "ADR", fragments: [[0, 16]], confidence: 1, alternatives: [], codes: [code("S:1")] },
   ],
-  nextNumber: 1,
   focus: "ADR 0,16",
   label: "ADR",
-  armed: null,
-  cursor: null,
-  trial: null,
-  past: [],
-  future: [],
 };
 
 function after(...commands: Command[]) {

@@ -37,7 +37,9 @@ function withSaid(state: State, item: Item | undefined, which: Which, value: str
   const [next, mention] = annotated(state, item.key);
   if (!mention) return state;
   const detail = { ...which, mention, other: "" };
-  return value === null ? withDetails(next, [], [detail]) : withDetails(next, [{ ...detail, value }]);
+  return value === null
+    ? withDetails(next, [], [detail])
+    : withDetails(next, [{ ...detail, value }]);
 }
 
 /** Of the focused item, or of the one on `span`. Null removes it. */
@@ -79,7 +81,9 @@ export const toggleNegation: Command = (state) => {
   const details = [...state.work.details.values()].filter(({ kind }) => kind === "attribute");
   const negation =
     negations.find(({ type, value }) => valueOf(item, type.name) === value) ??
-    usable.find(({ type, value }) => details.some((x) => x.name === type.name && x.value === value)) ??
+    usable.find(({ type, value }) =>
+      details.some((x) => x.name === type.name && x.value === value),
+    ) ??
     usable[0];
   return negation ? toggleValue(negation.type.name, negation.value)(state) : state;
 };

@@ -51,7 +51,8 @@ export const removeEvent = (mention: string, event: string) =>
       (x) => x.event === event || x.other_event === event || (heir && isOfFirst(x)),
     );
     const promoted = details.filter(
-      (x) => heir && !gone.includes(x) && ((x.event === heir && !isOwn(x)) || x.other_event === heir),
+      (x) =>
+        heir && !gone.includes(x) && ((x.event === heir && !isOwn(x)) || x.other_event === heir),
     );
     const renamed = promoted.map((old) => {
       const { event: own, other_event: others, ...rest } = old;
@@ -68,7 +69,9 @@ export const removeEvent = (mention: string, event: string) =>
 
 /** Puts two mentions in one equivalence, with all that either was equivalent to. */
 export function withEquivalence(state: State, name: string, ids: readonly string[]): State {
-  const own = ids.flatMap((id) => detailsOf(state, "equivalence", id)).filter((x) => x.name === name);
+  const own = ids
+    .flatMap((id) => detailsOf(state, "equivalence", id))
+    .filter((x) => x.name === name);
   const numbers = new Set(own.map(({ group }) => group));
   const members = [...state.work.details.values()].filter((x) => x.group && numbers.has(x.group));
   // The largest group keeps its number, so that the fewest details change.

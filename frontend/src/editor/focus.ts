@@ -50,7 +50,11 @@ export const toggleSelected =
     if (!itemAt(state, key)) return state;
     if (!focus) return focusOn(key)(state);
     const others = selected.filter((x) => x !== key);
-    return { ...state, linking: null, selected: selected.includes(key) ? others : [...others, key] };
+    return {
+      ...state,
+      linking: null,
+      selected: selected.includes(key) ? others : [...others, key],
+    };
   };
 
 export const selectFocused: Command = (state) =>

@@ -16,7 +16,13 @@ import { pressWord, keyedWords, showWordKeys } from "./wordKeys";
 const text = "Lipitor gave me cramps and rash. Stopped it. Zocor: nausea, hip and leg pain";
 const at = (words) => [text.indexOf(words), text.indexOf(words) + words.length];
 const marked = { Lipitor: "Drug", cramps: "ADR", rash: "ADR", Stopped: "Stop", Zocor: "Drug" };
-const role = (name, takes, more) => ({ name, takes, is_required: false, is_repeated: false, ...more });
+const role = (name, takes, more) => ({
+  name,
+  takes,
+  is_required: false,
+  is_repeated: false,
+  ...more,
+});
 const scheme = {
   attributes: [
     attribute("Assertion", ["present", "negated"], { applies_to: ["ADR"], default: "present" }),
@@ -27,14 +33,24 @@ const scheme = {
     relation("After", ["ADR"], ["ADR"]),
     relation("Same", ["ADR"], ["ADR"], { is_equivalence: true }),
   ],
-  events: [{ label: "Stop", roles: [role("Theme", ["Drug"]), role("Cause", ["ADR", "<EVENT>"], { is_repeated: true })] }],
+  events: [
+    {
+      label: "Stop",
+      roles: [role("Theme", ["Drug"]), role("Cause", ["ADR", "<EVENT>"], { is_repeated: true })],
+    },
+  ],
   document_fields: [{ name: "Suspect", values: [], is_required: false, column: "drug" }],
 };
 const document = {
   text,
   next_number: 6,
   filled_fields: { Suspect: "atorvastatin" },
-  mentions: Object.entries(marked).map(([words, label], n) => ({ id: `T${n + 1}`, label, fragments: [at(words)], flag: "" })),
+  mentions: Object.entries(marked).map(([words, label], n) => ({
+    id: `T${n + 1}`,
+    label,
+    fragments: [at(words)],
+    flag: "",
+  })),
   suggestions: [{ label: "ADR", fragments: [at("nausea")], alternatives: [] }],
 };
 const start = sample(document, scheme);
@@ -44,7 +60,9 @@ const from = (state, ...steps) => steps.reduce((last, command) => command(last),
 const after = (...steps) => from(start, ...steps);
 const words = (state, id) => inWords(state.text, itemAt(state, id).fragments);
 const links = (state) =>
-  linksIn(state.work).map((x) => `${words(state, x.from)} ${x.name} ${x.field || words(state, x.to)}`);
+  linksIn(state.work).map(
+    (x) => `${words(state, x.from)} ${x.name} ${x.field || words(state, x.to)}`,
+  );
 const offered = (state) =>
   choicesOf(state).choices.map(({ about }) => about.title ?? about.target.key ?? about.target);
 
@@ -70,22 +88,36 @@ test("only allowed targets are offered, the nearest and the usual first", () => 
 
 test("a tag names its target, and one without stands out", () => {
   const state = after(linkTo("T2", "T1"), linkTo("T3", "field:Suspect"));
-  const said = (now) => itemsOf(now).filter((x) => x.label === "ADR").map((x) => [x.targets, x.isUnlinked]);
-  expect(said(state)).toEqual([["→ Lipitor", false], ["→ atorvastatin", false], ["", true]]);
+  const said = (now) =>
+    itemsOf(now)
+      .filter((x) => x.label === "ADR")
+      .map((x) => [x.targets, x.isUnlinked]);
+  expect(said(state)).toEqual([
+    ["→ Lipitor", false],
+    ["→ atorvastatin", false],
+    ["", true],
+  ]);
   expect(said(setField("Suspect", "Crestor")(state))[1][0]).toBe("→ Crestor");
 });
 
 test("one action links every unlinked reaction, and one undo takes it back", () => {
   const one = after(linkTo("T2", "T5"));
   const all = from(one, focusOn("T1"), linkTheRest());
-  expect(links(all)).toEqual(["cramps Caused by Zocor", "rash Caused by Lipitor", "nausea Caused by Lipitor"]);
+  expect(links(all)).toEqual([
+    "cramps Caused by Zocor",
+    "rash Caused by Lipitor",
+    "nausea Caused by Lipitor",
+  ]);
   expect(undo(all).work).toBe(one.work);
 });
 
 test("several mentions are linked, joined, given a value or removed at once", () => {
   const three = after(focusOn("T2"), selectAlike);
   expect(links(linkTo("T3", "T1")(three))).toHaveLength(3);
-  expect(links(from(three, startLinking, choose("1")))).toEqual(["cramps Same rash", "rash Same nausea"]);
+  expect(links(from(three, startLinking, choose("1")))).toEqual([
+    "cramps Same rash",
+    "rash Same nausea",
+  ]);
   expect(itemsOf(toggleNegation(three)).filter((x) => x.isNegated)).toHaveLength(3);
   const removed = after(focusOn("T2"), toggleSelected("T3"), onSelected(reject));
   expect([removed.work.mentions.length, undo(removed).work]).toEqual([3, start.work]);
@@ -103,7 +135,12 @@ test("a new mention has the default, and a value's key goes back to it", () => {
   const values = (state) => itemAt(state, state.focus).details.map(({ value }) => value);
   const drawn = after(draw(at("leg pain")));
   const negated = toggleValue("Assertion", "negated")(drawn);
-  expect([drawn, negated, toggleNegation(negated), relabel("Drug")(drawn)].map(values)).toEqual([["present"], ["negated"], ["present"], []]);
+  expect([drawn, negated, toggleNegation(negated), relabel("Drug")(drawn)].map(values)).toEqual([
+    ["present"],
+    ["negated"],
+    ["present"],
+    [],
+  ]);
   expect(itemAt(acceptDocument(start), "T6").details).toHaveLength(1);
 });
 
@@ -132,9 +169,16 @@ test("every part of a split keeps the links", () => {
 test("what is required is asked for, unless the document has nothing to fill it with", () => {
   const strict = {
     attributes: [attribute("Sure", ["yes"], { applies_to: ["Stop"], is_required: true })],
-    relations: [relation("Of", ["Drug"], ["ADR"], { is_required: true }), relation("At", ["ADR"], ["Site"], { is_required: true })],
+    relations: [
+      relation("Of", ["Drug"], ["ADR"], { is_required: true }),
+      relation("At", ["ADR"], ["Site"], { is_required: true }),
+    ],
     events: [{ label: "Stop", roles: [role("Theme", ["Drug"], { is_required: true })] }],
-    document_fields: ["Suspect", "Serious"].map((name) => ({ name, values: [], is_required: true })),
+    document_fields: ["Suspect", "Serious"].map((name) => ({
+      name,
+      values: [],
+      is_required: true,
+    })),
   };
   const lacking = (state) => [lackingIn(state).fields, lackingIn(state).items.map((x) => x.lacks)];
   const state = sample(document, strict);
@@ -144,7 +188,8 @@ test("what is required is asked for, unless the document has nothing to fill it 
 });
 
 test("a word's key is a click, and a second key makes it a drag", () => {
-  const press = (word) => (state) => pressWord(keyedWords(state).find((x) => x.word[0] === at(word)[0]).key)(state);
+  const press = (word) => (state) =>
+    pressWord(keyedWords(state).find((x) => x.word[0] === at(word)[0]).key)(state);
   expect(after(showWordKeys(0), press("rash")).focus).toBe("T3");
   const drawn = after(showWordKeys(0), press("pain"), press("leg"));
   expect(words(drawn, drawn.focus)).toBe("leg pain");
@@ -158,16 +203,25 @@ test("every step can be undone and redone, and names only events that are there"
     id.map(focusOn),
     id.map(toggleSelected),
     fc.constantFrom("1", "2", "3").map(choose),
-    fc.constantFrom(startLinking, linkTheRest(), addEvent, dropEvent(0), dropEvent(1), toggleNegation),
+    fc.constantFrom(
+      startLinking,
+      linkTheRest(),
+      addEvent,
+      dropEvent(0),
+      dropEvent(1),
+      toggleNegation,
+    ),
     fc.constantFrom(onSelected(reject), merge, split, step(1), relabel("Stop"), selectAlike),
   );
   fc.assert(
     fc.property(fc.array(command, { maxLength: 25, size: "max" }), (steps) => {
       const end = after(...steps);
-      for (const x of end.work.details.values()) {
-        if (x.event) expect(eventsOf(end, x.mention)).toContain(x.event);
-        if (x.other_event) expect(eventsOf(end, x.other).slice(1)).toContain(x.other_event);
-      }
+      const strays = [...end.work.details.values()].filter(
+        (x) =>
+          (x.event && !eventsOf(end, x.mention).includes(x.event)) ||
+          (x.other_event && eventsOf(end, x.other).indexOf(x.other_event) < 1),
+      );
+      expect(strays).toEqual([]);
       const back = from(end, ...end.past.map(() => undo));
       expect(back.work).toBe(start.work);
       expect(from(back, ...end.past.map(() => redo)).work).toBe(end.work);

@@ -115,7 +115,9 @@ export function unlinked(state: State, target?: Target): Item[] {
         !is_equivalence && fillsGap(state, item, { kind: "relation", name, title: name }),
     );
   return itemsInView(state).filter((item) =>
-    target ? typesBetween(state, item, target).some((x) => fillsGap(state, item, x)) : lacksAny(item),
+    target
+      ? typesBetween(state, item, target).some((x) => fillsGap(state, item, x))
+      : lacksAny(item),
   );
 }
 
@@ -132,7 +134,9 @@ export const linkTheRest =
 /** The types of equivalence that could join all of these. */
 function equivalencesOf({ scheme }: State, items: readonly Item[]) {
   const fits = (list: string[]) => items.every(({ label }) => takes(scheme, list, label));
-  const types = scheme.relations.filter((x) => x.is_equivalence && fits([...x.sources, ...x.targets]));
+  const types = scheme.relations.filter(
+    (x) => x.is_equivalence && fits([...x.sources, ...x.targets]),
+  );
   return items.length > 1 ? types : [];
 }
 

@@ -2,7 +2,7 @@
 import type { Schema } from "../api/client";
 import { withFirstInFocus } from "./items";
 import { NO_SCHEME } from "./scheme";
-import { detailKey, signature, type Span, type State, type Suggestion } from "./state";
+import { detailKey, signature, type Span, type State, type Suggestion, type Work } from "./state";
 
 export function spanOf({ label, fragments }: { label: string; fragments: number[][] }): Span {
   return { label, fragments: fragments.map(([start = 0, end = 0]) => [start, end]) };
@@ -20,30 +20,40 @@ export function opened(document: Schema["Document"], label: string | null): Stat
     verdict: sent.verdict,
     inBulk: sent.in_bulk,
   }));
+  const state = stateOf(text, {
+    mentions: document.mentions.map((m) => ({ ...spanOf(m), id: m.id, flag: m.flag })),
+    details: new Map(document.details.map((x) => [detailKey(x), { ...x, value: x.value ?? "" }])),
+    decisions: new Map(decisions.map((decision) => [signature(text, decision), decision])),
+    status: document.status,
+    skipReason: document.skip_reason,
+  });
   return withFirstInFocus({
-    scheme: NO_SCHEME,
+    ...state,
     filled: document.filled_fields,
-    selected: [],
-    linking: null,
-    wordKeys: null,
-    showsAllLinks: false,
-    hidden: new Set(),
-    text,
-    work: {
-      mentions: document.mentions.map((m) => ({ ...spanOf(m), id: m.id, flag: m.flag })),
-      details: new Map(document.details.map((x) => [detailKey(x), { ...x, value: x.value ?? "" }])),
-      decisions: new Map(decisions.map((decision) => [signature(text, decision), decision])),
-      status: document.status,
-      skipReason: document.skip_reason,
-    },
     suggestions: document.suggestions.map(suggestionOf),
     nextNumber: document.next_number,
-    focus: null,
     label,
-    armed: null,
-    cursor: null,
-    trial: null,
-    past: [],
-    future: [],
   });
 }
+
+/** With nothing suggested, in focus or under way. */
+export const stateOf = (text: State["text"], work: Work): State => ({
+  text,
+  work,
+  scheme: NO_SCHEME,
+  filled: {},
+  suggestions: [],
+  nextNumber: 1,
+  focus: null,
+  selected: [],
+  label: null,
+  armed: null,
+  cursor: null,
+  wordKeys: null,
+  linking: null,
+  trial: null,
+  showsAllLinks: false,
+  hidden: new Set(),
+  past: [],
+  future: [],
+});

@@ -38,12 +38,15 @@ function costsFrom(state: State, source: Item): (target: Target) => number {
   const usualLabels = new Set(peers.map(({ to }) => mentions.get(to ?? "")?.label));
   const linked = new Set(linksAt(state.work, source.key).flatMap((x) => [x.from, end(x)]));
   const empty = new Set(
-    state.scheme.document_fields.flatMap(({ name }) => (fieldValue(state, name) ? [] : fieldKey(name))),
+    state.scheme.document_fields.flatMap(({ name }) =>
+      fieldValue(state, name) ? [] : fieldKey(name),
+    ),
   );
   return (target) => {
     const key = keyOf(target);
     const habit = Number(linked.has(key)) * 100 - Number(usualKeys.has(key));
-    if (typeof target === "string") return habit + Math.log(FIELD_DISTANCE) + 10 * Number(empty.has(key));
+    if (typeof target === "string")
+      return habit + Math.log(FIELD_DISTANCE) + 10 * Number(empty.has(key));
     const from = Math.min(source.place[1], target.place[1]);
     const to = Math.max(source.place[0], target.place[0], from);
     const between = state.text.slice(from, Math.min(to, from + FIELD_DISTANCE)).join("");

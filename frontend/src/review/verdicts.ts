@@ -1,6 +1,6 @@
 /** A reviewer's choices so far, what each key does to them, and the work that they make. */
 import type { Schema } from "../api/client";
-import { spanOf } from "../editor/opening";
+import { spanOf, stateOf } from "../editor/opening";
 import { signature, type State } from "../editor/state";
 
 export interface Verdicts {
@@ -69,16 +69,13 @@ export function drawn(
   const undecided = differences.flatMap(({ sides }, at) => (choices[at] ? [] : sides.flat()));
   const mentions = once([...agreed, ...chosen]).map(([id, span]) => ({ ...span, id, flag: "" }));
   return {
-    text,
-    work: { mentions, details: new Map(), decisions: new Map(), status: "open", skipReason: "" },
+    ...stateOf(text, {
+      mentions,
+      details: new Map(),
+      decisions: new Map(),
+      status: "open",
+      skipReason: "",
+    }),
     suggestions: once(undecided).map(([, span]) => ({ ...span, confidence: 1, alternatives: [] })),
-    nextNumber: 1,
-    focus: null,
-    label: null,
-    armed: null,
-    cursor: null,
-    trial: null,
-    past: [],
-    future: [],
   };
 }

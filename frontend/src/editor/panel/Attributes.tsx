@@ -17,7 +17,9 @@ const MOST_BUTTONS = 8;
 /** Those of its label, and those that it has although its label does not take them. */
 function offered({ state, item, event }: Props) {
   const types = allowedFor(state.scheme, item.label).attributes;
-  const found = new Map(types.map((x) => [x.name, x.options.map(({ value, key }) => ({ value, key }))]));
+  const found = new Map(
+    types.map((x) => [x.name, x.options.map(({ value, key }) => ({ value, key }))]),
+  );
   for (const { kind, name, value, event: its } of item.details) {
     const options = found.get(name) ?? [];
     if (kind === "attribute" && its === event && !options.some((x) => x.value === value))
@@ -69,7 +71,9 @@ export function Attributes(props: Props) {
                 }
               >
                 <option value="">none</option>
-                {options.flatMap(({ value }) => (value ? <option key={value}>{value}</option> : []))}
+                {options.flatMap(({ value }) =>
+                  value ? <option key={value}>{value}</option> : [],
+                )}
               </select>
             )}
           </div>

@@ -27,12 +27,16 @@ interface Line {
 
 function linesOf({ state, item, event }: Props): Line[] {
   const { mentions, groups } = graphOf(state.work);
-  const end = (id: string) => ({ id, words: inWords(state.text, mentions.get(id)?.fragments ?? []) });
+  const end = (id: string) => ({
+    id,
+    words: inWords(state.text, mentions.get(id)?.fragments ?? []),
+  });
   const first = item.details.find(({ kind }) => kind === "event")?.event;
   const isHere = (id: string | undefined) => (id === first ? undefined : id) === event;
   const lines = linksAt(state.work, item.key).flatMap(({ from, to, field, detail }): Line[] => {
     const isOwn = from === item.key;
-    if (detail.kind === "equivalence" || !isHere(isOwn ? detail.event : detail.other_event)) return [];
+    if (detail.kind === "equivalence" || !isHere(isOwn ? detail.event : detail.other_event))
+      return [];
     const roles = allowedFor(state.scheme, mentions.get(from)?.label ?? "").roles ?? [];
     const role = detail.kind === "argument" ? roles.find((x) => hasRole(detail, x)) : undefined;
     const name = role?.name ?? detail.name;

@@ -11,12 +11,15 @@ import { detailKey, signature } from "../state";
 import { baseOf, rebased } from "./merging";
 import { operationsBetween } from "./operations";
 
-const start = sample({
-  text: "bad rash and hip pain, sore feet",
-  next_number: 2,
-  mentions: [{ id: "T1", label: "ADR", fragments: [[4, 8]], flag: "" }],
-  suggestions: [{ label: "ADR", fragments: [[13, 21]], alternatives: [] }],
-}, { events: [{ label: "ADR", roles: [{ name: "With", takes: ["ADR"], is_repeated: true }] }] });
+const start = sample(
+  {
+    text: "bad rash and hip pain, sore feet",
+    next_number: 2,
+    mentions: [{ id: "T1", label: "ADR", fragments: [[4, 8]], flag: "" }],
+    suggestions: [{ label: "ADR", fragments: [[13, 21]], alternatives: [] }],
+  },
+  { events: [{ label: "ADR", roles: [{ name: "With", takes: ["ADR"], is_repeated: true }] }] },
+);
 
 /** The server's part, with its checks. */
 function applied(state, operations) {
@@ -156,11 +159,21 @@ test("links follow a mention that the merge gives another id", () => {
 test("an event that one tab removes comes back for the other's argument, with a question", () => {
   const both = [sore, rash, addEvent].reduce((state, command) => command(state), start);
   const [, second] = eventsOf(both, "T1");
-  const detail = { kind: "argument", mention: "T1", name: "With", other: "T2", value: "", event: second };
+  const detail = {
+    kind: "argument",
+    mention: "T1",
+    name: "With",
+    other: "T2",
+    value: "",
+    event: second,
+  };
   const operations = [{ kind: "set_detail", detail }];
   const saved = removeEvent("T1", second)(both);
   const state = applied(saved, rebased(operations, baseOf(both, operations), saved, new Set()));
-  expect([eventsOf(state, "T1").includes(second), shown(state)[0]]).toEqual([true, "T1 ADR rash ⚑"]);
+  expect([eventsOf(state, "T1").includes(second), shown(state)[0]]).toEqual([
+    true,
+    "T1 ADR rash ⚑",
+  ]);
 });
 
 test("a field that both tabs set is asked about", () => {

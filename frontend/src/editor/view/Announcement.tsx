@@ -13,8 +13,8 @@ export function Announcement({ state, item }: { state: State; item: Item | undef
         inWords(state.text, item.fragments),
         item.label,
         item.attributes,
- item.targets,
- item.lacks && `needs ${item.lacks}`,
+        item.targets,
+        item.lacks && `needs ${item.lacks}`,
         ...codesOf(item).map(({ name, term }) => term || name),
       ];
   return (

@@ -44,7 +44,13 @@ export const Entry = memo(function Entry(props: Props) {
       onMouseLeave={() => onHover(null)}
     >
       <div className="entry">
-        <button className="line" tabIndex={-1} onClick={({ shiftKey, ctrlKey, metaKey }) => run((shiftKey || ctrlKey || metaKey ? toggleSelected : focusOn)(item.key))}>
+        <button
+          className="line"
+          tabIndex={-1}
+          onClick={({ shiftKey, ctrlKey, metaKey }) =>
+            run((shiftKey || ctrlKey || metaKey ? toggleSelected : focusOn)(item.key))
+          }
+        >
           <span className="mark" role="img" aria-label={name}>
             {mark}
           </span>

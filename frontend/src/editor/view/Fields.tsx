@@ -9,7 +9,8 @@ const leave = () => document.activeElement instanceof HTMLElement && document.ac
 
 /** The first one that is marked as lacking, or else the first of all. */
 export function focusField() {
-  const first = (within: string) => document.querySelector<HTMLElement>(`${within} :is(input, select)`);
+  const first = (within: string) =>
+    document.querySelector<HTMLElement>(`${within} :is(input, select)`);
   (first(".field.lacking") ?? first(".field"))?.focus();
 }
 

@@ -20,8 +20,14 @@ function applicable(state: State, isCoded: boolean): Hint[] {
   }
   if (state.wordKeys) {
     const first: Hint = ["a b c …", "a mention’s first word"];
-    const last: Hint[] = [["a b c …", "its last word"], ["Delete", "remove the focused"]];
-    const rest: Hint[] = [["\\", "further words"], ["Esc", state.wordKeys.start ? "cancel" : "hide the keys"]];
+    const last: Hint[] = [
+      ["a b c …", "its last word"],
+      ["Delete", "remove the focused"],
+    ];
+    const rest: Hint[] = [
+      ["\\", "further words"],
+      ["Esc", state.wordKeys.start ? "cancel" : "hide the keys"],
+    ];
     return state.wordKeys.start ? [...last, ...rest] : [first, ...rest, finish];
   }
   if (state.cursor) {

@@ -1,0 +1,70 @@
+"""The gestures on mentions' tags, which make links and set attributes."""
+
+import re
+from collections.abc import Sequence
+
+from benchmarks.screen import Screen
+
+_MIDDLE = """(key) => {
+  const { x, y, width, height } =
+    document.querySelector(`.piece[data-key="${key}"] .tag`).getBoundingClientRect();
+  return [x + Math.min(width / 2, 20), y + height / 2];
+}"""
+_ONE_SCREEN = 560  # pixels
+
+
+class TagScreen(Screen):
+    def relate(self, type_: str, mentions: Sequence[str]) -> None:
+        source, target = mentions
+        if abs(self._middle(source)[1] - self._middle(target)[1]) < _ONE_SCREEN:
+            self.reach(600, lambda: [self._middle(x)[1] for x in mentions])
+            self.gestures["drag a tag"] += 1
+            self.page.mouse.move(*self._middle(source))
+            self.page.mouse.down()
+            self.page.mouse.move(*self._middle(target), steps=3)
+            self.page.mouse.up()
+        else:
+            self._select([source])
+            self.press(">")
+            self._click_tag(target)
+        self._choose(type_)
+
+    def join(self, type_: str, mentions: Sequence[str]) -> None:
+        if len(mentions) == 2:
+            return self.relate(type_, mentions)
+        self._select(mentions)
+        self.press(">")
+        return self._choose(f"Each other, as {type_}")
+
+    def give_value(self, value: str, mentions: Sequence[str]) -> None:
+        """By the key that the side panel shows beside the value."""
+        self._select(mentions)
+        button = self.page.locator(".values").get_by_role("button", name=value, exact=True)
+        self.press(button.get_attribute("aria-keyshortcuts") or "")
+
+    def _select(self, mentions: Sequence[str]) -> None:
+        for at, mention in enumerate(mentions):
+            if at:
+                self.page.keyboard.down("Shift")
+            self._click_tag(mention)
+            self.page.keyboard.up("Shift")
+
+    def _choose(self, title: str) -> None:
+        """Nothing is asked where only one type fits."""
+        self.settle()
+        if self.page.locator(".choices").count():
+            entry = self.page.locator(".choices button").filter(
+                has_text=re.compile(f"^. {re.escape(title)}$")
+            )
+            self.gestures["choose"] += 1
+            self.page.keyboard.press(entry.locator("kbd").inner_text())
+
+    def _click_tag(self, mention: str) -> None:
+        self.reach(600, lambda: [self._middle(mention)[1]])
+        self.gestures["click a tag"] += 1
+        self.page.mouse.click(*self._middle(mention))
+
+    def _middle(self, mention: str) -> tuple[float, float]:
+        self.settle()
+        x, y = self.page.evaluate(_MIDDLE, mention)
+        return x, y
