@@ -33,14 +33,17 @@ def test_every_page_meets_wcag_aa(page, site, scheme):
     check(page, "40% likely")
     for key, showing in {
         "?": "The word cursor",
-        "*": "no guideline",
         "Shift+Enter": "A duplicate",
     }.items():
         keys(page, key)
         check(page, showing)
         keys(page, "Escape")
-    keys(page, "!")
-    check(page, "Relations")
+    keys(page, "*")
+    check(page, "no guideline")
+    keys(page, "*", ">")
+    check(page, "Nothing here can be its target")
+    keys(page, "Escape", "!")
+    check(page, "Question")
     page.keyboard.type("Why?")
     keys(page, "Enter")
     check(page, "Why?")
