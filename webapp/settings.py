@@ -154,6 +154,7 @@ SPECTACULAR_SETTINGS = {
         "DocumentState": "annotator.corpus.models.DocumentState",
         "BulkOutcome": "annotator.annotations.models.BulkOutcome",
         "JobState": "annotator.jobs.models.State",
+        "TemplateName": "annotator.projects.templates.NAMES",
         "Outcome": "annotator.corpus.models.Outcome",
     },
 }

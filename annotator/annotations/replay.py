@@ -1,10 +1,15 @@
-"""A set's past, worked out by applying its logged edits one after another."""
+"""A set's past, worked out by applying its logged edits one after another.
+
+It is told in today's names. A change of the scheme is an edit in the log of each set that it
+concerns, so an earlier step is what it was then, with the rules of the later changes applied.
+"""
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
 from annotator.annotations.content import Content, ids_spoken_of
+from annotator.annotations.detail_rules import Rule, rewritten, rules_in
 from annotator.annotations.models import AnnotationSet, DetailKind, EditLog, Verdict
 from annotator.formats.records import Detail, DetailKey, FileMention
 from ml.mentions import Fragments, as_fragments, tidy
@@ -31,8 +36,16 @@ class Replay:
         self._names = {pk: name for pk, name, _ in labels}
         self._heirs = {pk: name for _, name, merged in labels for pk in merged}
         self._ids = work.document.project.label_ids()
+        deleted = work.document.project.deleted_labels
+        self._deleted = {pk: label["names"][0] for label in deleted for pk in label["ids"]}
+        for label in deleted:
+            self._ids = dict.fromkeys(label["names"], label["ids"][0]) | self._ids
         log = EditLog.objects.filter(annotation_set=work.pk or work.copied_from or 0)
         self._edits = list(log.select_related("user").order_by("revision"))
+        self._log = [operation for edit in self._edits for operation in edit.operations]
+        self._rules = [rule for operation in self._log for rule in rules_in(operation)]
+        self._rules_ahead = list(self._rules)
+        self._label_ids: dict[str, int] = {}  # of each mention, also after its removal
         self._mentions: dict[str, FileMention] = {}
         self._details: dict[DetailKey, Detail] = {}
         self._operations: dict[str, dict[str, Any]] = {}  # the last on each mention
@@ -46,16 +59,27 @@ class Replay:
     @property
     def content(self) -> Content:
         """A log may begin without the events of a loaded file. What it never names was there."""
-        operations = (x for edit in self._edits for x in edit.operations if "detail" in x)
-        named = {Detail(**operation["detail"]).key for operation in operations}
-        details = [*(x for x in self._details_now if x.key not in named), *self._details.values()]
-        doubles = self._doubles()
-        return Content([x for x in self._mentions.values() if x.id not in doubles], details)
+        named = {x.key for x in self._logged_details(whatever_the_label=False)}
+        named |= {x.key for x in self._logged_details(whatever_the_label=True)}
+        logged = list(self._details.values())
+        for rule in self._rules_ahead:
+            logged = rewritten(logged, rule, self._label_ids)
+        named |= {x.key for x in logged}
+        details = [*(x for x in self._details_now if x.key not in named), *logged]
+        gone = self._doubles()
+        gone |= {id_ for id_, x in self._operations.items() if x["label_id"] in self._deleted}
+        return Content([x for x in self._mentions.values() if x.id not in gone], details)
+
+    @property
+    def past_details(self) -> list[Detail]:
+        """All that its log has set, in today's names, but for what the scheme no longer has."""
+        return [x for x in self._logged_details(whatever_the_label=False) if x.value is not None]
 
     @property
     def lost_labels(self) -> set[str]:
         """The names of its mentions' labels that were merged with no record of into what."""
-        return {x["label"] for x in self._operations.values() if not self._label_of(x)}
+        nameless = (x for x in self._operations.values() if not self._label_of(x))
+        return {x["label"] for x in nameless if x["label_id"] not in self._deleted}
 
     def steps(self) -> Iterator[Step]:
         for number, edit in enumerate(self._edits):
@@ -79,7 +103,7 @@ class Replay:
         if kind in ("add", "change"):
             new = self._mention_in(operation)
             old, self._mentions[new.id] = self._mentions.get(new.id), new
-            self._operations[new.id] = operation
+            self._operations[new.id], self._label_ids[new.id] = operation, operation["label_id"]
             if old:
                 return f"Changed {self._quoted(old)} to {self._quoted(new)}"
             return f"Added {self._quoted(new)}"
@@ -93,6 +117,12 @@ class Replay:
             for id_ in self._doubles(operation["label"]):
                 self._remove(id_)
             return f"Merged the label {operation['label']} into {operation['into']}"
+        if kind == "change_scheme":
+            for rule in rules_in(operation):
+                details = rewritten(self._details.values(), rule, self._label_ids)
+                self._details = {detail.key: detail for detail in details}
+                del self._rules_ahead[0]
+            return str(operation["text"])
         if kind == "change_accepted":
             return "Changed accepted work"
         if kind == "cause":
@@ -114,10 +144,44 @@ class Replay:
         self._details[detail.key] = detail
         if detail.kind not in DetailKind.values:  # they only come and go with their mentions
             return ""
-        verb = "Removed" if detail.value is None else "Set"
-        what = "note" if detail.kind == "note" else f"{detail.kind} {detail.name}".strip()
-        value = f": {detail.value}" if detail.value else ""
-        return f"{verb} {what} of {self._quoted(self._mentions.get(detail.mention))}{value}"
+        today = _after(self._rules_ahead, detail, self._label_ids.get(detail.mention))
+        if today.value is None and detail.value is not None:
+            return f"{self._described(detail)}, since deleted from the scheme"
+        return self._described(today)
+
+    def _described(self, detail: Detail) -> str:
+        kind, name, is_set = detail.kind, detail.name, detail.value is not None
+        mention, other = (
+            self._quoted(self._mentions.get(x)) for x in (detail.mention, detail.other)
+        )
+        verb, value = "Set" if is_set else "Removed", f": {detail.value}" if detail.value else ""
+        if kind == "field":
+            return f"{verb} the field {name}{value}"
+        if kind == "event":
+            return f"{'Added' if is_set else 'Removed'} the event {detail.event} of {mention}"
+        if kind == "argument":
+            return f"{verb} {name} of the event {detail.event} of {mention}: {other}"
+        if kind == "equivalence":
+            verb, word = ("Put", "into") if is_set else ("Took", "out of")
+            return f"{verb} {mention} {word} group {detail.group} of {name}"
+        if kind == "relation":
+            return f"{verb} relation {name} of {mention} to {other}"
+        if kind == "field_link":
+            return f"{verb} relation {name} of {mention} to the field {detail.value or ''}".strip()
+        what = "note" if kind == "note" else f"{kind} {name}".strip()
+        return f"{verb} {what} of {mention}{value}"
+
+    def _logged_details(self, *, whatever_the_label: bool) -> Iterator[Detail]:
+        """Yield each in today's names. What has been deleted from the scheme has no value."""
+        ahead = [x._replace(label_ids=()) if whatever_the_label else x for x in self._rules]
+        label_ids = {}
+        for operation in self._log:
+            del ahead[: len(operation.get("rules", ()))]
+            if operation["kind"] in ("add", "change"):
+                label_ids[operation["id"]] = operation.get("label_id")
+            elif "detail" in operation:
+                detail = Detail(**operation["detail"])
+                yield _after(ahead, detail, label_ids.get(detail.mention))
 
     def _doubles(self, just_merged: str = "") -> set[str]:
         """The ids that a merge of labels drops, since their words have its other label too."""
@@ -143,6 +207,8 @@ class Replay:
 
     def _mention_in(self, operation: dict[str, Any]) -> FileMention:
         label = self._label_of(operation) or operation["label"]
+        if operation["label_id"] in self._deleted:
+            label = f"{self._deleted[operation['label_id']]}, since deleted"
         fragments = as_fragments(operation["fragments"])
         return FileMention(operation.get("id", ""), label, fragments, operation.get("flag", ""))
 
@@ -151,3 +217,9 @@ class Replay:
             return "a mention"
         words = " … ".join(self._document.text[start:end] for start, end in mention.fragments)
         return f"“{words[:80]}” ({mention.label})"
+
+
+def _after(rules: Sequence[Rule], detail: Detail, label_id: int | None) -> Detail:
+    for rule in rules:
+        detail = rule.applied(detail, label_id)
+    return detail

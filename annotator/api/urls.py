@@ -97,6 +97,7 @@ in_project: list[URLPattern | URLResolver] = [
 ]
 urlpatterns = [
     path("projects/", projects.ProjectsView.as_view()),
+    path("templates/", projects.TemplatesView.as_view()),
     path("projects/<int:project_id>/", include(in_project)),
     path("terminologies/", include(in_terminologies)),
     path("me/", account.MeView.as_view()),

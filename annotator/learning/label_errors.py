@@ -79,6 +79,7 @@ def open_label_errors(project: Project) -> list[dict[str, Any]]:
     set_ids = dict(references.values_list("document", "id"))
     mentions = mentions_by_set(set_ids.values())
     renamed, shown = project.renamed_labels(), []
+    labels = project.label_ids()
     # Many disputes may be in one long note, which is then fetched and sorted out once.
     documents = project.documents.only("name", "text").in_bulk(set_ids)
     own_mentions = {
@@ -90,6 +91,8 @@ def open_label_errors(project: Project) -> list[dict[str, Any]]:
             continue
         text, now = document.text, standing[document.pk]
         annotated, proposed = (as_mentions(x, renamed) for x in (row.annotated, row.proposed))
+        if any(mention.label not in labels for mention in proposed):
+            continue  # its label has been deleted
         if not now.issuperset(annotated) or not now.isdisjoint(proposed):
             continue
         if _touching(own_mentions[document.pk], proposed) > row.neighbours:

@@ -139,6 +139,11 @@ def replaced(names: Iterable[str], old: str, new: str | None) -> list[str]:
     return list(dict.fromkeys(filter(None, (new if x == old else x for x in names))))
 
 
+def united(names: Sequence[str], others: Sequence[str]) -> list[str]:
+    """The labels that either of two types is for."""
+    return ["<ANY>"] if "<ANY>" in (*names, *others) else list(dict.fromkeys([*names, *others]))
+
+
 def listed_labels(project: Project, names: Sequence[str]) -> list[str]:
     """Check the labels that a type is to be for, and return today's names."""
     known = {name: x.name for name, x in by_any_name(list(project.labels.all())).items()}

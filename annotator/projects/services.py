@@ -51,7 +51,7 @@ def rename_project(*, project: Project, name: str, user: User) -> None:
         with transaction.atomic():
             Project.objects.filter(pk=project.pk).update(name=name)
     except IntegrityError as error:
-        raise ConflictError("That name can't be used. Choose another.") from error
+        raise ConflictError(f"There is already a project named “{name}”.") from error
     former, project.name = project.name, name
     record(Action.CONFIGURED, user, project, f"Renamed the project “{former}” to “{name}”")
 
@@ -77,12 +77,3 @@ def find_or_create_project(name: str) -> Project:
         with suppress(ConflictError):  # another command has just made it
             create_project(name=name)
     return find_project(name)
-
-
-def set_guideline(*, project: Project, guideline: str, previous: str | None = None) -> None:
-    """With `previous`, refuse to replace any other text. Saving the same twice is no conflict."""
-    row = Project.objects.filter(pk=project.pk)
-    if previous is not None:
-        row = row.filter(guideline__in=[previous, guideline])
-    if not row.update(guideline=guideline):
-        raise ConflictError("The guideline was changed elsewhere since this text was begun.")

@@ -91,6 +91,7 @@ TEMPLATES = {
         _of_a_drug(*_DOSING) | {"Reason for": {"sources": ["Reason"], "targets": ["Drug"]}},
     ),
 }
+NAMES = list(TEMPLATES)
 
 
 def apply_template(project: Project, name: str) -> None:

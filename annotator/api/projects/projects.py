@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.db.models import prefetch_related_objects
+from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -11,19 +12,18 @@ from rest_framework.response import Response
 from annotator.accounts.models import Role
 from annotator.annotations.documents import count_by_status
 from annotator.annotations.leases import assignments
-from annotator.api.projects.labels import LabelSerializer, NewLabelsSerializer
+from annotator.api.scheme.labels import NewLabelsSerializer
 from annotator.api.scheme.serializers import (
-    AttributeSerializer,
-    EventTypeSerializer,
-    FieldTypeSerializer,
-    RelationTypeSerializer,
+    SchemeSerializer,
 )
-from annotator.api.views import ProjectView, Shape, UserView, validated
+from annotator.api.views import ProjectView, Shape, UserView, id_field, validated
+from annotator.audit.log import record
 from annotator.audit.models import Action
-from annotator.corpus.models import IS_DISPUTED, EventType, Project
+from annotator.corpus.models import IS_DISPUTED, Project
 from annotator.formats import limits
-from annotator.projects.scheme import offered_attribute_types
-from annotator.projects.services import create_project, set_guideline
+from annotator.guidelines.versions import set_guideline
+from annotator.projects.services import create_project, rename_project
+from annotator.projects.templates import NAMES, TEMPLATES
 from annotator.transfer.deleting import delete_project
 
 _LABELS = "labels__bindings__terminology"
@@ -35,17 +35,12 @@ class StatusCountsSerializer(Shape):
     skipped = serializers.IntegerField()
 
 
-class ProjectSerializer(Shape):
+class ProjectSerializer(SchemeSerializer):
     id = serializers.IntegerField()
     name = serializers.CharField()
     is_demo = serializers.BooleanField()
     guideline = serializers.CharField()
     guideline_version = serializers.IntegerField(help_text="0 before the first.")
-    labels = LabelSerializer(many=True)
-    attributes = serializers.SerializerMethodField()
-    relations = RelationTypeSerializer(source="relation_types", many=True)
-    events = serializers.SerializerMethodField()
-    document_fields = FieldTypeSerializer(source="field_types", many=True)
     documents = serializers.SerializerMethodField()
     role = serializers.SerializerMethodField(help_text="Yours.")
     members = serializers.IntegerField(source="memberships.count")
@@ -62,15 +57,6 @@ class ProjectSerializer(Shape):
     def get_disputed(self, project: Project) -> int:
         return project.documents.filter(IS_DISPUTED).count()
 
-    @extend_schema_field(AttributeSerializer(many=True))
-    def get_attributes(self, project: Project) -> Any:
-        return AttributeSerializer(offered_attribute_types(project), many=True).data
-
-    @extend_schema_field(EventTypeSerializer(many=True))
-    def get_events(self, project: Project) -> Any:
-        types = EventType.objects.filter(label__project=project).select_related("label")
-        return EventTypeSerializer(types.order_by("label"), many=True).data
-
     @extend_schema_field(StatusCountsSerializer)
     def get_documents(self, project: Project) -> dict[str, int]:
         return count_by_status(project)
@@ -78,9 +64,24 @@ class ProjectSerializer(Shape):
 
 class NewProjectSerializer(NewLabelsSerializer):
     name = serializers.CharField()
+    template = serializers.ChoiceField(NAMES, required=False)
+    like = id_field(required=False, help_text="A project of yours, whose scheme it starts from.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if {"template", "like"} <= attrs.keys():
+            raise serializers.ValidationError("Give a template or a project, not both.")
+        return attrs
+
+
+class TemplateSerializer(Shape):
+    name = serializers.ChoiceField(NAMES)
+    title = serializers.CharField()
+    description = serializers.CharField()
+    labels = serializers.ListField(child=serializers.CharField())
 
 
 class ProjectChangeSerializer(Shape):
+    name = serializers.CharField(required=False, help_text="Only an administrator changes it.")
     guideline = serializers.CharField(
         required=False, allow_blank=True, max_length=limits.GUIDELINE_CHARACTERS
     )
@@ -109,12 +110,25 @@ class ProjectsView(UserView):
     def post(self, request: Request) -> Response:
         """Create a project, as an administrator. You become its manager."""
         self.require_administrator()  # or a name that is taken would tell of another project
-        project = create_project(creator=self.user, **validated(NewProjectSerializer, request.data))
+        given = validated(NewProjectSerializer, request.data)
+        if "like" in given:
+            given["like"] = get_object_or_404(Project.objects.of(self.user), pk=given["like"])
+        project = create_project(creator=self.user, **given)
         return Response(ProjectSerializer(project, context={"user": self.user}).data, 201)
 
 
+class TemplatesView(UserView):
+    logs_writing = None
+
+    @extend_schema(responses=TemplateSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        """The schemes that a new project can start from."""
+        listed = [{"name": name, **template._asdict()} for name, template in TEMPLATES.items()]
+        return Response(TemplateSerializer(listed, many=True).data)
+
+
 class OneProjectView(ProjectView):
-    logs_writing = Action.CONFIGURED, "Changed the guideline"
+    logs_writing = None
 
     @extend_schema(responses=ProjectSerializer)
     def get(self, request: Request, **_: Any) -> Response:
@@ -124,14 +138,19 @@ class OneProjectView(ProjectView):
 
     @extend_schema(request=ProjectChangeSerializer, responses=ProjectSerializer)
     def patch(self, request: Request, **_: Any) -> Response:
-        """Change a project's guideline."""
+        """Change a project's name or guideline."""
         changes = validated(ProjectChangeSerializer, request.data)
+        if changes.get("name", self.project.name) != self.project.name:
+            self.require_administrator()  # or a name that is taken would tell of another project
+            rename_project(project=self.project, name=changes["name"], user=self.user)
         if "guideline" in changes:
             set_guideline(
                 project=self.project,
                 guideline=changes["guideline"],
                 previous=changes.get("previous_guideline"),
+                user=self.user,
             )
+            record(Action.CONFIGURED, self.user, self.project, "Changed the guideline")
         self.project.refresh_from_db()
         return self.get(request)
 

@@ -2,16 +2,28 @@
 
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from annotator.api.coding.bindings import BindingSerializer
 from annotator.api.views import Shape
-from annotator.corpus.models import AttributeType, Meaning
+from annotator.corpus.models import AttributeType, EventType, Meaning, Project
+from annotator.projects.scheme import offered_attribute_types
 
-_TAKES = "Labels' names, or <ENTITY>, <EVENT> and <ANY>."
+TAKES = "Labels' names, or <ENTITY>, <EVENT> and <ANY>."
 
 
-def _names(help_text: str) -> serializers.ListField:
-    return serializers.ListField(child=serializers.CharField(), help_text=help_text)
+def names_field(help_text: str, **options: Any) -> serializers.ListField:
+    return serializers.ListField(child=serializers.CharField(), help_text=help_text, **options)
+
+
+class LabelSerializer(Shape):
+    id = serializers.IntegerField()
+    name = serializers.CharField()
+    short_name = serializers.CharField(help_text="For its tags; empty if it has none.")
+    colour = serializers.CharField(help_text="A CSS colour.")
+    key = serializers.CharField(help_text="A digit or a capital letter; empty if it has none.")
+    bindings = BindingSerializer(many=True, help_text="The terminologies that it is coded to.")
 
 
 class OptionSerializer(Shape):
@@ -23,8 +35,8 @@ class OptionSerializer(Shape):
 class AttributeSerializer(Shape):
     id = serializers.IntegerField()
     name = serializers.CharField()
-    applies_to = _names(_TAKES)
-    values = _names("None for one that is only on or off.")
+    applies_to = names_field(TAKES)
+    values = names_field("None for one that is only on or off.")
     options = OptionSerializer(many=True, help_text="One for each value.")
     default = serializers.CharField(allow_null=True, help_text="Blank for a flag that is on.")
     is_required = serializers.BooleanField()
@@ -39,16 +51,16 @@ class AttributeSerializer(Shape):
 class RelationTypeSerializer(Shape):
     id = serializers.IntegerField()
     name = serializers.CharField()
-    sources = _names(_TAKES)
-    targets = _names(_TAKES)
-    target_fields = _names("The document fields that it may point at.")
+    sources = names_field(TAKES)
+    targets = names_field(TAKES)
+    target_fields = names_field("The document fields that it may point at.")
     is_equivalence = serializers.BooleanField(help_text="It joins a group, with no direction.")
     is_required = serializers.BooleanField(help_text="Each mention that may be its source has one.")
 
 
 class EventRoleSerializer(Shape):
     name = serializers.CharField()
-    takes = _names(_TAKES)
+    takes = names_field(TAKES)
     is_required = serializers.BooleanField()
     is_repeated = serializers.BooleanField()
 
@@ -61,6 +73,34 @@ class EventTypeSerializer(Shape):
 class FieldTypeSerializer(Shape):
     id = serializers.IntegerField()
     name = serializers.CharField()
-    values = _names("None for free text.")
+    values = names_field("None for free text.")
     is_required = serializers.BooleanField()
     column = serializers.CharField(help_text="The column of metadata that fills it, or blank.")
+
+
+class SchemeSerializer(Shape):
+    labels = LabelSerializer(many=True)
+    attributes = serializers.SerializerMethodField()
+    relations = RelationTypeSerializer(source="relation_types", many=True)
+    events = serializers.SerializerMethodField()
+    document_fields = FieldTypeSerializer(source="field_types", many=True)
+
+    @extend_schema_field(AttributeSerializer(many=True))
+    def get_attributes(self, project: Project) -> Any:
+        return AttributeSerializer(offered_attribute_types(project), many=True).data
+
+    @extend_schema_field(EventTypeSerializer(many=True))
+    def get_events(self, project: Project) -> Any:
+        types = EventType.objects.filter(label__project=project).select_related("label")
+        return EventTypeSerializer(types.order_by("label"), many=True).data
+
+
+class UsageSerializer(Shape):
+    annotations = serializers.IntegerField(help_text="In everyone's work.")
+    documents = serializers.IntegerField()
+    conflicts = serializers.IntegerField(
+        help_text="The mentions, or for a field the documents, that a merge would give two values."
+    )
+    reopened = serializers.IntegerField(
+        help_text="The accepted documents that deleting a label would leave with no mention."
+    )

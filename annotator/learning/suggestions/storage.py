@@ -122,7 +122,8 @@ def _insert_suggestions(version: ModelVersion, suggestions: Iterable[tuple[int, 
     label_ids = version.project.label_ids()
 
     def by_id(readings: Any) -> str:
-        return json.dumps([[(label_ids[label], pairs) for label, pairs in x] for x in readings])
+        known = (x for x in readings if all(label in label_ids for label, _ in x))
+        return json.dumps([[(label_ids[label], pairs) for label, pairs in x] for x in known])
 
     insert_rows(
         Suggestion,
@@ -130,5 +131,6 @@ def _insert_suggestions(version: ModelVersion, suggestions: Iterable[tuple[int, 
         (
             (pk, label_ids[label], json.dumps(fragments), confidence, by_id(alternatives))
             for pk, ((label, fragments), confidence, alternatives) in suggestions
+            if label in label_ids  # else it has been deleted since the model was trained
         ),
     )

@@ -39,8 +39,14 @@ def _is_damaged(version: ModelVersion) -> bool:
 
 
 def bring_labels(version: ModelVersion) -> None:
-    """An imported model may know some that the project lacks. The caller holds its lock."""
-    ensure_labels(version.project, dict.fromkeys(version.report.get("labels", ()), False))
+    """An imported model may know some that the project lacks. The caller holds its lock.
+
+    A label that has been deleted stays so, and what the model finds of it is left out.
+    """
+    version.project.refresh_from_db(fields=["deleted_labels"])
+    deleted = {name for label in version.project.deleted_labels for name in label["names"]}
+    wanted = (name for name in version.report.get("labels", ()) if name not in deleted)
+    ensure_labels(version.project, dict.fromkeys(wanted, False))
 
 
 def prune(project: Project) -> None:

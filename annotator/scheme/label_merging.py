@@ -1,33 +1,29 @@
 """Merging one label into another, in everyone's work."""
 
-import uuid
 from collections import defaultdict
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, QuerySet
 
 from annotator.accounts.models import User
 from annotator.annotations.content import ids_spoken_of
 from annotator.annotations.detail_rows import details_by_set
-from annotator.annotations.locks import lock_all_work, lock_document
+from annotator.annotations.locks import lock_all_work
 from annotator.annotations.models import (
-    AnnotationSet,
     BulkChange,
     BulkItem,
     BulkOutcome,
     Decision,
-    EditLog,
     Mention,
     Verdict,
 )
-from annotator.annotations.reference_set import update_state
-from annotator.corpus.models import IS_DISPUTED, Label
+from annotator.corpus.models import EventType, Label
 from annotator.errors import UserError
-from annotator.formats.brat import conf_editing
 from annotator.learning.models import Suggestion
-from annotator.projects.labels import refresh
-from annotator.transfer.conf_files import save_conf_files
+from annotator.projects.labels import refresh, replace_label, united
+from annotator.projects.naming import Entry, inherit_names, roles_of, set_roles, spell, words_for
+from annotator.scheme.changing import note
+from annotator.scheme.rewriting import disputed_among, log_change, sets_with, update_states
 
 _AT_ONCE = 500
 
@@ -41,41 +37,45 @@ def merge_labels(*, label: Label, into: Label, user: User) -> None:
     refresh(label, into)
     if label == into:
         raise UserError("Choose another label to merge it into.")
-    using = Mention.objects.filter(label=label).values("annotation_set")
-    sets = AnnotationSet.objects.filter(pk__in=using)
-    disputed = project.documents.filter(IS_DISPUTED, pk__in=sets.values("document"))
-    may_agree = list(disputed.values_list("id", flat=True))
-    _log(sets, user, {"kind": "merge_labels", "label": label.name, "into": into.name})
+    using = sets_with([Mention.objects.filter(label=label)])
+    operation = {"kind": "merge_labels", "label": label.name, "into": into.name}
+    log_change(user, {pk: [operation] for pk in using})
     _drop_double_mentions(label, into)
     _drop_double_decisions(label, into)
     for model in (Mention, Decision, Suggestion, BulkChange):
         model.objects.filter(label=label).update(label=into)
     label.bindings.exclude(terminology__in=into.bindings.values("terminology")).update(label=into)
-    into.former_names += [label.name, *label.former_names]
+    inherit_names(into, label)
     into.merged_ids += [label.pk, *label.merged_ids]
     into.save()
-    files = conf_editing.merged_into(project.conf_files, label.name, into.name)
+    _merge_roles(label, into)
+    replace_label(project, label.name, into.name)
+    note(project, user, f"Merged the label “{label.name}” into “{into.name}”")
     label.delete()
-    save_conf_files(project, files)
-    for pk in may_agree:
-        update_state(lock_document(project, pk))
+    update_states(project, disputed_among(project, using))
 
 
-def _log(sets: QuerySet[AnnotationSet], user: User, operation: dict[str, str]) -> None:
-    """Give each set a new revision. That is no news to reviewers who had seen the last."""
-    sets.filter(reviewed_revision=F("revision")).update(reviewed_revision=F("revision") + 1)
-    sets.update(revision=F("revision") + 1)
-    edited = sets.filter(Exists(EditLog.objects.filter(annotation_set=OuterRef("pk"))))
-    EditLog.objects.bulk_create(
-        EditLog(
-            annotation_set_id=pk,
-            user=user,
-            edit_id=uuid.uuid4(),
-            revision=revision,
-            operations=[operation],
-        )
-        for pk, revision in edited.values_list("id", "revision")
-    )
+def _merge_roles(label: Label, into: Label) -> None:
+    """A type of event makes the other label one too. A role that only one had is optional."""
+    if not (gone := EventType.objects.filter(label=label).first()):
+        return
+    heir, _ = EventType.objects.get_or_create(label=into)
+    roles, others = roles_of(heir), {role.name: role for role in roles_of(gone)}
+    for role in roles:
+        twin = others.pop(role.name, None)
+        role.rest["is_required"] &= bool(twin and twin.rest["is_required"])
+        if twin:
+            role.rest["takes"] = united(role.rest["takes"], twin.rest["takes"])
+            role.rest["is_repeated"] |= twin.rest["is_repeated"]
+    for other in others.values():
+        role = Entry(rest=other.rest | {"is_required": False})
+        for loser in (x for x in roles if other.name in x.former_names):
+            loser.former_names.remove(other.name)
+        spell(role, other.name, words_for(roles))
+        role.former_names += sorted(words_for([other]) - words_for([*roles, role]))
+        roles.append(role)
+    set_roles(heir, roles)
+    heir.save()
 
 
 def _doubles(model: Any, label: Label, into: Label, *fields: str) -> list[tuple[Any, Any]]:

@@ -9,7 +9,7 @@ from django.test.utils import CaptureQueriesContext
 from annotator.annotations.models import Mention
 from annotator.editing.operations import Operations
 from annotator.editing.services import apply_edit
-from annotator.transfer.label_merging import merge_labels
+from annotator.scheme.label_merging import merge_labels
 from tests.support.project import add
 
 

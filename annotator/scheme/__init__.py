@@ -1,0 +1,1 @@
+"""Changing a project's scheme, and everyone's work with it."""
