@@ -82,8 +82,9 @@ def _with_new(
     project: Project, model: type[_Type], wanted: Mapping[str, Mapping[str, Any]]
 ) -> dict[str, _Type]:
     """Create those that are missing, with these fields, and index all by every name."""
-    types = by_any_name(list(model.objects.filter(project=project)))
-    if new := {name: fields for name, fields in wanted.items() if name not in types}:
+    types: dict[str, _Type] = by_any_name(list(model.objects.filter(project=project)))
+    new: dict[str, Mapping[str, Any]] = {x: y for x, y in wanted.items() if x not in types}
+    if new:
         taken, made = {*types, *new}, []
         for name, fields in new.items():
             spell(type_ := model(project=project, **fields), name, taken)

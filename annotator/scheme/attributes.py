@@ -56,7 +56,10 @@ def change_attribute(
 def merge_attributes(
     *, type_: AttributeType, into: AttributeType, user: User, value: str | None = None
 ) -> None:
-    """`value` is that of `into` which a flag's marks get."""
+    """`value` is that of `into` which a flag's marks get.
+
+    Without it they get the one that means the same, or else one that is named after the flag.
+    """
     project = begin(type_, into)
     values, names = _united_values(type_, into, value)
     set_values(into, values)
@@ -108,12 +111,11 @@ def _united_values(
     if flag:
         meaning = flag.rest["meaning"]
         alike = next((x for x in values if meaning and x.rest.get("meaning") == meaning), None)
-        if value is not None:
-            heir = value_in(values, value)
-        else:
-            heir = alike or value_in(
-                values, absorb(values, [Entry(type_.name, rest=flag.rest)])[type_.name]
-            )
+        if value is None and alike:
+            value = alike.name
+        elif value is None:
+            value = absorb(values, [Entry(type_.name, rest=flag.rest)])[type_.name]
+        heir = value_in(values, value)
         heir.rest["flags"] = [*heir.rest.get("flags", ()), *names_of(type_)]
         names[""] = heir.name
     return values, names

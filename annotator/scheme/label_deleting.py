@@ -35,7 +35,7 @@ def label_usage(label: Label) -> Usage:
 
 @transaction.atomic
 def delete_label(*, label: Label, user: User) -> None:
-    """Accepted work that is left with no mention is reopened: nobody said it was a true negative."""
+    """Accepted work that is left with no mention is reopened, or it would be a true negative."""
     project = label.project
     lock_all_work(project)
     project.refresh_from_db()

@@ -166,7 +166,8 @@ def _naming(rows: QuerySet[Any], column: str, words: Iterable[str]) -> QuerySet[
     """Those whose JSON has one of these strings. SQLite stores it in ASCII, PostgreSQL doesn't."""
     needles = {json.dumps(word, ensure_ascii=is_so) for word in words for is_so in (True, False)}
     found = Q(*(Q(as_text__contains=needle) for needle in needles), _connector=Q.OR)
-    return rows.alias(as_text=Cast(column, TextField())).filter(found)
+    aliased: QuerySet[Any] = rows.alias(as_text=Cast(column, TextField()))
+    return aliased.filter(found)
 
 
 def _words(rules: Iterable[Rule]) -> Iterator[str]:

@@ -27,7 +27,7 @@ ROUTES = [
 # Who may use each route: the least role in the project, or a kind of account. "~" is the project.
 LEAST = {
     "account": """
-        get me/, get projects/, get tokens/, post tokens/, get terminologies/,
+        get me/, get projects/, get templates/, get tokens/, post tokens/, get terminologies/,
         get terminologies/*/concept/, get terminologies/*/search/""",
     "owner": "delete tokens/*/",
     "administrator": """
@@ -61,7 +61,20 @@ LEAST = {
         post ~learning/unread/, post ~guideline/preview/,
         put ~learning/queue/, put ~learning/triggers/, put ~learning/settings/,
         get ~learning/versions/*/file/, post ~learning/versions/*/use/, post ~comparison/,
-        get ~identifier-columns/, post ~identifier-columns/""",
+        get ~identifier-columns/, post ~identifier-columns/,
+        delete ~labels/*/, get ~labels/*/usage/,
+        patch ~attributes/*/, delete ~attributes/*/, post ~attributes/*/merge/,
+        get ~attributes/*/usage/, post ~attributes/*/values/, patch ~attributes/*/values/,
+        delete ~attributes/*/values/, post ~attributes/*/values/merge/,
+        get ~attributes/*/values/usage/,
+        post ~relations/, patch ~relations/*/, delete ~relations/*/, post ~relations/*/merge/,
+        get ~relations/*/usage/,
+        post ~fields/, patch ~fields/*/, delete ~fields/*/, post ~fields/*/merge/,
+        get ~fields/*/usage/, post ~fields/*/values/, patch ~fields/*/values/,
+        delete ~fields/*/values/, post ~fields/*/values/merge/, get ~fields/*/values/usage/,
+        post ~events/, delete ~events/*/, get ~events/*/usage/, post ~events/*/roles/,
+        patch ~events/*/roles/, delete ~events/*/roles/, post ~events/*/roles/merge/,
+        get ~events/*/roles/usage/""",
     "uploader": "delete ~uploads/*/, post ~uploads/*/files/, post ~uploads/*/load/",
 }
 NEEDS = {route.strip(): who for who, routes in LEAST.items() for route in routes.split(",")}
@@ -98,7 +111,11 @@ def ids(bench, user):
     binding = bench.project.labels.get().bindings.create(terminology=Terminology.objects.get())
     bench.api.post("/api/v1/invitations/", {}, format="json")
     create_token(user=user, name="Script")
+    bench.post("events/", {"label": "ADR"})
     return {
+        "attribute_id": bench.get("")["attributes"][0]["id"],
+        "relation_id": bench.post("relations/", {"name": "After"}).json()["relations"][0]["id"],
+        "field_id": bench.post("fields/", {"name": "Sex"}).json()["document_fields"][0]["id"],
         "invitation_id": Invitation.objects.get().pk,
         "token_id": user.tokens.get().pk,
         "user_id": bench.colleague("colleague").user.pk,
@@ -118,7 +135,7 @@ def ids(bench, user):
 
 def statuses(client, routes, ids, **sent):
     """What is deleted goes last, and what it holds before it."""
-    ordered = sorted(routes, key=lambda x: (x[0] == "delete", -len(x[1])))
+    ordered = sorted(routes, key=lambda x: (x[0] == "delete", "/labels/" in x[1], -len(x[1])))
     return {
         short(m, x): getattr(client, m)(x.format(**ids), **sent).status_code for m, x in ordered
     }
@@ -229,5 +246,5 @@ def test_every_route_that_is_audited_has_words_for_it(ids):
         view = found.func.cls
         if logged := view.logs_reading if method == "get" else view.logs_writing:
             said[short(method, path)] = logged[1].format(**found.kwargs)
-    assert said["post ~labels/*/merge/"] == f"Merged label {ids['label_id']} into another"
+    assert str(ids["label_id"]) in said["put ~labels/*/bindings/"]
     assert [route for route, words in said.items() if not words] == []

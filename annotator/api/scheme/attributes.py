@@ -41,7 +41,7 @@ class NewAttributeSerializer(AttributeChangeSerializer):
 
 
 class _WithValue(Shape):
-    value = serializers.CharField(  # type: ignore[assignment]
+    value = serializers.CharField(
         required=False, help_text="The value of `into` that a flag's marks get."
     )
 

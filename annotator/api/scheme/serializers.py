@@ -27,7 +27,7 @@ class LabelSerializer(Shape):
 
 
 class OptionSerializer(Shape):
-    value = serializers.CharField(help_text="Blank for a flag's one option.")  # type: ignore[assignment]
+    value = serializers.CharField(help_text="Blank for a flag's one option.")
     key = serializers.CharField(help_text="A letter that is pressed with Shift, or blank.")
     meaning = serializers.ChoiceField(Meaning.choices, allow_blank=True)
 

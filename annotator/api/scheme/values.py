@@ -1,4 +1,4 @@
-"""The values of an attribute or a field. They are named in the body or the query, never the path."""
+"""The values of an attribute or a field. One may hold a slash, so no path names it."""
 
 from typing import Any
 
@@ -30,7 +30,7 @@ class NewValuesSerializer(Shape):
 
 
 class OneValueSerializer(Shape):
-    value = serializers.CharField(  # type: ignore[assignment]
+    value = serializers.CharField(
         allow_blank=True, trim_whitespace=False, help_text="Blank for a flag's one option."
     )
 

@@ -139,7 +139,7 @@ export interface paths {
         delete?: never;
         options?: never;
         head?: never;
-        /** @description Change a project's guideline. */
+        /** @description Change a project's name or guideline. */
         patch: operations["projects_partial_update"];
         trace?: never;
     };
@@ -186,8 +186,113 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Add an attribute that any mention may have, and answer with all. */
+        /** @description Add an attribute, and answer with all. */
         post: operations["attributes_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/attributes/{attribute_id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** @description Delete an attribute from the scheme and from everyone's work. */
+        delete: operations["attributes_destroy"];
+        options?: never;
+        head?: never;
+        /** @description Change an attribute. Its former name still stands for it. */
+        patch: operations["attributes_partial_update"];
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/attributes/{attribute_id}/merge/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Merge an attribute into another. A mention with two values gets a question. */
+        post: operations["attributes_merge_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/attributes/{attribute_id}/usage/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Count what merging or deleting an attribute would touch. */
+        get: operations["attributes_usage_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/attributes/{attribute_id}/values/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Add values. A flag's marks then have the value "yes". */
+        post: operations["attributes_values_create"];
+        /** @description Delete a value from the scheme and from everyone's work. */
+        delete: operations["attributes_values_destroy"];
+        options?: never;
+        head?: never;
+        /** @description Rename a value, or change the key or the meaning of an attribute's. */
+        patch: operations["attributes_values_partial_update"];
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/attributes/{attribute_id}/values/merge/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Merge a value into another of the same type. */
+        post: operations["attributes_values_merge_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/attributes/{attribute_id}/values/usage/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Count what merging or deleting a value would touch. */
+        get: operations["attributes_values_usage_retrieve"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -560,6 +665,110 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project_id}/events/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Make a label a type of event. It is renamed and merged as a label. */
+        post: operations["events_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/events/{label_id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** @description Delete a type of event, with its events. The label and its mentions stay. */
+        delete: operations["events_destroy"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/events/{label_id}/roles/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Add a role. */
+        post: operations["events_roles_create"];
+        /** @description Delete a role, with its arguments. */
+        delete: operations["events_roles_destroy"];
+        options?: never;
+        head?: never;
+        /** @description Change a role. Its former name still stands for it. */
+        patch: operations["events_roles_partial_update"];
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/events/{label_id}/roles/merge/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Merge a role into another of the same event. */
+        post: operations["events_roles_merge_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/events/{label_id}/roles/usage/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Count what merging or deleting a role would touch. */
+        get: operations["events_roles_usage_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/events/{label_id}/usage/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Count the events and arguments that deleting a type of event would remove. */
+        get: operations["events_usage_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project_id}/export/": {
         parameters: {
             query?: never;
@@ -569,6 +778,128 @@ export interface paths {
         };
         /** @description A zip of brat files, JSON Lines, or a CSV of mentions. Annotators get only their own. */
         get: operations["export_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/fields/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Add a document field. */
+        post: operations["fields_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/fields/{field_id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** @description Delete a field, with its values and the relations that point at it. */
+        delete: operations["fields_destroy"];
+        options?: never;
+        head?: never;
+        /** @description Change a field. Its former name still stands for it. */
+        patch: operations["fields_partial_update"];
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/fields/{field_id}/merge/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Merge a field into another. Two texts are joined, and two listed values refused. */
+        post: operations["fields_merge_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/fields/{field_id}/usage/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Count what merging or deleting a field would touch. */
+        get: operations["fields_usage_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/fields/{field_id}/values/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Add values. A flag's marks then have the value "yes". */
+        post: operations["fields_values_create"];
+        /** @description Delete a value from the scheme and from everyone's work. */
+        delete: operations["fields_values_destroy"];
+        options?: never;
+        head?: never;
+        /** @description Rename a value, or change the key or the meaning of an attribute's. */
+        patch: operations["fields_values_partial_update"];
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/fields/{field_id}/values/merge/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Merge a value into another of the same type. */
+        post: operations["fields_values_merge_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/fields/{field_id}/values/usage/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Count what merging or deleting a value would touch. */
+        get: operations["fields_values_usage_retrieve"];
         put?: never;
         post?: never;
         delete?: never;
@@ -795,7 +1126,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Add the labels that are new, and answer with all. Blanks become underscores. */
+        /** @description Add the labels that are new, and answer with all. Underscores may stand for blanks. */
         post: operations["labels_create"];
         delete?: never;
         options?: never;
@@ -813,10 +1144,11 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        delete?: never;
+        /** @description Delete a label with its mentions. Accepted work that is left with none is reopened. */
+        delete: operations["labels_destroy"];
         options?: never;
         head?: never;
-        /** @description Change a label's name, colour or key. Its former name still stands for it. */
+        /** @description Change a label's name, short name, colour or key. Its former name still stands for it. */
         patch: operations["labels_partial_update"];
         trace?: never;
     };
@@ -848,6 +1180,23 @@ export interface paths {
         put?: never;
         /** @description Give all of a label's mentions another label, and remove it. This can't be undone. */
         post: operations["labels_merge_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/labels/{label_id}/usage/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Count what merging or deleting a label would touch. */
+        get: operations["labels_usage_retrieve"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -1236,6 +1585,75 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project_id}/relations/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Add a type of relation or equivalence. */
+        post: operations["relations_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/relations/{relation_id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** @description Delete a type of relation from the scheme and from everyone's work. */
+        delete: operations["relations_destroy"];
+        options?: never;
+        head?: never;
+        /** @description Change a type of relation. Its former name still stands for it. */
+        patch: operations["relations_partial_update"];
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/relations/{relation_id}/merge/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Merge a type of relation into another, which then joins the labels of both. */
+        post: operations["relations_merge_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/relations/{relation_id}/usage/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Count what merging or deleting a type of relation would touch. */
+        get: operations["relations_usage_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project_id}/uploads/": {
         parameters: {
             query?: never;
@@ -1298,6 +1716,23 @@ export interface paths {
         put?: never;
         /** @description Start the job that loads an upload, or previews it. */
         post: operations["uploads_load_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/templates/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The schemes that a new project can start from. */
+        get: operations["templates_list"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -1617,6 +2052,15 @@ export interface components {
             /** @description Blank for a flag that is on. */
             default: string | null;
             is_required: boolean;
+        };
+        AttributeMergeRequest: {
+            /**
+             * Format: int64
+             * @description The id of the one that stays.
+             */
+            into: number;
+            /** @description The value of `into` that a flag's marks get. */
+            value?: string;
         };
         Binding: {
             id: number;
@@ -2529,7 +2973,10 @@ export interface components {
             flag: string;
         };
         MergeRequest: {
-            /** @description The id of the label that stays. */
+            /**
+             * Format: int64
+             * @description The id of the one that stays.
+             */
             into: number;
         };
         MetadataKey: {
@@ -2620,8 +3067,13 @@ export interface components {
         };
         NewAttributeRequest: {
             name: string;
+            /** @description Labels' names, or <ENTITY>, <EVENT> and <ANY>. */
+            applies_to?: string[];
+            /** @description Blank for a flag that is on. */
+            default?: string | null;
+            is_required?: boolean;
             /** @description None for one that is only on or off. */
-            values: string[];
+            values?: string[];
         };
         NewComparisonRequest: {
             /** @description With none, only the corpus is described. */
@@ -2638,6 +3090,18 @@ export interface components {
             folds?: number;
             /** @description Default: all. */
             labels?: string[];
+        };
+        NewEventTypeRequest: {
+            /** @description Of its triggers. It is added if it is new. */
+            label: string;
+        };
+        NewFieldRequest: {
+            name: string;
+            is_required?: boolean;
+            /** @description The column of metadata that fills it. It can't be a withheld one. */
+            column?: string;
+            /** @description None for free text. */
+            values?: string[];
         };
         NewInvitationRequest: {
             /** @description Whom it is for. */
@@ -2662,6 +3126,34 @@ export interface components {
         NewProjectRequest: {
             labels?: string[];
             name: string;
+            template?: components["schemas"]["TemplateName"];
+            /**
+             * Format: int64
+             * @description A project of yours, whose scheme it starts from.
+             */
+            like?: number;
+        };
+        NewRelationRequest: {
+            name: string;
+            /** @description Labels' names, or <ENTITY>, <EVENT> and <ANY>. */
+            sources?: string[];
+            /** @description Labels' names, or <ENTITY>, <EVENT> and <ANY>. An equivalence's are its sources. */
+            targets?: string[];
+            /** @description The document fields that it may point at. */
+            target_fields?: string[];
+            is_equivalence?: boolean;
+            is_required?: boolean;
+        };
+        NewRoleRequest: {
+            /** @description Labels' names, or <ENTITY>, <EVENT> and <ANY>. */
+            takes?: string[];
+            is_required?: boolean;
+            is_repeated?: boolean;
+            name: string;
+        };
+        NewValuesRequest: {
+            /** @description Those that it has already are passed over. */
+            values: string[];
         };
         Next: {
             /** @description Null when no other is open. */
@@ -2703,8 +3195,23 @@ export interface components {
                 [key: string]: components["schemas"]["Tally"];
             };
         };
+        PatchedAttributeChangeRequest: {
+            name?: string;
+            /** @description Labels' names, or <ENTITY>, <EVENT> and <ANY>. */
+            applies_to?: string[];
+            /** @description Blank for a flag that is on. */
+            default?: string | null;
+            is_required?: boolean;
+        };
+        PatchedFieldChangeRequest: {
+            name?: string;
+            is_required?: boolean;
+            /** @description The column of metadata that fills it. It can't be a withheld one. */
+            column?: string;
+        };
         PatchedLabelChangeRequest: {
             name?: string;
+            short_name?: string;
             colour?: string;
             key?: string;
         };
@@ -2719,9 +3226,37 @@ export interface components {
             successor?: number;
         };
         PatchedProjectChangeRequest: {
+            /** @description Only an administrator changes it. */
+            name?: string;
             guideline?: string;
             /** @description The guideline that this one was written over. A stale one answers 409. */
             previous_guideline?: string;
+        };
+        PatchedRelationChangeRequest: {
+            name?: string;
+            /** @description Labels' names, or <ENTITY>, <EVENT> and <ANY>. */
+            sources?: string[];
+            /** @description Labels' names, or <ENTITY>, <EVENT> and <ANY>. An equivalence's are its sources. */
+            targets?: string[];
+            /** @description The document fields that it may point at. */
+            target_fields?: string[];
+            is_equivalence?: boolean;
+            is_required?: boolean;
+        };
+        PatchedRoleChangeRequest: {
+            role?: string;
+            /** @description Labels' names, or <ENTITY>, <EVENT> and <ANY>. */
+            takes?: string[];
+            is_required?: boolean;
+            is_repeated?: boolean;
+            name?: string;
+        };
+        PatchedValueChangeRequest: {
+            /** @description Blank for a flag's one option. */
+            value?: string;
+            name?: string;
+            key?: string;
+            meaning?: components["schemas"]["MeaningEnum"] | components["schemas"]["BlankEnum"];
         };
         Person: {
             id: number;
@@ -2752,7 +3287,7 @@ export interface components {
             position: number;
             /** @description With this one, whether it matches or not. */
             total: number;
-            /** @description The ids of the nearest 100, in order. */
+            /** @description The nearest 100 ids, in order. */
             before: number[];
             after: number[];
         };
@@ -2803,17 +3338,17 @@ export interface components {
             all: components["schemas"]["Effort"];
         };
         Project: {
+            labels: components["schemas"]["Label"][];
+            readonly attributes: components["schemas"]["Attribute"][];
+            relations: components["schemas"]["RelationType"][];
+            readonly events: components["schemas"]["EventType"][];
+            document_fields: components["schemas"]["FieldType"][];
             id: number;
             name: string;
             is_demo: boolean;
             guideline: string;
             /** @description 0 before the first. */
             guideline_version: number;
-            labels: components["schemas"]["Label"][];
-            readonly attributes: components["schemas"]["Attribute"][];
-            relations: components["schemas"]["RelationType"][];
-            readonly events: components["schemas"]["EventType"][];
-            document_fields: components["schemas"]["FieldType"][];
             readonly documents: components["schemas"]["StatusCounts"];
             /** @description Yours. */
             readonly role: components["schemas"]["Role"];
@@ -2955,6 +3490,18 @@ export interface components {
          * @enum {string}
          */
         Role: "annotator" | "reviewer" | "manager";
+        RoleMergeRequest: {
+            role: string;
+            /** @description The role that stays. */
+            into: string;
+        };
+        Scheme: {
+            labels: components["schemas"]["Label"][];
+            readonly attributes: components["schemas"]["Attribute"][];
+            relations: components["schemas"]["RelationType"][];
+            readonly events: components["schemas"]["EventType"][];
+            document_fields: components["schemas"]["FieldType"][];
+        };
         Scores: {
             all: components["schemas"]["Counts"];
             sentences_with_discontinuous: components["schemas"]["Counts"];
@@ -3118,6 +3665,20 @@ export interface components {
             /** Format: double */
             kappa: number | null;
         };
+        Template: {
+            name: components["schemas"]["TemplateName"];
+            title: string;
+            description: string;
+            labels: string[];
+        };
+        /**
+         * @description * `blank` - blank
+         *     * `adverse_drug_events` - adverse_drug_events
+         *     * `clinical_problems` - clinical_problems
+         *     * `medications` - medications
+         * @enum {string}
+         */
+        TemplateName: "blank" | "adverse_drug_events" | "clinical_problems" | "medications";
         Terminologies: {
             results: components["schemas"]["Terminology"][];
             /** @description The loads that are under way, and the last one. */
@@ -3216,12 +3777,27 @@ export interface components {
             /** @description How many bytes its files may have together. */
             limit: number;
         };
+        Usage: {
+            /** @description In everyone's work. */
+            annotations: number;
+            documents: number;
+            /** @description The mentions, or for a field the documents, that a merge would give two values. */
+            conflicts: number;
+            /** @description The accepted documents that deleting a label would leave with no mention. */
+            reopened: number;
+        };
         UseRequest: {
             /**
              * @description No training then replaces it.
              * @default false
              */
             pinned: boolean;
+        };
+        ValueMergeRequest: {
+            /** @description Blank for a flag's one option. */
+            value: string;
+            /** @description The value that stays. */
+            into: string;
         };
         /**
          * @description * `accepted` - Accepted
@@ -3711,6 +4287,285 @@ export interface operations {
             404: components["responses"]["Refused404"];
             409: components["responses"]["Refused409"];
             415: components["responses"]["Refused415"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    attributes_destroy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                attribute_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Scheme"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    attributes_partial_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                attribute_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PatchedAttributeChangeRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Scheme"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            415: components["responses"]["Refused415"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    attributes_merge_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                attribute_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AttributeMergeRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Scheme"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            415: components["responses"]["Refused415"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    attributes_usage_retrieve: {
+        parameters: {
+            query?: {
+                /** @description The id of one that it would be merged into. */
+                into?: number;
+                /** @description The value of `into` that a flag's marks get. */
+                value?: string;
+            };
+            header?: never;
+            path: {
+                attribute_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Usage"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    attributes_values_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                attribute_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewValuesRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Scheme"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            415: components["responses"]["Refused415"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    attributes_values_destroy: {
+        parameters: {
+            query: {
+                /** @description Blank for a flag's one option. */
+                value: string;
+            };
+            header?: never;
+            path: {
+                attribute_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Scheme"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    attributes_values_partial_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                attribute_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PatchedValueChangeRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Scheme"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            415: components["responses"]["Refused415"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    attributes_values_merge_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                attribute_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ValueMergeRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Scheme"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            415: components["responses"]["Refused415"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    attributes_values_usage_retrieve: {
+        parameters: {
+            query: {
+                /** @description Blank for a flag's one option. */
+                value: string;
+            };
+            header?: never;
+            path: {
+                attribute_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Usage"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
             503: components["responses"]["Refused503"];
         };
     };
@@ -4606,6 +5461,245 @@ export interface operations {
             503: components["responses"]["Refused503"];
         };
     };
+    events_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewEventTypeRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Scheme"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            415: components["responses"]["Refused415"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    events_destroy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                label_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Scheme"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    events_roles_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                label_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewRoleRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Scheme"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            415: components["responses"]["Refused415"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    events_roles_destroy: {
+        parameters: {
+            query: {
+                role: string;
+            };
+            header?: never;
+            path: {
+                label_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Scheme"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    events_roles_partial_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                label_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PatchedRoleChangeRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Scheme"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            415: components["responses"]["Refused415"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    events_roles_merge_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                label_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RoleMergeRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Scheme"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            415: components["responses"]["Refused415"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    events_roles_usage_retrieve: {
+        parameters: {
+            query: {
+                role: string;
+            };
+            header?: never;
+            path: {
+                label_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Usage"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    events_usage_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                label_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Usage"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            503: components["responses"]["Refused503"];
+        };
+    };
     export_retrieve: {
         parameters: {
             query?: {
@@ -4640,6 +5734,314 @@ export interface operations {
                     "application/zip": string;
                     "application/jsonl": string;
                     "text/csv; charset=utf-8": string;
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    fields_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewFieldRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Scheme"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            415: components["responses"]["Refused415"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    fields_destroy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                field_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Scheme"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    fields_partial_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                field_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PatchedFieldChangeRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Scheme"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            415: components["responses"]["Refused415"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    fields_merge_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                field_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MergeRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Scheme"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            415: components["responses"]["Refused415"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    fields_usage_retrieve: {
+        parameters: {
+            query?: {
+                /** @description The id of one that it would be merged into. */
+                into?: number;
+            };
+            header?: never;
+            path: {
+                field_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Usage"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    fields_values_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                field_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewValuesRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Scheme"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            415: components["responses"]["Refused415"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    fields_values_destroy: {
+        parameters: {
+            query: {
+                /** @description Blank for a flag's one option. */
+                value: string;
+            };
+            header?: never;
+            path: {
+                field_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Scheme"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    fields_values_partial_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                field_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PatchedValueChangeRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Scheme"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            415: components["responses"]["Refused415"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    fields_values_merge_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                field_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ValueMergeRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Scheme"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            415: components["responses"]["Refused415"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    fields_values_usage_retrieve: {
+        parameters: {
+            query: {
+                /** @description Blank for a flag's one option. */
+                value: string;
+            };
+            header?: never;
+            path: {
+                field_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Usage"];
                 };
             };
             400: components["responses"]["Refused400"];
@@ -5078,6 +6480,33 @@ export interface operations {
             503: components["responses"]["Refused503"];
         };
     };
+    labels_destroy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                label_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Label"][];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            503: components["responses"]["Refused503"];
+        };
+    };
     labels_partial_update: {
         parameters: {
             query?: never;
@@ -5171,6 +6600,33 @@ export interface operations {
             404: components["responses"]["Refused404"];
             409: components["responses"]["Refused409"];
             415: components["responses"]["Refused415"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    labels_usage_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                label_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Usage"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
             503: components["responses"]["Refused503"];
         };
     };
@@ -5923,6 +7379,158 @@ export interface operations {
             503: components["responses"]["Refused503"];
         };
     };
+    relations_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewRelationRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Scheme"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            415: components["responses"]["Refused415"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    relations_destroy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+                relation_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Scheme"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    relations_partial_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+                relation_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PatchedRelationChangeRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Scheme"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            415: components["responses"]["Refused415"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    relations_merge_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+                relation_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MergeRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Scheme"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            415: components["responses"]["Refused415"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    relations_usage_retrieve: {
+        parameters: {
+            query?: {
+                /** @description The id of one that it would be merged into. */
+                into?: number;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+                relation_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Usage"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            503: components["responses"]["Refused503"];
+        };
+    };
     uploads_create: {
         parameters: {
             query?: never;
@@ -6035,6 +7643,30 @@ export interface operations {
             404: components["responses"]["Refused404"];
             409: components["responses"]["Refused409"];
             415: components["responses"]["Refused415"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    templates_list: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Template"][];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
             503: components["responses"]["Refused503"];
         };
     };

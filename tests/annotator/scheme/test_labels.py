@@ -1,6 +1,5 @@
 import pytest
 
-from annotator.formats.brat.conf_editing import merged_into, renamed
 from tests.support.project import add, decide, detail
 
 CONF = {
@@ -84,18 +83,43 @@ def test_a_merge_keeps_a_double_that_has_a_note(bench, ids):
     assert "#1\tAnnotatorNotes T1\traised" in bench.export()["d.ann"]
 
 
-def test_an_added_attribute_joins_the_usual_ones(bench):
-    added = bench.post("attributes/", {"name": "How sure", "values": ["not at all", "very"]}).json()
-    assert [x["name"] for x in added] == ["Negated", "Severity", "How_sure"]
-    assert added[-1]["values"] == ["not_at_all", "very"]
-    assert bench.post("attributes/", {"name": "Negated", "values": []}).status_code == 409
+def test_names_are_kept_as_typed_and_spelled_for_brat(bench):
+    typed = ["Drug + dose", " Adverse   event ", "症状", "Pain ?", "Schmerzsta\u0308rke"]
+    bench.post("labels/", {"labels": typed})
+    assert dict(bench.project.labels.values_list("name", "spelling")) == {
+        "Drug + dose": "Drug_dose",
+        "Adverse event": "Adverse_event",
+        "症状": "u75c7u72b6",
+        "Pain ?": "Pain",
+        "Schmerzstärke": "Schmerzstarke",
+    }
 
 
-def test_only_labels_are_renamed_and_a_merged_event_brings_its_roles():
-    conf = "[entities]\n{0}\n[events]\n{1}Give\tAgent:{0}{2}\n[attributes]\nGrade\tArg:{3}\n"
-    files = {"annotation.conf": conf.format("Grade", "Take\tTheme:Grade\n", "", "Take")}
-    files = merged_into(renamed(files, "Grade", "Level"), "Take", "Give")
-    assert files["annotation.conf"] == conf.format("Level", "", ", Theme*:Level", "Give")
+def test_a_program_may_write_blanks_as_underscores(bench):
+    bench.load({"a.txt": "rash itch"})
+    for names in (["Adverse event", "Drug + dose"], ["Adverse_event", "Drug_+_dose"]):
+        assert len(bench.post("labels/", {"labels": names}).json()) == 2
+    bench.edit("a", add("T1", "Adverse_event", (0, 4)), add("T2", "Drug_+_dose", (5, 9)))
+    assert [x["label"] for x in bench.document("a")["mentions"]] == ["Adverse event", "Drug + dose"]
+
+
+def test_a_new_name_is_no_longer_anothers_spelling(bench):
+    bench.post("labels/", {"labels": ["Pain ?", "Pain"]})
+    spellings = bench.project.labels.values_list("name", "spelling")
+    assert dict(spellings) == {"Pain ?": "Pain_2", "Pain": ""}
+
+
+def test_types_follow_a_label_that_is_renamed_merged_or_deleted(bench, ids):
+    def ends():
+        scheme = bench.get("")
+        return scheme["attributes"][0]["applies_to"], scheme["relations"][0]["targets"]
+
+    patch(bench, ids["ADR"], name="Side effect")
+    assert ends() == (["Side effect"], ["Sign", "Side effect"])
+    bench.post(f"labels/{ids['ADR']}/merge/", {"into": ids["Sign"]})
+    assert ends() == (["Sign"], ["Sign"])
+    bench.api.delete(f"{bench.url}/labels/{ids['Sign']}/")
+    assert ends() == ([], [])
 
 
 def test_a_guideline_written_over_a_stale_one_is_refused_unless_it_is_the_same(bench):
