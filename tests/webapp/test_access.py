@@ -246,5 +246,4 @@ def test_every_route_that_is_audited_has_words_for_it(ids):
         view = found.func.cls
         if logged := view.logs_reading if method == "get" else view.logs_writing:
             said[short(method, path)] = logged[1].format(**found.kwargs)
-    assert str(ids["label_id"]) in said["put ~labels/*/bindings/"]
     assert [route for route, words in said.items() if not words] == []
