@@ -27,6 +27,8 @@ import "./styles/base.css";
 import "./styles/editor.css";
 import "./styles/panel.css";
 import "./styles/search.css";
+import "./styles/labels.css";
+import "./styles/text.css";
 import "./styles/learning.css";
 import "./styles/projects.css";
 import "./styles/team.css";

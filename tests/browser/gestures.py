@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from tests.support import files
 from tests.support.web import PASSWORD, USERNAME
 
-_WHERE = """words => {
+WHERE = """words => {
   const row = [...document.querySelectorAll(".words")].find(r => r.textContent.includes(words));
   row.scrollIntoView({ block: "nearest" });
   const range = new Range(), at = row.textContent.indexOf(words);
@@ -32,7 +32,7 @@ def press(page, name):
 
 def box_of(page, words):
     expect(page.locator(".words", has_text=words).first).to_be_visible()
-    return page.evaluate(_WHERE, words)
+    return page.evaluate(WHERE, words)
 
 
 def drag(page, first, last=None, holding=None):
@@ -54,6 +54,38 @@ def click(page, words, holding=None):
     page.mouse.click(box["left"] + box["width"] / 3, box["top"] + box["height"] / 2)
     if holding:
         page.keyboard.up(holding)
+
+
+def middle(locator):
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def tag(page, key):
+    return page.locator(f'.piece[data-key="{key}"] .tag').first
+
+
+def pull(page, start, end, release=True):
+    """A drag between two points of the window."""
+    page.mouse.move(*start)
+    page.mouse.down()
+    page.mouse.move(*end, steps=4)
+    if release:
+        page.mouse.up()
+
+
+def drag_edge(page, edge, words):
+    """Takes an edge of the focused mention to the middle of some words."""
+    box = box_of(page, words)
+    handles = page.locator(f'.handle[data-edge="{edge}"]')
+    handle = handles.first if edge == "start" else handles.last
+    x, y = middle(handle)
+    outward = -2 if "on-the-left" in handle.get_attribute("class") else 2
+    pull(page, (x + outward, y), (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2))
+
+
+def link(page, source, target):
+    pull(page, middle(tag(page, source)), middle(tag(page, target)))
 
 
 def keys(page, *pressed):

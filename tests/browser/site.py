@@ -13,10 +13,12 @@ _REPORT = {"preset": "fast", "encoder": "none", "notice": "", "mentions": 1, "ou
 
 
 class Site:
-    def __init__(self, installation, web, page):
+    def __init__(self, installation, web, page=None):
         self._database, self.web, self._page = installation.home / "suture.sqlite3", web, page
         cookies = web.session.cookies.items()
-        page.context.add_cookies([{"name": k, "value": v, "url": web.address} for k, v in cookies])
+        if page:
+            sent = [{"name": k, "value": v, "url": web.address} for k, v in cookies]
+            page.context.add_cookies(sent)
 
     def project(self, contents, labels=("ADR", "Sign")):
         self.id = self.web.post("", name=f"P {uuid.uuid4().hex[:6]}", labels=labels)["id"]

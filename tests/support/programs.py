@@ -12,10 +12,11 @@ _ADVICE = {
     "redis-server": "apt-get install redis-server, or brew install redis",
     "docker-compose": "install Docker, or micromamba install docker-compose",
     "faketime": "apt-get install faketime",
+    "firefox": "apt-get install firefox-esr, or brew install firefox",
     "git": "apt-get install git",
     "npm": "install Node.js from nodejs.org",
 }
-_OTHER_NAMES = {"chromium": ("chromium-browser", "google-chrome")}
+_OTHER_NAMES = {"chromium": ("chromium-browser", "google-chrome"), "firefox": ("firefox-esr",)}
 
 
 def require(name):

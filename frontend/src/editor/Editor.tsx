@@ -179,7 +179,7 @@ export function Editor({ project, open, isFresh }: Props) {
       <main className="editor">
         <div className="stack">
           <h1 className="unseen">{document.name}</h1>
-          <LabelBar labels={project.labels} chosen={state.label} run={run} />
+          <LabelBar project={project} state={state} run={run} />
           <WhoseWork project={project} document={document} />
           {document.caution && (
             <Notice tone="warning">
@@ -187,7 +187,7 @@ export function Editor({ project, open, isFresh }: Props) {
             </Notice>
           )}
           <Fields state={state} run={run} />
-          <TextView {...view} />
+          <TextView {...view} labels={project.labels} />
           {wordKeys && !state.linking && <WordKeys state={state} />}
           <div className="pinned stack tight">
             {wasTooSoon && <TooSoon />}

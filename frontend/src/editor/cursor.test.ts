@@ -36,3 +36,9 @@ test("an address focuses its mention, selects bare words, and ignores nonsense",
   expect(shown(take(goTo("#30-34")(drawn)))).toContain("T3 ADR feet");
   expect(goTo("#30-999")(drawn)).toBe(drawn);
 });
+
+test("in a Hebrew line the left arrow goes to the next word", () => {
+  const steps = [startCursor(0), cursorByWord(-1, true), take];
+  const state = steps.reduce((state, step) => step(state), sample({ text: "כאב ראש חזק" }));
+  expect(shown(state)).toEqual(["T1 ADR כאב ראש"]);
+});

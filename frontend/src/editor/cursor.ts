@@ -2,6 +2,7 @@
 import type { Command } from "./commands";
 import { type Fragment, wordFrom } from "./fragments";
 import { focused } from "./items";
+import { linesOf } from "./lines";
 import type { Cursor, State } from "./state";
 
 export function selectionOf({ anchor, head }: Cursor): Fragment {
@@ -21,11 +22,15 @@ export const startCursor =
     return moved(state, wordFrom(state.text, from, 1) ?? wordFrom(state.text, from, -1), false);
   };
 
+/** `side` is 1 for the right, which in a Hebrew or Arabic line is where the earlier word is. */
 export const cursorByWord =
-  (by: 1 | -1, selecting: boolean): Command =>
+  (side: 1 | -1, selecting: boolean): Command =>
   (state) => {
     const head = state.cursor?.head;
-    return head ? moved(state, wordFrom(state.text, head[by > 0 ? 1 : 0], by), selecting) : state;
+    if (!head) return state;
+    const line = linesOf(state.text).findLast(({ start }) => start <= head[0]);
+    const by = side > 0 === !line?.isRightToLeft ? 1 : -1;
+    return moved(state, wordFrom(state.text, head[by > 0 ? 1 : 0], by), selecting);
   };
 
 export type RowMove = "up" | "down" | "start" | "end";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { inWords, nudged, snapped, tidy } from "./fragments";
+import { inWords, nudged, snapped, tidy, withEdgeMoved, wordFrom } from "./fragments";
 
 const text = Array.from("😀 nai\u0308ve leg, foot\r\npain 头痛");
 const words = ([start, end]) => text.slice(start, end).join("");
@@ -35,10 +35,14 @@ test.each([
   ["I [can't walk], sit", "end", 1, "can't walk, sit"],
   ["I [can't walk, sit]", "end", -1, "can't walk"],
   ["😀 bad [rash].", "start", -1, "bad rash"],
-  ["😀 [bad rash].", "start", -1, "bad rash"],
+  ["😀 [bad rash].", "start", -1, "😀 bad rash"],
+  ["([bad rash])", "start", -1, "bad rash"],
   ["[hip/leg pain]", "start", 1, "leg pain"],
   ["[muscle] pain and [fatigue]", "end", -1, "muscle"],
   ["[rash]", "end", -1, ""],
+  ["[CRP] 9.8 mg", "end", 1, "CRP 9.8"],
+  ["[p<0.01]", "end", -1, "p"],
+  ["[pain (leg)]", "end", -1, "pain (leg"],
   ["[头]痛发热", "end", 1, "头痛"],
   ["[头痛发]热", "end", -1, "头痛"],
 ])("%s with its %s moved by %i is %s", (marked, edge, by, moved) => {
@@ -49,4 +53,36 @@ test.each([
   }
   const fragments = edges.flatMap((at, index) => (index % 2 ? [] : [[at, edges[index + 1]]]));
   expect(inWords(text, nudged(text, fragments, edge, by))).toBe(moved);
+});
+
+test.each([
+  ["Hb 9.8, platelets 1,250.", ["Hb", "9.8", "platelets", "1,250"]],
+  ["p<0.01 or >=2.5 (≤.5%)", ["p", "<0.01", "or", ">=2.5", "≤.5", "%"]],
+  ["day 3. 4 doses, a<b, done.5", ["day", "3", "4", "doses", "a", "b", "done", "5"]],
+  ["👩🏽‍⚕️👨‍👩‍👧 ❤️ok 🇮🇱🇪🇬", ["👩🏽‍⚕️", "👨‍👩‍👧", "❤️", "ok", "🇮🇱", "🇪🇬"]],
+  ['5 מ"ג "ביום"', ["5", 'מ"ג', "ביום"]],
+  ["می\u200cخورد", ["می\u200cخورد"]],
+])("the words of %s, from either side and from any character", (said, wanted) => {
+  const text = Array.from(said);
+  const [forward, backward] = [[], []];
+  for (let word = [0, 0]; (word = wordFrom(text, word[1], 1));) forward.push(word);
+  for (let word = [text.length]; (word = wordFrom(text, word[0], -1));) backward.unshift(word);
+  expect(forward.map((word) => text.slice(...word).join(""))).toEqual(wanted);
+  expect(backward).toEqual(forward);
+  for (const [start, end] of forward) {
+    for (let at = start; at < end; at++) expect(snapped(text, [at, at + 1])).toEqual([start, end]);
+  }
+});
+
+test.each([
+  ["end", 6, 9, false, "muscle pain … fatigue"],
+  ["end", 6, 9, true, "muscle pa … fatigue"],
+  ["start", 16, 5, false, "muscle pain and fatigue"],
+  ["start", 16, 12, false, "muscle … and fatigue"],
+  ["start", 0, 9, false, null],
+])("a dragged %s from %i to %i", (edge, from, to, isExact, wanted) => {
+  const text = Array.from("muscle pain and fatigue");
+  // prettier-ignore
+  const moved = withEdgeMoved(text, [[0, 6], [16, 23]], { edge, from, to, isExact });
+  expect(moved && inWords(text, moved)).toBe(wanted);
 });

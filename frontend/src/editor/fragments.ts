@@ -1,4 +1,6 @@
 /** Fragments of a text. A text is its code points, and offsets are half-open indices into them. */
+import { isInAWord, isJoined, isWordByItself } from "./wordBoundaries";
+
 export type Characters = readonly string[];
 export type Fragment = readonly [start: number, end: number];
 
@@ -7,26 +9,10 @@ export type Fragment = readonly [start: number, end: number];
 const BLANK = /[^\S\ufeff]|[\x1c-\x1f\x85]/;
 const LINE_END = /[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]/;
 /* oxlint-enable no-control-regex */
-// Scripts that put no blank between words have nothing to snap to.
-const IN_A_WORD = /(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{M}\p{N}]/u;
-const CONTRACTION = /^['’](?:[tsmd]|re|ve|ll)(?!\p{L})/iu;
 const STOP = /[,.;:!?]/;
 
 export const isBlank = (character = "") => BLANK.test(character);
 export const isLineEnd = (character = "") => LINE_END.test(character);
-
-/** The apostrophe of "can't" is in a word too: cut there, it would mean the opposite. */
-function inAWord(text: Characters, at: number): boolean {
-  const onward = () => text.slice(at, at + 4).join("");
-  const joins = () => IN_A_WORD.test(text[at - 1] ?? "") && CONTRACTION.test(onward());
-  return IN_A_WORD.test(text[at] ?? "") || joins();
-}
-
-function trimmed(text: Characters, [start, end]: Fragment, drop = isBlank): Fragment {
-  while (start < end && drop(text[start])) start++;
-  while (start < end && drop(text[end - 1])) end--;
-  return [start, end];
-}
 
 /** The same cover in one spelling: in order, trimmed, joined across blanks, split at line ends. */
 export function tidy(text: Characters, fragments: readonly Fragment[]): Fragment[] {
@@ -47,22 +33,29 @@ function onlySpaces(text: Characters, start: number, end: number): boolean {
   return true;
 }
 
-/** A rough selection as whole words, without the blanks and stops that it caught at its ends. */
-export function snapped(text: Characters, selection: Fragment): Fragment {
-  const caught = (character = "") =>
-    selection[0] < selection[1] && (isBlank(character) || STOP.test(character));
-  let [start, end] = trimmed(text, selection, caught);
-  if (start === end && selection[0] < selection[1]) return [start, end];
-  const point = start === end;
-  while ((point || inAWord(text, start)) && inAWord(text, start - 1)) start--;
-  while ((point || inAWord(text, end - 1)) && inAWord(text, end)) end++;
+function widened(text: Characters, [start, end]: Fragment): Fragment {
+  while (isJoined(text, start)) start--;
+  while (isJoined(text, end)) end++;
   return [start, end];
+}
+
+/** A rough selection as whole words, without the blanks and stops that it caught at its ends. */
+export function snapped(text: Characters, [from, to]: Fragment): Fragment {
+  if (from === to) {
+    const at = [from, from - 1].find((near) => isInAWord(text, near));
+    return at === undefined ? [from, to] : widened(text, [at, at + 1]);
+  }
+  const isCaught = (at: number) =>
+    isBlank(text[at]) || (STOP.test(text[at] ?? "") && !isInAWord(text, at));
+  while (from < to && isCaught(from)) from++;
+  while (from < to && isCaught(to - 1)) to--;
+  return from === to ? [from, to] : widened(text, [from, to]);
 }
 
 /** With `piece` added; or taken away, if the fragments cover all of it already. */
 export function toggled(text: Characters, fragments: readonly Fragment[], piece: Fragment) {
-  const widened = tidy(text, [...fragments, piece]);
-  if (String(widened) !== String(tidy(text, fragments))) return widened;
+  const more = tidy(text, [...fragments, piece]);
+  if (String(more) !== String(tidy(text, fragments))) return more;
   const remaining = fragments.flatMap(([start, end]): Fragment[] => [
     [start, Math.min(end, piece[0])],
     [Math.max(start, piece[1]), end],
@@ -83,45 +76,55 @@ export const hasGap = (text: Characters, fragments: readonly Fragment[]) =>
 /** The nearest word that starts at or after an offset, or ends at or before it. */
 export function wordFrom(text: Characters, offset: number, by: 1 | -1): Fragment | null {
   for (let at = by > 0 ? offset : offset - 1; at >= 0 && at < text.length; at += by) {
-    if (inAWord(text, at)) return snapped(text, [at, at + 1]);
-    if (/[\p{L}\p{So}%]/u.test(text[at] ?? "")) return [at, at + 1];
+    if (isInAWord(text, at) || isWordByItself(text[at])) return widened(text, [at, at + 1]);
   }
   return null;
 }
+
+export type Edge = "start" | "end";
 
 /** With the first or the last edge a word further out or in. Nothing is left of a single word. */
 export function nudged(
   text: Characters,
   fragments: readonly Fragment[],
-  edge: "start" | "end",
+  edge: Edge,
   by: 1 | -1,
 ): Fragment[] {
   const whole = tidy(text, fragments);
   const from = edge === "start" ? whole[0]?.[0] : whole.at(-1)?.[1];
   if (from === undefined) return [];
-  const past = (at: number, word: boolean) => {
-    const next = () => (by > 0 ? at : at - 1);
-    while (text[next()] !== undefined && inAWord(text, next()) === word) at += by;
-    return at;
-  };
-  const stretch = (to: number): Fragment => (by > 0 ? [from, to] : [to, from]);
+  const [near, far] = by > 0 ? ([0, 1] as const) : ([1, 0] as const);
+  const word = wordFrom(text, from, by);
   if ((edge === "end") === by > 0) {
-    const [near, far] = [past(from, false), past(past(from, false), true)];
-    // Where words have no blanks between them, a character counts as one.
-    const unspaced = text.slice(...stretch(near)).some((c) => /\p{L}/u.test(c));
-    if (!unspaced && near === far) return whole;
-    return tidy(text, [...whole, stretch(unspaced ? from + by : far)]);
+    return word ? tidy(text, [...whole, by > 0 ? [from, word[1]] : [word[0], from]]) : whole;
   }
-  const isLetter = (at: number) => /\p{L}/u.test(text[by > 0 ? at : at - 1] ?? "");
-  let to = past(from, true);
-  if (to === from) to += by;
-  while (text[by > 0 ? to : to - 1] !== undefined && to === past(to, true) && !isLetter(to))
-    to += by;
-  const [start, end] = stretch(to);
+  // An edge that is on a bracket or a stop moves to the word beside it.
+  const isOnWord = word && (word[near] - from) * by <= 0;
+  const to = (isOnWord ? wordFrom(text, word[far], by) : word)?.[near];
+  if (to === undefined) return [];
   return tidy(
     text,
-    whole.map(([a, b]): Fragment => (by > 0 ? [Math.max(a, end), b] : [a, Math.min(b, start)])),
+    whole.map(([a, b]): Fragment => (by > 0 ? [Math.max(a, to), b] : [a, Math.min(b, to)])),
   );
+}
+
+/**
+ * With the edge that is at `from` dragged to `to`, and on to the word's end unless `isExact`.
+ * It is null if that leaves nothing of the edge's fragment.
+ */
+export function withEdgeMoved(
+  text: Characters,
+  fragments: readonly Fragment[],
+  { edge, from, to, isExact }: { edge: Edge; from: number; to: number; isExact: boolean },
+): Fragment[] | null {
+  const old = fragments.find(([start, end]) => (edge === "start" ? start : end) === from);
+  if (!old) return null;
+  const rough: Fragment = edge === "start" ? [to, old[1]] : [old[0], to];
+  if (rough[0] >= rough[1]) return null;
+  const [start, end] = isExact ? rough : snapped(text, rough);
+  const moved = tidy(text, [edge === "start" ? [start, old[1]] : [old[0], end]]);
+  if (start === end || !moved.length) return null;
+  return tidy(text, [...fragments.filter((fragment) => fragment !== old), ...moved]);
 }
 
 /** "muscle … fatigue" */

@@ -1,127 +1,135 @@
-/** The document's text with its mentions, and the mouse gestures on it. */
-import { type MouseEvent, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
-import { flushSync } from "react-dom";
-import { type Command, toggleFragment } from "../commands";
+/** The document's text with its mentions and links. */
+import { type CSSProperties, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
+import type { Schema } from "../../api/client";
+import { LabelChip } from "../../shell/LabelChip";
 import { selectionOf } from "../cursor";
-import { focusAt, focusOn } from "../focus";
-import { type Fragment, snapped } from "../fragments";
-import { shareHead, takePiece } from "../alternatives";
-import type { State } from "../state";
+import type { Characters } from "../fragments";
+import { choiceKeys } from "../linking";
+import type { Table } from "../tables";
+import { Arcs } from "./Arcs";
+import { classes } from "./classes";
+import { type Density, useDensity } from "./density";
 import { piecesByRow, wrap } from "./layout";
-import { measurer } from "./measuring";
-import { selectedFragment } from "./offsets";
+import { FIXED_WIDTH, measurer } from "./measuring";
 import type { ViewProps } from "./props";
 import { Row } from "./Row";
-import { isKeptStill, keepingStill, showFocus } from "./viewport";
+import { useMouse } from "./useMouse";
+import { isKeptStill, showFocus } from "./viewport";
 
 const BLOCK = 16; // rows
+const SMALLEST_FONT = 9; // pixels, to which a wide table shrinks before it is cut
 
-function commandFor(
-  event: globalThis.MouseEvent,
-  selected: Fragment,
-  state: State,
-): Command | null {
-  const piece = event.altKey ? selected : snapped(state.text, selected);
-  const clicked = selected[0] === selected[1];
-  if (state.work.status !== "open") return clicked ? focusAt(selected[0]) : null;
-  const shares = event.ctrlKey || event.metaKey;
-  if (state.focus && (event.shiftKey || shares || state.armed)) {
-    const command = shares ? shareHead : event.shiftKey ? toggleFragment : takePiece;
-    return event.detail < 2 ? command(piece) : null;
-  }
-  if (clicked) return focusAt(selected[0]);
-  return event.detail < 3 ? takePiece(piece) : null;
+const pageFont = () => getComputedStyle(document.body).fontFamily;
+
+function laidOut(text: Characters, width: number, { font }: Density) {
+  if (!width) return [];
+  const perColumn = measurer(`100px ${FIXED_WIDTH}`)("0") / 100; // ems
+  const columns = Math.floor(width / (perColumn * SMALLEST_FONT));
+  const styles = new Map<Table | null, CSSProperties>();
+  return wrap(text, width, measurer(`${font}px ${pageFont()}`), columns).map((row) => {
+    const { table } = row.line;
+    if (table && !styles.has(table)) {
+      const fitting = Math.floor(width / (perColumn * table.columns));
+      const fontSize = Math.max(Math.min(Math.round(font * 0.9), fitting), SMALLEST_FONT);
+      styles.set(table, { fontFamily: FIXED_WIDTH, fontSize, tabSize: table.tabSize });
+    }
+    return { ...row, text: text.slice(row.start, row.end).join(""), style: styles.get(table) };
+  });
 }
 
-export function TextView({ state, items, colours, hovered, onHover, run }: ViewProps) {
+const sizesOf = ({ font, line, lane, tagFont, tagPadding }: Density) =>
+  ({
+    "--font": `${font}px`,
+    "--row": `${line}px`,
+    "--lane": `${lane}px`,
+    "--tag-font": `${tagFont}px`,
+    "--tag-padding": `${tagPadding}px`,
+  }) as CSSProperties;
+
+interface Props extends ViewProps {
+  /** For their short names. */
+  labels?: readonly Schema["Label"][];
+}
+
+export function TextView({ state, items, colours, labels, hovered, onHover, run }: Props) {
   const view = useRef<HTMLDivElement>(null);
+  const density = useDensity();
   const [width, setWidth] = useState(0);
-  const [font, setFont] = useState("");
   useLayoutEffect(() => {
     const element = view.current;
     if (!element) return;
-    const measure = () => {
-      const { fontSize, fontFamily } = getComputedStyle(element);
-      setFont(`${fontSize} ${fontFamily}`);
-      setWidth(element.clientWidth);
-    };
+    const measure = () => setWidth(element.clientWidth);
     measure();
     const observer = new ResizeObserver(measure);
     observer.observe(element);
     return () => observer.disconnect();
-  }, []);
-  const { text, focus, cursor } = state;
-  const rows = useMemo(() => (width ? wrap(text, width, measurer(font)) : []), [text, width, font]);
-  const texts = useMemo(() => rows.map((row) => text.slice(...row).join("")), [text, rows]);
+  }, [density]);
+  const { text, focus, cursor, armed } = state;
+  const rows = useMemo(() => laidOut(text, width, density), [text, width, density]);
   const pieces = useMemo(() => piecesByRow(rows, items), [rows, items]);
+  const lettering = useMemo(
+    () => ({
+      density,
+      measure: measurer(`600 ${density.tagFont}px ${pageFont()}`),
+      shortNames: new Map(labels?.map(({ name, short_name }) => [name, short_name])),
+    }),
+    [density, labels],
+  );
+  const choices = useMemo(() => choiceKeys(state), [state]);
 
   useEffect(() => {
     if (!isKeptStill()) showFocus();
   }, [focus, cursor, rows]);
-  const runStill = (event: { clientY: number }, command: Command) => {
-    if (!view.current) return;
-    keepingStill(view.current, event.clientY, () =>
-      flushSync(() =>
-        run((before) => command(before.cursor ? { ...before, cursor: null } : before)),
-      ),
-    );
-  };
+  const { onMouseDown, preview, tether } = useMouse(view, state, run);
 
-  const finishGesture = (event: globalThis.MouseEvent) => {
-    const selected = view.current && selectedFragment(view.current);
-    const command = selected && commandFor(event, selected, state);
-    if (command) runStill(event, command);
-    // In a finished document the selection stays, to be copied.
-    if (state.work.status === "open") window.getSelection()?.removeAllRanges();
-  };
-  const startGesture = (event: MouseEvent) => {
-    if (event.button !== 0) return;
-    const key = (event.target as Element).closest<HTMLElement>(".piece")?.dataset.key;
-    if (key) {
-      event.preventDefault();
-      return runStill(event, focusOn(key));
-    }
-    // With Shift, the browser would extend whatever was selected before.
-    window.getSelection()?.removeAllRanges();
-    window.addEventListener("mouseup", finishGesture, { once: true });
-  };
-
-  const [from, to] = cursor ? selectionOf(cursor) : [0, 0];
-  const drawn = rows.map(([start, end], index) => {
+  const marked = preview?.fragments ?? (cursor ? [selectionOf(cursor)] : []);
+  const isEditable = state.work.status === "open" && !armed && !cursor && !choices.size;
+  const drawn = rows.map((row, index) => {
+    const { start, end } = row;
     const own = pieces[index] ?? [];
     const here = (key: string | null) => (own.some((p) => p.item.key === key) ? key : null);
-    const isSelected = from < end && start < to;
+    const ends = marked
+      .filter(([from, to]) => from < end && start < to)
+      .flatMap(([from, to]) => [Math.max(from - start, 0), to - start]);
     return (
       <Row
         key={`${start} ${end}`}
-        start={start}
-        end={end}
-        text={texts[index] ?? ""}
+        {...{ row, lettering, colours, onHover }}
+        text={row.text}
+        style={row.style}
         pieces={own}
         focus={here(focus)}
         hovered={here(hovered)}
-        selectedFrom={isSelected ? Math.max(from - start, 0) : 0}
-        selectedTo={isSelected ? to - start : 0}
+        hasHandles={isEditable && !!here(focus)}
+        selected={state.selected.filter(here)}
+        choiceKeys={own.map(({ item }) => choices.get(item.key))}
+        marked={ends}
+        markedBy={ends.length && preview ? "dragged" : "cursor"}
         hasFocus={cursor ? start <= cursor.head[0] && cursor.head[0] < end : !!here(focus)}
-        colours={colours}
-        onHover={onHover}
       />
     );
   });
   return (
     <section
-      className={`paper card ${state.armed ? "armed" : ""}`}
+      className={classes("paper card", { compact: density.isCompact, armed, linking: tether })}
+      style={sizesOf(density)}
       aria-label="Text"
-      onMouseDown={startGesture}
+      onMouseDown={onMouseDown}
     >
-      <div ref={view}>
+      <div ref={view} className="sheet">
         {Array.from({ length: Math.ceil(rows.length / BLOCK) }, (_, at) => (
           <div key={at} className="block">
             {drawn.slice(at * BLOCK, (at + 1) * BLOCK)}
           </div>
         ))}
         {!text.length && <p className="quiet">This document is empty.</p>}
+        <Arcs {...{ view, state, items, lettering, tether }} layout={pieces} />
       </div>
+      {preview?.label && (
+        <div className="will-draw" style={{ left: preview.at.clientX, top: preview.at.clientY }}>
+          {preview.verb} <LabelChip name={preview.label} colour={colours.get(preview.label)} />
+        </div>
+      )}
     </section>
   );
 }

@@ -1,12 +1,13 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { lanesFor, piecesByRow, wrap } from "./layout";
+import { lanesFor, limitsFor, piecesByRow, wrap } from "./layout";
 import { codePointsBefore, unitsBefore } from "./offsets";
 
 const width = (piece) => Array.from(piece).length;
 const rowsOf = (text, room) => {
   const characters = Array.from(text);
-  return wrap(characters, room, width).map((row) => characters.slice(...row).join(""));
+  const rows = wrap(characters, room, width, room);
+  return rows.map(({ start, end }) => characters.slice(start, end).join(""));
 };
 
 test("rows break at line ends, between words, and inside a word that fits no row", () => {
@@ -16,6 +17,16 @@ test("rows break at line ends, between words, and inside a word that fits no row
     "",
     "paraesth",
     "esia",
+  ]);
+});
+
+test("a table that is too wide is cut at one column, and never for its trailing blanks", () => {
+  expect(rowsOf("      Mon   Tue\nHb          9.8\nCRP   12            ", 10)).toEqual([
+    "      Mon ",
+    "  Tue",
+    "Hb        ",
+    "  9.8",
+    "CRP   12            ",
   ]);
 });
 
@@ -32,7 +43,7 @@ test("wrapping loses nothing but line ends", () => {
 
 // prettier-ignore
 test("a mention has a piece in every row from its first fragment to its last", () => {
-  const rows = [[0, 5], [5, 10], [10, 15], [15, 20]];
+  const rows = [[0, 5], [5, 10], [10, 15], [15, 20]].map(([start, end]) => ({ start, end }));
   const pieces = piecesByRow(rows, [{ fragments: [[12, 15], [1, 3]], place: [1, 15] }]);
   expect(pieces.map((row) => row.map((p) => [p.bars, p.fromAbove, p.goesOn]))).toEqual([
     [[[[1, 3]], false, true]],
@@ -45,6 +56,11 @@ test("a mention has a piece in every row from its first fragment to its last", (
 // prettier-ignore
 test("what overlaps gets a lane of its own, and a free lane is used again", () => {
   expect(lanesFor([[0, 5], [0, 9], [3, 4], [5, 7]])).toEqual([0, 1, 2, 0]);
+});
+
+// prettier-ignore
+test("a tag may grow as far as the next mention in its lane", () => {
+  expect(limitsFor([[0, 5], [0, 9], [20, 24], [7, 12]], [0, 1, 0, 0], 50)).toEqual([7, 50, 50, 20]);
 });
 
 test("an emoji is two units and one code point", () => {

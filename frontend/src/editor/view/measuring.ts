@@ -1,5 +1,11 @@
 /** Widths of text, without laying it out. */
-export function measurer(font: string): (piece: string) => number {
+export type Measure = (piece: string) => number;
+
+/** The font of tables. */
+export const FIXED_WIDTH =
+  'ui-monospace, Menlo, Consolas, "DejaVu Sans Mono", "Liberation Mono", monospace';
+
+export function measurer(font: string): Measure {
   const context = document.createElement("canvas").getContext("2d");
   const known = new Map<string, number>();
   if (context) context.font = font;

@@ -1,7 +1,10 @@
 /** The one translation between the DOM, which counts UTF-16 units, and offsets in code points. */
-import type { Fragment } from "../fragments";
+import type { Edge, Fragment } from "../fragments";
+
+const SURROGATE = /[\ud800-\udfff]/;
 
 export function unitsBefore(text: string, codePoints: number): number {
+  if (!SURROGATE.test(text)) return Math.min(codePoints, text.length);
   return Array.from(text).slice(0, codePoints).join("").length;
 }
 
@@ -9,32 +12,96 @@ export function codePointsBefore(text: string, units: number): number {
   return Array.from(text.slice(0, units)).length;
 }
 
-/** What is selected within `view`, whose rows of text each say where they start. */
-export function selectedFragment(view: Element): Fragment | null {
-  const selection = window.getSelection();
-  if (!selection?.rangeCount) return null;
-  const range = selection.getRangeAt(0);
-  const rows = [...view.querySelectorAll<HTMLElement>("[data-start]")].filter(
-    (row) => row.firstChild && range.intersectsNode(row.firstChild),
-  );
-  const [first, last] = [rows[0], rows.at(-1)];
-  if (!first || !last) return null;
-  const offset = (row: HTMLElement, node: Node, units: number, otherwise: number) =>
-    Number(row.dataset.start) +
-    codePointsBefore(row.textContent, node === row.firstChild ? units : otherwise);
-  return [
-    offset(first, range.startContainer, range.startOffset, 0),
-    offset(last, range.endContainer, range.endOffset, Infinity),
-  ];
+let range: Range | undefined; // one for all, since the browser keeps each range up to date
+
+function boxesOf(row: HTMLElement, [start, end]: Fragment): DOMRect[] {
+  if (!row.firstChild) return [];
+  range ??= document.createRange();
+  range.setStart(row.firstChild, start);
+  range.setEnd(row.firstChild, end);
+  return [...range.getClientRects()];
 }
 
-/** Where a stretch of a row is drawn, in pixels from the row's left. Offsets are the row's own. */
-export function pixelsOf(row: HTMLElement, [start, end]: Fragment): [number, number] {
-  if (!row.firstChild) return [0, 0];
-  const range = document.createRange();
-  range.setStart(row.firstChild, unitsBefore(row.textContent, start));
-  range.setEnd(row.firstChild, unitsBefore(row.textContent, end));
-  const { left, right } = range.getBoundingClientRect();
-  const origin = row.getBoundingClientRect().left;
-  return [left - origin, right - origin];
+/**
+ * Where a stretch of a row is drawn, in pixels from the side on which the row starts. It is in
+ * several places if it runs both ways, as a Hebrew phrase with an English word may.
+ */
+export function pixelsOf(row: HTMLElement, [start, end]: Fragment): Fragment[] {
+  const text = row.textContent;
+  const boxes = boxesOf(row, [unitsBefore(text, start), unitsBefore(text, end)]);
+  const frame = row.getBoundingClientRect();
+  const stretches = (boxes.some((x) => x.width) ? boxes.filter((x) => x.width) : boxes.slice(0, 1))
+    .map(({ left, right }): [number, number] =>
+      row.dir === "rtl"
+        ? [frame.right - right, frame.right - left]
+        : [left - frame.left, right - frame.left],
+    )
+    .sort((a, b) => a[0] - b[0]);
+  const joined: [number, number][] = [];
+  for (const stretch of stretches) {
+    const last = joined.at(-1);
+    if (last && stretch[0] - last[1] < 1) last[1] = Math.max(last[1], stretch[1]);
+    else joined.push(stretch);
+  }
+  return joined;
+}
+
+/** What is drawn as one character, with the window's x of the sides where it starts and ends. */
+interface Glyph {
+  units: Fragment;
+  start: number;
+  end: number;
+}
+
+const clusters = new Intl.Segmenter();
+const NEARBY = 16; // units, which is more than any joined emoji has
+
+function glyphsOf(row: HTMLElement, [from, to]: Fragment = [0, Infinity]): Glyph[] {
+  const boxes = Array.from(clusters.segment(row.textContent)).flatMap((cluster) => {
+    if (cluster.index < from || cluster.index > to) return [];
+    const units: Fragment = [cluster.index, cluster.index + cluster.segment.length];
+    const box = boxesOf(row, units).find(({ width }) => width);
+    return box ? [{ units, left: box.left, right: box.right }] : [];
+  });
+  const meet = (a = NaN, b = NaN) => Math.abs(a - b) < 1.1;
+  return boxes.map(({ units, left, right }, at) => {
+    // A character runs the way in which its neighbours in the text lie.
+    const [before, after] = [boxes[at - 1], boxes[at + 1]];
+    const runsLeft = meet(after?.right, left) || meet(before?.left, right);
+    const runsRight = meet(after?.left, right) || meet(before?.right, left);
+    const isReversed = runsLeft === runsRight ? row.dir === "rtl" : runsLeft;
+    return { units, start: isReversed ? right : left, end: isReversed ? left : right };
+  });
+}
+
+/** Where a fragment's edge is drawn, as `pixelsOf` counts, and whether the fragment lies beyond it. */
+export function edgeOf(row: HTMLElement, offset: number, edge: Edge) {
+  const units = unitsBefore(row.textContent, offset);
+  const glyphs = glyphsOf(row, [units - NEARBY, units + NEARBY]);
+  const glyph =
+    edge === "start"
+      ? glyphs.find((x) => x.units[1] > units)
+      : glyphs.findLast((x) => x.units[0] < units);
+  if (!glyph) return null;
+  const frame = row.getBoundingClientRect();
+  const along = (x: number) => (row.dir === "rtl" ? frame.right - x : x - frame.left);
+  const at = along(glyph[edge]);
+  return { at, opens: at < along((glyph.start + glyph.end) / 2) };
+}
+
+/** The text's offset that is nearest to the window's `x` in a row, and the word that is there. */
+export function offsetAt(row: HTMLElement, x: number): { offset: number; word: Fragment } {
+  const text = row.textContent;
+  const inText = (units: number) => Number(row.dataset.start) + codePointsBefore(text, units);
+  const distance = ({ start, end }: Glyph) =>
+    Math.max(Math.min(start, end) - x, x - Math.max(start, end));
+  const [glyph] = glyphsOf(row).sort((a, b) => distance(a) - distance(b));
+  if (!glyph) return { offset: inText(0), word: [inText(0), inText(0)] };
+  const isAtStart = Math.abs(x - glyph.start) < Math.abs(x - glyph.end);
+  // The browser's dictionary knows the words of scripts that have no blanks.
+  const words = new Intl.Segmenter(undefined, { granularity: "word" }).segment(text);
+  const { index = 0, segment = "" } = words.containing(glyph.units[0]) ?? {};
+  const isUnspaced = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u.test(segment);
+  const [from, to] = isUnspaced ? [index, index + segment.length] : glyph.units;
+  return { offset: inText(glyph.units[isAtStart ? 0 : 1]), word: [inText(from), inText(to)] };
 }

@@ -1,19 +1,30 @@
 /** What of the text is on the screen, so that a key never changes something unseen. */
 import type { Fragment } from "../fragments";
 
-const COVERED = 60; // pixels at the top and bottom, under the bars
+/** The window's heights between which no bar covers the text. */
+export function uncovered(): Fragment {
+  const box = (selector: string) => document.querySelector(selector)?.getBoundingClientRect();
+  const notices = document.querySelector(".pinned > .notice")?.parentElement?.clientHeight ?? 0;
+  return [
+    (box(".labels") ?? box(".top"))?.bottom ?? 0,
+    (box(".hints")?.top ?? window.innerHeight) - notices,
+  ];
+}
 
-function inView(element: Element): boolean {
-  const { top, bottom } = element.getBoundingClientRect();
-  const notices = document.querySelector(".pinned:has(> .notice)")?.clientHeight ?? 0;
-  return bottom > 2 * COVERED && top < window.innerHeight - COVERED - notices;
+/** Tells whether at least half of a row's words can be seen. */
+function inView(): (row: Element) => boolean {
+  const [from, to] = uncovered();
+  return (row) => {
+    const { top, height } = (row.querySelector(".words") ?? row).getBoundingClientRect();
+    return from < top + height / 2 && top + height / 2 < to;
+  };
 }
 
 const all = (selector: string) => [...document.querySelectorAll<HTMLElement>(selector)];
 
 export function focusIsOutOfView(): boolean {
   const rows = all(".row.has-focus");
-  return rows.length > 0 && !rows.some(inView);
+  return rows.length > 0 && !rows.some(inView());
 }
 
 export function showFocus() {
@@ -21,9 +32,9 @@ export function showFocus() {
 }
 
 export const firstKeyInView = () =>
-  all(".row:has(.piece)").find(inView)?.querySelector<HTMLElement>(".piece")?.dataset.key;
+  all(".row:has(.piece)").find(inView())?.querySelector<HTMLElement>(".piece")?.dataset.key;
 
-export const firstOffsetInView = () => Number(all(".words").find(inView)?.dataset.start ?? 0);
+export const firstOffsetInView = () => Number(all(".words").find(inView())?.dataset.start ?? 0);
 
 export const drawnRows = () =>
   all(".words").map(({ dataset }): Fragment => [Number(dataset.start), Number(dataset.end)]);
