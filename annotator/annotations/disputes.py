@@ -4,11 +4,13 @@ Reviewers are asked once. If Ann relabels one mention after they have made their
 that mention is a difference, and everywhere else their earlier choices stand.
 """
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
-from annotator.annotations.content import Content, contents_of
-from annotator.annotations.differences import Difference, Finding, compare, findings_of
+from annotator.annotations.background import Background, background_of
+from annotator.annotations.content import NOTHING, Content, contents_of
+from annotator.annotations.differences import Difference, compare
+from annotator.annotations.findings import Record
 from annotator.annotations.models import AnnotationSet, SetKind
 from annotator.annotations.replay import Replay
 from annotator.corpus.models import Document, Status
@@ -25,9 +27,11 @@ class Remark(NamedTuple):
 
 
 class Dispute(NamedTuple):
-    agreed: list[list[Finding]]  # each as every side has it
+    background: Background
+    records: list[Record]  # each side's whole work
+    agreed: list[Record]  # as each side has it
     differences: list[Difference]
-    settled: list[Finding]  # the reviewers' earlier choices, which nobody has touched since
+    settled: list[Record]  # the reviewers' earlier choices, which nobody has touched since
     remarks: list[Remark]
     needs_a_reviewer: bool
 
@@ -41,54 +45,56 @@ def sides_among(sets: Sequence[AnnotationSet]) -> list[AnnotationSet]:
 
 
 def compare_sides(document: Document, sides: Sequence[AnnotationSet]) -> Dispute:
-    text, contents = document.text, contents_of(sides)
-    agreed, differences = compare(text, contents)
+    background, contents = background_of(document), contents_of(sides)
+    records, agreed, differences = compare(background, contents)
     has_review = sides[-1].kind == SetKind.REVIEW
-    changed: set[Mention] | None = set() if has_review else None  # None is everything
+    changed: set[Hashable] | None = set() if has_review else None  # None is everything
     remarks: list[Remark] = []
     for number, side in enumerate(sides[: len(sides) - has_review]):
-        now = then = findings_of(text, contents[number])
+        now, then = records[number], Record()
         if side.reviewed_revision is None:
-            changed, then = None, []
-        elif side.is_reviewed:  # a reviewer has come to look at all of it again
             changed = None
+        elif side.is_reviewed:  # a reviewer has come to look at all of it again
+            changed, then = None, now
         else:
-            then = findings_of(text, _as_reviewed(side, contents[number]))
-        known = {(x.span, *remark) for x in then for remark in x.remarks}
-        said = (Remark(number, x.span, *remark) for x in now for remark in sorted(x.remarks))
+            since = compare(background, [_as_reviewed(side, contents[number]), contents[number]])
+            then = since.records[0]
+            if changed is not None:
+                changed.update(*(difference.subjects for difference in since.differences))
+        known = {(x.span, *remark) for x in then.findings for remark in x.remarks}
+        said = (Remark(number, x.span, *y) for x in now.findings for y in sorted(x.remarks))
         new = [remark for remark in said if remark[1:] not in known]
         remarks += new
         if changed is not None:
-            meanings = {x.meaning for x in now} ^ {x.meaning for x in then}
-            changed |= {x.span for x in (*now, *then) if x.meaning in meanings}
             changed |= {remark.span for remark in new}
-        if side.reviewed_revision is not None:
-            _keep_only(new, number, agreed)
+        if has_review and side.reviewed_revision is not None:
+            agreed[number] = _only(new, agreed[number])
     asked, settled = [], []
     for difference in differences:
-        if changed is None or any(x.span in changed for side in difference for x in side):
+        if changed is None or changed & difference.subjects:
             asked.append(difference)
         else:
-            settled += difference[-1]
-    by_span = {same[0].span: same for same in agreed}
+            settled.append(difference.sides[-1])
+    by_span = [{finding.span: finding for finding in side.findings} for side in agreed]
     has_news = any(
-        not finding.has_remark(x.kind, x.text)
+        x.span in side and not side[x.span].has_remark(x.kind, x.text)
         for x in remarks
-        for finding in by_span.get(x.span, ())
+        for side in by_span
     )
-    return Dispute(agreed, asked, settled, remarks, bool(asked) or has_news)
+    return Dispute(background, records, agreed, asked, settled, remarks, bool(asked) or has_news)
 
 
-def _keep_only(remarks: list[Remark], side: int, agreed: list[list[Finding]]) -> None:
-    """Strip a side's agreed findings to these, so that nothing returns that reviewers removed."""
-    wanted = {remark[1:] for remark in remarks}
-    for same in agreed:
-        span, _, details = same[side]
-        new = [pair for pair in details if (span, pair[0].kind, pair[0].value) in wanted]
-        same[side] = same[side]._replace(details=new)
+def _only(remarks: list[Remark], agreed: Record) -> Record:
+    """Strip a side's agreed work to these, so that nothing returns that reviewers removed."""
+    wanted, findings = {remark[1:] for remark in remarks}, []
+    for finding in agreed.findings:
+        said = finding.statements
+        new = [x for x in said if (finding.span, x.detail.kind, x.detail.value) in wanted]
+        findings.append(finding._replace(statements=new))
+    return Record(findings)
 
 
 def _as_reviewed(side: AnnotationSet, now: Content) -> Content:
     assert side.reviewed_revision is not None
     replay = Replay(side, now.details)
-    return replay.content_at(side.reviewed_revision) or Content((), ())
+    return replay.content_at(side.reviewed_revision) or NOTHING

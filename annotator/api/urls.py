@@ -68,6 +68,7 @@ in_project: list[URLPattern | URLResolver] = [
     path("disagreements/", adjudication.DisagreementsView.as_view()),
     path("disputed/", adjudication.DisputedView.as_view()),
     path("documents/<int:document_id>/adjudication/", adjudication.AdjudicationView.as_view()),
+    path("documents/<int:document_id>/consequences/", adjudication.ConsequencesView.as_view()),
     path("documents/<int:document_id>/handover/", adjudication.HandoverView.as_view()),
     path("matches/", matches.MatchesView.as_view()),
     path("labellings/", matches.LabellingsView.as_view()),

@@ -10,10 +10,11 @@ from django.db.models import Min
 
 from annotator.accounts.models import User
 from annotator.annotations.access import is_to_read, set_of_kind
+from annotator.annotations.background import background_of
 from annotator.annotations.content import Content, content_of, operations_between
 from annotator.annotations.detail_rows import details_by_set
-from annotator.annotations.differences import Finding, contradictions, findings_of, merged
 from annotator.annotations.disputes import compare_sides, sides_among
+from annotator.annotations.findings import Finding, spans_of
 from annotator.annotations.leases import live_leases
 from annotator.annotations.locks import lock_document
 from annotator.annotations.models import AnnotationSet, Decision, SetKind
@@ -23,7 +24,9 @@ from annotator.audit.models import Action
 from annotator.corpus.models import Document, DocumentState, Project, Status
 from annotator.editing.new_sets import copy_for_review, copy_rows, mark_reviewed
 from annotator.editing.services import write
-from annotator.errors import ConflictError, UserError
+from annotator.errors import ConflictError
+from annotator.review.merging import merged
+from annotator.review.outcome import Choices, Outcome, check_choices, outcome_of
 
 _KEYS = "123456789ABCDEGHIJKLMNOPQSTUVWXYZ"  # of people
 _SHARED = {
@@ -68,10 +71,21 @@ def keys_of(project: Project, sides: Sequence[AnnotationSet]) -> list[str]:
 
 def basis_of(sets: Sequence[AnnotationSet]) -> str:
     """A digest of all that a reviewer's choices rest on."""
-    labels = sets[0].document.project.labels.values_list("id", "name")  # they order differences
+    document = sets[0].document
+    project = document.project
+    # Their names order the differences.
+    types = (project.labels.all(), project.relation_types.all(), project.field_types.all())
+    names = [list(some.values_list("id", "name")) for some in types]
     finished = [x for x in sets if x.status != Status.OPEN or x.kind == SetKind.REVIEW]
-    state = sorted((x.pk, x.revision) for x in finished), list(labels)
+    state = sorted((x.pk, x.revision) for x in finished), names, background_of(document)[1:]
     return hashlib.sha256(ascii(state).encode()).hexdigest()[:16]
+
+
+def sets_as_seen(document: Document, reviewer: User, basis: str) -> list[AnnotationSet]:
+    sets = sets_to_adjudicate(document, reviewer)
+    if basis != basis_of(sets):
+        raise ConflictError("This work has been changed meanwhile. Look at it again.")
+    return sets
 
 
 @transaction.atomic
@@ -81,15 +95,13 @@ def adjudicate(
     document_id: int,
     user: User,
     basis: str,
-    choices: Sequence[Sequence[int]],
+    choices: Choices,
     skip: str | None = None,
 ) -> None:
-    """`choices` has, for each difference, the sides whose mentions are kept. Or else `skip` is the
+    """`choices` has, for each difference, the sides that are kept. Or else `skip` is the
     reason for skipping the document."""
     document = lock_document(project, document_id)
-    sets = sets_to_adjudicate(document, user)
-    if basis != basis_of(sets):
-        raise ConflictError("This work has been changed meanwhile. Look at it again.")
+    sets = sets_as_seen(document, user, basis)
     sides = sides_among(sets)
     kept = _chosen(document, sides, choices) if skip is None else None
     work = set_of_kind(sets, SetKind.REVIEW) or copy_for_review(sides[0], sets, user)
@@ -107,30 +119,21 @@ def adjudicate(
     record(Action.ADJUDICATED, user, document)
 
 
-def _chosen(
-    document: Document, sides: Sequence[AnnotationSet], choices: Sequence[Sequence[int]]
-) -> list[Finding]:
-    agreed, differences, settled, _, _ = compare_sides(document, sides)
-    if len(choices) != len(differences) or any(x >= len(sides) for some in choices for x in some):
-        raise UserError(f"Choose among {len(sides)} sides for {len(differences)} differences.")
-    kept = [*(finding for same in agreed for finding in same[::-1]), *settled]
-    for number, (difference, some) in enumerate(zip(differences, choices, strict=True), start=1):
-        findings = [finding for side in some for finding in difference[side]]
-        if names := contradictions(findings):
-            raise UserError(
-                f"In difference {number}, {names[0]} would have two values. Choose one."
-            )
-        kept += findings
-    return kept
+def _chosen(document: Document, sides: Sequence[AnnotationSet], choices: Choices) -> Outcome:
+    dispute = compare_sides(document, sides)
+    check_choices(dispute, choices)
+    return outcome_of(dispute, choices)
 
 
 def _with_ids(
-    kept: list[Finding], work: AnnotationSet, now: Content, sets: Sequence[AnnotationSet]
+    kept: Outcome, work: AnnotationSet, now: Content, sets: Sequence[AnnotationSet]
 ) -> Content:
     """A mention keeps the id that it has here, or else the one that the loaded file gave it."""
-    document, spans = work.document, {finding.span for finding in kept}
-    here = {x.span: x.mention.id for x in findings_of(document.text, now) if x.span in spans}
-    loaded = {x.mention.id for x in kept if _is_loaded(x.mention.id, document)}
+    document = work.document
+    spans = reversed(spans_of(document.text, now).items())
+    here = {span: id_ for id_, span in spans if span in kept.findings}
+    ids = (finding.mention.id for same in kept.findings.values() for finding in same)
+    loaded = {id_ for id_ in ids if _is_loaded(id_, document)}
     free, numbers = loaded - set(here.values()), count(work.next_number)
 
     def id_for(same: list[Finding]) -> str:
@@ -139,8 +142,8 @@ def _with_ids(
         free.discard(id_)
         return id_
 
-    taken = {x.event for own in details_by_set(x.pk for x in sets).values() for x in own}
-    return merged(kept, id_for, (f"E{n}" for n in count(1) if f"E{n}" not in taken))
+    everyones = [x for own in details_by_set(x.pk for x in sets).values() for x in own]
+    return merged(kept, now, everyones, id_for)
 
 
 def _is_loaded(id_: str, document: Document) -> bool:

@@ -6,16 +6,20 @@ mention with one other at most. Kappa is Cohen's, over the mentions that both ha
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations, groupby
+from typing import NamedTuple
 
 from django.db.models import Count, QuerySet
 
+from annotator.annotations.background import Background, backgrounds_of
 from annotator.annotations.content import Content, contents_of
-from annotator.annotations.differences import Finding, findings_of
+from annotator.annotations.findings import Finding, records_of
 from annotator.annotations.models import AnnotationSet, SetKind
-from annotator.corpus.models import Project, Status
+from annotator.corpus.models import Document, Project, Status
+from annotator.review.coefficients import f1_of, kappa_of
+from annotator.review.detail_agreement import DetailTallies, Rated
 from ml.scoring import most_pairs
 
 MOST_DOCUMENTS = 2000
@@ -30,7 +34,7 @@ class Tally:
     second: int = 0
     same: int = 0
     overlapping: int = 0
-    codings: Counter[tuple[Codes, Codes]] = field(default_factory=Counter)
+    codings: Counter[tuple[Hashable, Hashable]] = field(default_factory=Counter)
 
     def add(self, first: Sequence[Finding], second: Sequence[Finding]) -> None:
         own, other = ({finding.span: finding for finding in side} for side in (first, second))
@@ -43,11 +47,11 @@ class Tally:
 
     @property
     def strict_f1(self) -> float | None:
-        return self._f1(self.same)
+        return f1_of(self.same, self.first + self.second)
 
     @property
     def overlap_f1(self) -> float | None:
-        return self._f1(self.overlapping)
+        return f1_of(self.overlapping, self.first + self.second)
 
     @property
     def coded(self) -> int:
@@ -55,28 +59,23 @@ class Tally:
 
     @property
     def kappa(self) -> float | None:
-        """None if nothing is coded, or if both only ever use one code."""
-        own: Counter[Codes] = Counter()
-        other: Counter[Codes] = Counter()
-        for (one, two), uses in self.codings.items():
-            own[one] += uses
-            other[two] += uses
-        seen = self.coded * sum(uses for (one, two), uses in self.codings.items() if one == two)
-        by_chance = sum(uses * other[codes] for codes, uses in own.items())
-        room = self.coded**2 - by_chance
-        return (seen - by_chance) / room if room else None
-
-    def _f1(self, pairs: int) -> float | None:
-        return 200 * pairs / (self.first + self.second) if self.first + self.second else None
+        return kappa_of(self.codings)
 
 
 @dataclass
 class Pair:
     first: str
     second: str
+    details: DetailTallies
     documents: int = 0
     all: Tally = field(default_factory=Tally)
     by_label: dict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
+
+
+class SharedWork(NamedTuple):
+    document: Document
+    background: Background
+    contents: dict[str, Content]  # by username, in the order of the names
 
 
 def own_accepted(project: Project) -> QuerySet[AnnotationSet]:
@@ -84,25 +83,30 @@ def own_accepted(project: Project) -> QuerySet[AnnotationSet]:
     return sets.filter(status=Status.ACCEPTED)
 
 
-def shared_work(sets: QuerySet[AnnotationSet]) -> Iterator[list[tuple[AnnotationSet, Content]]]:
-    """For each of the last documents that have several of these sets, those by their usernames."""
+def shared_work(project: Project, sets: QuerySet[AnnotationSet]) -> Iterator[SharedWork]:
+    """Yield the last documents that have several of these sets."""
     several = sets.values("document").annotate(sets=Count("id")).filter(sets__gt=1)
     ids = list(several.order_by("-document").values_list("document", flat=True)[:MOST_DOCUMENTS])
     for start in range(0, len(ids), _AT_ONCE):
         some = sets.filter(document__in=ids[start : start + _AT_ONCE]).order_by("-document")
         rows = list(some.select_related("document", "annotator"))
+        backgrounds = backgrounds_of(project, [x.document for x in rows])
         both = zip(rows, contents_of(rows), strict=True)
-        for _, works in groupby(both, key=lambda pair: pair[0].document_id):
-            yield sorted(works, key=lambda pair: str(pair[0].annotator))
+        for document, works in groupby(both, key=lambda pair: pair[0].document):
+            contents = {str(work.annotator): content for work, content in works}
+            yield SharedWork(document, backgrounds[document.pk], dict(sorted(contents.items())))
 
 
 def agreement(project: Project) -> list[Pair]:
     pairs: dict[tuple[str, str], Pair] = {}
-    for works in shared_work(own_accepted(project)):
-        read = [(str(x.annotator), findings_of(x.document.text, content)) for x, content in works]
-        for (first, own), (second, other) in combinations(read, 2):
-            pair = pairs.setdefault((first, second), Pair(first, second))
+    rated = Rated.of(project)
+    for _, background, contents in shared_work(project, own_accepted(project)):
+        for names in combinations(contents, 2):
+            pair = pairs.setdefault(names, Pair(*names, DetailTallies(rated)))
+            records = records_of(background, [contents[name] for name in names])
+            own, other = (record.findings for record in records)
             pair.documents += 1
+            pair.details.add(background, *records)
             pair.all.add(own, other)
             for label in {finding.span.label for finding in (*own, *other)}:
                 pair.by_label[label].add(
@@ -113,5 +117,5 @@ def agreement(project: Project) -> list[Pair]:
 
 def _codes(finding: Finding) -> dict[str, Codes]:
     """By terminology."""
-    names = sorted(x.name.casefold() for x, _ in finding.details if x.kind == "code")
+    names = sorted(x.name.casefold() for x in finding.claims if x.kind == "code")
     return {x: frozenset(some) for x, some in groupby(names, lambda name: name.partition(":")[0])}

@@ -51,6 +51,7 @@ LEAST = {
         post ~documents/*/adjudication/, get ~export/, get ~jobs/*/, get ~bindings/*/phrases/,
         get ~bindings/*/retired/, post ~bindings/*/recodings/, get ~learning/second-look/,
         post ~learning/second-look/, put ~learning/second-look/*/, get ~comparison/,
+        post ~documents/*/consequences/,
         get ~comparison/examples/, get ~comparison/file/, post ~documents/*/handover/""",
     "manager": """
         patch ~, post ~deletion/, delete ~documents/*/, post ~members/, delete ~members/*/,

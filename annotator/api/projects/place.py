@@ -34,7 +34,7 @@ class PlaceView(ProjectView):
     @extend_schema(parameters=[DocumentFiltersSerializer], responses=PlaceInListSerializer)
     def get(self, request: Request, document_id: int, **_: Any) -> Response:
         """A document's place in the list that these filters give, and its neighbours there."""
-        get_object_or_404(self.project.documents.values("id"), pk=document_id)
+        get_object_or_404(self.project.documents.only("id", "project"), pk=document_id)
         filters = validated(DocumentFiltersSerializer, request.query_params)
         found = filtered(self.project, **filters, visible=visible_sets(self.user, self.role))
         return Response(place_among(found, document_id)._asdict())

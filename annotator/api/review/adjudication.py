@@ -10,8 +10,7 @@ from rest_framework.response import Response
 
 from annotator.accounts.models import Role
 from annotator.annotations.access import visible_sets
-from annotator.annotations.context import in_context
-from annotator.annotations.differences import Finding, compare, contradictions
+from annotator.annotations.differences import compare
 from annotator.annotations.disputes import Remark, compare_sides, sides_among
 from annotator.annotations.models import AnnotationSet, SetKind
 from annotator.api.review import serializers
@@ -19,22 +18,23 @@ from annotator.api.views import PageQuerySerializer, ProjectView, page_of, valid
 from annotator.audit.log import record
 from annotator.audit.models import Action
 from annotator.corpus.models import IS_DISPUTED, Status
-from annotator.review.adjudication import adjudicate, basis_of, keys_of, name_of, sets_to_adjudicate
+from annotator.review.adjudication import (
+    adjudicate,
+    basis_of,
+    keys_of,
+    name_of,
+    sets_as_seen,
+    sets_to_adjudicate,
+)
 from annotator.review.agreement import agreement, own_accepted, shared_work
+from annotator.review.detail_agreement import Topic, topics_of
 from annotator.review.handover import hand_on
+from annotator.review.outcome import outcome_of
+from annotator.review.wording import Wording
 
 
 class _View(ProjectView):
     readers = writers = Role.REVIEWER
-
-
-def _placed(text: str, difference: list[list[Finding]]) -> dict[str, Any]:
-    pieces = [piece for side in difference for x in side for piece in x.span.fragments]
-    start, end = min(pieces)[0], max(end for _, end in pieces)
-    conflicts = contradictions(finding for side in difference for finding in side)
-    return {"sides": difference, "start": start, "conflicts": conflicts} | in_context(
-        text, start, end
-    )
 
 
 def _worth_showing(remarks: list[Remark], sides: int) -> list[Remark]:
@@ -62,18 +62,21 @@ class DisagreementsView(_View):
         """Where two people's accepted work differs. The sides are in the order of their names."""
         query = validated(serializers.DisagreementQuerySerializer, request.query_params)
         names, label, found = (query["first"], query["second"]), query.get("label"), []
+        topic = Topic(query["part"], query["type"]) if "part" in query else None
         sets = own_accepted(self.project).filter(visible_sets(self.user, self.role, path=""))
-        for works in shared_work(sets.filter(annotator__username__in=names)):
-            document = works[0][0].document
-            for one in compare(document.text, [content for _, content in works]).differences:
-                if label is None or any(x.span.label == label for side in one for x in side):
-                    found.append((document, one))
+        sets = sets.filter(annotator__username__in=names)
+        for document, background, contents in shared_work(self.project, sets):
+            records, _agreed, differences = compare(background, list(contents.values()))
+            for one in differences:
+                has_label = any(x.span.label == label for y in one.sides for x in y.findings)
+                if (not label or has_label) and (not topic or topic in topics_of(background, one)):
+                    found.append((document, background, records, one))
         results = [
             serializers.DisagreementSerializer(
-                {"document": document.pk, "name": document.name} | _placed(document.text, one),
-                context={"text": document.text},
+                {"document": document.pk, "name": document.name}
+                | Wording(background, records).difference(one)
             ).data
-            for document, one in found[page_of(query)]
+            for document, background, records, one in found[page_of(query)]
         ]
         return Response({"count": len(found), "results": results})
 
@@ -103,15 +106,20 @@ class AdjudicationView(_View):
         sets, text = sets_to_adjudicate(document, self.user), document.text
         sides = sides_among(sets)
         dispute = compare_sides(document, sides)
+        wording = Wording(dispute.background, dispute.records)
+        standing = (dispute.agreed[-1], *dispute.settled)
         record(Action.VIEWED, self.user, document)
         shown = {
             "name": document.name,
             "text": text,
             "sides": [name_of(side) for side in sides],
             "keys": keys_of(self.project, sides),
-            "agreed": [*(same[-1] for same in dispute.agreed), *dispute.settled],
-            "differences": [_placed(text, one) for one in dispute.differences],
-            "remarks": _worth_showing(dispute.remarks, len(sides)),
+            "agreed": [wording.finding(x) for part in standing for x in part.findings],
+            "differences": [wording.difference(one) for one in dispute.differences],
+            "remarks": [
+                x._asdict() | {"words": wording.words(x.span)}
+                for x in _worth_showing(dispute.remarks, len(sides))
+            ],
             "skips": [
                 {"by": name_of(x), "reason": x.skip_reason}
                 for x in sets
@@ -119,7 +127,7 @@ class AdjudicationView(_View):
             ],
             "basis": basis_of(sets),
         }
-        return Response(serializers.AdjudicationSerializer(shown, context={"text": text}).data)
+        return Response(serializers.AdjudicationSerializer(shown).data)
 
     @extend_schema(request=serializers.VerdictsSerializer, responses={204: None})
     def post(self, request: Request, document_id: int, **_: Any) -> Response:
@@ -127,6 +135,29 @@ class AdjudicationView(_View):
         given = validated(serializers.VerdictsSerializer, request.data)
         adjudicate(project=self.project, document_id=document_id, user=self.user, **given)
         return Response(status=204)
+
+
+class ConsequencesView(_View):
+    logs_writing = None
+
+    @extend_schema(
+        request=serializers.DraftVerdictsSerializer, responses=serializers.ConsequencesSerializer
+    )
+    def post(self, request: Request, document_id: int, **_: Any) -> Response:
+        """What these choices would do to links whose targets they don't keep. Nothing is saved."""
+        document = get_object_or_404(self.project.documents, pk=document_id)
+        given = validated(serializers.DraftVerdictsSerializer, request.data)
+        sides = sides_among(sets_as_seen(document, self.user, given["basis"]))
+        dispute, everyone = compare_sides(document, sides), range(len(sides))
+        outcome = outcome_of(dispute, [everyone if x is None else x for x in given["choices"]])
+        wording = Wording(dispute.background, dispute.records)
+        record(Action.VIEWED, self.user, document)
+        return Response(
+            {
+                "moved": [wording.consequence(x) for x in outcome.consequences if x.heir],
+                "lost": [wording.consequence(x) for x in outcome.consequences if not x.heir],
+            }
+        )
 
 
 class HandoverView(_View):

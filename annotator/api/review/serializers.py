@@ -1,13 +1,18 @@
 """The shapes of agreement and adjudication in the API."""
 
+from typing import Any
+
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from annotator.annotations.differences import Finding
-from annotator.annotations.disputes import Remark
-from annotator.api.editing.serializers import FragmentsField
+from annotator.api.editing.serializers import FragmentsField, SpanSerializer
 from annotator.api.views import PageQuerySerializer, Shape, id_field
-from ml.mentions import Fragments, Mention
+from annotator.review.agreement import Pair
+from annotator.review.detail_agreement import PARTS
+
+
+def _sentences(help_text: str) -> serializers.ListField:
+    return serializers.ListField(child=serializers.CharField(), help_text=help_text)
 
 
 class TallySerializer(Shape):
@@ -19,53 +24,54 @@ class TallySerializer(Shape):
     kappa = serializers.FloatField(allow_null=True)
 
 
+class TypeTallySerializer(Shape):
+    part = serializers.ChoiceField(PARTS, source="topic.part")
+    type = serializers.CharField(source="topic.name", help_text="A role's is `LABEL: ROLE`.")
+    first = serializers.IntegerField(source="tally.first", help_text="The first person's items.")
+    second = serializers.IntegerField(source="tally.second")
+    strict_f1 = serializers.FloatField(source="tally.strict_f1", allow_null=True)
+    shared_f1 = serializers.FloatField(
+        source="tally.shared_f1", allow_null=True, help_text="On the mentions that both have."
+    )
+    rated = serializers.IntegerField(source="tally.rated", help_text="Cases that kappa is over.")
+    kappa = serializers.FloatField(
+        source="tally.kappa", allow_null=True, help_text="Of an attribute or a field."
+    )
+
+
 class PairSerializer(Shape):
     first = serializers.CharField()
     second = serializers.CharField()
     documents = serializers.IntegerField(help_text="That both have accepted.")
     all = TallySerializer()
     by_label = serializers.DictField(child=TallySerializer())
+    by_type = serializers.SerializerMethodField()
+
+    @extend_schema_field(TypeTallySerializer(many=True))
+    def get_by_type(self, pair: Pair) -> Any:
+        rows = [{"topic": topic, "tally": tally} for topic, tally in pair.details.used()]
+        return TypeTallySerializer(rows, many=True).data
 
 
-class FindingSerializer(Shape):
-    label = serializers.CharField(source="span.label")  # type: ignore[assignment]
-    fragments = serializers.SerializerMethodField()
-    words = serializers.SerializerMethodField()
-    details = serializers.SerializerMethodField()
-
-    @extend_schema_field(FragmentsField)
-    def get_fragments(self, finding: Finding) -> Fragments:
-        return finding.span.fragments
-
-    def get_words(self, finding: Finding) -> str:
-        return self._words(finding.span)
-
-    def get_details(self, finding: Finding) -> list[str]:
-        """Its attributes, codes, relations and notes, in words."""
-        said = []
-        for detail, other in finding.details:
-            if detail.kind not in ("event", "equivalence"):
-                name = "" if detail.kind in ("note", "question") else detail.name
-                value = f"→ {self._words(other)}" if other else detail.value
-                said.append(f"{name} {value}".strip() if name else f"“{value}”")
-        return said
-
-    def _words(self, span: Mention) -> str:
-        return _words(self.context["text"], span)
+class DrawnDetailSerializer(Shape):
+    kind = serializers.CharField(help_text="attribute, relation, argument or field_link")
+    name = serializers.CharField()
+    value = serializers.CharField()
+    target = SpanSerializer(allow_null=True)
 
 
-def _words(text: str, span: Mention) -> str:
-    return " … ".join(text[start:end] for start, end in span.fragments)
+class FindingSerializer(SpanSerializer):
+    words = serializers.CharField()
+    details = _sentences("Its events, arguments, attributes, codes, links and notes, in words.")
+    differing = _sentences("Those of them that another side with this mention lacks.")
+    drawn = DrawnDetailSerializer(many=True, help_text="What its tag shows.")
 
 
 class RemarkSerializer(Shape):
     side = serializers.IntegerField(help_text="The index of the side that has it.")
     kind = serializers.CharField(help_text="note or question")
     text = serializers.CharField()
-    words = serializers.SerializerMethodField(help_text="Of its mention.")
-
-    def get_words(self, remark: Remark) -> str:
-        return _words(self.context["text"], remark.span)
+    words = serializers.CharField(help_text="Of its mention.")
 
 
 class SkipSerializer(Shape):
@@ -74,12 +80,16 @@ class SkipSerializer(Shape):
 
 
 class DifferenceSerializer(Shape):
+    about = serializers.ChoiceField(["mentions", "equivalence", "field"])
+    subject = serializers.CharField(help_text="The name of the equivalence's or the field's type.")
     sides = serializers.ListField(
-        child=FindingSerializer(many=True), help_text="What each has here, which may be nothing."
+        child=FindingSerializer(many=True), help_text="Each one's mentions here, which may be none."
     )
-    conflicts = serializers.ListField(
-        child=serializers.CharField(), help_text="Attributes that rule out keeping every side."
+    values = serializers.ListField(
+        child=_sentences("In words."), help_text="Each one's equivalences, or value of the field."
     )
+    fragments = FragmentsField()  # of all the mentions concerned
+    conflicts = _sentences("What takes only one value, and so rules out keeping every side.")
     before = serializers.CharField()
     words = serializers.CharField()
     after = serializers.CharField()
@@ -100,6 +110,13 @@ class DisagreementQuerySerializer(PageQuerySerializer):
     first = serializers.CharField(help_text="A username.")
     second = serializers.CharField()
     label = serializers.CharField(required=False)  # type: ignore[assignment]
+    part = serializers.ChoiceField(PARTS, required=False, help_text="As `by_type` has it.")
+    type = serializers.CharField(required=False, help_text="…with this.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if ("part" in attrs) != ("type" in attrs):
+            raise serializers.ValidationError("Give both `part` and `type`, or neither.")
+        return attrs
 
 
 class AdjudicationSerializer(Shape):
@@ -120,11 +137,24 @@ class VerdictsSerializer(Shape):
     basis = serializers.CharField(help_text="As it was given. A stale one answers 409.")
     choices = serializers.ListField(
         child=serializers.ListField(child=serializers.IntegerField(min_value=0)),
-        help_text="For each difference, the indices of the sides whose mentions are kept.",
+        help_text="For each difference, the indices of the sides that are kept.",
     )
     skip = serializers.CharField(
         required=False, allow_blank=True, max_length=500, help_text="A reason to skip it instead."
     )
+
+
+class DraftVerdictsSerializer(Shape):
+    basis = serializers.CharField()
+    choices = serializers.ListField(
+        child=serializers.ListField(child=serializers.IntegerField(min_value=0), allow_null=True),
+        help_text="As in adjudicating. Null is undecided, which counts as keeping every side.",
+    )
+
+
+class ConsequencesSerializer(Shape):
+    moved = _sentences("The links that would point at the mention kept in their target's place.")
+    lost = _sentences("Those that would have no target left.")
 
 
 class HandoverSerializer(Shape):

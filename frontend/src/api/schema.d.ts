@@ -574,6 +574,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project_id}/documents/{document_id}/consequences/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description What these choices would do to links whose targets they don't keep. Nothing is saved. */
+        post: operations["documents_consequences_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project_id}/documents/{document_id}/edits/": {
         parameters: {
             query?: never;
@@ -1932,6 +1949,13 @@ export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
         /**
+         * @description * `mentions` - mentions
+         *     * `equivalence` - equivalence
+         *     * `field` - field
+         * @enum {string}
+         */
+        AboutEnum: "mentions" | "equivalence" | "field";
+        /**
          * @description * `viewed` - Viewed
          *     * `changed` - Changed
          *     * `adjudicated` - Adjudicated
@@ -2248,6 +2272,12 @@ export interface components {
             /** @description A level of MedDRA that nothing is coded to. */
             heading: boolean;
         };
+        Consequences: {
+            /** @description The links that would point at the mention kept in their target's place. */
+            moved: string[];
+            /** @description Those that would have no target left. */
+            lost: string[];
+        };
         Counts: {
             gold: number;
             predicted: number;
@@ -2377,18 +2407,30 @@ export interface components {
             group?: number;
         };
         Difference: {
-            /** @description What each has here, which may be nothing. */
+            about: components["schemas"]["AboutEnum"];
+            /** @description The name of the equivalence's or the field's type. */
+            subject: string;
+            /** @description Each one's mentions here, which may be none. */
             sides: components["schemas"]["Finding"][][];
-            /** @description Attributes that rule out keeping every side. */
+            /** @description Each one's equivalences, or value of the field. */
+            values: string[][];
+            fragments: number[][];
+            /** @description What takes only one value, and so rules out keeping every side. */
             conflicts: string[];
             before: string;
             words: string;
             after: string;
         };
         Disagreement: {
-            /** @description What each has here, which may be nothing. */
+            about: components["schemas"]["AboutEnum"];
+            /** @description The name of the equivalence's or the field's type. */
+            subject: string;
+            /** @description Each one's mentions here, which may be none. */
             sides: components["schemas"]["Finding"][][];
-            /** @description Attributes that rule out keeping every side. */
+            /** @description Each one's equivalences, or value of the field. */
+            values: string[][];
+            fragments: number[][];
+            /** @description What takes only one value, and so rules out keeping every side. */
             conflicts: string[];
             before: string;
             words: string;
@@ -2513,6 +2555,18 @@ export interface components {
             /** @description Of those not begun. */
             percent: number;
         };
+        DraftVerdictsRequest: {
+            basis: string;
+            /** @description As in adjudicating. Null is undecided, which counts as keeping every side. */
+            choices: (number[] | null)[];
+        };
+        DrawnDetail: {
+            /** @description attribute, relation, argument or field_link */
+            kind: string;
+            name: string;
+            value: string;
+            target: components["schemas"]["Span"] | null;
+        };
         EditRequest: {
             /** @description As the document gave it. In a team, it keeps you with the same person's work. */
             work?: string;
@@ -2613,10 +2667,14 @@ export interface components {
         };
         Finding: {
             label: string;
-            readonly fragments: number[][];
-            readonly words: string;
-            /** @description Its attributes, codes, relations and notes, in words. */
-            readonly details: string[];
+            fragments: number[][];
+            words: string;
+            /** @description Its events, arguments, attributes, codes, links and notes, in words. */
+            details: string[];
+            /** @description Those of them that another side with this mention lacks. */
+            differing: string[];
+            /** @description What its tag shows. */
+            drawn: components["schemas"]["DrawnDetail"][];
         };
         FinishedComparison: {
             id: number;
@@ -3194,7 +3252,18 @@ export interface components {
             by_label: {
                 [key: string]: components["schemas"]["Tally"];
             };
+            readonly by_type: components["schemas"]["TypeTally"][];
         };
+        /**
+         * @description * `attribute` - attribute
+         *     * `relation` - relation
+         *     * `event` - event
+         *     * `role` - role
+         *     * `equivalence` - equivalence
+         *     * `field` - field
+         * @enum {string}
+         */
+        PartEnum: "attribute" | "relation" | "event" | "role" | "equivalence" | "field";
         PatchedAttributeChangeRequest: {
             name?: string;
             /** @description Labels' names, or <ENTITY>, <EVENT> and <ANY>. */
@@ -3438,7 +3507,7 @@ export interface components {
             kind: string;
             text: string;
             /** @description Of its mention. */
-            readonly words: string;
+            words: string;
         };
         RemoveRequest: {
             /**
@@ -3746,6 +3815,28 @@ export interface components {
             /** @description Such as Europe/London. */
             time_zone: string;
         };
+        TypeTally: {
+            part: components["schemas"]["PartEnum"];
+            /** @description A role's is `LABEL: ROLE`. */
+            type: string;
+            /** @description The first person's items. */
+            first: number;
+            second: number;
+            /** Format: double */
+            strict_f1: number | null;
+            /**
+             * Format: double
+             * @description On the mentions that both have.
+             */
+            shared_f1: number | null;
+            /** @description Cases that kappa is over. */
+            rated: number;
+            /**
+             * Format: double
+             * @description Of an attribute or a field.
+             */
+            kappa: number | null;
+        };
         Undone: {
             /** @description Mentions, by this request. */
             changed: number;
@@ -3809,7 +3900,7 @@ export interface components {
         VerdictsRequest: {
             /** @description As it was given. A stale one answers 409. */
             basis: string;
-            /** @description For each difference, the indices of the sides whose mentions are kept. */
+            /** @description For each difference, the indices of the sides that are kept. */
             choices: number[][];
             /** @description A reason to skip it instead. */
             skip?: string;
@@ -4980,7 +5071,20 @@ export interface operations {
                 label?: string;
                 page?: number;
                 page_size?: number;
+                /**
+                 * @description As `by_type` has it.
+                 *
+                 *     * `attribute` - attribute
+                 *     * `relation` - relation
+                 *     * `event` - event
+                 *     * `role` - role
+                 *     * `equivalence` - equivalence
+                 *     * `field` - field
+                 */
+                part?: "attribute" | "relation" | "event" | "role" | "equivalence" | "field";
                 second: string;
+                /** @description …with this. */
+                type?: string;
             };
             header?: never;
             path: {
@@ -5205,6 +5309,38 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            415: components["responses"]["Refused415"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    documents_consequences_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                document_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DraftVerdictsRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Consequences"];
+                };
             };
             400: components["responses"]["Refused400"];
             403: components["responses"]["Refused403"];

@@ -6,10 +6,8 @@ import { answer, ApiError, client, inDocument, type Schema } from "../api/client
 import { useProject, useRefresh } from "../api/queries";
 import { reopen } from "../editor/commands";
 import { itemsOf } from "../editor/items";
-import { spanOf } from "../editor/opening";
 import { fetchDocument } from "../editor/saving/delivery";
 import { openDocument } from "../editor/saving/recent";
-import { extent } from "../editor/state";
 import { useGlance } from "../editor/useGlance";
 import { useKeyboard } from "../editor/useKeyboard";
 import { TextView } from "../editor/view/TextView";
@@ -17,8 +15,10 @@ import { TooSoon } from "../editor/view/TooSoon";
 import { Failure, Notice } from "../shell/Notice";
 import { Page, Unavailable } from "../shell/Page";
 import { count } from "../shell/wording";
+import { Consequences } from "./Consequences";
 import { Difference } from "./Difference";
 import { disputed } from "./ReviewPage";
+import { useConsequences } from "./useConsequences";
 import { afterKey, choose, drawn, recalled, remember, type Verdicts } from "./verdicts";
 
 const PATH = "/api/v1/projects/{project_id}/documents/{document_id}/adjudication/";
@@ -69,8 +69,11 @@ function Adjudication({ project, documentId, work, onStale }: Props) {
   const refresh = useRefresh(project.id);
   const home = `/projects/${project.id}`;
   const left = verdicts.choices.filter((choice) => !choice).length;
+  const { lost, moved, areAllShown } = useConsequences(project.id, documentId, work, verdicts);
+  const [wasHeld, setHeld] = useState(false);
   const save = useMutation({
     mutationFn: async (then: Then) => {
+      if (then !== "skip" && !(await areAllShown())) return setHeld(true);
       const choices = verdicts.choices.map((x) => [...(x ?? [])]);
       const body = {
         basis: work.basis,
@@ -106,13 +109,15 @@ function Adjudication({ project, documentId, work, onStale }: Props) {
   });
 
   const state = useMemo(() => {
-    const ends = differences[verdicts.at]?.sides.flat().flatMap((x) => extent(spanOf(x))) ?? [];
+    const { about, fragments = [] } = differences[verdicts.at] ?? {};
+    const ends = (about === "mentions" ? fragments : fragments.slice(0, 1)).flat();
     const place = [Math.min(...ends), Math.max(...ends)] as const;
     return {
       ...drawn(work, verdicts),
+      scheme: project,
       cursor: ends.length ? { anchor: place, head: place } : null,
     };
-  }, [work, differences, verdicts]);
+  }, [project, work, differences, verdicts]);
   const colours = useMemo(
     () => new Map(project.labels.map(({ name, colour }) => [name, colour])),
     [project.labels],
@@ -171,7 +176,13 @@ function Adjudication({ project, documentId, work, onStale }: Props) {
             />
           ))}
         </ul>
+        <Consequences {...{ lost, moved }} />
         <div className="stack tight actions">
+          {wasHeld && lost.length > 0 && (
+            <p role="alert" className="small">
+              It is not saved yet. Choose again, or save once more to do without these.
+            </p>
+          )}
           <Failure error={save.error} />
           {save.error instanceof ApiError && save.error.status === 409 && (
             <button onClick={onStale}>Look at it again</button>

@@ -1,9 +1,10 @@
-/** Each pair's agreement, by label. */
+/** Each pair's agreement, by label and by type. */
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
 import { answer, client, inProject, type Schema } from "../api/client";
 import { Failure } from "../shell/Notice";
 import { count } from "../shell/wording";
+import { TypeAgreement } from "./TypeAgreement";
 
 export function Agreement({ project }: { project: Schema["Project"] }) {
   const { data, error } = useQuery({
@@ -27,8 +28,9 @@ export function Agreement({ project }: { project: Schema["Project"] }) {
       {!!data?.length && (
         <p className="quiet small">
           Strict F1 wants the same label and the same words. Overlap F1 wants the same label and a
-          character in common. Kappa is over the mentions that both have coded. All are of each
-          person’s own work, before any adjudication.
+          character in common. Shared F1 counts only what is said about mentions that both have.
+          Kappa is over the mentions that both have, and for a field over the documents. All are of
+          each person’s own work, before any adjudication.
         </p>
       )}
     </section>
@@ -47,7 +49,7 @@ function Pair({ project, pair }: { project: Schema["Project"]; pair: Schema["Pai
         {first} and {second}{" "}
         <span className="quiet small">on {count(pair.documents, "document")}</span>
       </h3>
-      <table className="scores small">
+      <table className="scores small agreement">
         <thead>
           <tr>
             <td />
@@ -82,6 +84,7 @@ function Pair({ project, pair }: { project: Schema["Project"]; pair: Schema["Pai
           ))}
         </tbody>
       </table>
+      <TypeAgreement projectId={project.id} pair={pair} />
     </div>
   );
 }

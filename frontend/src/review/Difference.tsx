@@ -1,7 +1,7 @@
 /** One place where people differ, with a button for each way to settle it. */
 import { type ReactNode, useEffect, useRef } from "react";
 import type { Schema } from "../api/client";
-import { Findings } from "./Findings";
+import { Findings, Subject } from "./Findings";
 
 interface Props {
   project: Schema["Project"];
@@ -26,6 +26,8 @@ export function Difference({
   useEffect(() => {
     if (isCurrent) row.current?.scrollIntoView({ block: "nearest" });
   }, [isCurrent]);
+  const { sides: findings, values } = difference;
+  const hasEachSome = findings.every((own, side) => own.length || values[side]?.length);
   const option = (key: string, sides: number[], shown: ReactNode) => (
     <button
       key={key}
@@ -37,24 +39,23 @@ export function Difference({
   );
   return (
     <li ref={row} className="stack tight small" aria-current={isCurrent}>
-      {difference.sides.map((findings, side) =>
+      <Subject difference={difference} />
+      {difference.sides.map((_, side) =>
         option(
           keys[side] ?? "",
           [side],
           <span>
             <span className="quiet">{names[side]}: </span>
-            <Findings {...{ project, findings }} />
+            <Findings {...{ project, difference, side }} />
           </span>,
         ),
       )}
-      {(difference.sides.every((findings) => findings.length) ||
-        names.length > 2 ||
-        (choice && choice.length !== 1)) && (
+      {(hasEachSome || names.length > 2 || (choice && choice.length !== 1)) && (
         <div className="wrap">
           {!difference.conflicts.length &&
             option("+", [...names.keys()], names.length === 2 ? "Both" : "All")}
           {option("0", [], names.length === 2 ? "Neither" : "None")}
-          {difference.conflicts.length > 0 && (
+          {difference.conflicts.length > 0 && difference.about !== "field" && (
             <span className="quiet">{difference.conflicts[0]} can have only one value.</span>
           )}
         </div>

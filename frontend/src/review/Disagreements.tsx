@@ -7,20 +7,22 @@ import { InContext } from "../search/InContext";
 import { Failure } from "../shell/Notice";
 import { Pager } from "../shell/Pager";
 import { count } from "../shell/wording";
-import { Findings } from "./Findings";
+import { Findings, Subject } from "./Findings";
 
 interface Props {
   project: Schema["Project"];
   first: string;
   second: string;
   label: string | undefined;
+  part: Schema["TypeTally"]["part"] | undefined;
+  type: string | undefined;
 }
 
 const PAGE_SIZE = 25;
 
-export function Disagreements({ project, first, second, label }: Props) {
+export function Disagreements({ project, first, second, label, part, type }: Props) {
   const [page, setPage] = useState(1);
-  const query = { first, second, label, page, page_size: PAGE_SIZE };
+  const query = { first, second, label, part, type, page, page_size: PAGE_SIZE };
   const { data, error } = useQuery({
     queryKey: [project.id, "disagreements", query],
     queryFn: () =>
@@ -36,7 +38,7 @@ export function Disagreements({ project, first, second, label }: Props) {
       <div className="spread">
         <h2>
           {data && count(data.count, "disagreement")} of {first} and {second}{" "}
-          {label && `on ${label}`}
+          {(label ?? type) && `on ${label ?? type}`}
         </h2>
         <Link className="small" href={`/projects/${project.id}/review`}>
           Back to the figures
@@ -47,13 +49,14 @@ export function Disagreements({ project, first, second, label }: Props) {
         {data?.results.map((found, at) => (
           <li key={at} className="stack tight dispute">
             <Link href={`/projects/${project.id}/adjudicate/${found.document}`}>{found.name}</Link>
-            <InContext {...found} />
+            <Subject difference={found} />
+            {found.words && <InContext {...found} />}
             <dl className="small">
               {[first, second].map((name, side) => (
                 <div key={side}>
                   <dt className="quiet">{name}</dt>
                   <dd>
-                    <Findings project={project} findings={found.sides[side] ?? []} />
+                    <Findings project={project} difference={found} side={side} />
                   </dd>
                 </div>
               ))}

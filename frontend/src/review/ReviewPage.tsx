@@ -9,6 +9,7 @@ import { Pager } from "../shell/Pager";
 import { count } from "../shell/wording";
 import { Agreement } from "./Agreement";
 import { Disagreements } from "./Disagreements";
+import { partNamed } from "./TypeAgreement";
 
 const PAGE_SIZE = 10;
 
@@ -19,13 +20,17 @@ export function disputed(projectId: number, page = 1) {
 
 export function ReviewPage({ projectId }: { projectId: number }) {
   const [address] = useSearchParams();
-  const { first, second, label } = Object.fromEntries(address);
+  const { first, second, label, part, type } = Object.fromEntries(address);
   return (
     <ProjectFrame projectId={projectId} tab="Review">
       {(project) => (
         <div className="columns">
           {first && second ? (
-            <Disagreements key={String(address)} {...{ project, first, second, label }} />
+            <Disagreements
+              key={String(address)}
+              {...{ project, first, second, label, type }}
+              part={partNamed(part)}
+            />
           ) : (
             <Agreement project={project} />
           )}

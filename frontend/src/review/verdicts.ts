@@ -1,7 +1,7 @@
 /** A reviewer's choices so far, what each key does to them, and the work that they make. */
 import type { Schema } from "../api/client";
 import { spanOf, stateOf } from "../editor/opening";
-import { signature, type State } from "../editor/state";
+import { type Detail, detailKey, signature, type State } from "../editor/state";
 
 export interface Verdicts {
   /** For each difference, the sides that are kept; null until it is decided. */
@@ -67,11 +67,18 @@ export function drawn(
     (choices[at] ?? []).flatMap((side) => sides[side] ?? []),
   );
   const undecided = differences.flatMap(({ sides }, at) => (choices[at] ? [] : sides.flat()));
-  const mentions = once([...agreed, ...chosen]).map(([id, span]) => ({ ...span, id, flag: "" }));
+  const kept = [...agreed, ...chosen];
+  const mentions = once(kept).map(([id, span]) => ({ ...span, id, flag: "" }));
+  const idOf = (span: Schema["Span"] | null) => (span ? signature(text, spanOf(span)) : "");
+  const details = kept.flatMap((finding) =>
+    finding.drawn.map(
+      ({ target, ...said }) => ({ ...said, mention: idOf(finding), other: idOf(target) }) as Detail,
+    ),
+  );
   return {
     ...stateOf(text, {
       mentions,
-      details: new Map(),
+      details: new Map(details.map((detail) => [detailKey(detail), detail])),
       decisions: new Map(),
       status: "open",
       skipReason: "",
