@@ -32,7 +32,7 @@ def prepare_demo() -> Project:
 @transaction.atomic
 def _create(terminology: Terminology) -> Project:
     name = "Suture demo" if Project.objects.filter(name="Demo").exists() else "Demo"
-    project = create_project(name=name, labels=["Drug", "ADR", "Disease", "Symptom"], is_demo=True)
+    project = create_project(name=name, template="adverse_drug_events", is_demo=True)
     Loader(project=project, report=Report(None)).load(demo_documents())
     for label in project.labels.filter(name__in=_BRANCHES):
         label.bindings.create(terminology=terminology, branch=_BRANCHES[label.name])

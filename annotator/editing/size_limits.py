@@ -5,7 +5,8 @@ from annotator.annotations.models import AnnotationSet
 from annotator.errors import UserError
 from annotator.formats import limits
 from annotator.formats.records import Outgoing
-from annotator.projects.scheme import scheme_of
+from annotator.formats.spelled_ann import AnnWriter
+from annotator.projects.description import scheme_of
 
 # Upper bounds, so that the .ann is written out only for work that may be near a limit.
 _BYTES_A_CHARACTER = 4
@@ -38,7 +39,7 @@ def check_size(work: AnnotationSet, mentions: int) -> None:
     outgoing = Outgoing(
         "", document.text, document.ann, content.mentions, {}, "", "", content.details
     )
-    ann = scheme_of(document.project).ann_of(outgoing)
+    ann = AnnWriter(scheme_of(document.project)).ann_of(outgoing)
     if ann.count("\n") > limits.ANN_LINES:
         raise UserError(f"A document's annotations are at most {limits.ANN_LINES:,} lines of brat.")
     # Flags and questions are no lines of brat, but JSON Lines has them.

@@ -3,18 +3,21 @@
 import csv
 import gzip
 import io
-from collections import defaultdict
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from annotator.formats import json_lines, limits
-from annotator.formats.brat.ann_writer import lines_for
-from annotator.formats.brat.conf_reader import declared_relations
-from annotator.formats.brat.conf_writer import Usage, conf_files
-from annotator.formats.brat.lines import Line, as_text
-from annotator.formats.mention_table import HEADER
-from annotator.formats.records import Detail, LabelStyle, Outgoing
+from annotator.formats.brat.conf_usage import Usage
+from annotator.formats.brat.conf_writer import conf_files
+from annotator.formats.brat.lines import as_text
+from annotator.formats.document_fields import fields_record
+from annotator.formats.mention_rows import FIELD, HEADER, rows_of
+from annotator.formats.records import Outgoing
+from annotator.formats.renaming import from_brat
+from annotator.formats.scheme import Scheme
+from annotator.formats.scheme_file import SCHEME_FILE, scheme_as_json, scheme_text
+from annotator.formats.spelled_ann import AnnWriter
 
 FORMATS = ("brat", "jsonl", "csv")
 
@@ -22,23 +25,6 @@ FORMATS = ("brat", "jsonl", "csv")
 class File(NamedTuple):
     path: str
     content: Iterable[bytes]
-
-
-@dataclass
-class Scheme:
-    labels: Sequence[LabelStyle]
-    conf_files: Mapping[str, str]  # as they were loaded
-
-    def __post_init__(self) -> None:
-        self._event_labels = {label.name for label in self.labels if label.is_event}
-        self._roles = declared_relations(self.conf_files)
-
-    def lines_of(self, document: Outgoing) -> list[Line]:
-        ann, text, mentions = document.ann, document.text, document.mentions
-        return lines_for(ann, text, mentions, self._event_labels, document.details, self._roles)
-
-    def ann_of(self, document: Outgoing) -> str:
-        return as_text(self.lines_of(document))
 
 
 class _Record:
@@ -58,71 +44,45 @@ class _Record:
 
 
 def brat_files(documents: Iterable[Outgoing], scheme: Scheme) -> Iterator[File]:
-    usage, record = Usage(), _Record()
+    writer, usage, record = AnnWriter(scheme), Usage(), _Record()
     for document in documents:
-        lines = scheme.lines_of(document)
+        lines, event_ids = writer.write(document)
         usage.add(lines)
-        record.add(json_lines.side_record_of(document))
+        record.add(json_lines.side_record_of(document) | fields_record(document, event_ids))
         yield File(f"{document.name}.txt", [document.text.encode()])
         yield File(f"{document.name}.ann", [as_text(lines).encode()])
-    for name, text in conf_files(scheme.conf_files, scheme.labels, usage).items():
+    for name, text in conf_files(scheme, usage).items():
         yield File(name, [text.encode()])
+    yield File(SCHEME_FILE, [scheme_text(scheme).encode()])
     yield record.file()
 
 
-def table_files(documents: Iterable[Outgoing]) -> Iterator[File]:
-    """The table of mentions, and once that has been read, the record."""
-    record = _Record()
+def table_files(documents: Iterable[Outgoing], scheme: Scheme) -> Iterator[File]:
+    """The table of mentions, and once that has been read, the scheme and the record."""
+    record, fields = _Record(), [field.name for field in scheme.fields]
 
-    def recorded() -> Iterator[Outgoing]:
+    def rows() -> Iterator[Sequence[str | int]]:
         for document in documents:
-            record.add(json_lines.record_of(document))  # the table itself has the codes' releases
-            yield document
+            said = fields_record(document, {})
+            said.pop("field_links", None)  # the table itself has those, and the codes' releases
+            record.add(json_lines.record_of(document) | said)
+            yield from rows_of(document, fields)
 
-    yield File("mentions.csv", mentions_csv_content(recorded()))
+    yield File("mentions.csv", csv_content([*HEADER, *(FIELD + x for x in fields)], rows()))
+    yield File(SCHEME_FILE, [scheme_text(scheme).encode()])
     yield record.file()
 
 
 def json_lines_content(documents: Iterable[Outgoing], scheme: Scheme) -> Iterator[bytes]:
-    # The labels travel in the first document's line, so that every line is a document.
-    files = conf_files(scheme.conf_files, scheme.labels, Usage())
-    extra = {"configuration": dict(sorted(files.items()))}  # PostgreSQL's JSON keeps no order
+    writer, names = AnnWriter(scheme), from_brat(scheme)
+    # The scheme travels in the first document's line, so that every line is a document.
+    files = dict(sorted(conf_files(scheme, Usage()).items()))  # PostgreSQL's JSON keeps no order
+    extra = {"configuration": files, "scheme": scheme_as_json(scheme)}
     for document in documents:
         yield json_lines.dump(
-            json_lines.whole_record_of(document, scheme.lines_of(document)) | extra
+            json_lines.whole_record_of(document, writer.write(document), names) | extra
         )
         extra = {}
-
-
-def mentions_csv_content(documents: Iterable[Outgoing]) -> Iterator[bytes]:
-    return csv_content(HEADER, (row for document in documents for row in _rows(document)))
-
-
-def _rows(document: Outgoing) -> Iterator[tuple[str | int, ...]]:
-    said = defaultdict(list)
-    codes: dict[str, list[Detail]] = defaultdict(list)
-    for detail in (detail for detail in document.details if detail.value is not None):
-        kind, id_, name, _, value = detail[:5]
-        named = f"{name}={value}" if value else name
-        said[kind, id_].append(named if kind == "attribute" else value or "")
-        codes[id_] += [detail] if kind == "code" else []
-    for mention in document.mentions:
-        yield (
-            document.name,
-            document.status,
-            mention.id,
-            mention.label,
-            " ".join(document.text[start:end] for start, end in mention.fragments),
-            min(start for start, _ in mention.fragments),
-            max(end for _, end in mention.fragments),
-            ";".join(f"{start} {end}" for start, end in mention.fragments),
-            "; ".join(said["attribute", mention.id]),
-            " / ".join(said["note", mention.id]),
-            # With its terminology before it, a spreadsheet keeps all of a code's digits.
-            " | ".join(code.name for code in codes[mention.id]),
-            " | ".join(said["code", mention.id]),
-            " | ".join(code.release for code in codes[mention.id]),
-        )
 
 
 def csv_content(header: Sequence[str], rows: Iterable[Sequence[str | float]]) -> Iterator[bytes]:
@@ -131,7 +91,7 @@ def csv_content(header: Sequence[str], rows: Iterable[Sequence[str | float]]) ->
     buffer.write("\ufeff")
     # Quoted throughout, since an Excel that separates by semicolons would start a cell at one.
     writer = csv.writer(buffer, quoting=csv.QUOTE_NONNUMERIC)
-    csv.writer(buffer).writerow(header)
+    buffer.write(",".join(map(_heading, header)) + "\r\n")
     for row in rows:
         writer.writerow(_as_text(cell) if isinstance(cell, str) else cell for cell in row)
         if buffer.tell() > 65536:
@@ -139,6 +99,11 @@ def csv_content(header: Sequence[str], rows: Iterable[Sequence[str | float]]) ->
             buffer.seek(0)
             buffer.truncate()
     yield buffer.getvalue().encode()
+
+
+def _heading(name: str) -> str:
+    """One that holds more than words may be a person's, and is quoted as their cells are."""
+    return name if re.fullmatch(r"[\w ]*", name) else '"' + _as_text(name).replace('"', '""') + '"'
 
 
 def _as_text(cell: str) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 from annotator.formats import label_studio, limits
 from annotator.formats.columns import ColumnChoice, Columns, choose_columns
-from annotator.formats.json_lines import MARK, read_own
+from annotator.formats.json_lines import MARK, OwnRecords
 from annotator.formats.names import split_extension
 from annotator.formats.negatives import Ruling, Survey, Verdict
 from annotator.formats.plain_text import BOM, read_lines, read_text
@@ -80,6 +80,7 @@ def read_json(
     rows = (_flat(_foreign(record).fields) for record in others)
     columns = choose_columns(rows, choice, entry.where) or Columns("text", None)
     stem = split_extension(entry.path)[0]
+    own = OwnRecords(text_only=text_only, labels=labels)
     ordinal = unconfirmed = elsewhere = 0
     for ordinal, found in enumerate(records(), start=1):
         if isinstance(found, FormatError):
@@ -88,7 +89,7 @@ def read_json(
         where, record = found
         try:
             if MARK in record:
-                yield from read_own(record, where, text_only=text_only, labels=labels)
+                yield from own.read(record, where)
                 continue
             foreign, verdict = _foreign(record), ruling.verdicts.get(ordinal)
             if verdict is Verdict.ELSEWHERE:
@@ -144,7 +145,7 @@ def records_by_line(entry: Entry) -> Iterator[Record | FormatError]:
         if line.strip():
             try:
                 _check_values(line, f"{entry.where}, line {number}", "Split it.")
-                yield _record(_loads(line, entry.where, number), f"{entry.where}, line {number}")
+                yield _record(loads(line, entry.where, number), f"{entry.where}, line {number}")
             except FormatError as error:
                 yield error
 
@@ -166,7 +167,7 @@ def _is_json_lines(entry: Entry) -> bool:
 def _items_of_whole(entry: Entry) -> list[Any]:
     text, _ = read_text(entry, limits.PARSED_WHOLE_BYTES)
     _check_values(text, entry.where, "Save it as JSON Lines.")
-    value = _loads(text.removeprefix(BOM), entry.where)
+    value = loads(text.removeprefix(BOM), entry.where)
     if isinstance(value, dict) and not {"text", MARK} & {key.lower() for key in value}:
         lists = [v for v in value.values() if isinstance(v, list) and v]
         if len(lists) == 1 and not isinstance(value.get("data"), dict):  # {"posts": [...]}
@@ -185,7 +186,7 @@ def _record(value: Any, where: str) -> Record | FormatError:
     return FormatError(where, 'It is not an object, such as {"text": "…"}.')
 
 
-def _loads(text: str, where: str, line: int | None = None) -> Any:
+def loads(text: str, where: str, line: int | None = None) -> Any:
     try:
         # Decimals stay as they are spelled: they only ever become names and metadata.
         return json.loads(text, parse_float=str, strict=False)

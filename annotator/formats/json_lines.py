@@ -8,31 +8,41 @@ from typing import Any
 
 from annotator.formats import limits
 from annotator.formats.brat.ann_reader import check_size, read_ann
-from annotator.formats.brat.ann_writer import lines_for
+from annotator.formats.brat.ann_writer import Written, write_ann
 from annotator.formats.brat.conf_reader import CONF_FILES, read_conf
 from annotator.formats.brat.details import details_of
 from annotator.formats.brat.lines import Line, as_text, parse
+from annotator.formats.document_fields import apply_fields, fields_record
 from annotator.formats.identifiers import holds_identifiers, is_identifier
 from annotator.formats.names import safe_name
 from annotator.formats.plain_text import check_document, check_storable
 from annotator.formats.records import (
     SPLITS,
     STATUSES,
+    Annotations,
+    Configuration,
     Detail,
     FileMention,
     FormatError,
     Incoming,
     Outgoing,
     ReadItem,
+    Remark,
     is_code,
 )
+from annotator.formats.renaming import Renaming, Speller, from_brat
+from annotator.formats.scheme import Scheme
+from annotator.formats.scheme_file import SCHEME_FILE, scheme_from_json
+from annotator.formats.spelling import is_name
 from annotator.formats.tables import check_metadata
 from ml.mentions import Mention, as_fragments
 
 FORMAT = 1
 MARK = "suture"  # the key that holds the format's version
-# Beside brat files, this one holds what they can't: each document's status, split and metadata.
+# Beside brat files, this one holds what they can't: each document's status, split, metadata
+# and fields.
 RECORD_FILE = "suture-record.jsonl"
+_SHOWN_KINDS = ("attribute", "relation", "event", "argument", "equivalence")
 _BREAK = re.compile("[\r\n]")
 
 
@@ -56,7 +66,9 @@ def side_record_of(document: Outgoing) -> dict[str, Any]:
     return record_of(document) | ({"releases": releases} if releases else {})
 
 
-def whole_record_of(document: Outgoing, lines: Sequence[Line]) -> dict[str, Any]:
+def whole_record_of(document: Outgoing, written: Written, names: Renaming) -> dict[str, Any]:
+    """`names` reads the spellings in the written lines."""
+    lines, labels = written.lines, {mention.id: mention.label for mention in document.mentions}
     flags = {mention.id: mention.flag for mention in document.mentions if mention.flag}
     questions = {x.mention: x.value for x in document.details if x.kind == "question"}
     codes = defaultdict(list)
@@ -67,7 +79,7 @@ def whole_record_of(document: Outgoing, lines: Sequence[Line]) -> dict[str, Any]
     mentions = [
         {
             "id": line.id,
-            "label": line.type,
+            "label": labels[line.id],
             "fragments": line.fragments,
             "text": Mention(line.type, line.fragments).quote(document.text),
             **({"flag": flags[line.id]} if line.id in flags else {}),
@@ -82,7 +94,22 @@ def whole_record_of(document: Outgoing, lines: Sequence[Line]) -> dict[str, Any]
         "text": document.text,
         "mentions": mentions,
         "ann": as_text(lines),
+        **(
+            {"details": said}
+            if len(mentions) < len(lines) and (said := _shown(lines, names))
+            else {}
+        ),
+        **fields_record(document, written.event_ids),
     }
+
+
+def _shown(lines: Sequence[Line], names: Renaming) -> list[dict[str, Any]]:
+    """The attributes, links and events under their typed names, for programs that read no brat."""
+    details = [x for x in details_of(lines) if x.kind in _SHOWN_KINDS]
+    if names:
+        bound = (FileMention(x.id, x.type, x.fragments) for x in lines if x.kind == "T")
+        details = names.details(details, bound)
+    return [{key: x for key, x in zip(Detail._fields, own, strict=True) if x} for own in details]
 
 
 def _codes_in(document: Outgoing) -> list[Detail]:
@@ -126,43 +153,75 @@ def apply_record(record: Mapping[str, Any], document: Incoming, where: str) -> N
         ]
 
 
-def read_own(
-    record: Mapping[str, Any], where: str, *, text_only: bool, labels: frozenset[str] | None
-) -> Iterator[ReadItem]:
-    name, text, ann = record.get("name"), record.get("text"), record.get("ann", "")
-    if not (isinstance(name, str) and isinstance(text, str) and isinstance(ann, str)):
-        raise FormatError(where, "Its name, text and ann must be strings.")
-    check_document(text, where)
-    document = Incoming(where, safe_name(name, where), text)
-    apply_record(record, document, where)
-    if not text_only:
+class OwnRecords:
+    """Reads the records of one file. The scheme in one of them holds for those after it."""
+
+    def __init__(self, *, text_only: bool, labels: frozenset[str] | None) -> None:
+        self._text_only, self._labels = text_only, labels
+        self._scheme: Scheme | None = None
+        self._spell = Speller()
+
+    def read(self, record: Mapping[str, Any], where: str) -> Iterator[ReadItem]:
+        name, text, ann = record.get("name"), record.get("text"), record.get("ann", "")
+        if not (isinstance(name, str) and isinstance(text, str) and isinstance(ann, str)):
+            raise FormatError(where, "Its name, text and ann must be strings.")
+        check_document(text, where)
+        document = Incoming(where, safe_name(name, where), text)
+        apply_record(record, document, where)
+        if not self._text_only:
+            yield from self._configuration(record, where)
+            read, document.remarks = self._annotations(record, ann, text, where)
+            if document.status or "mentions" in record or "ann" in record:  # else a text alone
+                document.annotations = read
+            apply_fields(record, document, where)
+        yield document
+
+    def _configuration(self, record: Mapping[str, Any], where: str) -> Iterator[Configuration]:
+        if "scheme" in record:
+            self._scheme = scheme_from_json(record["scheme"], where)
+            self._spell = Speller(from_brat(self._scheme))
+            yield Configuration(where, SCHEME_FILE, "", self._scheme)
         files = record.get("configuration")
         for file_name in CONF_FILES if isinstance(files, dict) else ():
             if isinstance(conf := record["configuration"].get(file_name), str):
                 check_storable(conf, where)
-                yield read_conf(file_name, conf, where)
+                yield read_conf(
+                    file_name, conf, where, self._scheme if "scheme" in record else None
+                )
+
+    def _annotations(
+        self, record: Mapping[str, Any], ann: str, text: str, where: str
+    ) -> tuple[Annotations, list[Remark]]:
         flags, codes, questions = {}, [], []
         if "mentions" in record:  # they rule, so that a script may change them and leave `ann`
             mentions = _mentions(record["mentions"], text, where)
             flags = {mention.id: mention.flag for mention in mentions if mention.flag}
             check_size(ann, where)
-            loaded = details_of(parse(ann, f"{where}, ann"))
+            lines = parse(ann, f"{where}, ann")
+            for label in {line.type for line in lines if line.kind == "T"} & {
+                x.label for x in mentions
+            }:
+                self._spell.keep("label", label)
             codes = _codes(record["mentions"], where)
             questions = _questions(record["mentions"], where)
             coded = {mention["id"] for mention in record["mentions"] if "codes" in mention}
-            ann = as_text(lines_for(ann, text, mentions, (), _recoded(loaded, coded, codes)))
+            details = _recoded(details_of(lines), coded, codes)
+            ann = as_text(write_ann(ann, text, self._spell.mentions(mentions), details).lines)
         check_storable("".join([ann, *flags.values()]), where)
-        read, document.remarks = read_ann(
-            ann, text, where=f"{where}, ann", text_name="its text", labels=labels
+        read, remarks = read_ann(
+            ann,
+            text,
+            where=f"{where}, ann",
+            text_name="its text",
+            labels=self._labels,
+            names=self._spell.back,
         )
         read.mentions = [m._replace(flag=flags.get(m.id, m.flag)) for m in read.mentions]
         releases = {code[:3]: code.release for code in codes}
         read.details = [x._replace(release=releases.get(x[:3], "")) for x in read.details]
         kept = {mention.id for mention in read.mentions}
         read.details += [question for question in questions if question.mention in kept]
-        if document.status or "mentions" in record or "ann" in record:  # else a text alone
-            document.annotations = read
-    yield document
+        return read, remarks
 
 
 def _recoded(details: list[Detail], coded: set[str], codes: list[Detail]) -> list[Detail]:
@@ -219,7 +278,8 @@ def _mentions(listed: Any, text: str, where: str) -> list[FileMention]:
         ]
         sound = len({mention.id for mention in mentions}) == len(mentions) and all(
             id_.startswith("T")
-            and [id_, label] == f"{id_} {label}".split()
+            and id_.split() == [id_]
+            and is_name(label)
             and isinstance(flag, str)
             and fragments
             and all(type(s) is type(e) is int and 0 <= s <= e <= len(text) for s, e in fragments)
@@ -230,7 +290,7 @@ def _mentions(listed: Any, text: str, where: str) -> list[FileMention]:
     if not sound:
         raise FormatError(
             where,
-            "Each of its mentions needs an id of its own, such as T1, a label without blanks, "
+            "Each of its mentions needs an id of its own, such as T1, a label, "
             "and fragments that lie within the text.",
         )
     if sum(end - start for m in mentions for start, end in m.fragments) > limits.COVERED_CHARACTERS:

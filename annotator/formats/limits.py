@@ -12,6 +12,7 @@ LABEL_CHARACTERS = 100
 NOTE_CHARACTERS = 10_000
 GUIDELINE_CHARACTERS = 200_000
 LABELS_PER_PROJECT = 1_000
+PARTS_OF_A_KIND = 10_000  # in a file: types of attribute, or one type's values, and so on
 COLUMNS = 1_000
 
 FILE_BYTES = 16 * MB  # a .txt, .ann or .conf; a row of a table

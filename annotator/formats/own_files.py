@@ -8,7 +8,7 @@ from pathlib import Path
 from annotator.errors import UserError
 from annotator.formats import limits
 from annotator.formats.json_lines import MARK
-from annotator.formats.mention_table import HEADER
+from annotator.formats.mention_rows import FIRST_COLUMNS
 from ml.storage import MANIFEST
 
 _IN_AN_EXPORT = {"annotation.conf", "documents.jsonl", "mentions.csv"}
@@ -37,4 +37,4 @@ def _names_in(file: Path) -> set[str]:
 def _begins_as_export(file: Path) -> bool:
     with file.open("rb") as content:
         start = content.read(limits.MB).decode("utf-8-sig", "replace")
-    return start.startswith((",".join(HEADER), f"{{{json.dumps(MARK)}: "))
+    return start.startswith((",".join(FIRST_COLUMNS), f"{{{json.dumps(MARK)}: "))

@@ -11,14 +11,23 @@ from annotator.formats.brat.conf_reader import CONF_FILES, read_conf
 from annotator.formats.cadec_codes import set_apart, with_codes
 from annotator.formats.columns import ColumnChoice
 from annotator.formats.delimited import read_delimited
-from annotator.formats.json_files import read_json, records_by_line, survey_of
+from annotator.formats.document_fields import apply_fields
+from annotator.formats.json_files import loads, read_json, records_by_line, survey_of
 from annotator.formats.json_lines import RECORD_FILE, apply_record
-from annotator.formats.mention_table import is_mention_table, read_mention_table
+from annotator.formats.mention_table import (
+    Tabled,
+    is_mention_table,
+    read_mention_table,
+    with_record,
+)
 from annotator.formats.names import last_part, safe_name, split_extension
 from annotator.formats.negatives import Ruling, rule
 from annotator.formats.pairing import pair
-from annotator.formats.plain_text import check_document, encoding_of, read_text
-from annotator.formats.records import FormatError, Incoming, ReadItem, Remark
+from annotator.formats.plain_text import BOM, check_document, encoding_of, read_text
+from annotator.formats.records import Configuration, FormatError, Incoming, ReadItem, Remark
+from annotator.formats.renaming import Renaming, from_brat
+from annotator.formats.scheme import Scheme
+from annotator.formats.scheme_file import SCHEME_FILE, scheme_from_json
 from annotator.formats.sources import Entry
 from annotator.formats.word import read_word
 from annotator.formats.workbooks import read_workbook
@@ -26,6 +35,7 @@ from annotator.formats.workbooks import read_workbook
 _DELIMITED = (".csv", ".tsv", ".tab")
 _JSON = (".json", ".jsonl", ".ndjson")
 _KINDS = "Suture reads .txt, .ann, .docx, .csv, .tsv, .xlsx, .json, .jsonl and .zip."
+_AS_SPELLED = Renaming()
 _ADVICE = {
     ".doc": "Save it as .docx.",
     ".xls": "Save it as .xlsx.",
@@ -61,16 +71,21 @@ class Reader:
         self._first: list[Entry] = []  # files that say something about the others
         self._others: list[Entry] = []
         self._records: dict[str, tuple[str, dict[str, Any]]] = {}
-        self._tabled: dict[str, tuple[str, dict[str, Any]]] = {}
+        self._tabled: dict[str, Tabled] = {}
+        self._schemes: dict[str, tuple[Scheme, Renaming]] = {}  # Suture's own, by folder
+        self._described: list[Configuration] = []
         self._unreliable: list[str] = []  # folders whose record could not be read to its end
         entries = list(entries)
         files = [entry for entry in entries if isinstance(entry, Entry)]
         self._faults = [entry for entry in entries if isinstance(entry, FormatError)]
         self._clinical = {x.where: clinical.as_if_ann(x) for x in clinical.annotation_files(files)}
         renamed = clinical.as_if_texts(files, self._clinical.values()) | self._clinical
+        for entry in files:
+            if last_part(entry.path).lower() == SCHEME_FILE and not options.text_only:
+                self._take_scheme(entry)
         for entry in (renamed.get(entry.where, entry) for entry in files):
             stem, extension = split_extension(entry.path)
-            if last_part(entry.path).lower() in (*CONF_FILES, RECORD_FILE):
+            if last_part(entry.path).lower() in (*CONF_FILES, RECORD_FILE, SCHEME_FILE):
                 self._first.append(entry)
             elif extension in _DELIMITED and is_mention_table(entry):
                 self._take_table(entry)
@@ -87,6 +102,7 @@ class Reader:
 
     def __iter__(self) -> Iterator[ReadItem]:
         yield from self._faults
+        yield from self._described
         for entry in sorted(self._first, key=lambda entry: entry.path.count("/")):
             yield from _contained(self._read_about(entry))
         for found in pair(self._texts, self._anns, self._has_stored_text):
@@ -112,12 +128,28 @@ class Reader:
         rulings = rule([survey_of(entry) for entry in files], all_read=self._options.all_read)
         return {entry.location: ruling for entry, ruling in zip(files, rulings, strict=True)}
 
-    def _take_table(self, entry: Entry) -> None:
+    def _take_scheme(self, entry: Entry) -> None:
         try:
-            for ann, record in () if self._options.text_only else read_mention_table(entry):
-                if self._options.wants(split_extension(ann.path)[0]):
-                    self._anns.append(ann)
-                    self._tabled[ann.where] = ann.where, record
+            given = loads(read_text(entry)[0].removeprefix(BOM), entry.where)
+            scheme = scheme_from_json(given, entry.where)
+        except FormatError as error:
+            self._faults.append(error)
+        else:
+            self._schemes.setdefault(entry.path[: -len(SCHEME_FILE)], (scheme, from_brat(scheme)))
+            self._described.append(Configuration(entry.where, SCHEME_FILE, "", scheme))
+
+    def _scheme_for(self, entry: Entry) -> tuple[Scheme | None, Renaming]:
+        """That of the nearest folder above it that has one, and how to read its spellings."""
+        folders = [x for x in self._schemes if entry.path.startswith(x)]
+        return self._schemes[max(folders, key=len)] if folders else (None, _AS_SPELLED)
+
+    def _take_table(self, entry: Entry) -> None:
+        names = self._scheme_for(entry)[1]
+        try:
+            for found in () if self._options.text_only else list(read_mention_table(entry, names)):
+                if self._options.wants(split_extension(found.ann.path)[0]):
+                    self._anns.append(found.ann)
+                    self._tabled[found.ann.where] = found
         except FormatError as error:
             self._faults.append(error)
 
@@ -130,8 +162,10 @@ class Reader:
     def _read_about(self, entry: Entry) -> Iterator[ReadItem]:
         file_name = last_part(entry.path).lower()
         if file_name != RECORD_FILE:
-            if not self._options.text_only:
-                yield read_conf(file_name, read_text(entry)[0], entry.where)
+            if file_name != SCHEME_FILE and not self._options.text_only:
+                yield read_conf(
+                    file_name, read_text(entry)[0], entry.where, self._scheme_for(entry)[0]
+                )
             return
         folder = entry.path[: -len(file_name)]
         self._unreliable.append(safe_name(f"{folder}_", entry.where)[:-1])
@@ -161,6 +195,7 @@ class Reader:
             cause = f"There is no {last_part(name)}.txt for it, here or in the project."
             raise FormatError(entry.where, cause)
         document = Incoming(entry.where, name, text, encoding=encoding)
+        tabled = self._tabled.get(ann.where) if ann else None
         if ann:
             content = read_text(ann, like=encoding)[0]
             if ann.where in self._clinical:
@@ -175,12 +210,18 @@ class Reader:
                 where=ann.where,
                 text_name=f"{last_part(name)}.txt",
                 labels=self._options.labels,
+                names=tabled.names if tabled else self._scheme_for(ann)[1],
             )
             if ann.where in self._clinical:  # its lines are not those of the file
                 said = [remark._replace(where=ann.where) for remark in said]
             document.remarks += said
-        if found := self._tabled.get(ann.where if ann else "") or self._records.get(name):
+        found = self._records.get(name)
+        if tabled:
+            found = tabled.ann.where, with_record(tabled.record, found[1] if found else {})
+        if found:
             apply_record(found[1], document, found[0])
+            if not self._options.text_only:
+                apply_fields(found[1], document, found[0])
         elif name.startswith(tuple(self._unreliable)):
             document.status = "open"
             message = "Its status could not be read from the record, so it is open."

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from annotator.errors import UserError
 from annotator.formats.limits import LABEL_CHARACTERS
+from annotator.formats.scheme import Scheme
 from ml.mentions import Fragments
 
 STATUSES = ("open", "accepted", "skipped")
@@ -127,6 +128,7 @@ class Annotations:
     next_number: int  # of the first id Tn that is free for a new mention
     as_loaded: str = ""  # the file itself, where it differs from `ann`
     details: list[Detail] = field(default_factory=list)  # all that it says about its mentions
+    typed_names: Collection[str] = ()  # those of its labels and types that `ann` spells otherwise
 
 
 @dataclass
@@ -150,11 +152,12 @@ class Incoming:
 
 
 class Configuration(NamedTuple):
-    """One of brat's .conf files."""
+    """One of brat's .conf files, or Suture's own file of the scheme."""
 
     where: str
     file_name: str
     text: str
+    described: Scheme | None = None  # by Suture's own file: this one, or the one beside it
 
 
 class Outgoing(NamedTuple):
@@ -166,6 +169,7 @@ class Outgoing(NamedTuple):
     status: str
     split: str
     details: Sequence[Detail] = ()  # in the order of their making, the removed ones too
+    filled: Mapping[str, str] = {}  # the fields that its metadata gives a value
 
 
 class Attribute(NamedTuple):
@@ -185,7 +189,6 @@ class LabelStyle(NamedTuple):
     name: str
     colour: str
     key: str
-    is_event: bool
 
 
 ReadItem = Incoming | Configuration | Remark | FormatError

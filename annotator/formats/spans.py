@@ -1,16 +1,18 @@
 """Spans and relations as doccano and Label Studio export them, turned into brat's lines."""
 
-import re
 from collections.abc import Mapping, Sequence
 from enum import Enum, auto
 from itertools import combinations
 from typing import Any, NamedTuple
 
+from annotator.formats import limits
 from annotator.formats.brat.ann_reader import check_lines
 from annotator.formats.brat.lines import Line
 from annotator.formats.brat.repair import CRLF, UTF16, has_astral, recount
 from annotator.formats.plain_text import check_storable
 from annotator.formats.records import Annotations, FormatError, Remark
+from annotator.formats.renaming import Speller
+from annotator.formats.spelling import is_name
 from ml.mentions import Fragments
 
 _SPAN_KEYS = ("label", "labels", "entities", "spans", "annotations")
@@ -66,6 +68,7 @@ def annotations_of(
 ) -> tuple[Annotations, list[Remark]]:
     lines: list[Line] = []
     ids: dict[str, str] = {}
+    spell = Speller()
     for number, span in enumerate(foreign.spans or [], start=1):
         if isinstance(span, list) and len(span) >= 3:
             span = {"start": span[0], "end": span[1], "label": span[2]}
@@ -80,15 +83,17 @@ def annotations_of(
         if quote and "\\n" not in text:
             quote = quote.replace("\\n", "\n")
         for name in names:
-            line = Line(f"T{len(lines) + 1}", _type(name, f"Span {number}", where))
+            line = Line(f"T{len(lines) + 1}", spell("label", _type(name, f"Span {number}", where)))
             line.fragments, line.tail = ((start, end),), quote and " ".join(quote.split())
             line.raw = line.spelled()
             check_storable(line.raw, where)
             ids.setdefault(str(span.get("id")), line.id)
             lines.append(line)
     remarks, doubtful = _settle_units(lines, text, where)
-    lines += _relations(foreign.relations, ids, where)
-    annotations, said = check_lines(lines, text, where=where, text_name="its text", labels=labels)
+    lines += _relations(foreign.relations, ids, where, spell)
+    annotations, said = check_lines(
+        lines, text, where=where, text_name="its text", labels=labels, names=spell.back
+    )
     flag = "Emoji or CRLF stand before it, and the file does not say how they were counted."
     for at, mention in enumerate(annotations.mentions):
         if mention.id in doubtful:
@@ -133,7 +138,9 @@ def _at_edges(fragments: Fragments, text: str) -> bool:
     return end <= len(text) and piece == piece.strip() and not inside_a_word
 
 
-def _relations(relations: list[Any], ids: Mapping[str, str], where: str) -> list[Line]:
+def _relations(
+    relations: list[Any], ids: Mapping[str, str], where: str, spell: Speller
+) -> list[Line]:
     lines: list[Line] = []
     for number, relation in enumerate(objects(relations), start=1):
         ends = [ids.get(str(relation.get(key)), "") for key in ("from_id", "to_id")]
@@ -144,15 +151,18 @@ def _relations(relations: list[Any], ids: Mapping[str, str], where: str) -> list
         names = relation.get("labels")
         for name in names if isinstance(names, list) and names else [relation.get("type")]:
             references = (("Arg1", ends[0]), ("Arg2", ends[1]))
-            line = Line(f"R{len(lines) + 1}", _type(name, f"Relation {number}", where), references)
+            type_ = spell("relation", _type(name, f"Relation {number}", where))
+            line = Line(f"R{len(lines) + 1}", type_, references)
             line.raw = line.spelled()
             lines.append(line)
     return lines
 
 
 def _type(name: Any, what: str, where: str) -> str:
-    """brat's types hold no blank."""
     if type(name) not in (str, int) or not str(name).strip():
         raise FormatError(where, f"{what} has no label.")
     check_storable(str(name), where)
-    return re.sub(r"\s+", "_", str(name).strip())
+    if not is_name(typed := " ".join(str(name).split())):
+        limit = f"the limit of {limits.LABEL_CHARACTERS} characters"
+        raise FormatError(where, f"{what} has a label over {limit}, or with a control character.")
+    return typed

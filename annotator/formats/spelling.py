@@ -14,11 +14,32 @@ from itertools import count
 from annotator.formats.limits import LABEL_CHARACTERS
 
 _ACCEPTED = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_-]*")
+_NAME = re.compile(rf"(?!\s)[^\x00-\x1f\ud800-\udfff]{{1,{LABEL_CHARACTERS}}}(?<!\s)")
+
+
+def is_name(name: object) -> bool:
+    """Whether a file may give a part of the scheme this name."""
+    return isinstance(name, str) and bool(_NAME.fullmatch(name))
+
+
+def is_accepted(name: str) -> bool:
+    return bool(_ACCEPTED.fullmatch(name))
+
+
+def conf_word(word: str) -> str:
+    """An .ann may have come with a word that would break a .conf file. There it is defused."""
+    return re.sub(r"^[!#\[]|^-(?=-*$)|[\s<|,]", "_", word)
+
+
+def role_spelling(name: str, spelling: str, *, is_repeated: bool) -> str:
+    """brat takes a role's last digits for a count, and refuses a repeated role that has any."""
+    word = spelling or name
+    return f"{word}_" if word[-1:].isdigit() and (spelling or is_repeated) else spelling
 
 
 def spelling_for(name: str, taken: Container[str]) -> str:
     """Return "" if the name itself will do. `taken` has the names and spellings of its kind."""
-    if _ACCEPTED.fullmatch(name):
+    if is_accepted(name):
         return ""
     letters = (x for x in unicodedata.normalize("NFKD", name) if not unicodedata.combining(x))
     coded = "".join(f"u{ord(x):04x}" if x.isalnum() and not x.isascii() else x for x in letters)

@@ -4,8 +4,6 @@ from collections.abc import Iterable
 from functools import cached_property
 from string import digits
 
-from django.db.models import Exists, OuterRef
-
 from annotator.corpus.models import (
     AttributeType,
     EventType,
@@ -15,8 +13,7 @@ from annotator.corpus.models import (
     RelationType,
     by_any_name,
 )
-from annotator.formats.export_files import Scheme
-from annotator.formats.records import USUAL_ATTRIBUTES, Detail, LabelStyle
+from annotator.formats.records import USUAL_ATTRIBUTES, Detail
 from annotator.projects.naming import Entry, find, roles_of, values_of
 from annotator.projects.options import fill_options
 
@@ -41,15 +38,6 @@ def offered_among(types: Iterable[AttributeType]) -> list[AttributeType]:
         offered = [x for x in offered if x.origin != Origin.USUAL]
     fill_options(offered)
     return offered
-
-
-def scheme_of(project: Project) -> Scheme:
-    """The scheme as the writers of files take it."""
-    labels = project.labels.annotate(
-        is_event=Exists(EventType.objects.filter(label=OuterRef("pk")))
-    )
-    styles = labels.values_list("name", "colour", "key", "is_event")
-    return Scheme([LabelStyle(*style) for style in styles], project.conf_files)
 
 
 def todays_detail(project: Project, detail: Detail) -> Detail:

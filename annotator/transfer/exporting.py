@@ -11,6 +11,7 @@ from django.db.models import Q, QuerySet
 from annotator.accounts.models import User
 from annotator.annotations import documents
 from annotator.annotations.detail_rows import details_by_set
+from annotator.annotations.fields import filled_from
 from annotator.annotations.selectors import mentions_by_set
 from annotator.audit.log import record
 from annotator.audit.models import Action
@@ -23,8 +24,8 @@ from annotator.formats.export_folder import write_folder
 from annotator.formats.own_files import check_replaceable_by_export
 from annotator.formats.records import FileMention, Outgoing
 from annotator.learning.suggestions.selectors import open_suggestions
+from annotator.projects.description import scheme_of
 from annotator.projects.metadata import metadata_of
-from annotator.projects.scheme import scheme_of
 
 Selection = Literal["accepted", "all", "suggestions"]
 SELECTIONS = ("accepted", "all", "suggestions")
@@ -74,7 +75,7 @@ class Export:
             if self.format == "jsonl":
                 yield File("documents.jsonl", export_files.json_lines_content(documents, scheme))
             elif self.format == "csv":
-                yield from export_files.table_files(documents)
+                yield from export_files.table_files(documents, scheme)
             else:
                 yield from export_files.brat_files(documents, scheme)
 
@@ -112,6 +113,7 @@ class Export:
         return f"{whose} {what} in {self.project.name}, as {self.format}"
 
     def _documents(self) -> Iterator[Outgoing]:
+        fields = list(self.project.field_types.exclude(column=""))
         for ids in documents.in_batches(self.chosen, most=500, characters=2_000_000):
             columns = ("id", "set_id", "name", "text", "ann", "work__status", "split")
             rows = list(self.chosen.filter(id__range=(ids[0], ids[-1])).values_list(*columns))
@@ -121,7 +123,9 @@ class Export:
             for id_, set_id, name, text, ann, status, split in rows:
                 base, said = ("", []) if self.selection == "suggestions" else (ann, details[set_id])
                 status = status or Status.OPEN.value
-                yield Outgoing(name, text, base, mentions[id_], metadata[id_], status, split, said)
+                cells = metadata[id_]
+                filled = filled_from(cells, fields) if fields else {}
+                yield Outgoing(name, text, base, mentions[id_], cells, status, split, said, filled)
             self.written += len(rows)
             self.on_progress(self.written)
 

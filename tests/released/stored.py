@@ -5,6 +5,7 @@ import shutil
 from contextlib import contextmanager
 from pathlib import Path
 
+from annotator.formats.json_lines import dump
 from tests.support.installation import Installation
 
 RELEASES = sorted(x.parent for x in Path(__file__).parent.glob("*/seen.json"))
@@ -12,6 +13,13 @@ RELEASES = sorted(x.parent for x in Path(__file__).parent.glob("*/seen.json"))
 
 def frozen(release, name):
     return json.loads((release / f"{name}.json").read_text())
+
+
+def without_new_keys(json_lines):
+    """JSON Lines as the first release wrote them."""
+    records = map(json.loads, json_lines.split("\n")[:-1])
+    old = ({key: x for key, x in y.items() if key not in ("scheme", "details")} for y in records)
+    return b"".join(map(dump, old)).decode()
 
 
 @contextmanager

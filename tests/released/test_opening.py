@@ -1,9 +1,14 @@
 """What users stored with a release opens, whole, in this one."""
 
+import csv
+import io
+import json
+
 import pytest
 
+from annotator.formats.scheme_file import SCHEME_FILE
 from tests.released.observing import observe
-from tests.released.stored import RELEASES, frozen, opened
+from tests.released.stored import RELEASES, frozen, opened, without_new_keys
 from tests.support import files
 from tests.support.servers import ON_SERVERS, once
 
@@ -40,19 +45,34 @@ def as_far_as(then, now):
     return now
 
 
-def without_the_record(exports):
-    """The release wrote it only with every document."""
-    accepted = exports["brat accepted"].items()
-    return exports | {"brat accepted": {x: y for x, y in accepted if x != "suture-record.jsonl"}}
+def as_the_release_wrote(exports, then):
+    """Without the files, keys and last columns that have been added since."""
+    exports = as_far_as(then, exports)
+    for selection in ("accepted", "all"):
+        lines, table = exports[f"jsonl {selection}"], exports[f"csv {selection}"]
+        lines["jsonl"] = without_new_keys(lines["jsonl"])
+        old = list(csv.reader(io.StringIO(then[f"csv {selection}"]["csv"])))
+        if [row[: len(old[0])] for row in csv.reader(io.StringIO(table["csv"]))] == old:
+            table["csv"] = then[f"csv {selection}"]["csv"]
+    return exports
 
 
 def test_the_reference_exports_as_it_did(then, now):
-    assert without_the_record(now["reference"]) == then["reference"]
+    assert as_the_release_wrote(now["reference"], then["reference"]) == then["reference"]
+    assert now["reference"]["brat all"].keys() - then["reference"]["brat all"].keys() == {
+        SCHEME_FILE
+    }
 
 
 def test_every_persons_work_exports_as_it_did(then, now):
     for name, own in then["people"].items():
-        assert without_the_record(now["people"][name]["exports"]) == own["exports"], name
+        exports = as_the_release_wrote(now["people"][name]["exports"], own["exports"])
+        assert exports == own["exports"], name
+
+
+def test_negated_has_its_meaning_and_a_key(now):
+    negated = json.loads(now["reference"]["brat all"][SCHEME_FILE])["attributes"][0]
+    assert negated["values"] == [{"name": "", "key": "N", "meaning": "negated"}]
 
 
 def holding(document):
@@ -128,7 +148,10 @@ def test_suggestions_and_terminologies_are_still_there(release, upgraded):
 def test_json_lines_load_and_come_out_the_same(release, bench):
     assert bench.run("load", "New", release / "documents.jsonl").status == 0
     exported = bench.export("--all", "--format", "jsonl", project="New")
-    assert exported["documents.jsonl"] == (release / "documents.jsonl").read_bytes().decode()
+    assert (
+        without_new_keys(exported["documents.jsonl"])
+        == (release / "documents.jsonl").read_bytes().decode()
+    )
 
 
 @once

@@ -1,5 +1,6 @@
 """What an upgrade mends in the data of the first release."""
 
+import json
 import os
 import signal
 import sqlite3
@@ -8,7 +9,8 @@ from contextlib import closing
 import pytest
 
 from tests.released.observing import Person
-from tests.released.stored import RELEASES, opened
+from tests.released.stored import RELEASES, opened, without_new_keys
+from tests.support import files
 from tests.support.servers import once
 from tests.support.web import USERNAME
 
@@ -64,12 +66,34 @@ def test_an_upgrade_that_is_killed_goes_on_and_a_labelling_can_still_be_undone(t
         suture.run("export", "Posts", "out.jsonl", "--all", expect=-signal.SIGKILL)
         suture.environment["PYTHONPATH"] = path
         assert "Going on" in suture.run("export", "Posts", "out.jsonl", "--all").stderr
-        assert (tmp_path / "out.jsonl").read_bytes() == (
-            RELEASES[0] / "documents.jsonl"
-        ).read_bytes()
+        exported = without_new_keys((tmp_path / "out.jsonl").read_bytes().decode())
+        assert exported == (RELEASES[0] / "documents.jsonl").read_bytes().decode()
         assert len(list(suture.home.glob("backups/*"))) == 1
         manager = Person(suture.serve("--no-workers").address, USERNAME)
         for kind in ("labellings", "recodings"):
             [change] = manager.get(f"projects/1/{kind}/")
             undone = manager.post(f"projects/1/{kind}/{change['id']}/undo/")
             assert (undone["changed"], undone["kept"]) == (change["mentions"], 0)
+
+
+def test_names_that_brat_rejects_get_spellings_and_conf_files_are_read_whole(tmp_path):
+    conf = {
+        "annotation.conf": "[entities]\nADR\nDrug\n[events]\nStop\tTheme+:Drug, By?:ADR\n"
+        "[relations]\nCauses\tArg1:Drug, Arg2:ADR\nCauses\tArg1:ADR, Arg2:Stop\n"
+        "ENTITY-NESTING\tArg1:ADR, Arg2:ADR\nEquiv\tArg1:ADR, Arg2:ADR\n[attributes]\n"
+        "Negated\tArg:<ENTITY>\nSpeculation\tArg:<EVENT>\n"
+        "Severity\tArg:<ENTITY>, Value:mild|severe, <DEFAULT>:mild\n",
+        "visual.conf": "[labels]\nStop | Stopping | St\n",
+    }
+    with opened(RELEASES[0], "home", tmp_path) as suture:
+        with closing(sqlite3.connect(suture.home / "suture.sqlite3")) as database, database:
+            database.execute("UPDATE corpus_project SET conf_files = ?", [json.dumps(conf)])
+            database.execute(
+                "INSERT INTO corpus_label (project_id, name, colour, key, is_event, former_names) "
+                "VALUES (1, 'Drug_+_dose', 'red', '', 0, '[]')"
+            )
+        suture.run("export", "Posts", "out")
+        exported = files.read(tmp_path / "out")
+    expected = conf["annotation.conf"].replace("Drug\n[events]", "Drug\nDrug_dose\n[events]")
+    assert exported["annotation.conf"] == expected
+    assert "Stop | Stopping | St\nDrug_dose | Drug_+_dose\n" in exported["visual.conf"]

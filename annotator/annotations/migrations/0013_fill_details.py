@@ -5,6 +5,7 @@ cut off goes on where it was.
 """
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -23,6 +24,7 @@ from annotator.progress import progress_bar
 _AT_ONCE = 500  # documents
 _ANY = ["<ANY>"]
 _USUAL = {"Negated": [""], "Severity": ["mild", "moderate", "severe"]}
+_OVERLAP_RULES = ("<OVERLAP>", "ENTITY-NESTING")
 _MOST_VALUES = 200
 _OF_EITHER = "mention_id, event_id"
 _OF_A_LINK = f"{_OF_EITHER}, other_id, other_event_id"
@@ -57,29 +59,46 @@ def fill(apps: Any, editor: Any) -> None:
 def _declare_types(apps: Any, project: Any) -> None:
     for name, values in _USUAL.items():
         project.attribute_types.create(name=name, origin="usual", applies_to=_ANY, values=values)
-    events, declared = {}, {"origin": "declared"}
+    events: dict[str, list[dict[str, Any]]] = {}
+    attributes, relations = defaultdict(list), defaultdict(list)  # each type's lines
     for section, name, roles in declarations(project.conf_files.get("annotation.conf", "")):
-        ends = [labels for role, labels in roles.items() if role[0] != "<"]
+        ends = {role: labels for role, labels in roles.items() if role[0] != "<"}
         if section == "events":
-            events[name] = [
-                {"name": role, "takes": takes, "is_required": False, "is_repeated": True}
-                for role, takes in roles.items()
-            ]
+            events.setdefault(name, [_role(*x) for x in ends.items()])
         elif section == "attributes":
-            said = {"applies_to": roles.get("Arg", []), "values": roles.get("Value", [""])}
-            project.attribute_types.update_or_create(name=name, defaults=declared | said)
-        elif (
-            section == "relations"
-            and len(ends) == 2
-            and name not in ("<OVERLAP>", "ENTITY-NESTING")
-        ):
-            is_equivalence = "transitive" in "".join(roles.get("<REL-TYPE>", ()))
-            fields = {"sources": ends[0], "targets": ends[1], "is_equivalence": is_equivalence}
-            project.relation_types.update_or_create(name=name, defaults=declared | fields)
+            attributes[name].append((roles.get("Arg", []), roles.get("Value") or [""]))
+        elif section == "relations" and len(ends) == 2 and name not in _OVERLAP_RULES:
+            usual = ["symmetric-transitive"] if name == "Equiv" else []
+            properties = "-".join(roles.get("<REL-TYPE>", usual)).split("-")
+            relations[name].append((*ends.values(), properties))
+    for name, lines in attributes.items():
+        said = {"origin": "declared", "applies_to": _joined(lines, 0), "values": _joined(lines, 1)}
+        project.attribute_types.update_or_create(name=name, defaults=said)
+    for name, own in relations.items():
+        project.relation_types.create(
+            name=name,
+            origin="declared",
+            sources=_joined(own, 0),
+            targets=_joined(own, 1),
+            is_equivalence={"symmetric", "transitive"} <= {*own[0][2]},
+        )
     for label in project.labels.filter(is_event=True):
         apps.get_model("corpus", "EventType").objects.create(
             label=label, roles=events.get(label.name, [])
         )
+
+
+def _joined(lines: Sequence[Sequence[Any]], at: int) -> list[str]:
+    return list(dict.fromkeys(word for line in lines for word in line[at]))
+
+
+def _role(key: str, takes: list[str]) -> dict[str, Any]:
+    name, least, most = key, 1, 1
+    if key[1:] and key[-1] in "?*+":
+        name, least, most = key[:-1], int(key[-1] == "+"), 1 if key[-1] == "?" else 2
+    elif found := re.fullmatch(r"(.+?)\{([0-9]{1,9})(?:-([0-9]{1,9}))?\}", key):
+        name, least, most = found[1], int(found[2]), int(found[3] or found[2])
+    return {"name": name, "takes": takes, "is_required": least > 0, "is_repeated": most > 1}
 
 
 def _with_edits(loaded: list[Detail], edits: Iterable[Detail]) -> list[Detail]:
@@ -235,12 +254,25 @@ class _Filler:
             self._insert(table, f"annotation_set_id, position, {columns}", rows)
             if kind == "event" and rows:
                 events = self._ids("Event", details)
+        if by_kind["argument"]:
+            self._learn_roles(list(details))
         with self._connection.cursor() as cursor:
             cursor.executemany(
                 "UPDATE editing_annotationset SET detail_count = %s, detached_details = %s "
                 "WHERE id = %s",
                 summaries,
             )
+
+    def _learn_roles(self, set_ids: list[int]) -> None:
+        """Give the types of event the roles that their events use, and that they lack."""
+        arguments = self._rows("EventArgument").filter(annotation_set__in=set_ids)
+        types = self._apps.get_model("corpus", "EventType").objects
+        for label, role in sorted(set(arguments.values_list("mention__label", "role"))):
+            stem = role.rstrip("0123456789") or role
+            for type_ in types.filter(label=label):
+                if not any(x["name"] in (role, stem) for x in type_.roles):
+                    type_.roles.append(_role(f"{stem}*", _ANY) | {"is_learned": True})
+                    type_.save()
 
     def _own_columns(self, project: int, x: Detail) -> tuple[object, ...]:
         match x.kind:

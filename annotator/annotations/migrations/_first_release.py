@@ -44,8 +44,9 @@ def details_in(ann: str) -> list[Detail]:
     for id_, (name, *words), tail in lines:
         if id_[0] == "E":
             details = [Detail("event", triggers[id_], "", "", "", event=id_)]
-            for word in words:
-                role, (other, its) = word.rpartition(":")[0], end(word)
+            roles = [word.rpartition(":")[0] for word in words]
+            for written, (other, its) in zip(roles, map(end, words), strict=True):
+                role = stem if (stem := written.rstrip("0123456789")) in roles else written
                 details.append(Detail("argument", triggers[id_], role, other, "", "", id_, its))
         elif id_ == "*":
             groups += 1
@@ -69,20 +70,32 @@ def details_in(ann: str) -> list[Detail]:
 
 
 def declarations(conf: str) -> Iterator[tuple[str, str, dict[str, list[str]]]]:
-    """Yield each type that can be chosen: its section, its name, and its arguments by role."""
+    """Yield each type that can be chosen: its section, its name, and its arguments by role.
+
+    A role keeps the mark of how often it occurs: Theme+.
+    """
     section = ""
     macros: dict[str, str] = {}
-    for line in map(str.strip, conf.split("\n")):
+    above: dict[int, str] = {}  # by depth, the last line's arguments
+    for raw in conf.split("\n"):
+        line, depth = raw.strip(), len(raw) - len(raw.lstrip())
         if header := re.fullmatch(r"\[(.*)\]", line):
-            section, macros = header[1].strip(), {}
+            section, macros, above = header[1].strip(), {}, {}
         elif macro := re.fullmatch(r"(<[A-Za-z_-]+>)=\s*(.*)", line):
             macros[macro[1]] = macro[2]
-        elif line.strip("-") and line[0] not in "#!":
-            for name, value in macros.items():
+        elif line.strip("-") and line[0] != "#":
+            for name, value in (*macros.items(), ("<INHERIT>", above.get(depth - 1, "")[:100_000])):
                 line = line.replace(name, value)
             name, *rest = line.split(None, 1) or [""]
-            roles = re.findall(r"(?:^|,)\s*([^\s,:?*+{]+)[^\s,:]*:([^\s,]+)", "".join(rest))
-            yield section, name.partition("|")[0], {role: x.split("|") for role, x in roles}
+            above[depth] = "".join(rest)
+            parts = re.split(r",|(?<=[^\s:|])\s+(?=[^\s,:|]{1,100}:)", above[depth])
+            roles = {
+                role.strip(): list(dict.fromkeys(filter(None, map(str.strip, listed.split("|")))))
+                for role, colon, listed in (x.partition(":") for x in parts)
+                if colon and role.strip()
+            }
+            if not name.startswith("!"):
+                yield section, name.partition("|")[0], roles
 
 
 def _is_code(name: str) -> bool:

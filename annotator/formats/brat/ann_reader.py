@@ -10,6 +10,7 @@ from annotator.formats.brat.details import contradictions, details_of
 from annotator.formats.brat.lines import Line, as_text, next_number, parse, text_bound, without
 from annotator.formats.brat.repair import find_repair
 from annotator.formats.records import Annotations, FileMention, FormatError, Remark
+from annotator.formats.renaming import Renaming
 from ml.mentions import LINE_ENDS, Fragments, lines_within
 
 _LINE_END = re.compile(f"[{LINE_ENDS}]")
@@ -17,22 +18,38 @@ _SHOWN = 60  # characters of a quotation in a message
 
 
 def read_ann(
-    ann: str, text: str, *, where: str, text_name: str, labels: Collection[str] | None = None
+    ann: str,
+    text: str,
+    *,
+    where: str,
+    text_name: str,
+    labels: Collection[str] | None = None,
+    names: Renaming | None = None,
 ) -> tuple[Annotations, list[Remark]]:
+    """Keep the mentions with these `labels`. `names` reads the spellings of typed names."""
     check_size(ann, where)
     lines = parse(ann, where)
     if _needs_cleaning(ann, lines):
         lines = [replace(line, raw=_cleaned(line), end="\n") for line in lines]
     remarks = _dangling(lines, where)
-    annotations, said = check_lines(lines, text, where=where, text_name=text_name, labels=labels)
+    annotations, said = check_lines(
+        lines, text, where=where, text_name=text_name, labels=labels, names=names
+    )
     if annotations.ann != ann:
         annotations.as_loaded = ann
     return annotations, remarks + said
 
 
 def check_lines(
-    lines: list[Line], text: str, *, where: str, text_name: str, labels: Collection[str] | None
+    lines: list[Line],
+    text: str,
+    *,
+    where: str,
+    text_name: str,
+    labels: Collection[str] | None,
+    names: Renaming | None,
 ) -> tuple[Annotations, list[Remark]]:
+    names = names or Renaming()
     bound = [line for line in lines if line.kind == "T"]
     _check_limits(bound, text, where)
     remarks: list[Remark] = []
@@ -45,8 +62,9 @@ def check_lines(
         else:
             flags = _respell_or_flag(doubtful, text, where, text_name, remarks)
     if labels is not None:
-        lines = without(lines, {line.id for line in bound if line.type not in labels})
-        bound = [line for line in bound if line.type in labels]
+        kept = {x for x in {x.type for x in bound} if x in labels or names("label", x) in labels}
+        lines = without(lines, {line.id for line in bound if line.type not in kept})
+        bound = [line for line in bound if line.type in kept]
     for line in bound if flags else ():
         if line.id in flags:
             remarks.append(Remark("flagged", _place(where, line), f"{line.id}: {flags[line.id]}"))
@@ -60,6 +78,7 @@ def check_lines(
         next_number=next_number(lines, "T"),
         details=details_of(lines) if len(bound) < len(lines) else [],
     )
+    names.apply(annotations)
     return annotations, remarks
 
 

@@ -1,121 +1,158 @@
 """Writing details as lines. One that the loaded .ann has too keeps that line's id and spelling."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 
-from annotator.formats.brat.details import Targets, details_by_line, details_of
-from annotator.formats.brat.lines import Line, next_number, respelled, without
+from annotator.formats.brat.details import details_by_line, details_of
+from annotator.formats.brat.events import Events
+from annotator.formats.brat.lines import Line, next_number, respelled
 from annotator.formats.records import Detail, DetailKey
+from annotator.formats.renaming import numbered_roles
+from annotator.formats.spelling import spelling_for
 
 _LETTERS = {"attribute": "A", "note": "#", "relation": "R", "code": "N"}
+_WRITTEN = {*_LETTERS, "event", "argument", "equivalence"}
+_References = list[tuple[str, str]]
 
 
 class DetailWriter:
-    def __init__(self, loaded: Sequence[Line], details: Sequence[Detail]) -> None:
-        self._loaded = loaded
-        self._then = {detail.key: detail for detail in details_of(loaded)}
-        self._now = {detail.key: detail for detail in details}
-        self._new = [detail for detail in details if detail.key not in self._then]
-        self._loaded_mentions = {line.id for line in loaded if line.kind == "T"}
+    def __init__(
+        self, loaded: Sequence[Line], details: Sequence[Detail] | None, labels: Mapping[str, str]
+    ) -> None:
+        """With no `details`, the loaded ones stay. `labels` are today's mentions', by id."""
+        self._loaded, self._labels = loaded, labels
+        self._then = {x.key: x for x in details_of(loaded)}
+        self._now = self._then if details is None else {x.key: x for x in details}
+        self._new = [
+            x for key, x in self._now.items() if key not in self._then and x[0] in _WRITTEN
+        ]
+        self._loaded_labels = {line.id: line.type for line in loaded if line.kind == "T"}
 
-    def loaded_lines(self) -> list[Line]:
-        """The loaded lines, without what has been removed, and with today's values."""
-        if all(self._now.get(key, ())[:5] == then[:5] for key, then in self._then.items()):
-            return list(self._loaded)
+    @property
+    def is_untouched(self) -> bool:
+        """Whether nothing but the fragments of mentions differs from the loaded file."""
+        return (
+            not self._new
+            and self._labels == self._loaded_labels
+            and all(self._now.get(key, ())[:5] == x[:5] for key, x in self._then.items())
+        )
+
+    @property
+    def details(self) -> list[Detail]:
+        """The loaded ones with today's values, and then the new ones."""
+        return [
+            *(x._replace(value=self._value_now(key)) for key, x in self._then.items()),
+            *self._new,
+        ]
+
+    def loaded_lines(self, events: Events) -> tuple[list[Line], set[str]]:
+        """Return them as they are today, and the ids of those that must go."""
         changed: dict[int, Line | None] = {}  # by the identity of a line, since `*` is no id
         gone, valued = set(), set[DetailKey]()
+        arguments, members = self._new_references(events)
         for line, details in details_by_line(self._loaded):
-            values, key = [self._value_now(detail.key) for detail in details], details[0].key
-            if line.kind != "*" and values[0] is None:
-                gone.add(line.id)
-            elif None in values:
-                kept = [x for x, y in zip(line.references, values, strict=True) if y is not None]
-                is_left = line.kind == "E" or len(kept) > 1
-                changed[id(line)] = (
-                    respelled(replace(line, references=(*kept,))) if is_left else None
-                )
-            elif values[0] != self._then[key].value and key in valued:
-                gone.add(line.id)  # it repeated the line that now has the new value
-            elif values[0] != self._then[key].value:
-                changed[id(line)] = _valued(line, values[0] or "")
-                valued.add(key)
+            first, value = details[0], self._value_now(details[0].key)
+            now = [(role, events.retargeted(target)) for role, target in line.references]
+            is_kept = [self._value_now(x.key) is not None for x in details]
+            if line.kind == "E":
+                if first.mention in self._loaded_labels and line.id not in events.triggers:
+                    gone.add(line.id)
+                    continue
+                kept = [(*x, y.name) for x, y, z in zip(now, details, is_kept, strict=True) if z]
+                kept = kept[1:] if is_kept[0] else []
+                changed[id(line)] = self._event(line, kept, arguments[line.id])
+            elif line.kind == "*":
+                left = [x for x, stays in zip(now, is_kept, strict=True) if stays]
+                left += members[line.type, first.group]
+                changed[id(line)] = line if (*left,) == line.references else _group(line, left)
+            elif value is None or (value != self._then[first.key].value and first.key in valued):
+                gone.add(line.id)  # removed, or it repeated the line that now has the new value
+            elif value != self._then[first.key].value:
+                changed[id(line)] = _valued(replace(line, references=(*now,)), value)
+                valued.add(first.key)
+            elif (*now,) != line.references:
+                changed[id(line)] = respelled(replace(line, references=(*now,)))
         lines = (changed.get(id(line), line) for line in self._loaded)
-        return without([line for line in lines if line], gone)
+        return [line for line in lines if line], gone
 
-    def with_new_events(self, lines: list[Line], labels: Mapping[str, str]) -> list[Line]:
-        """Add the events, arguments and equivalences that the file lacks. `labels` are by id."""
-        new = [x for x in self._new if x.kind not in _LETTERS and _is_writable(x, labels)]
-        if not new:
-            return lines
-        events = (x for x in new if x.kind == "event")
-        lines = appended(
-            lines,
-            (Line(x.event, labels[x.mention], ((labels[x.mention], x.mention),)) for x in events),
-        )
-        targets, arguments = Targets(lines), defaultdict(list)
-        for x in (x for x in new if x.kind == "argument"):
-            arguments[x.event].append((x.name, targets.id_of(x.other, x.other_event)))
-        lines = [
-            respelled(replace(x, references=(*x.references, *arguments[x.id])))
-            if x.id in arguments
-            else x
-            for x in lines
-        ]
-        # A further line joins its members to the group, since an equivalence is transitive.
-        groups = {(x.name, x.group): list[str]() for x in new if x.kind == "equivalence"}
-        for x in self._now.values():
-            if x.kind == "equivalence" and (x.name, x.group) in groups and _is_writable(x, labels):
-                groups[x.name, x.group].append(targets.id_of(x.mention, x.event))
-        whole = ((name, members) for (name, _), members in groups.items() if len(members) > 1)
-        return appended(lines, (Line("*", x, tuple(("", id_) for id_ in ids)) for x, ids in whole))
-
-    def new_lines(
-        self, lines: Sequence[Line], roles: Mapping[str, tuple[str, str]]
-    ) -> Iterator[Line]:
-        """Yield the other details that the file lacks. `roles` are each relation's arguments."""
-        if not self._new:
-            return
-        targets, mentions = Targets(lines), {line.id for line in lines if line.kind == "T"}
+    def new_lines(self, events: Events, roles: Mapping[str, tuple[str, str]]) -> Iterator[Line]:
+        """Yield what the file lacks. `roles` are the names of each relation's arguments."""
+        arguments, members = self._new_references(events)
+        new_events = filter(events.is_new, events.triggers)
+        for id_ in sorted(new_events, key=lambda x: int(x[1:])):
+            bare = Line(id_, "", (("", events.triggers[id_]),))
+            yield self._event(bare, [], arguments[id_])
+        loaded_groups = {(x.name, x.group) for x in self._then.values() if x.group}
+        for (name, number), own in members.items():
+            if (name, number) not in loaded_groups and (line := _group(Line("*", name), own)):
+                yield line
         relations = (line for line in self._loaded if line.kind == "R")
         roles = {x.type: (x.references[0][0], x.references[1][0]) for x in relations} | dict(roles)
         numbers = {kind: count(next_number(self._loaded, x)) for kind, x in _LETTERS.items()}
         for detail in (detail for detail in self._new if detail.kind in _LETTERS):
             # A removed one uses up its number too, so a line has the same id in every export.
             id_ = f"{_LETTERS[detail.kind]}{next(numbers[detail.kind])}"
-            if not _is_writable(detail, mentions):
-                continue
-            references: tuple[tuple[str, str], ...] = (
-                ("", targets.id_of(detail.mention, detail.event)),
-            )
-            if detail.other:
-                first, second = roles.get(detail.name, ("Arg1", "Arg2"))
-                other = targets.id_of(detail.other, detail.other_event)
-                references = ((first, references[0][1]), (second, other))
-            line = Line(id_, detail.name, references)
-            if detail.kind == "code":
-                line = Line(id_, "Reference", references, detail.name)
-            yield _valued(line, detail.value or "")
+            if ends := _ends_of(detail, events):
+                own_roles = roles.get(detail.name, ("Arg1", "Arg2")) if detail.other else [""]
+                references = tuple(zip(own_roles, ends, strict=True))
+                line = Line(id_, _word(detail.name), references)
+                if detail.kind == "code":
+                    line = Line(id_, "Reference", references, detail.name)
+                yield _valued(line, detail.value or "")
+
+    def _new_references(
+        self, events: Events
+    ) -> tuple[dict[str, _References], dict[tuple[str, int], _References]]:
+        """The new arguments by event, and the new members by equivalence."""
+        arguments, members = defaultdict(list), defaultdict(list)
+        for x in self._new:
+            if x.kind == "argument" and (ends := _ends_of(x, events)):
+                arguments[ends[0]].append((_word(x.name), ends[1]))
+            elif x.kind == "equivalence" and (ends := _ends_of(x, events)):
+                members[_word(x.name), x.group].append(("", ends[0]))
+        return arguments, members
+
+    def _event(self, line: Line, kept: Sequence[tuple[str, str, str]], new: _References) -> Line:
+        """`kept` are its loaded arguments that stay: the role as written, the target, the role."""
+        trigger = line.references[0][1]
+        is_relabelled = self._labels.get(trigger) != self._loaded_labels.get(trigger)
+        # brat refuses a document in which a trigger and its event differ in label.
+        label = (
+            self._labels.get(trigger, line.type) if is_relabelled or not line.type else line.type
+        )
+        if not new and ((label, trigger), *(x[:2] for x in kept)) == line.references:
+            return line
+        written = {role for role, _, _ in kept}
+        roles = [own if role in written else role for own, _, role in kept]  # no Theme2 alone
+        roles = numbered_roles([*roles, *(role for role, _ in new)])
+        arguments = zip(roles, [x[1] for x in (*kept, *new)], strict=True)
+        return respelled(replace(line, type=label, references=((label, trigger), *arguments)))
 
     def _value_now(self, key: DetailKey) -> str | None:
         """A line that is about no mention, such as a note on a relation, is only carried along."""
         if key in self._now:
             return self._now[key].value
         then = self._then[key]
-        return None if then.mention in self._loaded_mentions else then.value
+        return None if then.mention in self._loaded_labels else then.value
 
 
-def appended(lines: list[Line], new: Iterable[Line]) -> list[Line]:
-    added = [respelled(line) for line in new]
-    if added and lines and not lines[-1].end:
-        return [*lines[:-1], replace(lines[-1], end="\n"), *added]
-    return lines + added
+def _ends_of(detail: Detail, events: Events) -> list[str]:
+    """The ids that its line refers to. It has none if it does not hold."""
+    ends = [events.id_of(detail.mention, detail.event)]
+    ends += [events.id_of(detail.other, detail.other_event)] if detail.other else []
+    return [] if detail.value is None or None in ends else [x for x in ends if x]
 
 
-def _is_writable(detail: Detail, mentions: Collection[str]) -> bool:
-    has_mentions = detail.mention in mentions and (detail.other or detail.mention) in mentions
-    return has_mentions and detail.value is not None
+def _group(line: Line, members: _References) -> Line | None:
+    distinct = tuple(dict.fromkeys(members))
+    return respelled(replace(line, references=distinct)) if len(distinct) > 1 else None
+
+
+def _word(name: str) -> str:
+    """A name that the scheme lacks has no spelling there, and must not break its line."""
+    return name if name.split() == [name] else spelling_for(name, ())
 
 
 def _valued(line: Line, value: str) -> Line:

@@ -2,12 +2,14 @@
 
 E1  Stop:T1 Theme:T2      the event E1 of T1, and its argument Theme, which is T2
 E2  Stop:T1               the event E2 of T1
+E3  Mix:T3 To:T2 To2:T4   an event with two arguments To
 A1  Certainty E1 High     the attribute Certainty of T1, since E1 is its first event
 A2  Certainty E2 Low      the attribute Certainty of T1's event E2
 """
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from string import digits
 
 from annotator.formats.brat.lines import Line
 from annotator.formats.records import Detail, DetailKey, is_code
@@ -15,8 +17,8 @@ from annotator.formats.records import Detail, DetailKey, is_code
 _KINDS = {"A": "attribute", "M": "attribute", "#": "note", "R": "relation", "N": "code"}
 
 
-class Targets:
-    """Translates between the ids that lines refer to and a detail's mention and event."""
+class _Targets:
+    """Translates the ids that lines refer to into a detail's mention and event."""
 
     def __init__(self, lines: Sequence[Line]) -> None:
         self._triggers = {x.id: x.references[0][1] for x in lines if x.kind == "E"}
@@ -26,22 +28,20 @@ class Targets:
         mention = self._triggers.get(id_, id_)
         return mention, "" if id_ in (mention, self._first_events.get(mention)) else id_
 
-    def id_of(self, mention: str, event: str) -> str:
-        """brat refuses a trigger that anything but its event refers to."""
-        return event if event in self._triggers else self._first_events.get(mention, mention)
-
 
 def details_by_line(lines: Sequence[Line]) -> Iterator[tuple[Line, list[Detail]]]:
     """An event's or an equivalence's line has a detail for each of its references."""
     others = [line for line in lines if line.kind != "T"]
-    targets, groups = Targets(others), 0
+    targets, groups = _Targets(others), 0
     for line in others:
         ends = [targets.split(target) for _, target in line.references]
         mention, event = ends[0]
         if line.kind == "E":
             trigger = line.references[0][1]
             details = [Detail("event", trigger, "", "", "", event=line.id)]
-            for (role, _), (other, its) in zip(line.references[1:], ends[1:], strict=True):
+            roles = [role for role, _ in line.references[1:]]
+            for written, (other, its) in zip(roles, ends[1:], strict=True):
+                role = stem if (stem := written.rstrip(digits)) in roles else written
                 details.append(Detail("argument", trigger, role, other, "", "", line.id, its))
         elif line.kind == "*":
             groups += 1

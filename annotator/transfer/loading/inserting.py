@@ -1,8 +1,6 @@
 """The rows of a batch of loaded documents. The caller holds the project's lock."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from string import digits
 from typing import NamedTuple
 
 from django.db.models import F
@@ -12,12 +10,10 @@ from annotator.annotations.detail_rows import Placed, attached, detached_as_json
 from annotator.annotations.locks import lock_document
 from annotator.annotations.models import AnnotationSet, Mention, SetKind, has_gap, phrase_in
 from annotator.annotations.reference_set import update_state
-from annotator.corpus.models import Document, DocumentState, EventType, Metadatum, Project, Status
+from annotator.corpus.models import Document, DocumentState, Metadatum, Project, Status
 from annotator.database.rows import insert_rows
-from annotator.formats.brat.conf_reader import declared_styles
 from annotator.formats.records import Annotations, Incoming
-from annotator.projects.labels import ensure_labels
-from annotator.projects.scheme import ANY
+from annotator.transfer.loading.loaded_types import DetailNames, OwnSpellings, label_ids_for
 from ml.mentions import Fragments
 
 _ANN_COLUMNS = ("ann", "ann_as_loaded", "first_free_number")
@@ -98,21 +94,21 @@ def insert_missing_cells(project: Project, cells: Mapping[str, Mapping[str, str]
 
 
 def insert_work(project: Project, works: Sequence[LoadedWork]) -> None:
+    if not works:
+        return
     ids = _ids(project, [work.name for work in works])
     for work in works:
         if work.is_late:
             values = dict(zip(_ANN_COLUMNS, _ann_values(work.annotations), strict=True))
             Document.objects.filter(pk=ids[work.name]).update(**values)
-    wanted: dict[str, bool] = {}
+    loaded = [work.annotations for work in works]
+    spellings = OwnSpellings(project, loaded)
+    label_ids, names = label_ids_for(project, loaded), DetailNames(project)
+    rows = {}
     for work in works:
-        for mention in work.annotations.mentions:
-            wanted.setdefault(mention.label, mention.label in work.annotations.event_labels)
-    label_ids = ensure_labels(project, wanted, declared_styles(project.conf_files))
-    rows = {
-        work.name: attached(read.details, {mention.id for mention in read.mentions})
-        for work in works
-        if (read := work.annotations).details
-    }
+        if (read := work.annotations).details:
+            read.details = names.details_of(read)
+            rows[work.name] = attached(read.details, {mention.id for mention in read.mentions})
     insert_rows(
         AnnotationSet,
         (
@@ -147,10 +143,9 @@ def insert_work(project: Project, works: Sequence[LoadedWork]) -> None:
             for m in work.annotations.mentions
         ),
     )
-    insert_details(
-        project, [Placed(set_ids[ids[name]], *x) for name, own in rows.items() for x in own.items()]
-    )
-    _note_roles(label_ids, [work.annotations for work in works if work.name in rows])
+    placed = [Placed(set_ids[ids[name]], *x) for name, own in rows.items() for x in own.items()]
+    insert_details(project, placed, learn=True)
+    spellings.restore()
     for work in works:
         if work.is_late:
             update_state(lock_document(project, ids[work.name]))
@@ -161,20 +156,3 @@ def accept_loaded_work(project: Project, names: list[str]) -> None:
         loaded = AnnotationSet.objects.filter(document=pk, kind=SetKind.LOADED)
         loaded.update(status=Status.ACCEPTED, revision=F("revision") + 1, changed_at=timezone.now())
         update_state(lock_document(project, pk))
-
-
-def _note_roles(label_ids: Mapping[str, int], loaded: Sequence[Annotations]) -> None:
-    """Give the types of event the roles that their events use, and that they lack."""
-    roles: dict[int, dict[str, list[str]]] = defaultdict(dict)
-    for annotations in loaded:
-        if arguments := [x for x in annotations.details if x.kind == "argument"]:
-            labels = {mention.id: label_ids[mention.label] for mention in annotations.mentions}
-            for x in (x for x in arguments if x.mention in labels):
-                roles[labels[x.mention]][x.name.rstrip(digits) or x.name] = ANY  # Theme2 is a Theme
-    for type_ in EventType.objects.filter(label__in=roles) if roles else ():
-        known = {role["name"] for role in type_.roles}
-        if new := [name for name in roles[type_.pk] if name not in known]:
-            type_.roles += [
-                {"name": x, "takes": ANY, "is_required": False, "is_repeated": True} for x in new
-            ]
-            type_.save()

@@ -9,17 +9,16 @@ from typing import NamedTuple
 from django.db import transaction
 
 from annotator.accounts.models import User
-from annotator.annotations.content import content_of
 from annotator.annotations.models import AnnotationSet, SetKind
 from annotator.corpus.models import Outcome, Project, Split, Status
 from annotator.errors import UserError
-from annotator.formats.brat.conf_reader import declared_labels
+from annotator.formats.brat.conf_reader import scheme_in
 from annotator.formats.identifiers import is_identifier
 from annotator.formats.json_files import IF_ALL_READ
-from annotator.formats.records import Configuration, Incoming, Outgoing, ReadItem, Remark
+from annotator.formats.records import Configuration, Incoming, ReadItem, Remark
 from annotator.formats.text_encodings import encoding_name
 from annotator.projects.labels import check_room
-from annotator.projects.scheme import scheme_of
+from annotator.projects.naming import underscored
 from annotator.transfer.conf_files import configure
 from annotator.transfer.loading.identifier_screen import Screen
 from annotator.transfer.loading.inserting import (
@@ -31,6 +30,7 @@ from annotator.transfer.loading.inserting import (
 )
 from annotator.transfer.loading.report import Report
 from annotator.transfer.loading.row_names import RowNames
+from annotator.transfer.loading.same_work import has_fields, is_stored_work
 from annotator.wording import count
 
 HOLDOUT_PERCENT = 15
@@ -127,16 +127,17 @@ class Loader:
                 row.name = names.rename(row.name, own_name, text_hash)
 
     def _configure(self, conf: Configuration) -> None:
-        declared = declared_labels({conf.file_name: conf.text})
+        declared, only = scheme_in(conf).labels, self.labels
         try:
-            self._note_labels(x for x in declared if self.labels is None or x in self.labels)
+            self._note_labels(x.name for x in declared if only is None or {*x.words} & only)
             if not self.preview:
                 configure(self.project, conf, self.labels)
         except UserError as error:
             self.report.add(Outcome.REFUSED, conf.where, str(error))
 
     def _note_labels(self, names: Iterable[str]) -> None:
-        if new := dict.fromkeys(name for name in names if name not in self._label_names):
+        unknown = (name for name in names if name not in self._label_names)
+        if new := dict.fromkeys(x for x in unknown if underscored(x) not in self._label_names):
             check_room(len(self._label_names) + len(new))
             self._label_names.update(new)
             self.report.labels.update(new)
@@ -182,7 +183,8 @@ class Loader:
             remark.outcome != Outcome.FLAGGED for remark in document.remarks
         )
         status = document.status or (Status.ACCEPTED if self.accepted and is_sound else Status.OPEN)
-        is_empty = not (document.annotations.ann or document.annotations.mentions)
+        read = document.annotations
+        is_empty = not (read.ann or read.mentions or read.details)
         return None if status == Status.OPEN and is_empty else str(status)
 
     def _place(self, document: Incoming, plan: _Plan) -> None:
@@ -197,7 +199,8 @@ class Loader:
         if known and (cells := self._screen.chosen_cells(document)):
             plan.cells[name] = cells
         if known and (status is None or known.has_work):
-            if status and known.ann_hash != ann_hash and not self._is_current_work(document):
+            may_differ = status and (known.ann_hash != ann_hash or has_fields(document))
+            if may_differ and not is_stored_work(self.project, document):
                 raise UserError(f"“{name}” has other annotations already, which are kept.")
             message = "It is in the project already."
             if name in plan.cells:
@@ -245,17 +248,6 @@ class Loader:
                 "or rename this file."
             )
         return "Rename this one, or load the folder above it so that their paths differ."
-
-    def _is_current_work(self, document: Incoming) -> bool:
-        """As when an export of edited work is loaded into the project that it came from."""
-        work = AnnotationSet.objects.filter(
-            document__project=self.project, document__name=document.name, is_reference=True
-        ).first()
-        if work is None or document.annotations is None:
-            return False
-        mentions, details = content_of(work)
-        current = Outgoing("", document.text, work.document.ann, mentions, {}, "", "", details)
-        return scheme_of(self.project).ann_of(current) == document.annotations.ann
 
     def _write(self, plan: _Plan) -> None:
         rows = []

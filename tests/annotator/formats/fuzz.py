@@ -6,18 +6,20 @@ An input's first byte chooses the reader. In a brat pair, a NUL separates the .t
 import sys
 import tempfile
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
 import atheris
 
 with atheris.instrument_imports(include=["annotator"]):
     from annotator.formats import export_files
-    from annotator.formats.brat.ann_writer import lines_for
-    from annotator.formats.brat.conf_reader import declared_attributes, declared_styles
+    from annotator.formats.brat.ann_writer import write_ann
+    from annotator.formats.brat.conf_reader import declared_short_names, declared_styles, scheme_in
     from annotator.formats.brat.conf_syntax import merged
     from annotator.formats.brat.lines import as_text, parse
     from annotator.formats.reader import Reader, ReadOptions
     from annotator.formats.records import Configuration, Incoming, Outgoing
+    from annotator.formats.scheme import Scheme
     from annotator.formats.sources import find_entries
     from tests.annotator.formats.in_memory import findings
     from tests.support.files import zipped
@@ -48,6 +50,10 @@ SAMPLES = {
     ],
     "annotation.conf": [b"[entities]\n!A\n\tB\n[events]\nE\tR:A\n[attributes]\n<M>=A\nN\tArg:<M>"],
     "visual.conf": [b"[labels]\nA | a\n[drawing]\nA\tbgColor:#fff, x:y"],
+    "suture-scheme.json": [
+        b'{"labels":[{"name":"A b","spelling":"A_b","is_event":true,"roles":[{"name":"R","takes":'
+        b'["A b"]}]}],"attributes":[{"name":"N","applies_to":["<ANY>"],"values":[{"name":""}]}]}'
+    ],
     "kb_shortcuts.conf": [b"A\tADR\n# note\n"],
 }
 
@@ -64,25 +70,26 @@ def read(name, content, folder):
 
 
 def check(finding):
-    outgoing, files = [], {}
+    outgoing, scheme = [], Scheme()
     if isinstance(finding, Configuration):
         files = {finding.file_name: merged("[entities]\nA\n", finding.text)}
-        declared_attributes(files)
+        declared_styles(files), declared_short_names(files)
+        scheme = replace(scheme_in(finding), conf_files=files)
     elif isinstance(finding, Incoming):
         text, loaded = finding.text, finding.annotations
         ann, mentions = (loaded.ann, loaded.mentions) if loaded else ("", [])
         outgoing = [Outgoing(finding.name, text, ann, mentions, finding.metadata, "open", "train")]
         assert "\0" not in text + ann + finding.name
-        assert as_text(lines_for(ann, text, mentions)) == ann
+        assert as_text(write_ann(ann, text, mentions).lines) == ann
         for kept in (mentions, mentions[1:]):
-            lines = parse(as_text(lines_for(ann, text, kept)), "")
+            lines = parse(as_text(write_ann(ann, text, kept).lines), "")
             written = [(x.id, x.type, x.fragments) for x in lines if x.kind == "T"]
             assert written == [mention[:3] for mention in kept]
-    scheme = export_files.Scheme(list(declared_styles(files).values()), files)
-    contents = [file.content for file in export_files.brat_files(outgoing, scheme)]
+    files = [*export_files.brat_files(outgoing, scheme)]
+    contents = [file.content for file in files]
     contents += [
         export_files.json_lines_content(outgoing, scheme),
-        export_files.mentions_csv_content(outgoing),
+        next(export_files.table_files(outgoing, scheme)).content,
     ]
     for content in contents:
         b"".join(content)

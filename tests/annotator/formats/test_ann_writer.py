@@ -4,9 +4,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from annotator.formats import json_lines
-from annotator.formats.brat.ann_writer import lines_for
+from annotator.formats.brat.ann_writer import write_ann
 from annotator.formats.brat.lines import as_text
 from annotator.formats.records import FileMention, Outgoing
+from annotator.formats.renaming import Renaming
 from tests.annotator.formats.in_memory import documents
 from tests.annotator.formats.strategies import brat_documents, texts
 
@@ -26,11 +27,15 @@ ANN = [
 ]
 
 
+def lines_for(ann, text, mentions, event_labels=None, details=None):
+    return write_ann(ann, text, mentions, details, event_labels=event_labels).lines
+
+
 def read(text, ann):
     return documents({"a.txt": text, "a.ann": ann})[0]
 
 
-def edited(changes, events=()):
+def edited(changes, events=None):
     """The lines that went and came. A change of None removes the mention."""
     loaded = read(TEXT, "\n".join(ANN)).annotations
     mentions = {m.id: m for m in loaded.mentions}
@@ -127,7 +132,9 @@ def test_json_lines_load_again_without_loss(document):
     text, ann = document
     mentions = read(text, ann).annotations.mentions
     outgoing = Outgoing("ward/1", text, ann, mentions, {"k": "v"}, "skipped", "holdout")
-    line = json_lines.dump(json_lines.whole_record_of(outgoing, lines_for(ann, text, mentions)))
+    line = json_lines.dump(
+        json_lines.whole_record_of(outgoing, write_ann(ann, text, mentions), Renaming())
+    )
     [only] = line.decode().splitlines()
     assert json.loads(only)["text"] == text
     [again] = documents({"a.jsonl": line})

@@ -34,7 +34,7 @@ def test_a_new_name_reaches_the_mentions_and_every_conf_file(bench, ids):
         "Arg:Side_effect, Value:ADR|other",
     ):
         assert line in files["annotation.conf"]
-    assert "Side_effect | Reaction" in files["visual.conf"]
+    assert "Side_effect | Side effect" in files["visual.conf"]
     assert files["kb_shortcuts.conf"].startswith("A\tSide_effect\n")
 
 

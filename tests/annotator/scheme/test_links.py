@@ -41,7 +41,7 @@ def test_a_role_is_renamed_in_its_own_event_alone(bench, scheme):
     path = scheme.path("events", "Stop") + "roles/"
     scheme.send("patch", path, {"role": "Cause", "name": "Why"})
     bench.edit("d", add("T4", "Stop", (38, 45)))
-    renamed = [("T4", "Theme", "T1"), ("T4", "Why", "T2"), ("T4", "Why2", "T3")]
+    renamed = [("T4", "Theme", "T1"), ("T4", "Why", "T2"), ("T4", "Why", "T3")]
     assert scheme.said("argument") == renamed
     assert "Cause" in [x["name"] for x in bench.document("e")["details"]]
     scheme.restore(1)

@@ -6,6 +6,7 @@ import pytest
 from annotator.annotations.documents import in_batches
 from annotator.errors import UserError
 from annotator.formats.json_lines import RECORD_FILE
+from annotator.formats.scheme_file import SCHEME_FILE
 from annotator.projects.services import create_project
 from tests.support import files
 from tests.support.project import add, change, remove, set_status
@@ -26,7 +27,7 @@ def loaded(bench):
 
 def test_only_accepted_documents_by_default(loaded):
     assert {name for name in loaded.export() if not name.endswith(".conf")} == {
-        *("ward/a.txt", "ward/a.ann", "none.txt", "none.ann", RECORD_FILE)
+        *("ward/a.txt", "ward/a.ann", "none.txt", "none.ann", RECORD_FILE, SCHEME_FILE)
     }
 
 
