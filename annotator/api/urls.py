@@ -42,6 +42,7 @@ in_terminologies = [
 ]
 in_project: list[URLPattern | URLResolver] = [
     path("", projects.OneProjectView.as_view()),
+    path("merge/", projects.MergeView.as_view()),
     path("deletion/", projects.DeletionView.as_view()),
     path("", include("annotator.api.scheme.urls")),
     path("documents/", documents.DocumentsView.as_view()),

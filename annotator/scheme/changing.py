@@ -24,7 +24,7 @@ def begin(type_: Type, into: Type | None = None) -> Project:
     project = type_.project
     lock_all_work(project)
     if isinstance(type_, AttributeType):
-        _keep_offered_attributes(project)
+        keep_offered_attributes(project)
     refresh(*(x for x in (type_, into) if x and x.pk))
     if type_ == into:
         raise UserError(f"Choose another {_NOUNS[type(type_)]} to merge it into.")
@@ -53,7 +53,7 @@ def note(project: Project, user: User, text: str) -> None:
     record(Action.CONFIGURED, user, project, text)
 
 
-def _keep_offered_attributes(project: Project) -> None:
+def keep_offered_attributes(project: Project) -> None:
     """What a manager sees stays as it is: the usual types, and the keys that were filled in."""
     offered = offered_attribute_types(project)
     for type_ in offered:

@@ -48,14 +48,14 @@ def merge_labels(*, label: Label, into: Label, user: User) -> None:
     inherit_names(into, label)
     into.merged_ids += [label.pk, *label.merged_ids]
     into.save()
-    _merge_roles(label, into)
+    unite_roles(label, into)
     replace_label(project, label.name, into.name)
     note(project, user, f"Merged the label “{label.name}” into “{into.name}”")
     label.delete()
     update_states(project, disputed_among(project, using))
 
 
-def _merge_roles(label: Label, into: Label) -> None:
+def unite_roles(label: Label, into: Label) -> None:
     """A type of event makes the other label one too. A role that only one had is optional."""
     if not (gone := EventType.objects.filter(label=label).first()):
         return

@@ -54,6 +54,7 @@ LEAST = {
         post ~documents/*/consequences/,
         get ~comparison/examples/, get ~comparison/file/, post ~documents/*/handover/""",
     "manager": """
+        post ~merge/,
         patch ~, post ~deletion/, delete ~documents/*/, post ~members/, delete ~members/*/,
         post ~assignments/, put ~doubling/, get ~audit/, get ~audit/csv/, post ~attributes/,
         post ~labels/, patch ~labels/*/, put ~labels/*/bindings/, post ~labels/*/merge/,

@@ -24,6 +24,7 @@ from annotator.formats import limits
 from annotator.guidelines.versions import set_guideline
 from annotator.projects.services import create_project, rename_project
 from annotator.projects.templates import NAMES, TEMPLATES
+from annotator.scheme.project_merging import move_into
 from annotator.transfer.deleting import delete_project
 
 _LABELS = "labels__bindings__terminology"
@@ -97,6 +98,10 @@ class DeletionSerializer(Shape):
     name = serializers.CharField(help_text="The project's, to show that it is meant.")
 
 
+class ProjectMergeSerializer(DeletionSerializer):
+    into = id_field(help_text="The id of the project that stays, which you manage too.")
+
+
 class ProjectsView(UserView):
     logs_writing = None
 
@@ -153,6 +158,20 @@ class OneProjectView(ProjectView):
             record(Action.CONFIGURED, self.user, self.project, "Changed the guideline")
         self.project.refresh_from_db()
         return self.get(request)
+
+
+class MergeView(ProjectView):
+    logs_writing = None
+
+    @extend_schema(request=ProjectMergeSerializer, responses=ProjectSerializer)
+    def post(self, request: Request, **_: Any) -> Response:
+        """Move all documents, work and types into another project, and delete this one."""
+        given = validated(ProjectMergeSerializer, request.data)
+        is_managed = {"memberships__user": self.user, "memberships__role": Role.MANAGER}
+        into = get_object_or_404(Project, pk=given["into"], **is_managed)
+        move_into(project=self.project, into=into, name=given["name"], user=self.user)
+        delete_project(project=self.project, name=given["name"], user=self.user)
+        return Response(ProjectSerializer(into, context={"user": self.user}).data)
 
 
 class DeletionView(ProjectView):

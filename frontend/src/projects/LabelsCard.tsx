@@ -13,7 +13,7 @@ export function LabelsCard({ project }: { project: Schema["Project"] }) {
         <h2>Labels</h2>
         {isManager && (
           <Link href={`/projects/${project.id}/settings`} className="small">
-            Rename or merge
+            Change the scheme
           </Link>
         )}
       </div>

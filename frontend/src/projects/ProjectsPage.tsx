@@ -1,21 +1,14 @@
 /** Your projects, and the form for a new one. */
-import { useMutation, useQuery } from "@tanstack/react-query";
-import { Link, useLocation } from "wouter";
-import { answer, client } from "../api/client";
+import { Link } from "wouter";
 import { useMe } from "../api/queries";
-import { splitNames } from "../settings/NewLabel";
-import { Form } from "../shell/Form";
 import { LabelChip } from "../shell/LabelChip";
-import { Failure } from "../shell/Notice";
 import { Page, Unavailable } from "../shell/Page";
-import { useDraft } from "../shell/useDraft";
 import { Completion } from "./Completion";
+import { NewProject } from "./NewProject";
+import { useProjects } from "./useProjects";
 
 export function ProjectsPage() {
-  const projects = useQuery({
-    queryKey: ["projects"],
-    queryFn: () => answer(client.GET("/api/v1/projects/")),
-  });
+  const projects = useProjects();
   const isAdministrator = useMe().data?.is_administrator;
   if (projects.error && !projects.data) return <Unavailable error={projects.error} />;
   return (
@@ -43,46 +36,9 @@ export function ProjectsPage() {
               </p>
             )}
           </div>
-          {isAdministrator && <NewProject />}
+          {isAdministrator && <NewProject projects={projects.data ?? []} />}
         </div>
       </main>
     </Page>
-  );
-}
-
-function NewProject() {
-  const [name, setName] = useDraft("name", "");
-  const [labels, setLabels] = useDraft("labels", "");
-  const [, navigate] = useLocation();
-  const create = useMutation({
-    mutationFn: () =>
-      answer(client.POST("/api/v1/projects/", { body: { name, labels: splitNames(labels) } })),
-    onSuccess: (project) => {
-      setName("");
-      setLabels("");
-      navigate(`/projects/${project.id}`);
-    },
-  });
-  return (
-    <Form className="card stack" onSend={() => create.mutate()}>
-      <h2>New project</h2>
-      <label>
-        Name
-        <input required maxLength={100} value={name} onChange={(e) => setName(e.target.value)} />
-      </label>
-      <label>
-        Labels
-        <input
-          placeholder="Drug, ADR, Disease"
-          value={labels}
-          onChange={(event) => setLabels(event.target.value)}
-        />
-      </label>
-      <p className="quiet small">Separate them with commas. Annotated files bring their own.</p>
-      <Failure error={create.error} />
-      <button className="primary" disabled={create.isPending}>
-        Create project
-      </button>
-    </Form>
   );
 }

@@ -15,8 +15,7 @@ export function DeleteProject({ project }: { project: Schema["Project"] }) {
     location.assign("/"); // a new page, which has none of its text in memory
   };
   return (
-    <section className="card spread" aria-label="Deleting">
-      <h2>The whole project</h2>
+    <>
       <button onClick={() => setName("")}>Delete…</button>
       {name !== null && (
         <Confirm
@@ -36,6 +35,6 @@ export function DeleteProject({ project }: { project: Schema["Project"] }) {
           </label>
         </Confirm>
       )}
-    </section>
+    </>
   );
 }

@@ -7,11 +7,15 @@ import { count } from "../shell/wording";
 
 const ROUTE = "/api/v1/projects/{project_id}/identifier-columns/";
 
-export function IdentifierSettings({ project }: { project: Schema["Project"] }) {
-  const { data: columns = [], error } = useQuery({
-    queryKey: [project.id, "identifier columns"],
-    queryFn: () => answer(client.GET(ROUTE, inProject(project.id))),
+export function useColumns(projectId: number) {
+  return useQuery({
+    queryKey: [projectId, "identifier columns"],
+    queryFn: () => answer(client.GET(ROUTE, inProject(projectId))),
   });
+}
+
+export function IdentifierSettings({ project }: { project: Schema["Project"] }) {
+  const { data: columns = [], error } = useColumns(project.id);
   const refresh = useRefresh(project.id);
   const choose = useMutation({
     mutationFn: (body: { key: string; chosen: boolean }) =>

@@ -1,37 +1,49 @@
-/** Renaming, colouring, keying and merging labels. */
+/** Renaming, colouring, keying, merging and deleting labels. */
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
-import { answer, client, type Schema } from "../api/client";
+import type { Schema } from "../api/client";
 import { useRefresh } from "../api/queries";
-import { Dialog } from "../shell/Dialog";
 import { Form } from "../shell/Form";
-import { LabelChip } from "../shell/LabelChip";
 import { Failure } from "../shell/Notice";
 import { useDraft } from "../shell/useDraft";
+import { count } from "../shell/wording";
 import { NewLabel } from "./NewLabel";
+import { Removal } from "./Removal";
+import { labelCalls } from "./schemeApi";
 
-type Label = Schema["Label"];
-interface Props {
-  project: Schema["Project"];
-  label: Label;
-}
-
-const pathOf = ({ project, label }: Props) => ({
-  params: { path: { project_id: project.id, label_id: label.id } },
-});
+const MOST_UNFILTERED = 12;
 
 export function LabelSettings({ project }: { project: Schema["Project"] }) {
+  const [sought, setSought] = useState("");
+  const isLong = project.labels.length > MOST_UNFILTERED;
+  const shown = project.labels.filter(
+    ({ name }) => !isLong || name.toLowerCase().includes(sought.trim().toLowerCase()),
+  );
   return (
-    <section className="card stack" aria-label="Labels">
-      <h2>Labels</h2>
+    <section className="card stack tight scheme" aria-label="Labels">
+      <div className="spread">
+        <h2>Labels</h2>
+        {isLong && (
+          <input
+            type="search"
+            aria-label="Find a label"
+            placeholder={`Find among ${count(project.labels.length, "label")}`}
+            value={sought}
+            onChange={(event) => setSought(event.target.value)}
+          />
+        )}
+      </div>
       <p className="quiet small">
         {project.labels.length
           ? "A new name reaches every annotation, suggestion and export. No retraining is needed."
           : "Add one before you annotate."}
       </p>
-      {project.labels.map((label) => (
-        <LabelRow key={JSON.stringify(label)} project={project} label={label} />
-      ))}
+      <div className={isLong ? "label-rows long" : "label-rows"}>
+        {shown.map((label) => (
+          <LabelRow key={JSON.stringify(label)} project={project} label={label} />
+        ))}
+        {isLong && shown.length === 0 && <p className="quiet">No label has that in its name.</p>}
+      </div>
       <NewLabel projectId={project.id} />
     </section>
   );
@@ -44,103 +56,71 @@ function asHex(colour: string): string {
   return String(context?.fillStyle ?? "#808080");
 }
 
-function LabelRow(props: Props) {
-  const { project, label } = props;
+function LabelRow({ project, label }: { project: Schema["Project"]; label: Schema["Label"] }) {
   const [changes, setChanges] = useDraft<Schema["PatchedLabelChangeRequest"]>(
     JSON.stringify(label),
     {},
   );
-  const [isMerging, setMerging] = useState(false);
-  const { name, colour, key } = { ...label, ...changes };
+  const shown = { ...label, ...changes };
+  const calls = labelCalls(project.id, label.id);
   const refresh = useRefresh(project.id);
   const save = useMutation({
-    mutationFn: () =>
-      answer(
-        client.PATCH("/api/v1/projects/{project_id}/labels/{label_id}/", {
-          ...pathOf(props),
-          body: changes,
-        }),
-      ),
+    mutationFn: () => calls.change(changes),
     onSuccess: () => refresh().then(() => setChanges({})),
   });
-  const isChanged = name !== label.name || colour !== label.colour || key !== label.key;
+  const isChanged = JSON.stringify(shown) !== JSON.stringify(label);
   return (
-    <>
-      <Form className="label-row" aria-label={label.name} onSend={() => save.mutate()}>
+    <div className="label-row">
+      <Form aria-label={label.name} onSend={() => save.mutate()}>
         <input
           type="color"
           aria-label="Colour"
-          value={asHex(colour)}
+          value={asHex(shown.colour)}
           onChange={(event) => setChanges({ ...changes, colour: event.target.value })}
         />
         <input
           required
+          dir="auto"
           aria-label="Name"
-          value={name}
+          value={shown.name}
           onChange={(event) => setChanges({ ...changes, name: event.target.value })}
         />
         <input
+          dir="auto"
+          aria-label="Abbreviation"
+          title="The short name on its tags"
+          placeholder="Short name"
+          value={shown.short_name}
+          onChange={(event) => setChanges({ ...changes, short_name: event.target.value })}
+        />
+        <input
+          className="key"
           aria-label="Key"
           title="Key"
           placeholder="Key"
-          value={key}
+          value={shown.key}
           onChange={(e) => setChanges({ ...changes, key: e.target.value.slice(-1).toUpperCase() })}
         />
-        <button className={isChanged ? "primary" : ""} disabled={!isChanged || save.isPending}>
-          Save
-        </button>
-        <button type="button" disabled={project.labels.length < 2} onClick={() => setMerging(true)}>
-          Merge…
-        </button>
+        {isChanged && (
+          <button className="primary" disabled={save.isPending}>
+            Save
+          </button>
+        )}
       </Form>
-      <Failure error={save.error} />
-      {isMerging && <MergeDialog {...props} onClose={() => setMerging(false)} />}
-    </>
-  );
-}
-
-function MergeDialog(props: Props & { onClose: () => void }) {
-  const { project, label, onClose } = props;
-  const [into, setInto] = useState("");
-  const refresh = useRefresh(project.id);
-  const merge = useMutation({
-    mutationFn: () =>
-      answer(
-        client.POST("/api/v1/projects/{project_id}/labels/{label_id}/merge/", {
-          ...pathOf(props),
-          body: { into: Number(into) },
-        }),
-      ),
-    onSuccess: refresh,
-  });
-  return (
-    <Dialog title={`Merge ${label.name}`} onClose={onClose}>
-      <p>
-        Every mention labelled <LabelChip name={label.name} colour={label.colour} /> gets the label
-        that you choose, in everyone’s work. <strong>This can’t be undone.</strong>
-      </p>
-      <Form className="inline" onSend={() => merge.mutate()}>
-        <select
-          data-first
-          required
-          aria-label="Into"
-          value={into}
-          onChange={(e) => setInto(e.target.value)}
-        >
-          <option value="">Choose a label</option>
-          {project.labels
+      {!isChanged && (
+        <Removal
+          projectId={project.id}
+          noun="label"
+          name={label.name}
+          usage={calls.usage}
+          remove={calls.remove}
+          besides="Their attributes, links, codes and notes go with them."
+          heirs={project.labels
             .filter(({ id }) => id !== label.id)
-            .map(({ id, name }) => (
-              <option key={id} value={id}>
-                {name}
-              </option>
-            ))}
-        </select>
-        <button className="primary" disabled={merge.isPending}>
-          Merge
-        </button>
-      </Form>
-      <Failure error={merge.error} />
-    </Dialog>
+            .map(({ id, name }) => ({ name, merge: () => calls.merge(id) }))}
+        />
+      )}
+      <Failure error={isChanged ? save.error : null} />
+    </div>
   );
 }

@@ -1,11 +1,15 @@
-/** A project's labels, terminologies, attributes and guideline. */
+/** A project's scheme, terminologies, guideline and metadata. */
 import { ProjectFrame } from "../projects/ProjectFrame";
 import { AttributeSettings } from "./AttributeSettings";
 import { CodingSettings } from "./CodingSettings";
-import { DeleteProject } from "./DeleteProject";
+import { EventSettings } from "./EventSettings";
+import { FieldSettings } from "./FieldSettings";
 import { GuidelineSettings } from "./GuidelineSettings";
 import { IdentifierSettings } from "./IdentifierSettings";
 import { LabelSettings } from "./LabelSettings";
+import { ProjectSettings } from "./ProjectSettings";
+import { RelationSettings } from "./RelationSettings";
+import "../styles/scheme.css";
 
 export function SettingsPage({ projectId }: { projectId: number }) {
   return (
@@ -14,13 +18,16 @@ export function SettingsPage({ projectId }: { projectId: number }) {
         <div className="columns">
           <div className="stack">
             <LabelSettings project={project} />
+            <AttributeSettings project={project} />
+            <RelationSettings project={project} />
+            <EventSettings project={project} />
+            <FieldSettings project={project} />
             <CodingSettings project={project} />
             <GuidelineSettings project={project} />
           </div>
           <div className="stack">
-            <AttributeSettings project={project} />
             <IdentifierSettings project={project} />
-            <DeleteProject project={project} />
+            <ProjectSettings project={project} />
           </div>
         </div>
       )}

@@ -56,7 +56,7 @@ class Scheme:
 
     def history(self):
         steps = self.bench.get(f"documents/{self.bench.document('d')['id']}/history/")
-        return [change for step in steps["steps"][::-1] for change in step["changes"]]
+        return [change for step in steps["results"][::-1] for change in step["changes"]]
 
     def restore(self, to):
         document = self.bench.document("d")
