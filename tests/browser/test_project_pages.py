@@ -38,7 +38,7 @@ def test_labels_are_renamed_and_merged_and_the_guideline_is_a_key_away(page, sit
     page.get_by_role("form", name="ADR").get_by_label("Name").fill("<Effect>")
     keys(page, "Enter")
     expect(page.get_by_role("form", name="<Effect>")).to_be_visible()
-    page.get_by_role("form", name="Sign").get_by_text("Merge…").click()
+    press(page, "Merge the label Sign")
     page.get_by_label("Into").select_option("<Effect>")
     press(page, "Merge")
     expect(page.locator(".label-row")).to_have_count(1)

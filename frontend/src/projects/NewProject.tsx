@@ -75,7 +75,10 @@ export function NewProject({ projects }: { projects: Schema["Project"][] }) {
         />
       </label>
       <Failure error={create.error} />
-      <button className="primary" disabled={create.isPending || (start !== "blank" && !template && !like)}>
+      <button
+        className="primary"
+        disabled={create.isPending || (start !== "blank" && !template && !like)}
+      >
         Create project
       </button>
     </Form>

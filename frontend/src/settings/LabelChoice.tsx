@@ -43,7 +43,12 @@ export function LabelChoice({ title, project, chosen, onChange, children }: Prop
         </Toggle>
       ))}
       {project.labels.map(({ name, colour }) => (
-        <Toggle key={name} isOn={chosen.includes(name)} colour={colour} onClick={() => choose(name)}>
+        <Toggle
+          key={name}
+          isOn={chosen.includes(name)}
+          colour={colour}
+          onClick={() => choose(name)}
+        >
           {name}
         </Toggle>
       ))}

@@ -63,7 +63,9 @@ function OneRelation({ project, type }: { project: Project; type: Relation }) {
           usage={() => calls.usage()}
           remove={calls.remove}
           heirs={project.relations
-            .filter(({ id, is_equivalence }) => id !== type.id && is_equivalence === type.is_equivalence)
+            .filter(
+              ({ id, is_equivalence }) => id !== type.id && is_equivalence === type.is_equivalence,
+            )
             .map(({ id, name }) => ({
               name,
               usage: () => calls.usage(id),

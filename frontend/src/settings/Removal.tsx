@@ -98,7 +98,9 @@ function Question(props: Props & { verb: "Merge" | "Delete"; onClose: () => void
           , in everyone’s work. {verb === "Delete" && besides} It can’t be undone.
         </p>
       )}
-      {!!counted?.conflicts && <Notice tone="warning">{conflicts?.(counted.conflicts, into)}</Notice>}
+      {!!counted?.conflicts && (
+        <Notice tone="warning">{conflicts?.(counted.conflicts, into)}</Notice>
+      )}
       {verb === "Delete" && !!counted?.reopened && (
         <Notice tone="warning">
           {count(counted.reopened, "accepted document")} would have no mention left, and will be

@@ -24,7 +24,7 @@ export function attributeCalls(project_id: number, attribute_id: number) {
     merge: (into: number, value?: string) =>
       answer(client.POST(`${at}merge/`, { params: { path }, body: { into, value } })),
     remove: () => answer(client.DELETE(at, { params: { path } })),
-    values: valueCalls(`${at}values/`, path),
+    values: valueCalls(`${at}values/`, project_id, attribute_id),
   };
 }
 
@@ -38,7 +38,7 @@ export function fieldCalls(project_id: number, field_id: number) {
     merge: (into: number) =>
       answer(client.POST(`${at}merge/`, { params: { path }, body: { into } })),
     remove: () => answer(client.DELETE(at, { params: { path } })),
-    values: valueCalls(`${at}values/`, path),
+    values: valueCalls(`${at}values/`, project_id, field_id),
   };
 }
 
@@ -46,8 +46,10 @@ export type ValueCalls = ReturnType<typeof valueCalls>;
 
 function valueCalls(
   at: `${typeof IN}/${"attributes/{attribute_id}" | "fields/{field_id}"}/values/`,
-  path: { project_id: number } & ({ attribute_id: number } | { field_id: number }),
+  project_id: number,
+  id: number,
 ) {
+  const path = { project_id, attribute_id: id, field_id: id }; // the route takes one of the two
   return {
     add: (values: string[]) => answer(client.POST(at, { params: { path }, body: { values } })),
     change: (body: Schema["PatchedValueChangeRequest"]) =>

@@ -6,7 +6,8 @@ from tests.support.project import detail, remove
 
 OTHER = {
     "d.txt": "dry cough",
-    "d.ann": "T1\tADR 4 9\tcough\nT2\tSign 0 3\tdry\nA1\tGrade T1 mild\nR1\tcaused_by Arg1:T1 Arg2:T2\n",
+    "d.ann": "T1\tADR 4 9\tcough\nT2\tSign 0 3\tdry\nA1\tGrade T1 mild\n"
+    "R1\tcaused_by Arg1:T1 Arg2:T2\n",
 }
 
 
