@@ -4,15 +4,18 @@ from collections.abc import Iterable, Mapping
 
 from annotator.corpus.models import FieldType
 from annotator.formats.records import Detail
+from annotator.projects.naming import values_of
 
 
 def filled_from(metadata: Mapping[str, str], types: Iterable[FieldType]) -> dict[str, str]:
-    """By field, what its column says. A field with listed values takes only one of those."""
+    """By field, what its column says. A field with listed values takes only those, by any name."""
     filled = {}
     for type_ in types:
         value = metadata.get(type_.column, "").strip() if type_.column else ""
         if type_.values:
-            value = next((x for x in type_.values if x.casefold() == value.casefold()), "")
+            values = values_of(type_)
+            words = {word.casefold(): x.name for x in values for word in x.former_names}
+            value = (words | {x.name.casefold(): x.name for x in values}).get(value.casefold(), "")
         if value:
             filled[type_.name] = value
     return filled

@@ -7,7 +7,7 @@ from typing import Any
 from annotator.annotations.context import in_context
 from annotator.annotations.documents import accepted
 from annotator.comparison.models import Comparison
-from annotator.corpus.models import Document, Project, Split
+from annotator.corpus.models import Document, Project, Split, by_any_name
 from annotator.errors import UserError
 from annotator.learning.services import check_accepted
 from annotator.wording import count
@@ -30,7 +30,8 @@ def parameters_for(
     documents = accepted(project)
     if folds and not 2 <= folds <= MOST_FOLDS:
         raise UserError(f"Cross-validation takes 2 to {MOST_FOLDS} folds.")
-    if unknown := sorted(set(labels) - set(project.labels.values_list("name", flat=True))):
+    known = by_any_name(list(project.labels.all()))
+    if unknown := sorted(set(labels) - known.keys()):
         raise UserError(f"This project has no label “{unknown[0]}”.")
     texts = documents.order_by().values("text_hash").distinct().count()
     if systems and texts < folds:
@@ -43,7 +44,7 @@ def parameters_for(
     return {
         "systems": list(dict.fromkeys(systems)),
         "folds": folds,
-        "labels": list(labels),
+        "labels": [known[name].name for name in labels],
         "settings": given,
     }
 

@@ -46,7 +46,7 @@ def test_labels_are_renamed_and_merged_and_the_guideline_is_a_key_away(page, sit
     shown(page, "annotation", "rash", "itch")
     expect(page.locator(".tag")).to_have_text(["<Effect>", "<Effect>"])
     keys(page, "*")
-    expect(page.get_by_role("dialog")).to_contain_text("Mark <b>every</b> rash.")
+    expect(page.get_by_role("region", name="Guideline")).to_contain_text("Mark <b>every</b> rash.")
 
 
 def test_the_list_filters_and_jumps_to_a_page(page, site):

@@ -10,6 +10,7 @@ def test_a_project_from_a_template_gets_a_value_a_relation_and_an_event(page, si
     page.goto(site.web.address)
     page.get_by_label("Name").fill("From a template")
     page.get_by_label("Start from").select_option("Adverse drug events")
+    page.get_by_label("Further labels").fill(",".join(f"Sign {n}" for n in range(12)))
     press(page, "Create project")
     page.get_by_role("link", name="Settings").click()
     page.get_by_role("button", name="Severity").click()
@@ -19,9 +20,10 @@ def test_a_project_from_a_template_gets_a_value_a_relation_and_an_event(page, si
     expect(page.get_by_label("Key of life / death")).to_have_value("Z")
     page.get_by_label("New relation").fill("Worsened by")
     keys(page, "Enter")
-    for group, name in (("From", "ADR"), ("To", "Drug"), ("To", "the field Suspect drug")):
-        chips = page.get_by_role("group", name=group, exact=True)
-        chips.get_by_role("button", name=name, exact=True).click()
+    for end, typed in (("From", "ad"), ("To", "dru")):
+        page.get_by_role("group", name=end, exact=True).get_by_label("Add a label").fill(typed)
+        keys(page, "Enter")
+    press(page, "the field Suspect drug")
     expect(page.get_by_text("ADR → Drug, the field Suspect drug")).to_have_count(2)
     page.get_by_label("New event").fill("Dose change")
     keys(page, "Enter")

@@ -63,7 +63,7 @@ export function NewProject({ projects }: { projects: Schema["Project"][] }) {
         <p className="quiet small breakable">
           {template?.description ?? (like && "A copy of its scheme, with no documents.")}{" "}
           {brought.length > 0 &&
-            `It has ${brought.slice(0, 12).join(", ")}${brought.length > 12 ? ", …" : "."}`}
+            `Labels: ${brought.slice(0, 12).join(", ")}${brought.length > 12 ? ", …" : "."}`}
         </p>
       </div>
       <label>

@@ -165,3 +165,17 @@ def test_readers_who_differed_only_in_merged_values_agree(bench):
     pk = bench.project.attribute_types.get(name="Severity").pk
     bench.post(f"attributes/{pk}/values/merge/", {"value": "mild", "into": "moderate"})
     assert bench.project.documents.get().state == "accepted"
+
+
+def test_a_waiting_edit_lands_under_todays_names(bench, scheme):
+    path = scheme.path("attributes", "Grade")
+    scheme.send("post", path + "values/merge/", {"value": "low", "into": "high"})
+    scheme.send("patch", path, {"name": "Degree"})
+    bench.edit("d", detail("attribute", "T1", "Grade", "low"))
+    assert ("T1", "Degree", "high") in scheme.said("attribute")
+
+
+def test_an_undo_of_what_has_been_deleted_is_refused(bench, scheme):
+    bench.edit("d", detail("attribute", "T2", "Level", None))
+    scheme.send("delete", scheme.path("attributes", "Level"))
+    bench.edit("d", detail("attribute", "T2", "Level", "severe"), expect=400)

@@ -2,6 +2,7 @@
 
 import uuid
 
+from annotator.annotations.fields import filled_from
 from annotator.editing.services import apply_edit
 from tests.support.project import add, detail, remove
 
@@ -117,3 +118,11 @@ def test_a_free_fields_texts_are_among_its_first_values(bench, scheme, user):
 
 def test_no_withheld_column_fills_a_field(scheme):
     scheme.send("post", "fields/", {"name": "Who", "column": "patient_name"}, 400)
+
+
+def test_a_column_still_fills_a_value_that_was_renamed(bench, scheme):
+    bench.post("fields/", {"name": "Serious", "values": ["Y", "N"], "column": "grave"})
+    scheme.send(
+        "patch", scheme.path("fields", "Serious") + "values/", {"value": "Y", "name": "yes"}
+    )
+    assert filled_from({"grave": "y"}, bench.project.field_types.all()) == {"Serious": "yes"}
