@@ -7,7 +7,7 @@ export interface Point {
 }
 
 // A drag holds on to the row where it began: the pointer must come this much nearer to another.
-const PULL = 2.5;
+const PULL = 3;
 const SCROLL_SPEED = 0.4; // pixels a frame, for each pixel that the pointer is beyond the text
 
 export function middleOf(element: Element): number {
