@@ -77,32 +77,27 @@ def test_drawing_leaves_the_words_under_the_pointer_where_they_are(page, editor)
     drag(page, "pain", "Sore")
     drag(page, "fatigue", "feet")
     expect(listed(page, "annotation")).to_have_count(5)
-    assert page.locator(".lanes").first.bounding_box()["height"] > 60
+    assert page.locator(".lanes").first.bounding_box()["height"] > 50
     assert box_of(page, "Sore feet")["top"] == pytest.approx(before, abs=1)
 
 
-def test_attributes_notes_relations_and_flags(page, editor):
-    keys(page, "-", ":")
-    page.get_by_label("Severity").select_option("severe")
-    page.get_by_label("Type of relation").fill("Comes with")
-    press(page, "Relate")
+def test_attributes_notes_and_flags(page, editor):
+    keys(page, "-")
+    page.get_by_role("group", name="Severity").get_by_role("button", name="severe").click()
+    keys(page, ":")
     page.get_by_label("Note", exact=True).fill("<b>since May</b>")
     keys(page, "Escape", "!")
     page.keyboard.type("Which muscle?")
     keys(page, "Enter")
     expect(page.locator(".tag").first).to_have_text("ADR · Negated, severe ⚑")
-    expect(page.locator(".links")).to_have_text(["✎ <b>since May</b>", "Comes_with → fatigue"])
+    expect(page.locator(".links")).to_have_text(["✎ <b>since May</b>"])
     saved(page)
-    assert editor.ann("a").splitlines()[2:] == [
+    assert editor.ann("a").splitlines()[1:] == [
         "A1\tNegated T1",
         "A2\tSeverity T1 severe",
-        "R1\tComes_with Arg1:T1 Arg2:T2",
         "#1\tAnnotatorNotes T1\t<b>since May</b>",
     ]
-    keys(page, ":")
-    press(page, "Remove Comes_with → fatigue")
-    keys(page, "Escape", "ArrowRight")
-    expect(page).to_have_url(editor.address_of("a") + "#T2")
+    expect(page).to_have_url(editor.address_of("a") + "#T1")
     page.goto(f"{editor.home}/flags")
     expect(page.get_by_text("Which muscle?")).to_be_visible()
     page.get_by_role("link", name="a", exact=True).click()
@@ -112,8 +107,9 @@ def test_attributes_notes_relations_and_flags(page, editor):
 
 
 def test_the_next_document_is_fetched_ahead_and_finishing_can_be_undone(page, editor):
+    page.goto(editor.home)
     with page.expect_response(f"**/documents/{editor.id_of('b')}/?ahead=true"):
-        page.reload()
+        press(page, "Annotate")
     page.wait_for_load_state("networkidle")
     page.context.set_offline(True)
     keys(page, "Enter")

@@ -122,12 +122,12 @@ def test_forty_labels_are_chosen_by_typing_and_can_be_hidden(page, site):
     labels = [f"Finding_{number}" for number in range(39)] + ["Therapeutic_procedure"]
     text = "rash after surgery and biopsy"
     ann = ann_of(text, ("Finding_1", "rash"), ("Finding_2", "surgery"))
-    open_text(site, text, ann, labels, visual="[labels]\nTherapeutic_procedure | Therapy | Tx\n")
+    open_text(site, text, ann, labels, visual="[labels]\nTherapeutic_procedure | Therapy\n")
     click(page, "surgery")
     keys(page, "'")
     page.keyboard.type("th pro")
     keys(page, "Enter")
-    expect(page.locator(".tag")).to_have_text(["Finding_1", "Tx"])
+    expect(page.locator(".tag")).to_have_text(["Finding_1", "Therapy"])
     chosen = page.get_by_role("group", name="Draw as").get_by_role("button", pressed=True)
     expect(chosen).to_contain_text("Therapeutic_procedure")
     expect(chosen).to_be_in_viewport(ratio=0.99)
@@ -136,7 +136,7 @@ def test_forty_labels_are_chosen_by_typing_and_can_be_hidden(page, site):
     page.get_by_role("checkbox", name="Finding_1 1", exact=True).uncheck()
     saved(page)
     page.reload()
-    expect(page.locator(".tag")).to_have_text(["Tx"])
+    expect(page.locator(".tag")).to_have_text(["Therapy"])
     press(page, "1 mention hidden")
     press(page, "Show all")
     expect(page.locator(".tag")).to_have_count(2)
@@ -164,7 +164,7 @@ def test_links_are_made_by_dragging_and_drawn_as_arcs(page, site):
 
     before = box_of(page, "and so on")
     click(page, "Lipitor")
-    expect(page.locator(".arc-label")).to_have_count(3)
+    expect(page.locator(".arc")).to_have_count(3)
     expect(page.locator(".arc-label", has_text="Cause, from itch ↓")).to_be_in_viewport()
     assert box_of(page, "and so on") == before
     saved(page)
