@@ -29,11 +29,15 @@ class Renaming:
             return found + word[len(word.rstrip(digits)) :]  # Theme2 is a Theme
         return word
 
-    def mentions(self, mentions: Iterable[FileMention]) -> list[FileMention]:
-        return [
-            x if (label := self("label", x.label)) == x.label else x._replace(label=label)
-            for x in mentions
-        ]
+    def mentions(self, mentions: Sequence[FileMention]) -> Sequence[FileMention]:
+        labels = self.of_labels(x.label for x in mentions)
+        if not labels:
+            return mentions
+        return [x._replace(label=labels[x.label]) if x.label in labels else x for x in mentions]
+
+    def of_labels(self, labels: Iterable[str]) -> dict[str, str]:
+        """Those that change, with their new words."""
+        return {x: new for x in dict.fromkeys(labels) if (new := self("label", x)) != x}
 
     def details(self, details: Sequence[Detail], mentions: Iterable[FileMention]) -> list[Detail]:
         """`mentions` are not renamed yet. Fields and their links are no part of brat's files."""
@@ -44,7 +48,7 @@ class Renaming:
         """Give what was read from an .ann the names that its spellings stand for."""
         if self:
             read.details = self.details(read.details, read.mentions)
-            read.mentions = self.mentions(read.mentions)
+            read.mentions = list(self.mentions(read.mentions))
             read.event_labels = {self("label", x) for x in read.event_labels}
             read.typed_names = self._names.values()
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 
 import pytest
 
@@ -125,12 +126,18 @@ def test_every_person_sees_the_work_that_they_saw(then, now):
                 assert as_far_as(holding(document), found) == holding(document), (person, name)
 
 
+def without_target(change):
+    """The release did not say what a relation points at."""
+    return re.sub(r"^(\w+ relation .*?\)) to .*", r"\1", change)
+
+
 def test_every_history_has_the_steps_that_it_had(then, now):
     for person, own in then["people"].items():
         for name, steps in own["histories"].items():
             found = now["people"][person]["histories"][name]
             # An empty beginning may be shown as a step of its own.
             found = [x for x in found if x["revision"] or steps[-1:] == [x]]
+            found = [x | {"changes": [*map(without_target, x["changes"])]} for x in found]
             assert is_third_reading(name, own) or as_far_as(steps, found) == steps, (person, name)
 
 

@@ -55,13 +55,16 @@ class DetailWriter:
         for line, details in details_by_line(self._loaded):
             first, value = details[0], self._value_now(details[0].key)
             now = [(role, events.retargeted(target)) for role, target in line.references]
-            is_kept = [self._value_now(x.key) is not None for x in details]
+            is_kept = [
+                self._value_now(x.key) is not None and not events.is_gone(target)
+                for x, (_, target) in zip(details, now, strict=False)
+            ]
             if line.kind == "E":
-                if first.mention in self._loaded_labels and line.id not in events.triggers:
+                if events.is_gone(line.id):
                     gone.add(line.id)
                     continue
-                kept = [(*x, y.name) for x, y, z in zip(now, details, is_kept, strict=True) if z]
-                kept = kept[1:] if is_kept[0] else []
+                said = zip(now, details, is_kept, strict=True)
+                kept = [(*x, detail.name) for x, detail, stays in said if stays and is_kept[0]][1:]
                 changed[id(line)] = self._event(line, kept, arguments[line.id])
             elif line.kind == "*":
                 left = [x for x, stays in zip(now, is_kept, strict=True) if stays]

@@ -24,7 +24,7 @@ class Events:
         """`labels` are those of today's mentions, by id. `event_labels` is None if not known."""
         self._loaded = {x.id: x.references[0][1] for x in loaded if x.kind == "E"}
         self._first_loaded = {trigger: id_ for id_, trigger in reversed(self._loaded.items())}
-        loaded_labels = {x.id: x.type for x in loaded if x.kind == "T"}
+        self._loaded_labels = loaded_labels = {x.id: x.type for x in loaded if x.kind == "T"}
         numbers = (f"E{number}" for number in count(next_number(loaded, "E")))
         self.short_ids: dict[str, str] = {}
         of_trigger, had_events = defaultdict(list), set(self._first_loaded)
@@ -58,6 +58,11 @@ class Events:
 
     def is_new(self, id_: str) -> bool:
         return id_ not in self._loaded
+
+    def is_gone(self, id_: str) -> bool:
+        """Whether it is the id of a loaded mention or event that is there no more."""
+        was_there = self._loaded.get(id_, id_) in self._loaded_labels
+        return was_there and id_ not in self._mentions and id_ not in self.triggers
 
     def id_of(self, mention: str, event: str) -> str | None:
         """What a line about this mention, or this event of it, refers to. None if it is gone."""

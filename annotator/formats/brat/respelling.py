@@ -8,8 +8,9 @@ from annotator.formats.renaming import Renaming, numbered_roles
 
 def respelled_types(lines: list[Line], spellings: Renaming) -> list[Line]:
     """Ids and order stay. Of lines that say the same only since a merge, the first does."""
-    new = [_respelled(line, spellings) for line in lines]
-    if all(x is y for x, y in zip(lines, new, strict=True)):
+    labels = spellings.of_labels([line.type for line in lines])
+    new = [_respelled(x, spellings) if x.references or x.type in labels else x for x in lines]
+    if new == lines:
         return lines
     first_types: dict[tuple[str, ...], str] = {}
     doubles = set()

@@ -21,8 +21,7 @@ from annotator.formats.text_encodings import EncodingChoice
 from annotator.jobs.runner import Run
 from annotator.jobs.uploads import discard_upload
 from annotator.learning.services import ask_for_suggestions
-from annotator.projects.labels import add_labels
-from annotator.transfer.loading.label_filter import labels_to_keep
+from annotator.transfer.loading.label_filter import LabelFilter
 from annotator.transfer.loading.loader import Loader
 from annotator.transfer.loading.report import Report, without_quotations
 from annotator.wording import count
@@ -53,10 +52,11 @@ def run(run: Run) -> dict[str, Any]:
         else:
             entries = list(find_entries(paths, opened, encodings=encodings))
         if given.get("labels"):
-            items = _watched(Reader(entries, options), run, report, set())
-            options = replace(options, labels=labels_to_keep(project, given["labels"], items))
+            kept = LabelFilter(project, given["labels"])
+            kept.check(_watched(Reader(entries, options), run, report, set()))
+            options = replace(options, labels=frozenset(kept.words))
             if not preview:
-                add_labels(project=project, names=given["labels"])
+                kept.add_labels()
         loader = Loader(
             project=project,
             report=report,

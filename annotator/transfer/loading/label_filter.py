@@ -8,52 +8,60 @@ from annotator.errors import UserError
 from annotator.formats.brat.conf_reader import scheme_in
 from annotator.formats.columns import plain
 from annotator.formats.records import Configuration, Incoming, ReadItem
+from annotator.projects.labels import add_labels
 from annotator.projects.naming import typed_name, underscored
 
 _LABELS_SHOWN = 20
 
 
-def labels_to_keep(
-    project: Project, typed: Sequence[str], items: Iterable[ReadItem]
-) -> frozenset[str]:
-    """As files may spell them. `items` are read only until each label has been met."""
-    labels = by_any_name(list(project.labels.all()))
+class LabelFilter:
+    def __init__(self, project: Project, typed: Sequence[str]) -> None:
+        """A label may be typed as brat spells it. One's former name means a new label."""
+        self._project, labels = project, list(project.labels.all())
+        present = {word: x.name for x in labels for word in (x.spelling, underscored(x.name))}
+        self._wanted = [present.get(underscored(x), x) for x in map(typed_name, typed)]
+        self._names = {word: x.name for word, x in by_any_name(labels).items()}
+        self._names |= {word: x for x in self._wanted for word in (underscored(x), x)}
+        self._new = set(self._wanted) - set(present.values())
+        self._from_brat: set[str] = set()  # the words that an .ann or a .conf has as they are
+        # As files may call them.
+        self.words = {word for word, name in self._names.items() if name in self._wanted}
 
-    def todays(word: str) -> str:
-        label = labels.get(word) or labels.get(underscored(word))
-        return label.name if label else spelled.get(underscored(word), word)
+    def check(self, items: Iterable[ReadItem]) -> None:
+        """Raise UserError if one seems misspelt. `items` are read only until each has been met."""
+        missing, others = set(self._wanted), set()
+        for item in items:
+            for word, is_typed in _labels_in(item).items():
+                name = self._names.get(word) or self._names.get(underscored(word), word)
+                if name in self._wanted:
+                    self.words.add(word)
+                    self._from_brat.update(() if is_typed else [word])
+                    missing.discard(name)
+                else:
+                    others.add(name)
+            if not missing:
+                break
+        mentions = Mention.objects.filter(label__project=self._project)
+        unknown = {name for name in missing if not mentions.filter(label__name=name).exists()}
+        misspelt = {name for name in missing if plain(name) in map(plain, others)}
+        if others and (misspelt or unknown == set(self._wanted)):
+            listed = ", ".join(sorted(others)[:_LABELS_SHOWN])
+            raise UserError(
+                f"No file has the label “{min(misspelt or unknown)}”, so nothing is loaded. "
+                f"They have {listed}{', …' if len(others) > _LABELS_SHOWN else '.'}"
+            )
 
-    spelled = {underscored(name): name for name in map(typed_name, typed)}
-    # A name that is only a label's former one is taken from it, and so means a new label.
-    present = {x.name: x.name for x in labels.values()} | {
-        x.spelling: x.name for x in labels.values()
-    }
-    wanted = {present.get(x) or present.get(word) or x for word, x in spelled.items()}
-    labels = {word: x for word, x in labels.items() if word not in wanted}
-    missing, others, words = set(wanted), set(), {*wanted, *spelled, *spelled.values()}
-    words |= {word for word, label in labels.items() if label.name in wanted}
-    for item in items:
-        found = {word: todays(word) for word in set(_labels_in(item))}
-        words |= {word for word, name in found.items() if name in wanted}
-        missing.difference_update(found.values())
-        others |= set(found.values()) - wanted
-        if not missing:
-            break
-    mentions = Mention.objects.filter(label__project=project)
-    unknown = {name for name in missing if not mentions.filter(label__name=name).exists()}
-    misspelt = {name for name in missing if plain(name) in map(plain, others)}
-    if others and (misspelt or unknown == wanted):
-        listed = ", ".join(sorted(others)[:_LABELS_SHOWN])
-        raise UserError(
-            f"No file has the label “{min(misspelt or unknown)}”, so nothing is loaded. "
-            f"They have {listed}{', …' if len(others) > _LABELS_SHOWN else '.'}"
-        )
-    return frozenset(words)
+    def add_labels(self) -> None:
+        """In the order in which they were typed. One from brat's files keeps their spelling."""
+        add_labels(project=self._project, names=self._wanted)
+        self._project.labels.filter(name__in=self._new & self._from_brat).update(spelling="")
 
 
-def _labels_in(item: ReadItem) -> Iterable[str]:
+def _labels_in(item: ReadItem) -> dict[str, bool]:
+    """Each with whether it is a typed name, which brat's files spell otherwise."""
     if isinstance(item, Configuration):
-        return (label.name for label in scheme_in(item).labels)
-    if isinstance(item, Incoming) and item.annotations:
-        return (mention.label for mention in item.annotations.mentions)
-    return ()
+        typed = {x.name for x in item.described.labels if x.spelling} if item.described else ()
+        return {x.name: x.name in typed for x in scheme_in(item).labels}
+    if isinstance(item, Incoming) and (read := item.annotations):
+        return {x: x in read.typed_names for x in {mention.label for mention in read.mentions}}
+    return {}

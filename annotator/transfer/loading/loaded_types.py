@@ -77,7 +77,7 @@ class OwnSpellings:
 
     def __init__(self, project: Project, loaded: Sequence[Annotations]) -> None:
         self._project = project
-        self._words = {x for read in loaded for x in _odd_words(read)}
+        self._words = _odd_words(loaded)
         if self._words:
             self._words -= {x.name for x, _ in self._parts() if x.spelling}
 
@@ -101,13 +101,18 @@ class OwnSpellings:
             yield from ((x, partial(_save_roles, event, roles)) for x in roles)
 
 
-def _odd_words(read: Annotations) -> set[str]:
-    words = {x.label for x in read.mentions}
-    for x in read.details:
-        if x.kind in _TYPED:
-            words.update((x.name, x.value or x.name))
-    odd = {x for x in words if not is_accepted(x)} if read.ann else set()
-    return odd.difference(read.typed_names) if odd else odd
+def _odd_words(loaded: Sequence[Annotations]) -> set[str]:
+    """The names in these files' own lines that brat would not accept."""
+    if not (odd := {x for x in _words_in(loaded) if not is_accepted(x)}):
+        return odd
+    own = ((read, _words_in([read]) & odd) for read in loaded if read.ann)
+    return {x for read, words in own for x in words if x not in read.typed_names}
+
+
+def _words_in(loaded: Sequence[Annotations]) -> set[str]:
+    details = [x for read in loaded for x in read.details if x.kind in _TYPED]
+    labels = {x.label for read in loaded for x in read.mentions}
+    return labels | {x.name for x in details} | {x.value for x in details if x.value}
 
 
 def _save_values(attribute: AttributeType, values: list[Entry]) -> None:

@@ -86,10 +86,12 @@ class Loader:
 
     _known: dict[str, _Known] = field(default_factory=dict)
     _label_names: set[str] = field(default_factory=set)
+    _labels_before: int = 0
     _screen: Screen = field(init=False)
 
     def load(self, items: Iterable[ReadItem]) -> None:
-        self._label_names = set(self.project.label_ids())
+        label_ids = self.project.label_ids()
+        self._label_names, self._labels_before = set(label_ids), len(set(label_ids.values()))
         row_names = RowNames(self.project)
         self._screen = Screen(self.project, self.report, self.keep_columns)
         batch: list[Incoming] = []
@@ -138,7 +140,7 @@ class Loader:
     def _note_labels(self, names: Iterable[str]) -> None:
         unknown = (name for name in names if name not in self._label_names)
         if new := dict.fromkeys(x for x in unknown if underscored(x) not in self._label_names):
-            check_room(len(self._label_names) + len(new))
+            check_room(self._labels_before + len(self.report.labels) + len(new))
             self._label_names.update(new)
             self.report.labels.update(new)
 

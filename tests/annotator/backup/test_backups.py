@@ -32,8 +32,17 @@ def backup(bench, tmp_path, settings):
     bench.run(
         "terminology", "load", "T", files.write(bench.fresh("t"), {"t.csv": "code,term\n01,rash\n"})
     )
+    bench.project.guideline_versions.create(number=1, text="Mark *rashes*.")
+    bench.project.field_types.create(name="Suspect drug", spelling="Suspect_drug")
+    ends = {"sources": ["ADR"], "targets": [], "target_fields": ["Suspect drug"]}
+    bench.project.relation_types.create(name="Due", origin="declared", **ends)
     bench.edit(
-        "a", add("T1", "ADR", (3, 7)), detail("code", "T1", "T:01", "rash"), set_status("accepted")
+        "a",
+        add("T1", "ADR", (3, 7)),
+        detail("code", "T1", "T:01", "rash"),
+        detail("field", "", "Suspect drug", "é"),
+        detail("field_link", "T1", "Due", "Suspect drug"),
+        set_status("accepted"),
     )
     bench.api.delete(f"{bench.url}/documents/{bench.document('z')['id']}/")
     assert "1 account, 1 project, 1 document" in bench.run("backup", tmp_path / "backup.zip").text
@@ -68,6 +77,8 @@ def test_everything_comes_back_in_the_other_kind_of_database(bench, backup, tmp_
         other.run("backup", "again.zip")
         (before, old), (after, new) = content(backup), content(tmp_path / "again.zip")
         assert after == before
+        for table in ("corpus.guidelineversion", "editing.fieldvalue", "editing.fieldlink"):
+            assert len(after[f"tables/{table}.jsonl"]) == 1
         assert new["tables"]["corpus.document"] == old["tables"]["corpus.document"]
         assert "01" in other.run("terminology", "search", "T", "rash").stdout
         other.run("load", "P", files.write(tmp_path / "new", {"new.txt": "more"}))

@@ -144,6 +144,14 @@ def test_labels_are_chosen_by_their_typed_names(typed):
     assert typed.load(typed.export(), "--labels", "Pain ?", project="Q").status == 0
     assert [x.name for x in scheme_of(Project.objects.get(name="Q")).labels] == ["Pain ?"]
     assert typed.export(project="Q")["d.ann"] == "T3\tPain 8 11\tsix\n"
+    assert typed.load(typed.export(), "--labels", "Drug_dose", "--text-only").status == 0
+    assert [x["name"] for x in typed.get("")["labels"]] == LABELS
+
+
+def test_a_chosen_label_keeps_the_spelling_of_its_files(bench):
+    ann = "T1\tEffet-indésirable 0 3\tone\n"
+    bench.load({"d.txt": TEXT, "d.ann": ann}, "--accepted", "--labels", "Effet-indésirable")
+    assert bench.export()["d.ann"] == ann
 
 
 @pytest.mark.parametrize(
