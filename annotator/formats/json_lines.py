@@ -169,7 +169,10 @@ class OwnRecords:
         document = Incoming(where, safe_name(name, where), text)
         apply_record(record, document, where)
         if not self._text_only:
-            yield from self._configuration(record, where)
+            try:
+                yield from self._configuration(record, where)
+            except FormatError as error:  # as with a .conf beside it, the document still loads
+                yield error
             read, document.remarks = self._annotations(record, ann, text, where)
             if document.status or "mentions" in record or "ann" in record:  # else a text alone
                 document.annotations = read
