@@ -108,7 +108,8 @@ def test_a_note_stays_with_its_mention_and_covers_no_text(page, post):
 
 def test_events_on_one_trigger_and_an_equivalence(page, site):
     conf = (
-        "[entities]\nDrug\n[relations]\nSame\tArg1:Drug, Arg2:Drug, <REL-TYPE>:symmetric-transitive\n"
+        "[entities]\nDrug\n[relations]\n"
+        "Same\tArg1:Drug, Arg2:Drug, <REL-TYPE>:symmetric-transitive\n"
         "[events]\nStop\tTheme:Drug\n[attributes]\n"
     )
     ann = "T1\tDrug 8 15\tLipitor\nT2\tDrug 20 25\tZocor\n"

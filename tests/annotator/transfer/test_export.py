@@ -79,6 +79,7 @@ def test_a_projects_name_stays_out_of_the_header(api, user):
     project = create_project(name='../"a"; b=1', creator=user)
     response = api.get(f"/api/v1/projects/{project.pk}/export/?format=csv")
     assert response["Content-Disposition"] == 'attachment; filename="a-b-1.csv"'
+    assert b"label" in response.getvalue()  # an unread download would keep its snapshot open
 
 
 def test_the_usual_export_keeps_metadata_and_acceptance(loaded):
