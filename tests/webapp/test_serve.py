@@ -30,7 +30,7 @@ def training(suture, tmp_path):
     web.predictable(1)
     job = web.post("1/learning/train/")
     eventually(lambda: web.get(f"1/jobs/{job['id']}/")["state"] == "running")
-    eventually(lambda: server.descendants("learning.trainer"))
+    eventually(lambda: server.descendants("training.trainer"))
     return server, web
 
 
@@ -52,20 +52,20 @@ def test_training_goes_on_after_its_worker_is_killed_and_after_a_restart(suture,
     server, _ = training(suture, tmp_path)
     [worker], [trainer] = server.descendants("worker training"), server.descendants("trainer")
     worker.kill()
-    eventually(lambda: not alive([trainer]) and server.descendants("learning.trainer"))
+    eventually(lambda: not alive([trainer]) and server.descendants("training.trainer"))
     server.stop()
     assert Web(suture.serve()).suggested(1, version=1)["training"]["state"] == "succeeded"
 
 
 def test_a_trainer_that_dies_is_a_failed_job_and_a_cancelled_one_ends(suture, tmp_path):
     server, web = training(suture, tmp_path)
-    server.descendants("learning.trainer")[0].kill()
+    server.descendants("training.trainer")[0].kill()
     assert "memory" in web.finished(1, web.get("1/learning/")["training"])["error"]
     job = web.post("1/learning/train/")
-    eventually(lambda: server.descendants("learning.trainer"))
+    eventually(lambda: server.descendants("training.trainer"))
     web.post(f"1/jobs/{job['id']}/cancel/")
     assert web.finished(1, job)["state"] == "cancelled"
-    assert not server.descendants("learning.trainer")
+    assert not server.descendants("training.trainer")
 
 
 def test_a_port_in_use_is_explained(suture):

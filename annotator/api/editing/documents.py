@@ -64,7 +64,9 @@ class DocumentView(ProjectView):
         found = [suggestion.mention for suggestion in suggestions]
         codes = sure_codes(bindings_by_label(self.project), document.text, found)
         decisions = (
-            Decision.objects.filter(annotation_set=work) if work.pk else Decision.objects.none()
+            Decision.objects.filter(annotation_set=work).order_by("id")
+            if work.pk
+            else Decision.objects.none()
         )
         metadata = metadata_of(self.project, [document.pk])[document.pk]
         fields = self.project.field_types.all() if metadata else ()
