@@ -70,7 +70,7 @@ export function DocumentFilters({ project, filters, change }: Props) {
       {current > 0 && (
         <select {...field("guideline", "Accepted under")}>
           <option value="">Any guideline</option>
-          <option value="earlier">Before the current guideline</option>
+          <option value="earlier">Older guideline</option>
           {Array.from({ length: current }, (_, at) => current - at).map((number) => (
             <option key={number} value={number}>
               Guideline {number}

@@ -12,6 +12,7 @@ import { useGlance } from "../editor/useGlance";
 import { useKeyboard } from "../editor/useKeyboard";
 import { TextView } from "../editor/view/TextView";
 import { TooSoon } from "../editor/view/TooSoon";
+import { GuidelinePanel } from "../guideline/GuidelinePanel";
 import { Failure, Notice } from "../shell/Notice";
 import { Page, Unavailable } from "../shell/Page";
 import { count } from "../shell/wording";
@@ -69,11 +70,16 @@ function Adjudication({ project, documentId, work, onStale }: Props) {
   const refresh = useRefresh(project.id);
   const home = `/projects/${project.id}`;
   const left = verdicts.choices.filter((choice) => !choice).length;
-  const { lost, moved, areAllShown } = useConsequences(project.id, documentId, work, verdicts);
-  const [wasHeld, setHeld] = useState(false);
+  const { lost, moved, mayBeSaved, wasHeld } = useConsequences(
+    project.id,
+    documentId,
+    work,
+    verdicts,
+  );
+  const [showsGuideline, setShowsGuideline] = useState(false);
   const save = useMutation({
     mutationFn: async (then: Then) => {
-      if (then !== "skip" && !(await areAllShown())) return setHeld(true);
+      if (then !== "skip" && !(await mayBeSaved())) return;
       const choices = verdicts.choices.map((x) => [...(x ?? [])]);
       const body = {
         basis: work.basis,
@@ -99,10 +105,12 @@ function Adjudication({ project, documentId, work, onStale }: Props) {
   const finish = (then: Then) => ifSeen(() => save.mutate(then));
 
   useKeyboard((event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey) return false;
+    const isChord = event.ctrlKey || event.metaKey || event.altKey;
+    if (isChord && !event.getModifierState("AltGraph")) return false;
     if (event.repeat && !event.key.startsWith("Arrow")) return false;
     const next = afterKey(verdicts, event.key, work);
     if (next) setVerdicts(next);
+    else if (event.key === "*") setShowsGuideline(!showsGuideline);
     else if (event.key !== "Enter") return false;
     else if (!cannotSave) finish(event.shiftKey ? "edit" : "next");
     return true;
@@ -147,6 +155,13 @@ function Adjudication({ project, documentId, work, onStale }: Props) {
         </p>
       </div>
       <aside className="card">
+        {showsGuideline && (
+          <GuidelinePanel
+            project={project}
+            acceptedUnder={0}
+            onClose={() => setShowsGuideline(false)}
+          />
+        )}
         <h2 aria-live="polite">
           {count(differences.length, "difference")}{" "}
           {left > 0 && <span className="quiet">{left} to decide</span>}
@@ -178,7 +193,7 @@ function Adjudication({ project, documentId, work, onStale }: Props) {
         </ul>
         <Consequences {...{ lost, moved }} />
         <div className="stack tight actions">
-          {wasHeld && lost.length > 0 && (
+          {wasHeld && (
             <p role="alert" className="small">
               It is not saved yet. Choose again, or save once more to do without these.
             </p>
@@ -219,6 +234,9 @@ function Adjudication({ project, documentId, work, onStale }: Props) {
         </span>
         <span>
           <kbd>Shift+Enter</kbd> save and correct
+        </span>
+        <span>
+          <kbd>*</kbd> guideline
         </span>
       </footer>
     </main>

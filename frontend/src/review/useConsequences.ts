@@ -1,5 +1,6 @@
 /** What a reviewer's choices would do to the links whose targets they don't keep. */
 import { keepPreviousData, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useState } from "react";
 import { answer, client, inDocument, type Schema } from "../api/client";
 import type { Verdicts } from "./verdicts";
 
@@ -28,8 +29,13 @@ export function useConsequences(
     staleTime: Infinity,
   };
   const shown = useQuery({ ...query, placeholderData: keepPreviousData }).data ?? NONE;
-  /** Whether every loss is on the page already. A quick hand may be ahead of the server. */
-  const areAllShown = async () =>
-    (await queries.fetchQuery(query)).lost.every((loss) => shown.lost.includes(loss));
-  return { ...shown, areAllShown };
+  const [asked, setAsked] = useState<string[]>([]);
+  /** A loss is refused once, since the key that saves may come right after the one that causes it. */
+  const mayBeSaved = async () => {
+    const { lost } = await queries.fetchQuery(query);
+    const isKnown = lost.every((loss) => asked.includes(loss));
+    if (!isKnown) setAsked(lost);
+    return isKnown;
+  };
+  return { ...shown, mayBeSaved, wasHeld: shown.lost.some((loss) => asked.includes(loss)) };
 }
