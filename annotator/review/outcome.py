@@ -11,7 +11,16 @@ from typing import NamedTuple
 from annotator.annotations.differences import contradictions
 from annotator.annotations.disputes import Dispute
 from annotator.annotations.equivalences import joined
-from annotator.annotations.findings import End, Field, Finding, Group, Record, Statement
+from annotator.annotations.findings import (
+    VALUED,
+    Claim,
+    End,
+    Field,
+    Finding,
+    Group,
+    Record,
+    Statement,
+)
 from annotator.errors import UserError
 from ml.mentions import Mention
 
@@ -32,6 +41,16 @@ class Outcome(NamedTuple):
     groups: list[tuple[str, frozenset[End]]]
     fields: list[Field]  # those that a person set
     consequences: list[Consequence]
+
+
+def surplus_values(outcome: Outcome) -> Iterator[tuple[End, Claim]]:
+    """Mentions with the same label and words become one, which keeps the first of their values."""
+    for span, same in outcome.findings.items():
+        first: dict[object, Claim] = {}
+        claims = (x.claim for finding in same for x in finding.statements if x.claim)
+        for claim in dict.fromkeys(x for x in claims if x.kind in VALUED):
+            if first.setdefault((claim.kind, claim.name, claim.event), claim) != claim:
+                yield End(span, claim.event or 0), claim
 
 
 def check_choices(dispute: Dispute, choices: Choices) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 from annotator.annotations.background import Background
 from annotator.annotations.context import in_context
 from annotator.annotations.differences import Difference, contradictions
-from annotator.annotations.findings import TEXTS, End, Finding, Record, Statement
+from annotator.annotations.findings import TEXTS, Claim, End, Finding, Record, Statement
 from annotator.review.outcome import Consequence
 from ml.mentions import Mention
 
@@ -71,6 +71,10 @@ class Wording:
         if heir:
             return f"{self._end(heir)} will take the place of {old} in {name}."
         return f"{old} will be lost from {name}, since it is not kept."
+
+    def surplus(self, source: End, claim: Claim) -> str:
+        said = f"{self._end(source)} {claim.name} {claim.value}".strip()
+        return f"{said} will be lost, since these words are marked twice and become one mention."
 
     def _values(self, side: Record) -> Iterator[str]:
         for group in side.groups:

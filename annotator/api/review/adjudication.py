@@ -29,7 +29,7 @@ from annotator.review.adjudication import (
 from annotator.review.agreement import agreement, own_accepted, shared_work
 from annotator.review.detail_agreement import Topic, topics_of
 from annotator.review.handover import hand_on
-from annotator.review.outcome import outcome_of
+from annotator.review.outcome import outcome_of, surplus_values
 from annotator.review.wording import Wording
 
 
@@ -152,12 +152,10 @@ class ConsequencesView(_View):
         outcome = outcome_of(dispute, [everyone if x is None else x for x in given["choices"]])
         wording = Wording(dispute.background, dispute.records)
         record(Action.VIEWED, self.user, document)
-        return Response(
-            {
-                "moved": [wording.consequence(x) for x in outcome.consequences if x.heir],
-                "lost": [wording.consequence(x) for x in outcome.consequences if not x.heir],
-            }
-        )
+        moved = [wording.consequence(x) for x in outcome.consequences if x.heir]
+        lost = [wording.consequence(x) for x in outcome.consequences if not x.heir]
+        lost += [wording.surplus(*x) for x in surplus_values(outcome)]
+        return Response({"moved": moved, "lost": lost})
 
 
 class HandoverView(_View):

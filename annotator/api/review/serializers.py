@@ -154,7 +154,7 @@ class DraftVerdictsSerializer(Shape):
 
 class ConsequencesSerializer(Shape):
     moved = _sentences("The links that would point at the mention kept in their target's place.")
-    lost = _sentences("Those that would have no target left.")
+    lost = _sentences("Those with no target left, and the second values of a double mention.")
 
 
 class HandoverSerializer(Shape):

@@ -2292,7 +2292,7 @@ export interface components {
         Consequences: {
             /** @description The links that would point at the mention kept in their target's place. */
             moved: string[];
-            /** @description Those that would have no target left. */
+            /** @description Those with no target left, and the second values of a double mention. */
             lost: string[];
         };
         Counts: {

@@ -17,7 +17,7 @@ export function useConsequences(
   const query = {
     queryKey: ["consequences", documentId, body],
     queryFn: () =>
-      choices.some(Boolean)
+      choices.some(Boolean) || !choices.length
         ? answer(
             client.POST("/api/v1/projects/{project_id}/documents/{document_id}/consequences/", {
               ...inDocument(projectId, documentId),

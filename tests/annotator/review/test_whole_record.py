@@ -166,6 +166,14 @@ def test_a_link_does_not_move_to_a_mention_that_lay_beside_its_target(bench, tea
     assert len(send(bench, "consequences", [0], [1]).json()["lost"]) == 1
 
 
+def test_the_reviewer_is_told_which_value_a_double_mention_loses(bench, team):
+    values = [detail("attribute", x, "Severity", y) for x, y in (("T1", "mild"), ("T2", "severe"))]
+    accept(team[0], "rash|rash", *values)
+    accept(team[1], "rash")
+    assert "Severity severe will be lost" in send(bench, "consequences", [0]).json()["lost"][0]
+    assert decided(bench, [0]) == [("attribute", "rash", "Severity", "mild")]
+
+
 def test_an_equivalence_is_one_difference(bench, team):
     accept(team[0], "aspirin|ASA|Coumadin", *same(4, "T1", "T2", "T3"))
     accept(team[1], "aspirin|ASA|Coumadin", *same(4, "T2", "T1"))
