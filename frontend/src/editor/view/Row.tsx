@@ -42,8 +42,11 @@ const isSame = (one: unknown, other: unknown) =>
     one.length === other.length &&
     one.every((member, at) => member === other[at]));
 
-const areSame = (before: Props, after: Props) =>
-  (Object.keys(after) as (keyof Props)[]).every((name) => isSame(before[name], after[name]));
+function areSame(before: Props, after: Props): boolean {
+  let name: keyof Props;
+  for (name in after) if (!isSame(before[name], after[name])) return false;
+  return true;
+}
 
 const looksOf = (item: Item) => ({
   annotation: item.mention,

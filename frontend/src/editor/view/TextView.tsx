@@ -49,9 +49,12 @@ const sizesOf = ({ font, line, lane, tagFont, tagPadding }: Density) =>
 interface Props extends ViewProps {
   /** For their short names. */
   labels?: readonly Schema["Label"][];
+  /** The mouse only selects text, as on any page. */
+  isReadOnly?: boolean;
 }
 
-export function TextView({ state, items, colours, labels, hovered, onHover, run }: Props) {
+export function TextView(props: Props) {
+  const { state, items, colours, labels, isReadOnly, hovered, onHover, run } = props;
   const view = useRef<HTMLDivElement>(null);
   const density = useDensity();
   const [width, setWidth] = useState(0);
@@ -83,7 +86,8 @@ export function TextView({ state, items, colours, labels, hovered, onHover, run 
   const { onMouseDown, preview, tether } = useMouse(view, state, run);
 
   const marked = preview?.fragments ?? (cursor ? [selectionOf(cursor)] : []);
-  const isEditable = state.work.status === "open" && !armed && !cursor && !choices.size;
+  const isEditable =
+    !isReadOnly && state.work.status === "open" && !armed && !cursor && !choices.size;
   const drawn = rows.map((row, index) => {
     const { start, end } = row;
     const own = pieces[index] ?? [];
@@ -114,7 +118,7 @@ export function TextView({ state, items, colours, labels, hovered, onHover, run 
       className={classes("paper card", { compact: density.isCompact, armed, linking: tether })}
       style={sizesOf(density)}
       aria-label="Text"
-      onMouseDown={onMouseDown}
+      onMouseDown={isReadOnly ? undefined : onMouseDown}
     >
       <div ref={view} className="sheet">
         {Array.from({ length: Math.ceil(rows.length / BLOCK) }, (_, at) => (

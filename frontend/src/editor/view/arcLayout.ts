@@ -3,10 +3,18 @@ import { fieldKey } from "../fields";
 import { inWords } from "../fragments";
 import { type Link, pushTo } from "../links";
 import type { Item, State } from "../state";
-import { type Box, centreOf, type Curve, curveBetween, labelOn, passes } from "./curves";
+import {
+  type Box,
+  centreOf,
+  type Curve,
+  curveBetween,
+  labelOn,
+  type Obstacle,
+  passes,
+} from "./curves";
 import type { Tether } from "./linkDrag";
 import type { Lettering } from "./placing";
-import { rowAt } from "./pointer";
+import { rowsBetween } from "./pointer";
 import { cut } from "./tags";
 import { uncovered } from "./viewport";
 
@@ -42,33 +50,33 @@ function survey(view: HTMLElement) {
   const bounds = own({ left: origin.left, right: origin.right, top, bottom });
   const isSeen = (box: Box) => box.bottom > bounds.top && box.top < bounds.bottom;
 
-  const tags = new Map<string | undefined, Element[]>();
-  for (const tag of view.querySelectorAll(".tag"))
-    pushTo(tags, tag.parentElement?.dataset.key, tag);
-  const find = (key: string): Box | undefined => {
-    const boxes = tags.get(key)?.map((tag) => ({
-      ...boxOf(tag.parentElement?.querySelector(".bar") ?? tag),
-      top: boxOf(tag.closest(".row") ?? tag).top,
-      bottom: boxOf(tag).bottom,
-    }));
-    if (boxes) return boxes.find(isSeen) ?? boxes[0];
-    const field = document.querySelector(`.field[data-key="${CSS.escape(key)}"]`);
-    return field ? boxOf(field) : undefined;
-  };
-
-  const all = [...view.querySelectorAll<HTMLElement>(".words")];
-  const [first, last] = [rowAt(view, top), rowAt(view, bottom)];
-  const rows = first && last ? all.slice(all.indexOf(first), all.indexOf(last) + 1) : [];
+  const rows = rowsBetween(view, top, bottom);
   const letters = document.createRange();
-  const obstacles = rows.flatMap((row) => {
+  const [obstacles, boxes] = [[] as Obstacle[], new Map<string | undefined, Box[]>()];
+  for (const row of rows) {
     letters.selectNodeContents(row);
-    const below = [...(row.parentElement?.querySelectorAll(".tag") ?? [])];
-    return [
-      { ...own(letters.getBoundingClientRect()), weight: WEIGHTS.words },
-      ...below.map((tag) => ({ ...boxOf(tag), weight: WEIGHTS.tag })),
-    ];
-  });
-  const offsets = [Number(first?.dataset.start), Number(last?.dataset.end)] as const;
+    obstacles.push({ ...own(letters.getBoundingClientRect()), weight: WEIGHTS.words });
+    const { top } = boxOf(row);
+    for (const tag of row.parentElement?.querySelectorAll(".tag") ?? []) {
+      const [piece, box] = [tag.parentElement, boxOf(tag)];
+      obstacles.push({ ...box, weight: WEIGHTS.tag });
+      const bar = boxOf(piece?.querySelector(".bar") ?? tag);
+      pushTo(boxes, piece?.dataset.key, { ...bar, top, bottom: box.bottom });
+    }
+  }
+  const offsets = [Number(rows[0]?.dataset.start), Number(rows.at(-1)?.dataset.end)] as const;
+
+  /** Of a mention that is further off, only the direction is known unless `isExact`. */
+  const find = (key: string, item: Item | undefined, isExact: boolean): Box | undefined => {
+    const near = boxes.get(key);
+    if (near) return near.find(isSeen) ?? near[0];
+    if (item && !isExact) {
+      const y = item.place[0] < offsets[0] ? -Infinity : Infinity;
+      return { left: 0, right: 0, top: y, bottom: y };
+    }
+    const element = document.querySelector(`:is(.piece, .field)[data-key="${CSS.escape(key)}"]`);
+    return element ? boxOf(element) : undefined;
+  };
   return { origin, bounds, isSeen, find, obstacles, offsets };
 }
 
@@ -103,7 +111,8 @@ export function arcsOn(view: HTMLElement, links: readonly Link[], scene: Scene):
     const [link] = same;
     if (!link) continue;
     const keys = [link.from, link.to ?? fieldKey(link.field)] as const;
-    let [from, to] = keys.map(find);
+    if (!byKey.has(link.from) || (link.to && !byKey.has(link.to))) continue; // it is hidden
+    let [from, to] = keys.map((key) => find(key, byKey.get(key), isOwn(link)));
     if (!from || !to || (!isSeen(from) && !isSeen(to))) continue;
     let words = [...new Set(same.map(({ name }) => name))].join(", ");
     if (!isSeen(from) || !isSeen(to)) {
@@ -130,7 +139,7 @@ export function arcsOn(view: HTMLElement, links: readonly Link[], scene: Scene):
     arcs.unshift({ curve, hasHead, label, kind: isOwn(link) ? "own" : "other", keys });
   }
 
-  const source = tether && find(tether.from);
+  const source = tether && find(tether.from, undefined, true);
   if (source) {
     const start = [centreOf(source), source.bottom] as const;
     const end = [tether.to.clientX - origin.left, tether.to.clientY - origin.top] as const;

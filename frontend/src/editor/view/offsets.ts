@@ -54,11 +54,10 @@ interface Glyph {
 }
 
 const clusters = new Intl.Segmenter();
-const NEARBY = 16; // units, which is more than any joined emoji has
 
-function glyphsOf(row: HTMLElement, [from, to]: Fragment = [0, Infinity]): Glyph[] {
-  const boxes = Array.from(clusters.segment(row.textContent)).flatMap((cluster) => {
-    if (cluster.index < from || cluster.index > to) return [];
+/** Of clusters that follow each other in the row. */
+function glyphsOf(row: HTMLElement, run: Iterable<Intl.SegmentData>): Glyph[] {
+  const boxes = Array.from(run).flatMap((cluster) => {
     const units: Fragment = [cluster.index, cluster.index + cluster.segment.length];
     const box = boxesOf(row, units).find(({ width }) => width);
     return box ? [{ units, left: box.left, right: box.right }] : [];
@@ -77,11 +76,12 @@ function glyphsOf(row: HTMLElement, [from, to]: Fragment = [0, Infinity]): Glyph
 /** Where a fragment's edge is drawn, as `pixelsOf` counts, and whether the fragment lies beyond it. */
 export function edgeOf(row: HTMLElement, offset: number, edge: Edge) {
   const units = unitsBefore(row.textContent, offset);
-  const glyphs = glyphsOf(row, [units - NEARBY, units + NEARBY]);
-  const glyph =
-    edge === "start"
-      ? glyphs.find((x) => x.units[1] > units)
-      : glyphs.findLast((x) => x.units[0] < units);
+  const all = clusters.segment(row.textContent);
+  const own = all.containing(edge === "start" ? units : units - 1);
+  if (!own) return null;
+  const run = [all.containing(own.index - 1), own, all.containing(own.index + own.segment.length)];
+  const drawn = run.filter((cluster) => cluster !== undefined);
+  const glyph = glyphsOf(row, drawn).find((x) => x.units[0] === own.index);
   if (!glyph) return null;
   const frame = row.getBoundingClientRect();
   const along = (x: number) => (row.dir === "rtl" ? frame.right - x : x - frame.left);
@@ -95,7 +95,7 @@ export function offsetAt(row: HTMLElement, x: number): { offset: number; word: F
   const inText = (units: number) => Number(row.dataset.start) + codePointsBefore(text, units);
   const distance = ({ start, end }: Glyph) =>
     Math.max(Math.min(start, end) - x, x - Math.max(start, end));
-  const [glyph] = glyphsOf(row).sort((a, b) => distance(a) - distance(b));
+  const [glyph] = glyphsOf(row, clusters.segment(text)).sort((a, b) => distance(a) - distance(b));
   if (!glyph) return { offset: inText(0), word: [inText(0), inText(0)] };
   const isAtStart = Math.abs(x - glyph.start) < Math.abs(x - glyph.end);
   // The browser's dictionary knows the words of scripts that have no blanks.

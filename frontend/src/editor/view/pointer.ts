@@ -15,19 +15,33 @@ export function middleOf(element: Element): number {
   return top + height / 2;
 }
 
-/** The row of words that is nearest to a height of the window. */
-export function rowAt(view: Element, height: number, origin?: HTMLElement) {
-  const rows = view.querySelectorAll<HTMLElement>(".row:not(.blank) > .words");
+const rowsOf = (view: Element) => view.querySelectorAll<HTMLElement>(".row:not(.blank) > .words");
+
+/** The indices of the two rows whose middles a height of the window is between, or else nearest to. */
+function around(rows: NodeListOf<HTMLElement>, height: number): [number, number] {
   let [low, high] = [0, rows.length - 1];
   while (high - low > 1) {
     const middle = (low + high) >> 1;
     if (middleOf(rows.item(middle)) < height) low = middle;
     else high = middle;
   }
+  return [low, high];
+}
+
+/** The row of words that is nearest to a height of the window. */
+export function rowAt(view: Element, height: number, origin?: HTMLElement) {
+  const rows = rowsOf(view);
   const distance = (row: HTMLElement) =>
     Math.abs(middleOf(row) - height) / (row === origin ? PULL : 1);
-  const candidates = [rows[low], rows[high]].filter((row) => row !== undefined);
+  const candidates = around(rows, height).flatMap((at) => rows[at] ?? []);
   return candidates.sort((a, b) => distance(a) - distance(b))[0];
+}
+
+/** The rows of words between two heights, and one more on each side. */
+export function rowsBetween(view: Element, top: number, bottom: number): HTMLElement[] {
+  const rows = rowsOf(view);
+  const [[first], [, last]] = [around(rows, top), around(rows, bottom)];
+  return Array.from({ length: last + 1 - first }, (_, at) => rows.item(first + at));
 }
 
 export interface Follower {
