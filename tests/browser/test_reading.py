@@ -17,6 +17,7 @@ from tests.browser.gestures import (
     shown,
     tag,
 )
+from tests.browser.test_accessibility import check
 
 CONF = """[entities]
 ADR
@@ -125,6 +126,7 @@ def test_forty_labels_are_chosen_by_typing_and_can_be_hidden(page, site):
     open_text(site, text, ann, labels, visual="[labels]\nTherapeutic_procedure | Therapy\n")
     click(page, "surgery")
     keys(page, "'")
+    check(page, "Relabel “surgery” as")
     page.keyboard.type("th pro")
     keys(page, "Enter")
     expect(page.locator(".tag")).to_have_text(["Finding_1", "Therapy"])
@@ -133,6 +135,7 @@ def test_forty_labels_are_chosen_by_typing_and_can_be_hidden(page, site):
     expect(chosen).to_be_in_viewport(ratio=0.99)
 
     press(page, "Hide labels")
+    check(page, "Show the annotations of")
     page.get_by_role("checkbox", name="Finding_1 1", exact=True).uncheck()
     saved(page)
     page.reload()

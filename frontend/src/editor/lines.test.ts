@@ -13,6 +13,7 @@ test.each([
   [["I had pain.  It went.", "I had rash.  It came."], "--"],
   [["a stray  space here", "and one more stray  space"], "--"],
   [["    An indented paragraph", "    that goes on"], "--"],
+  [[" *    Rash", " *    Fever", "1.\tStop it", "2.\tCall us"], "----"],
   [["pain.\tA lone tab"], "-"],
 ])("the tables in %j", (lines, wanted) => {
   expect(inTables(...lines).join("")).toBe(wanted);

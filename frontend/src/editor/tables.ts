@@ -26,6 +26,7 @@ const LONGEST_CELL = 80; // characters, as are the next two
 const LONGEST_HEADING = 100;
 const TAB_SIZE = 8;
 const MOST_BETWEEN = 3; // lines without cells: rules, subheadings and blank ones
+const LIST_MARK = /^\s*(?:[*•·–-]|\d{1,2}[.)])(?=\s)/;
 const WIDE =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}\uff01-\uff60]/u;
 
@@ -39,8 +40,10 @@ export function columnAfter(column: number, character: string, tabSize: number):
 const widthOf = (line: string, tabSize: number) =>
   Array.from(line.trimEnd()).reduce((column, c) => columnAfter(column, c, tabSize), 0);
 
-function cellsOf(line: string): Cell[] {
-  if (!/\s\s|\t/.test(line)) return [];
+function cellsOf(whole: string): Cell[] {
+  if (!/\s\s|\t/.test(whole)) return [];
+  // A list's items line up too, so what is before their words counts as indentation.
+  const line = whole.replace(LIST_MARK, (mark) => mark.replace(/\S/g, " "));
   const cells = Array.from(line.matchAll(/(\s*)(\S+(?:[^\S\t]\S+)*)/g), (found) => {
     const [, gap = "", words = ""] = found;
     const start = found.index + gap.length;

@@ -38,6 +38,17 @@ export function LabelSearch({ labels, state, run }: Props) {
     if (active) document.getElementById(active)?.scrollIntoView({ block: "nearest" });
   }, [active]);
 
+  // Enter with nothing typed must not give the focused mention some other label.
+  const begin = () => {
+    const own = (!state.cursor && focused(state)?.label) || state.label;
+    setSearch({
+      typed: "",
+      at: Math.max(
+        labels.findIndex(({ name }) => name === own),
+        0,
+      ),
+    });
+  };
   const choose = (label: string | undefined) => {
     if (label === undefined) return;
     run(command(label));
@@ -66,7 +77,7 @@ export function LabelSearch({ labels, state, run }: Props) {
         spellCheck={false}
         placeholder="Find label"
         value={search?.typed ?? ""}
-        onFocus={() => setSearch({ typed: "", at: 0 })}
+        onFocus={begin}
         onBlur={() => setSearch(null)}
         onChange={(event) => setSearch({ typed: event.target.value, at: 0 })}
         onKeyDown={onKeyDown}
