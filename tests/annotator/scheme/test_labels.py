@@ -129,3 +129,13 @@ def test_a_guideline_written_over_a_stale_one_is_refused_unless_it_is_the_same(b
 
     assert [save("Mark rashes."), save("Mark itches."), save("Mark rashes.")] == [200, 409, 200]
     assert bench.get("")["guideline"] == "Mark rashes."
+
+
+def test_what_was_deleted_comes_back_by_no_export_and_no_other_conf_file(bench, ids):
+    kind = bench.project.attribute_types.get(name="Kind")
+    for path in (f"attributes/{kind.pk}/", f"labels/{ids['ADR_Skin']}/"):
+        bench.api.delete(f"{bench.url}/{path}")
+    bench.load({"e.txt": "cough", "annotation.conf": "[entities]\nDrug\n"})
+    assert [x["name"] for x in bench.get("")["labels"]] == ["ADR", "Sign", "Drug"]
+    exported = "".join(bench.export().values())
+    assert ("Kind" in exported, "ADR_Skin" in exported) == (False, False)
