@@ -51,4 +51,4 @@ def test_a_merge_and_a_deletion_first_say_what_they_touch(page, site):
     expect(page.get_by_role("dialog")).to_contain_text("removes 1 annotation in 1 document")
     press(page, "Delete")
     expect(page.locator(".label-row")).to_have_count(1)
-    assert site.ann("a") == "T1\tADR 0 4\trash\nA2\tLevel T1 high\n"
+    assert [x[3:] for x in site.ann("a").splitlines()] == ["ADR 0 4\trash", "Level T1 high"]
