@@ -1,19 +1,35 @@
 """Checking a new code against its terminology, and finding the release that has it."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
+from typing import Any
 
-from annotator.annotations.models import Coding
+from annotator.annotations.models import AnnotationSet, Coding, DetailKind
 from annotator.corpus.models import Project
+from annotator.editing.operations import Operation
+from annotator.editing.validation import details_ever_in
 from annotator.errors import UserError
 from annotator.formats.records import Detail
 from annotator.terminology.models import Terminology
 from ml.mentions import NO_CONCEPT
 
 
-class CodeReleases:
+def with_releases(
+    operations: Sequence[Operation], project: Project, work: Callable[[], AnnotationSet]
+) -> list[Operation]:
+    """Give each new code its release. It may ask a server, so call it with no lock held."""
+    releases = _Releases(project, cache(lambda: details_ever_in(work())))
+
+    def released(detail: dict[str, Any]) -> dict[str, Any]:
+        is_code = detail["kind"] == DetailKind.CODE and detail["value"] is not None
+        found = releases.release_of(detail["name"], detail.get("release")) if is_code else ""
+        return detail | {"release": found}
+
+    return [{**x, "detail": released(x["detail"])} if "detail" in x else x for x in operations]
+
+
+class _Releases:
     def __init__(self, project: Project, earlier: Callable[[], Sequence[Detail]]) -> None:
-        """`earlier` gives the details that the edited work has, or has had."""
         self._project, self._earlier = project, earlier
         self._unreachable: set[int] = set()  # terminologies
 

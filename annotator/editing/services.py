@@ -22,6 +22,7 @@ from annotator.database.rows import insert_row, update_row
 from annotator.editing.new_sets import copy_for_review, log_beginning, mark_reviewed, save_copy
 from annotator.editing.operations import Operation, Operations
 from annotator.editing.size_limits import check_size
+from annotator.editing.validation import validated_operations
 from annotator.errors import ConflictError, UserError
 
 _OF_CONTENT = ("add", "change", "remove", "set_detail")
@@ -51,6 +52,7 @@ def apply_edit(
         raise UserError("The colleague’s work that it was made on has been reopened or replaced.")
     if revision != shown.revision:
         raise ConflictError("This document has been changed elsewhere, perhaps in another tab.")
+    operations = validated_operations(operations, shown)
     is_first, before, now = shown.annotator_id != user.pk, shown.status, timezone.now()
     is_news = is_first or not now - log.SITTING <= shown.changed_at <= now
     if before == Status.OPEN and not shown.is_aided:

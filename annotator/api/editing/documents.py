@@ -31,9 +31,9 @@ from annotator.audit.models import Action
 from annotator.coding.bindings import bindings_by_label
 from annotator.coding.ranking import sure_codes
 from annotator.corpus.models import DocumentState, Status
+from annotator.editing.code_releases import with_releases
 from annotator.editing.history import restore, steps_of
 from annotator.editing.services import apply_edit
-from annotator.editing.validation import validated_operations
 from annotator.learning.queue.next_document import reason_for
 from annotator.learning.suggestions.selectors import open_suggestions, state_of_suggestions
 from annotator.projects.metadata import metadata_of
@@ -148,9 +148,12 @@ class EditsView(ProjectView):
         """Apply operations to your work, all or none."""
         edit = dict(validated(serializers.EditSerializer, request.data))
         edit |= {"edit_id": edit.pop("id"), "document_id": document_id}
-        edit["operations"] = validated_operations(
-            edit["operations"], self.project, document_id, self.user, edit.get("wanted", "")
-        )
+
+        def work() -> AnnotationSet:
+            document = get_object_or_404(self.project.documents, pk=document_id)
+            return set_for(document, self.user, edit.get("wanted", ""))
+
+        edit["operations"] = with_releases(edit["operations"], self.project, work)
         return Response({"revision": apply_edit(project=self.project, user=self.user, **edit)})
 
 

@@ -30,7 +30,7 @@ import { signature } from "./state";
 import { useAddress } from "./useAddress";
 import { useGlance } from "./useGlance";
 import { useKeyboard } from "./useKeyboard";
-import { useLeaving } from "./useLeaving";
+import { lastLeft, useLeaving } from "./useLeaving";
 import { useRemoteChanges } from "./useRemoteChanges";
 import { Announcement } from "./view/Announcement";
 import { DocumentActions } from "./view/DocumentActions";
@@ -65,7 +65,8 @@ export function Editor({ project, open, isFresh }: Props) {
   const { run } = open;
   const state = useSyncExternalStore(open.subscribe, open.state);
   // An undo that comes back to a document leaves something to redo.
-  const isUnseen = !isFresh && !state.future.length;
+  const isLedTo = !isFresh || (location.search !== "" && lastLeft() !== null);
+  const isUnseen = isLedTo && !state.future.length;
   const { ifSeen, holdFor, wasTooSoon } = useGlance(() => open.state().work, isUnseen);
   const { document, elsewhere, showFresh } = useRemoteChanges(open, state, isFresh, holdFor);
   const isFromQueue = !isFresh || (document.reason !== "" && state.work.status === "open");

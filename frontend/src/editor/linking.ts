@@ -11,6 +11,8 @@ import type { Item, Linking, State } from "./state";
 import { targetsFor } from "./targets";
 
 export const CHOICE_KEYS = "123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+// A target of more types than this is not what the other mentions are waiting for.
+const MOST_TYPES = 2;
 
 export interface Choice {
   readonly key: string;
@@ -37,7 +39,8 @@ function plansFor(state: State, linking: Linking): Map<string, Planned[]> {
   const between = (source: Item, to: Target) =>
     typesBetween(state, source, to).map((type): Planned => ({ source, target: to, type }));
   let planned = target ? sources.flatMap((source) => between(source, target)) : [];
-  if (linking.fillsGaps) planned = planned.filter((x) => fillsGap(state, x.source, x.type));
+  if (linking.fillsGaps)
+    planned = planned.filter((x) => isRelation(x.type) && lacks(state, x.source, x.type.name));
   else if (!planned.length && typeof target === "object")
     planned = sources.flatMap((source) => between(target, source));
   const plans = new Map<string, Planned[]>();
@@ -45,9 +48,10 @@ function plansFor(state: State, linking: Linking): Map<string, Planned[]> {
   return plans;
 }
 
-const fillsGap = ({ work }: State, source: Item, { kind, name, event, otherEvent }: LinkType) =>
-  (kind === "relation" || kind === "field_link") &&
-  !(event ?? otherEvent) &&
+const isRelation = ({ kind, event, otherEvent }: LinkType) =>
+  (kind === "relation" || kind === "field_link") && !(event ?? otherEvent);
+
+const lacks = ({ work }: State, source: Item, name: string) =>
   !linksFrom(work, source.key).some((link) => link.name === name);
 
 const carryOut = (planned: readonly Planned[]) =>
@@ -109,16 +113,30 @@ export const startLinking: Command = (state) => {
 
 /** The items that have no link of a type by which they could point at the target, or at any. */
 export function unlinked(state: State, target?: Target): Item[] {
-  const lacksAny = (item: Item) =>
-    allowedFor(state.scheme, item.label).relations.some(
-      ({ name, is_equivalence }) =>
-        !is_equivalence && fillsGap(state, item, { kind: "relation", name, title: name }),
-    );
-  return itemsInView(state).filter((item) =>
-    target
-      ? typesBetween(state, item, target).some((x) => fillsGap(state, item, x))
-      : lacksAny(item),
+  const byLabel = new Map<string, string[]>();
+  const typesFor = (item: Item) => {
+    const names =
+      byLabel.get(item.label) ??
+      (target
+        ? typesBetween(state, item, target).filter(isRelation)
+        : allowedFor(state.scheme, item.label).relations.filter((x) => !x.is_equivalence)
+      ).map(({ name }) => name);
+    byLabel.set(item.label, names);
+    return names;
+  };
+  const others = itemsInView(state).filter((item) => item !== target);
+  return others.filter((item) => typesFor(item).some((name) => lacks(state, item, name)));
+}
+
+/** How many items `linkTheRest` would link to the target, or 0 if it takes too many types to offer that. */
+export function restFor(state: State, target: Target): number {
+  const types = state.scheme.relations.filter((x) =>
+    typeof target === "string"
+      ? x.target_fields.includes(fieldIn(state, target) ?? "")
+      : !x.is_equivalence && takes(state.scheme, x.targets, target.label),
   );
+  if (!types.length || types.length > MOST_TYPES) return 0;
+  return unlinked(state, target).length;
 }
 
 /** Links every unlinked item to this target, or to the focused one, or else to one to be chosen. */
@@ -170,7 +188,7 @@ function allChoices(state: State, linking: Linking): Omit<Choice, "key">[] {
   ];
   const ofTypes = () =>
     [...plansFor(state, linking)].map(([title, planned]) => ({
-      about: { title },
+      about: { title: linking.fillsGaps ? `${title} (${planned.length})` : title },
       take: carryOut(planned),
     }));
   const choices = linking.target === null ? ofTargets() : ofTypes();

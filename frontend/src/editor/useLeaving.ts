@@ -2,6 +2,8 @@
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useLocation } from "wouter";
 import { nextDocument } from "../api/queries";
+import { keptPlace } from "../place/inList";
+import { filtersIn, fromList } from "../projects/listFilters";
 import { type Command, undo } from "./commands";
 import { fetchDocument, outbox } from "./saving/delivery";
 import type { OpenDocument } from "./saving/openDocument";
@@ -43,7 +45,7 @@ export function useLeaving(open: OpenDocument, isAtWork: boolean) {
       id: documentId,
       name,
       status: work.status,
-      href: location.pathname,
+      href: location.pathname + location.search,
       before: lastFew(lastLeft(), 8),
     };
     const go = (next: typeof ahead) => {
@@ -51,7 +53,14 @@ export function useLeaving(open: OpenDocument, isAtWork: boolean) {
       handOver(next ? openDocument(projectId, next) : undefined);
       navigate(`/projects/${projectId}${next ? `/documents/${next.id}` : ""}`, { state: left });
     };
-    if (ahead) go(ahead);
+    // Someone who works through a filtered list stays in it.
+    const address = new URLSearchParams(location.search);
+    const filters = address.has("list") && address.size > 1 ? filtersIn(address) : null;
+    const place = filters && keptPlace(documentId, filters);
+    if (place) {
+      const next = place.next ? `/documents/${place.next}${fromList(filters)}` : "";
+      navigate(`/projects/${projectId}${next}`, { state: left });
+    } else if (ahead) go(ahead);
     else waiting.mutate(undefined, { onSuccess: go });
   };
 

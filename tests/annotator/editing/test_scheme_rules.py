@@ -107,3 +107,8 @@ def test_metadata_fills_a_field_unless_it_is_withheld(bench):
     bench.project.withheld_columns = ["drug"]
     bench.project.save()
     assert bench.document(name)["filled_fields"] == {"Serious": "yes"}
+
+
+def test_a_stale_edit_is_a_conflict_whatever_its_ids_now_stand_for(work):
+    work.edit("d", add("T4", "Drug", (16, 21)))  # in another tab, T4 is a reaction
+    work.edit("d", said("relation", "T4", "Caused_by", "T2"), revision=0, expect=409)

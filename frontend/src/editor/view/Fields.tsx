@@ -1,7 +1,7 @@
 /** The document's fields, above its text. A link can be dragged to one. */
 import { setField } from "../details";
 import { fieldKey, fieldValue } from "../fields";
-import { choiceKeys, linkTheRest, linkTo, unlinked } from "../linking";
+import { choiceKeys, linkTheRest, linkTo, restFor } from "../linking";
 import { SavingField } from "../panel/SavingField";
 import type { ViewProps } from "./props";
 
@@ -15,7 +15,7 @@ export function focusField() {
 }
 
 export function Fields({ state, run }: Pick<ViewProps, "state" | "run">) {
-  const { document_fields: fields, relations } = state.scheme;
+  const { document_fields: fields } = state.scheme;
   if (!fields.length) return null;
   const [keys, isOpen] = [choiceKeys(state), state.work.status === "open"];
   return (
@@ -32,8 +32,7 @@ export function Fields({ state, run }: Pick<ViewProps, "state" | "run">) {
     >
       {fields.map(({ name, values, is_required }) => {
         const [key, value] = [fieldKey(name), fieldValue(state, name)];
-        const isTarget = isOpen && relations.some((x) => x.target_fields.includes(name));
-        const rest = isTarget ? unlinked(state, key).length : 0;
+        const rest = isOpen ? restFor(state, key) : 0;
         return (
           <div
             key={name}

@@ -5,7 +5,7 @@ import { setDetail } from "../details";
 import { addEvent } from "../events";
 import { arm } from "../focus";
 import { questionOf } from "../items";
-import { linkTheRest, startLinking, unlinked } from "../linking";
+import { linkTheRest, restFor, startLinking } from "../linking";
 import { Finding } from "../panel/Finding";
 import { allowedFor } from "../scheme";
 import { alsoLabel, merge } from "../alternatives";
@@ -64,7 +64,7 @@ function Buttons({ item, state, colours, run, request, isCoded }: Props) {
   const labels = [...colours.keys()];
   const others = labels.filter((name) => name !== item.label);
   const { relations, roles } = allowedFor(state.scheme, item.label);
-  const rest = unlinked(state, item).length;
+  const rest = restFor(state, item);
   return (
     <div className="wrap buttons small">
       {(relations.length > 0 || Boolean(roles?.length)) && (

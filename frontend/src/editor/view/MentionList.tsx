@@ -25,6 +25,7 @@ export function MentionList(props: ListProps) {
   const virtual = useVirtualizer({
     count: items.length,
     getScrollElement: () => list.current,
+    useFlushSync: false,
     estimateSize: () => 34,
     overscan: items.length <= ALL_DRAWN ? ALL_DRAWN : 4,
     initialRect: { width: 0, height: window.innerHeight },
