@@ -120,7 +120,7 @@ def _details_in(row: dict[str, str]) -> list[Detail]:
         else:
             details.append(Detail("relation", id_, name, _target(target, "links")[0], ""))
     arguments = [(role, *_target(x, "arguments")) for role, x in pairs_in(row["arguments"])]
-    for number in range(1, max((x[2] for x in arguments), default=0) + 1):
+    for number in sorted({1, *(x[2] for x in arguments)}) if arguments else ():
         details.append(Detail("event", id_, "", "", "", event=f"{id_} {number}"))
     details += [Detail("argument", id_, x, y, "", event=f"{id_} {n}") for x, y, n in arguments]
     for name, group in pairs_in(row["equivalences"]):

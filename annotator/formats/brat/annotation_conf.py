@@ -19,6 +19,7 @@ from annotator.formats.brat.conf_reader import (
 from annotator.formats.brat.conf_syntax import Declaration, Pairs, amended, declarations, rewritten
 from annotator.formats.brat.conf_usage import Usage
 from annotator.formats.scheme import (
+    USED,
     USUAL,
     AttributeSpec,
     LabelSpec,
@@ -59,6 +60,7 @@ class _Writer:
             for new in [x for x in some(declared) if (x.section, x.name) not in declared]:
                 additions[new.section].append(new.spelled())
                 declared.add((new.section, new.name))
+        additions["relations"] += [x.spelled() for x in self._with_other_roles(text)]
         if not any(name in OVERLAP_RULES for _, name in declared):
             additions["relations"].append(_ANY_OVERLAP)
         return amended(text, additions)
@@ -98,14 +100,26 @@ class _Writer:
         for relation in self._scheme.relations:
             used = self._usage.relation_roles.get(relation.spelled) or [("Arg1", "Arg2")]
             for first, second in used if relation.sources and relation.targets else ():
-                arguments = f"{conf_word(first)}:, {conf_word(second)}:"
-                yield self._relation(Declaration("relations", "", arguments), relation)
+                yield self._new_relation(relation, first, second)
         for attribute in self._scheme.attributes:
             is_wanted = (
                 attribute.origin != USUAL or attribute.spelled in self._usage.attribute_values
             )
             if is_wanted and attribute.applies_to:
                 yield self._attribute(Declaration("attributes", ""), attribute)
+
+    def _with_other_roles(self, text: str) -> Iterator[Declaration]:
+        """A learned relation has a line for each way in which files call its arguments."""
+        lines = {(x.name, *ends) for x in declarations(text) if (ends := ends_of(x))}
+        with_lines = {name for name, *_ in lines}
+        for x in self._scheme.relations:
+            if x.origin == USED and (word := self._word(x)) in with_lines:
+                used = self._usage.relation_roles.get(x.spelled, ())
+                yield from (self._new_relation(x, *y) for y in used if (word, *y) not in lines)
+
+    def _new_relation(self, relation: RelationSpec, first: str, second: str) -> Declaration:
+        arguments = f"{conf_word(first)}:, {conf_word(second)}:"
+        return self._relation(Declaration("relations", "", arguments), relation)
 
     def _only_used(self, _: Collection[tuple[str, str]]) -> Iterator[Declaration]:
         """What exported lines use although the scheme has no such type."""

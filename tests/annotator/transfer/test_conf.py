@@ -68,6 +68,13 @@ def test_without_a_conf_every_type_in_use_is_declared(bench):
     ]
 
 
+def test_a_relations_own_roles_are_declared_after_a_trip_through_json_lines(bench):
+    ann = "T1\tDrug 0 1\ta\nT2\tDrug 2 3\tb\nR1\tAfter From:T1 To:T2\n"
+    bench.load({"a.txt": "a b", "a.ann": ann}, "--accepted")
+    bench.load(bench.export("--format", "jsonl"), project="Q")
+    assert "After\tFrom:Drug, To:Drug\n" in bench.export(project="Q")["annotation.conf"]
+
+
 def test_a_corpus_gets_its_scheme_from_all_of_its_files(bench):
     first = "T1\tSign 0 1\ta\nA1\tPOLARITY T1 POS\n"
     second = "T1\tSign 0 1\ta\nT2\tTest 2 3\tb\nE1\tSign:T1\nA1\tPOLARITY T2 NEG\n"
