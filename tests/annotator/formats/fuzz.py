@@ -80,6 +80,8 @@ def check(finding):
         ann, mentions = (loaded.ann, loaded.mentions) if loaded else ("", [])
         outgoing = [Outgoing(finding.name, text, ann, mentions, finding.metadata, "open", "train")]
         assert "\0" not in text + ann + finding.name
+        spelled = {line.id: line.type for line in parse(ann, "")}
+        mentions = [mention._replace(label=spelled[mention.id]) for mention in mentions]
         assert as_text(write_ann(ann, text, mentions).lines) == ann
         for kept in (mentions, mentions[1:]):
             lines = parse(as_text(write_ann(ann, text, kept).lines), "")
