@@ -180,14 +180,16 @@ export function Editor({ project, open, isFresh }: Props) {
       <main className="editor">
         <div className="stack">
           <h1 className="unseen">{document.name}</h1>
-          <LabelBar project={project} state={state} run={run} />
+          <div className="above-text">
+            <LabelBar project={project} state={state} run={run} />
+            <Fields state={state} run={run} />
+          </div>
           <WhoseWork project={project} document={document} />
           {document.caution && (
             <Notice tone="warning">
               This text is not all that its file shows. {document.caution}
             </Notice>
           )}
-          <Fields state={state} run={run} />
           <TextView {...view} labels={project.labels} />
           {wordKeys && !state.linking && <WordKeys state={state} />}
           <div className="pinned stack tight">

@@ -56,7 +56,7 @@ export function Versions({ projectId, isManager }: { projectId: number; isManage
               </p>
             </div>
             {isManager && !is_pruned && (
-              <div className="choices small">
+              <div className="version-actions small">
                 <a
                   className="button"
                   download

@@ -145,6 +145,8 @@ function Adjudication({ project, documentId, work, onStale }: Props) {
         <TextView
           {...{ state, colours }}
           items={itemsOf(state)}
+          labels={project.labels}
+          isReadOnly
           hovered={null}
           onHover={nothing}
           run={nothing}

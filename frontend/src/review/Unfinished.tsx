@@ -94,6 +94,8 @@ function HandOn({
         <TextView
           {...{ state, colours }}
           items={itemsOf(state)}
+          labels={project.labels}
+          isReadOnly
           hovered={null}
           onHover={nothing}
           run={nothing}

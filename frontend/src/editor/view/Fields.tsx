@@ -20,7 +20,7 @@ export function Fields({ state, run }: Pick<ViewProps, "state" | "run">) {
   const [keys, isOpen] = [choiceKeys(state), state.work.status === "open"];
   return (
     <fieldset
-      className="fields bare small"
+      className="document-fields bare small"
       aria-label="Fields"
       disabled={!isOpen}
       onKeyDown={(event) => {

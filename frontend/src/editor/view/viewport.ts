@@ -6,7 +6,7 @@ export function uncovered(): Fragment {
   const box = (selector: string) => document.querySelector(selector)?.getBoundingClientRect();
   const notices = document.querySelector(".pinned > .notice")?.parentElement?.clientHeight ?? 0;
   return [
-    (box(".labels") ?? box(".top"))?.bottom ?? 0,
+    (box(".above-text") ?? box(".top"))?.bottom ?? 0,
     (box(".hints")?.top ?? window.innerHeight) - notices,
   ];
 }
