@@ -57,8 +57,8 @@ def test_offsets_are_right_whatever_the_text_holds(page, editor):
     exported = download(page, "all")
     assert exported["<a>.txt"] == TEXT
     assert exported["<a>.ann"] == (
-        "T1\t<ADR> 11 15\tlegs\nT2\t<ADR> 22 27;29 33\tchest pain\n"
-        "T3\t<ADR> 35 46\t<b>rash</b>\nT4\t<ADR> 4 8\tnai\u0308\n"
+        "T1\tADR 11 15\tlegs\nT2\tADR 22 27;29 33\tchest pain\n"
+        "T3\tADR 35 46\t<b>rash</b>\nT4\tADR 4 8\tnai\u0308\n"
     )
 
 

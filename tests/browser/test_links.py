@@ -125,10 +125,10 @@ def test_events_on_one_trigger_and_an_equivalence(page, site):
     tag(page, "T1").drag_to(tag(page, "T2"))
     saved(page)
     assert site.ann("a").splitlines()[2:] == [
+        "T3\tStop 0 7\tStopped",
         "E1\tStop:T3 Theme:T1",
         "E2\tStop:T3 Theme:T2",
         "*\tSame T1 T2",
-        "T3\tStop 0 7\tStopped",
     ]
 
 

@@ -68,10 +68,11 @@ def test_each_line_can_be_queried_and_comes_back_as_it_was(loaded):
 
 def test_the_scheme_has_the_types_that_the_files_use(loaded):
     project = loaded.get("")
-    assert {"name": "Certainty", "values": ["High", "Low"], "applies_to": ["<ANY>"]} in project[
-        "attributes"
-    ]
-    assert (project["relations"], project["events"]) == (["Causes"], {"Stop": ["Cause", "Theme"]})
+    certainty = next(x for x in project["attributes"] if x["name"] == "Certainty")
+    assert (certainty["values"], certainty["applies_to"]) == (["High", "Low"], ["Stop"])
+    assert [x["name"] for x in project["relations"]] == ["Causes", "Equiv"]
+    [stop] = project["events"]
+    assert {x["name"] for x in stop["roles"]} == {"Cause", "Theme"}
 
 
 def test_two_events_on_one_trigger_keep_their_own_attributes(loaded):
