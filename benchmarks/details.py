@@ -108,10 +108,11 @@ def details(scratch: Path, split: str) -> dict[str, float]:
                 doing.get(kind, screen.give_value)(type_, mentions)
                 gestures[kind] += screen.gestures.total() - before
                 made[kind] += len(mentions) - (kind != "attribute")
+            print(f"{name}: {dict(gestures)} for {dict(made)}", file=sys.stderr)
             screen.accept()
             expect(page.locator("h1")).not_to_have_text(name, timeout=60_000)
         page.get_by_text("No document is left open").wait_for()
-    print(dict(screen.gestures.most_common()), dict(gestures), dict(made), file=sys.stderr)
+    print(dict(screen.gestures.most_common()), file=sys.stderr)
     suture(scratch / "home", "export", "bench", scratch / "out")
     wrong = (facts_in(*read(gold, x)) ^ facts_in(*read(scratch / "out", x)) for x in names)
     links = made["relation"] + made["equivalence"]
