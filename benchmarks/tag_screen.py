@@ -44,10 +44,7 @@ class TagScreen(Screen):
 
     def _select(self, mentions: Sequence[str]) -> None:
         for at, mention in enumerate(mentions):
-            if at:
-                self.page.keyboard.down("Shift")
-            self._click_tag(mention)
-            self.page.keyboard.up("Shift")
+            self._click_tag(mention, adds=at > 0)
 
     def _choose(self, title: str) -> None:
         """Nothing is asked where only one type fits."""
@@ -59,10 +56,13 @@ class TagScreen(Screen):
             self.gestures["choose"] += 1
             self.page.keyboard.press(entry.locator("kbd").inner_text())
 
-    def _click_tag(self, mention: str) -> None:
+    def _click_tag(self, mention: str, *, adds: bool = False) -> None:
         self.reach(600, lambda: [self._middle(mention)[1]])
         self.gestures["click a tag"] += 1
+        if adds:  # only now: with Shift, the wheel would scroll sideways
+            self.page.keyboard.down("Shift")
         self.page.mouse.click(*self._middle(mention))
+        self.page.keyboard.up("Shift")
 
     def _middle(self, mention: str) -> tuple[float, float]:
         self.settle()

@@ -77,8 +77,10 @@ def _check(folder: Path, where: str) -> None:
 
 
 def _is_label(name: object) -> bool:
-    is_word = isinstance(name, str) and name.split() == [name] and name.isprintable()
-    return is_word and len(str(name)) <= limits.LABEL_CHARACTERS
+    if not isinstance(name, str) or name != " ".join(name.split()):
+        return False
+    visible = name.replace("\u200c", "").replace("\u200d", "")  # Persian and emoji need joiners
+    return visible.isprintable() and 0 < len(name) <= limits.LABEL_CHARACTERS
 
 
 def _object(file: Path, where: str) -> dict[str, Any]:

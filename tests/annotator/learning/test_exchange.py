@@ -37,14 +37,14 @@ def test_a_model_travels_to_other_projects_which_then_build_on_it(bench):
     bench.load(brat_files(POSTS[1:]), "--accepted", "--split", "train")
     bench.run("train", "P")
     label = bench.project.labels.get(name="Drug")
-    bench.api.patch(f"{bench.url}/labels/{label.pk}/", {"name": "Medicine"}, format="json")
+    bench.api.patch(f"{bench.url}/labels/{label.pk}/", {"name": "My drug"}, format="json")
     bench.run("model", "P", "--export", file := bench.fresh("p.suture-model"))
     for project, flags in (("A", ("--import", file)), ("B", ("--from", "P"))):
         assert "In use" in bench.run("model", project, *flags).text
         bench.load({"a.txt": POSTS[0].text}, project=project)
         bench.run("preannotate", project)
         suggested = bench.export("--suggestions", project=project)["a.ann"]
-        assert suggested == ann_of(POSTS[0]).replace("Drug", "Medicine")
+        assert suggested == ann_of(POSTS[0]).replace("Drug", "My_drug")
 
     bench.load(
         {"b.txt": "all day", "b.ann": "T1\tTime 0 7\tall day\n"},
@@ -69,7 +69,7 @@ def test_a_model_travels_to_other_projects_which_then_build_on_it(bench):
         (rezipped(content, lambda _: {"a.txt": "rash"}), "no model"),
         (rezipped(content, lambda x: x | {"head.safetensors": b"x"}), "can't be used"),
         (rezipped(content, edited("model.json", format=99)), "Upgrade Suture"),
-        (rezipped(content, edited("model.json", labels=["a b"])), "list of labels"),
+        (rezipped(content, edited("model.json", labels=["a\nb"])), "list of labels"),
         (rezipped(content, edited("encoder/config.json", auto_map={})), "code of its own"),
     ):
         error = uploaded(bench, spoiled).error
