@@ -5,12 +5,13 @@ The names listed here are the library's offered surface. Importing it does not i
 
 from ml.errors import ModelError
 from ml.interface import Model, Progress, Settings, Start, TrainingReport
-from ml.mentions import Example, Mention, Opinion, Suggestion
+from ml.mentions import Detail, Example, Mention, Opinion, SuggestedDetail, Suggestion
 from ml.scoring import Counts, Scores, score
 from ml.systems import load, train
 
 __all__ = [
     "Counts",
+    "Detail",
     "Example",
     "Mention",
     "Model",
@@ -20,6 +21,7 @@ __all__ = [
     "Scores",
     "Settings",
     "Start",
+    "SuggestedDetail",
     "Suggestion",
     "TrainingReport",
     "load",

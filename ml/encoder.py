@@ -4,8 +4,8 @@ A passage longer than the encoder's window is read in overlapping windows, and e
 its vector from the window in which it has the most context.
 """
 
-from collections.abc import Sequence
-from contextlib import nullcontext
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -47,6 +47,7 @@ class Encoder(nn.Module):
         blanks = (number for number, x in added.items() if x.content in ("[MASK]", "<mask>"))
         self._blank: int | None = next(blanks, None)
         self._frozen: list[nn.Module] = []
+        self._heard: tuple[int, list[Tensor]] | None = None
 
     def save(self, folder: Path) -> None:
         self.transformer.save_pretrained(folder)
@@ -75,18 +76,30 @@ class Encoder(nn.Module):
         """[tokens, width] from the top, or [tokens, layers, width] from evenly spread layers."""
         rows, places = self.windows(passages)
         inputs = self.inputs(rows)
-        output = self.transform(inputs, output_hidden_states=bool(layers))
+        output = self.transform(inputs, output_hidden_states=bool(layers or self._heard))
         columns = inputs["input_ids"].shape[1]
         index = torch.tensor([row * columns + column for row, column in places])
 
         def of_tokens(vectors: Tensor) -> Tensor:
             return vectors.flatten(0, 1).index_select(0, index.to(vectors.device)).float()
 
-        if not layers:
-            return of_tokens(output.last_hidden_state)
-        depth = len(output.hidden_states) - 1
-        chosen = [round(depth * number / layers) for number in range(1, layers + 1)]
-        return torch.stack([of_tokens(output.hidden_states[at]) for at in chosen], dim=1)
+        def spread(layers: int) -> Tensor:
+            depth = len(output.hidden_states) - 1
+            chosen = [round(depth * number / layers) for number in range(1, layers + 1)]
+            return torch.stack([of_tokens(output.hidden_states[at]) for at in chosen], dim=1)
+
+        if self._heard:
+            self._heard[1].append(spread(self._heard[0]))
+        return spread(layers) if layers else of_tokens(output.last_hidden_state)
+
+    @contextmanager
+    def overheard(self, layers: int) -> Iterator[list[Tensor]]:
+        """Yield a list that gets [tokens, layers, width] from each pass that is made meanwhile."""
+        self._heard = layers, []
+        try:
+            yield self._heard[1]
+        finally:
+            self._heard = None
 
     def transform(self, inputs: dict[str, Tensor], **options: bool) -> Any:
         device = self.transformer.device

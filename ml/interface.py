@@ -3,9 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol, Self
+from typing import TYPE_CHECKING, Protocol, Self
 
-from ml.mentions import Example, Mention, Opinion, Suggestion
+from ml.mentions import Example, Mention, Opinion, SuggestedDetail, Suggestion
+
+if TYPE_CHECKING:
+    from ml.details.heads import Heads
+    from ml.details.layout import TokenVectors
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,6 +37,7 @@ class Progress:
     step: int
     steps: int
     loss: float
+    stage: str = "mentions"  # and then "details", whose steps count from 1 again
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,6 +59,7 @@ OnProgress = Callable[[Progress], None]
 
 class Model(Protocol):
     report: TrainingReport
+    heads: "Heads | None"  # for attributes and links, if it has learned any
 
     @classmethod
     def train(
@@ -70,7 +76,13 @@ class Model(Protocol):
         """Fit the confidences to examples that did not train. What is suggested stays the same."""
 
     def predict(self, texts: Sequence[str]) -> list[list[Suggestion]]:
-        """Each text's suggestions, in the order of the text."""
+        """Each text's suggestions with their details, in the order of the text."""
+
+    def suggest_details(self, examples: Sequence[Example]) -> list[list[SuggestedDetail]]:
+        """Attributes and links for each example's own mentions."""
+
+    def vectors(self, text: str) -> "TokenVectors | None":
+        """What the heads read of a text, as `weigh` gives it."""
 
     def weigh(self, texts: Sequence[str]) -> list[Opinion]:
         """Each text's suggestions, with the probability of every mention that was considered."""

@@ -3,21 +3,30 @@
 A dispute is a group of overlapping mentions that only the annotator or only the model has. It is
 strong when the annotator's reading needs an action that the model finds very unlikely, the model
 is sure of its own, and few mentions differ: a slip is small, and a matter of taste seldom is.
+
+A mention's details are disputed if the model is sure of one that it lacks, or all but rules out a
+common value that it has.
 """
 
 import math
 import random
 import re
 from bisect import bisect_left
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
 from ml.batching import batches
+from ml.details.heads import Heads
+from ml.details.layout import Layout, TokenVectors
+from ml.details.scheme import Answer, answer_of
+from ml.details.scoring import distinct_details
+from ml.details.suggesting import Suggester
 from ml.errors import ModelError
 from ml.interface import OnProgress, Progress, Settings
-from ml.mentions import Example, Mention, Opinion, sharing
+from ml.mentions import Detail, Example, Mention, Opinion, sharing
 from ml.scoring import distinct
 from ml.selection import words_in
 from ml.systems import train
@@ -29,12 +38,17 @@ _PASSES = 100_000  # words of training for each, on enough text
 _READ_AT_ONCE = 200_000  # characters, or one document
 _LONGEST_LESSON = 5_000  # words of one document, once the budget can't hold all
 _EACH_MENTION = 3.0  # nats
+_SURE = {"attribute": 0.95, "relation": 0.99, "argument": 0.99}
+_COMMON = 20  # uses of a value in training
 
 
 class LabelError(NamedTuple):
     strength: float
     annotated: tuple[Mention, ...]
     proposed: tuple[Mention, ...]  # in their place
+    # If there are any, `annotated` is only the mention that they are about.
+    annotated_details: tuple[Detail, ...] = ()
+    proposed_details: tuple[Detail, ...] = ()
 
 
 def disputes(example: Example, opinion: Opinion, surprise: Mapping[int, float]) -> list[LabelError]:
@@ -52,6 +66,27 @@ def disputes(example: Example, opinion: Opinion, surprise: Mapping[int, float]) 
         strength = nats + math.log(chance / (1 - chance)) - _EACH_MENTION * (len(group) - 1)
         found.append(LabelError(strength, tuple(sorted(group & gold)), tuple(sorted(group - gold))))
     return found
+
+
+def detail_disputes(
+    example: Example, heads: Heads, vectors: TokenVectors, uses: Counter[Answer]
+) -> Iterator[LabelError]:
+    """`uses` counts the answers that the heads have trained on."""
+    gold = distinct_details(example.text, example.details)
+    mentions = distinct(example.text, example.mentions)
+    chances = Suggester(Layout.of(example.text), mentions, None).chances(heads, vectors)
+    groups: dict[tuple[Mention, str], list[Detail]] = defaultdict(list)
+    for x in sorted({*gold, *chances}, key=repr):
+        is_doubted = x in gold and x not in chances
+        is_missed = x not in gold and chances[x] >= _SURE[x.kind]
+        if (is_doubted or is_missed) and x.type not in example.unannotated:
+            groups[x.mention, x.name if x.kind == "attribute" else ""].append(x)
+    for (mention, attribute), group in groups.items():
+        own, other = ([x for x in group if (x in gold) == side] for side in (True, False))
+        if other or (attribute and uses[answer_of(own[0])] >= _COMMON):
+            surplus = max((chances[x] - _SURE[x.kind] for x in other), default=0.0)
+            strength = STRONG + 2 * bool(own and other) + 20 * surplus
+            yield LabelError(strength, (mention,), (), tuple(own), tuple(other))
 
 
 def cross_examine(
@@ -72,9 +107,12 @@ def cross_examine(
             raise ModelError("Too few documents with mentions are accepted to check each other.")
 
         def report(progress: Progress, fold: int = fold) -> None:
+            if progress.stage == "details":  # the bar rests at the fold's end
+                progress = replace(progress, step=progress.steps, stage="mentions")
             done = fold * progress.steps + progress.step
             on_progress(replace(progress, step=done, steps=_FOLDS * progress.steps))
 
+        uses = Counter(answer_of(x) for example in instances for x in example.details)
         epochs = math.ceil(_PASSES / sum(words_in(example.text) for example in instances))
         model = train(instances, replace(settings, epochs=epochs if epochs < 8 else None), report)
         read = [at for at, example in enumerate(every) if fold_of.get(example.text, 0) == fold]
@@ -84,6 +122,8 @@ def cross_examine(
             opinions = model.weigh([example.text for example in some])
             for at, opinion, surprise in zip(numbers, opinions, model.surprise(some), strict=True):
                 found[at] = disputes(every[at], opinion, surprise)
+                if model.heads and opinion.vectors is not None:
+                    found[at] += detail_disputes(every[at], model.heads, opinion.vectors, uses)
     return found
 
 
@@ -104,4 +144,4 @@ def _beginning(example: Example) -> Example:
         return example
     end = beyond.start()
     within = [m for m in example.mentions if all(to <= end for _, to in m.fragments)]
-    return Example(example.text[:end], within)
+    return replace(example, text=example.text[:end], mentions=within)

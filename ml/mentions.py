@@ -1,9 +1,12 @@
 """Mentions, and the texts that carry them. Offsets are half-open and count code points."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from ml.details.layout import TokenVectors
 
 Fragment = tuple[int, int]
 Fragments = tuple[Fragment, ...]
@@ -29,12 +32,48 @@ class Mention:
         return frozenset(at for start, end in self.fragments for at in range(start, end))
 
 
+TypeKey = tuple[str, str]  # the kind and the name of a type of detail
+
+
+@dataclass(frozen=True)
+class Detail:
+    """An attribute of a mention, or a link from it.
+
+    kind       name      value                            target
+    attribute  its type  its value, or "" for a flag
+    relation   its type  the field that it points at, or  the mention that it points at
+    argument   its role                                   the mention that it points at
+    """
+
+    kind: str
+    name: str
+    mention: Mention
+    value: str = ""
+    target: Mention | None = None
+
+    @property
+    def type(self) -> TypeKey:
+        return self.kind, self.name
+
+
+@dataclass(frozen=True)
+class SuggestedDetail:
+    detail: Detail
+    confidence: float  # the chance that it is right, if its mentions are
+
+
 @dataclass(frozen=True)
 class Suggestion:
     mention: Mention
     confidence: float  # the chance that it is exactly right
     # Other readings of its words, the likeliest first. Each may be a whole coordination.
     alternatives: tuple[tuple[Mention, ...], ...] = ()
+    details: tuple[SuggestedDetail, ...] = ()  # its attributes, and the links from it
+
+    def renamed(self, labels: Mapping[str, str]) -> "Suggestion":
+        """With another name for its own mention's label, if `labels` has one."""
+        label = labels.get(self.mention.label, self.mention.label)
+        return replace(self, mention=Mention(label, self.mention.fragments))
 
 
 @dataclass(frozen=True)
@@ -44,6 +83,8 @@ class Opinion:
     suggestions: list[Suggestion]
     # Uncalibrated, also of mentions that are not suggested, and spelled as `components`.
     chances: Mapping[Mention, float]
+    # What the heads for details read, if the model has any. The suggestions have no details yet.
+    vectors: "TokenVectors | None" = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
@@ -52,6 +93,9 @@ class Example:
 
     text: str
     mentions: Sequence[Mention]
+    details: Sequence[Detail] = ()
+    # Types that nobody looked for in this text, so that their absence teaches nothing.
+    unannotated: Collection[TypeKey] = ()
 
 
 def as_fragments(pairs: Iterable[Sequence[int]]) -> Fragments:
@@ -63,6 +107,20 @@ def as_mentions(listed: Iterable[Any], renamed: Mapping[str, str] | None = None)
     """Mentions from JSON's [label, fragments] lists."""
     names = renamed or {}
     return [Mention(names.get(label, label), as_fragments(pairs)) for label, pairs in listed]
+
+
+def as_details(listed: Iterable[Any], renamed: Mapping[str, str] | None = None) -> list[Detail]:
+    """Details from the lists that JSON makes of `plain_detail`."""
+    found = []
+    for kind, name, value, ends in listed:
+        source, *target = as_mentions(ends, renamed)
+        found.append(Detail(kind, name, source, value, *target))
+    return found
+
+
+def plain_detail(detail: Detail) -> list[Any]:
+    ends = [(x.label, x.fragments) for x in (detail.mention, detail.target) if x]
+    return [detail.kind, detail.name, detail.value, ends]
 
 
 def place(mention: Mention) -> tuple[int, int, Mention]:

@@ -1,21 +1,22 @@
 """Whether a new model replaces the current one.
 
-Both read the same holdout, so they are compared mention by mention, and only those on which they
-differ add noise. People tend to accept what they see, which favours the model that they saw: so a
-loss on documents that were annotated with suggestions in view counts half.
+Both read the same holdout, so they are compared mention by mention and detail by detail, and only
+those on which they differ add noise. People tend to accept what they see, which favours the model
+that they saw: so a loss on documents that were annotated with suggestions in view counts half.
 """
 
 import math
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from ml.mentions import Example, Mention, Suggestion
+from ml.details.scoring import distinct_details
+from ml.mentions import Detail, Example, Mention, Suggestion
 from ml.scoring import Counts, distinct
 
-SMALLEST_HOLDOUT = 20  # mentions
+SMALLEST_HOLDOUT = 20  # mentions and details
 
 Found = Sequence[Sequence[Suggestion]]  # by example
-_Placed = set[tuple[int, Mention]]
+_Placed = set[tuple[int, Mention | Detail]]
 
 
 class Verdict(NamedTuple):
@@ -35,15 +36,16 @@ def judge(
     """A loss within one standard error of the difference counts as noise. `aided` are indices."""
     if current is None:
         return Verdict(True, "There was no working model to compare it with.")
-    gold = _placed(holdout, (example.mentions for example in holdout))
-    new, old = (_placed(holdout, ([s.mention for s in x] for x in y)) for y in (candidate, current))
+    gold = _placed(holdout, (([*x.mentions], [*x.details]) for x in holdout))
+    new, old = (_placed(holdout, map(_parts, found)) for found in (candidate, current))
+    what = "mentions and details" if any(x.details for x in holdout) else "mentions"
     after, before = (Counts(len(gold), len(found), len(gold & found)) for found in (new, old))
     if len(gold) < SMALLEST_HOLDOUT:
         if before.right >= 5 and 2 * after.right < before.right:
-            found = f"It found {after.right} holdout mentions"
+            found = f"It found {after.right} holdout {what}"
             return Verdict(False, f"{found}, and {rival} found {before.right}.")
         return Verdict(
-            True, f"The holdout has fewer than {SMALLEST_HOLDOUT} mentions, too few to compare by."
+            True, f"The holdout has fewer than {SMALLEST_HOLDOUT} {what}, too few to compare by."
         )
     # One more suggestion adds (200 - F1) / size to F1 if it is right, and -F1 / size if it is not.
     size = before.gold + before.predicted
@@ -54,6 +56,8 @@ def judge(
     noise, gain = math.hypot(*effects.values()), after.f1 - before.f1
     excused = max(-sum(effect for (at, _), effect in effects.items() if at in aided), 0) / 2
     said = f"F1 {after.f1:.1f} against {rival}'s {before.f1:.1f} on the same holdout"
+    if what != "mentions":
+        said += f", over {what}"
     if gain >= 0:
         return Verdict(True, f"{said}.", gain)
     if -gain <= noise:
@@ -63,6 +67,15 @@ def judge(
     return Verdict(False, f"{said}. That is more than chance explains ({noise:.1f}).", gain)
 
 
-def _placed(holdout: Sequence[Example], mentions: Iterable[Iterable[Mention]]) -> _Placed:
-    each = enumerate(zip(holdout, mentions, strict=True))
-    return {(at, m) for at, (example, some) in each for m in distinct(example.text, some)}
+def _parts(found: Sequence[Suggestion]) -> tuple[list[Mention], list[Detail]]:
+    return [x.mention for x in found], [one.detail for x in found for one in x.details]
+
+
+def _placed(
+    holdout: Sequence[Example], parts: Iterable[tuple[list[Mention], list[Detail]]]
+) -> _Placed:
+    placed: _Placed = set()
+    for at, (example, (mentions, details)) in enumerate(zip(holdout, parts, strict=True)):
+        placed |= {(at, x) for x in distinct(example.text, mentions)}
+        placed |= {(at, x) for x in distinct_details(example.text, details)}
+    return placed

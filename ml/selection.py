@@ -1,6 +1,6 @@
 """Which document to annotate next.
 
-A model's doubt about a text is the sum of p(1 - p) over every mention that its beam considered.
+A model's doubt about a text is the sum of p(1 - p) over the mentions and details that it weighed.
 `uncertain` takes the text with the most. Those tend to be long and odd, so `varied` weighs a text
 word by word instead: by the model's doubt and expectation there, by how common the word is in the
 project, and by how seldom it has been annotated. It divides the sum by the work of reading.
@@ -16,7 +16,7 @@ from heapq import nlargest
 from itertools import chain
 from typing import NamedTuple
 
-from ml.mentions import Opinion
+from ml.mentions import Detail, Mention, Opinion, components
 
 SHORTLIST = 200  # the candidates that are compared at each turn
 SAMPLE = 1000  # texts that tell how common a word is
@@ -54,11 +54,17 @@ def words_in(text: str) -> int:
     return len(text.split())
 
 
-def doubt_of(text: str, opinion: Opinion) -> Doubt:
-    doubts = {mention: p * (1 - p) for mention, p in opinion.chances.items()}
+def doubt_of(text: str, opinion: Opinion, details: Mapping[Detail, float] | None = None) -> Doubt:
+    """`details` have their chances. Doubt about one counts for its mention."""
+    chances = dict(opinion.chances)
+    doubts = {mention: p * (1 - p) for mention, p in chances.items()}
+    for detail, p in (details or {}).items():
+        mention = Mention(detail.mention.label, components(text, detail.mention.fragments))
+        doubts[mention] = doubts.get(mention, 0) + max(p * (1 - p), 0)
+        chances.setdefault(mention, 1.0)
     expected: dict[str, float] = defaultdict(float)
     doubted: dict[str, float] = defaultdict(float)
-    for mention, chance in opinion.chances.items():
+    for mention, chance in chances.items():
         for word in _words(mention.quote(text)) if mention.fragments[0][0] < BEGINNING else ():
             expected[word] += chance
             doubted[word] += doubts[mention]

@@ -17,7 +17,9 @@ from ml.errors import ModelError
 FORMAT = 1
 MANIFEST = "model.json"
 WEIGHTS, ENCODER_SETTINGS = "head.safetensors", "encoder/config.json"
-PARTS = (WEIGHTS, ENCODER_SETTINGS, "encoder/model.safetensors", "encoder/tokenizer.json")
+DETAIL_WEIGHTS = "details.safetensors"
+_ENCODER = (ENCODER_SETTINGS, "encoder/model.safetensors", "encoder/tokenizer.json")
+PARTS = (WEIGHTS, *_ENCODER, DETAIL_WEIGHTS)
 
 
 @contextmanager
@@ -60,7 +62,8 @@ def check_model(folder: Path) -> None:
         raise ModelError(f"{folder} is missing.")
     manifest = read_manifest(folder)
     sums = manifest.get("sha256", {})  # the first release's models have none
-    for part in PARTS if manifest.get("has_encoder") else [WEIGHTS]:
+    parts = [WEIGHTS, *(_ENCODER if manifest.get("has_encoder") else ())]
+    for part in [*parts, DETAIL_WEIGHTS] if manifest.get("details") else parts:
         file = folder / part
         try:
             if file.suffix == ".json":

@@ -4,17 +4,23 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, replace
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
 from ml.calibration import Calibration, Outcome, calibrate
+from ml.details.heads import Heads, head_of
+from ml.details.layout import Layout, TokenVectors
+from ml.details.scoring import distinct_details
+from ml.details.suggesting import Suggester, with_details
 from ml.encoder import Encoder
 from ml.errors import ModelError
 from ml.interface import TrainingReport
-from ml.mentions import Example, Mention, Opinion, Suggestion, components
+from ml.mentions import Example, Mention, Opinion, SuggestedDetail, Suggestion, components
 from ml.pieces import piece_at, pieces
 from ml.pretrained import read_saved
 from ml.scoring import distinct
@@ -28,6 +34,7 @@ _WEIGHTS = "head.safetensors"
 class Trained(ABC):
     calibration: Calibration
     report: TrainingReport
+    heads: Heads | None = None
 
     @property
     def passage_tokens(self) -> int:
@@ -47,12 +54,44 @@ class Trained(ABC):
                 has_gap = _is_discontinuous(passage.text, suggestion.mention)
                 outcomes.append(Outcome(suggestion.confidence, has_gap, is_right))
         self.calibration = calibrate(outcomes)
+        if self.heads:
+            self._calibrate_heads(self.heads, holdout)
+
+    def _calibrate_heads(self, heads: Heads, holdout: Sequence[Example]) -> None:
+        outcomes: dict[str, list[Outcome]] = {"attributes": [], "links": []}
+        for example in holdout:
+            gold = distinct_details(example.text, example.details)
+            mentions = distinct(example.text, example.mentions)
+            suggester = Suggester(Layout.of(example.text), mentions, None)
+            vectors = self.vectors(example.text)
+            chances = {} if vectors is None else suggester.chances(heads, vectors)
+            for detail in (x for x in suggester.best(chances) if x.type not in example.unannotated):
+                outcomes[head_of(detail.kind)].append(
+                    Outcome(chances[detail], False, detail in gold)
+                )
+        heads.calibration = {name: calibrate(some)[:2] for name, some in outcomes.items()}
+
+    def vectors(self, text: str) -> TokenVectors | None:
+        return None
+
+    def suggest_details(self, examples: Sequence[Example]) -> list[list[SuggestedDetail]]:
+        return [
+            Suggester(Layout.of(x.text), x.mentions, None).suggest(self.heads, self.vectors(x.text))
+            for x in examples
+        ]
 
     def predict(self, texts: Sequence[str]) -> list[list[Suggestion]]:
         texts = listed(texts)
         found: list[list[Suggestion]] = [[] for _ in texts]
-        for owner, passage, opinion in self._read(texts):
-            found[owner] += self._joined(passage.text, [opinion]).suggestions
+        for owner, group in groupby(self._read(texts), key=lambda x: x[0]):
+            # What else the beam considered is let go, passage by passage.
+            opinion = self._joined(texts[owner], [replace(x, chances={}) for *_, x in group])
+            found[owner] = opinion.suggestions
+            if self.heads:
+                mentions = (x.mention for x in opinion.suggestions)
+                suggester = Suggester(Layout.of(texts[owner]), mentions, None)
+                details = suggester.suggest(self.heads, opinion.vectors)
+                found[owner] = with_details(opinion.suggestions, details)
         return found
 
     def weigh(self, texts: Sequence[str]) -> list[Opinion]:
@@ -77,9 +116,11 @@ class Trained(ABC):
             has_gap = _is_discontinuous(text, raw.mention)
             return replace(raw, confidence=self.calibration.confidence(raw.confidence, has_gap))
 
+        vectors = [x.vectors for x in opinions if x.vectors is not None]
         return Opinion(
             [calibrated(raw) for opinion in opinions for raw in opinion.suggestions],
             {mention: p for opinion in opinions for mention, p in opinion.chances.items()},
+            np.concatenate(vectors) if vectors else None,
         )
 
     def _write(self, folder: Path | str, network: nn.Module, manifest: dict[str, Any]) -> None:
@@ -87,10 +128,13 @@ class Trained(ABC):
             "has_encoder": network.encoder is not None,
             "calibration": self.calibration._asdict(),
             "report": asdict(self.report),
+            **({"details": self.heads.manifest()} if self.heads else {}),
         }
         with writing_model(Path(folder), manifest | shared) as temporary:
             if isinstance(network.encoder, Encoder):
                 network.encoder.save(temporary / "encoder")
+            if self.heads:
+                self.heads.save(temporary)
             # On CUDA an LSTM's weights are views of one buffer, which safetensors refuses.
             weights = {name: x.cpu().clone() for name, x in own_weights(network).items()}
             save_file(weights, temporary / _WEIGHTS)

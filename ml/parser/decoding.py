@@ -2,11 +2,15 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 
 import torch
 
 from ml.batching import batches
+from ml.details.encoding import by_passage
+from ml.details.heads import LAYERS, Heads
+from ml.details.layout import TokenVectors
 from ml.errors import ModelError
 from ml.mentions import Mention, Opinion, Suggestion, components, place
 from ml.parser.lattice import Lattice, best_path
@@ -41,16 +45,18 @@ class Decoder:
     def find(self, texts: Sequence[str]) -> list[list[Mention]]:
         found: list[list[Mention]] = [[] for _ in texts]
         for owners, passages in pieces(texts, self.passage_tokens):
-            for at, passage, episodes in self._searched(passages, GREEDY):
+            for at, passage, episodes, _ in self._searched(passages, GREEDY):
                 mentions = best_path(self.system, passage, episodes)
                 found[owners[at]] += map(passage.to_characters, mentions)
         return [sorted(mentions, key=place) for mentions in found]
 
-    def weigh(self, passages: Sequence[Passage]) -> list[Opinion]:
+    def weigh(self, passages: Sequence[Passage], heads: Heads | None = None) -> list[Opinion]:
         """An opinion of each passage, whose confidences are still the beam's probabilities."""
         found: list[list[Suggestion]] = [[] for _ in passages]
         chances: list[dict[Mention, float]] = [{} for _ in passages]
-        for owner, passage, episodes in self._searched(passages, BEAM):
+        vectors: list[TokenVectors | None] = [None] * len(passages)
+        for owner, passage, episodes, own in self._searched(passages, BEAM, heads):
+            vectors[owner] = own
             lattice = Lattice(self.system, passage, episodes)
             for (label, tokens), chance in lattice.chances.items():
                 if chance >= _LEAST_CONSIDERED:
@@ -66,20 +72,24 @@ class Decoder:
                     Suggestion(passage.to_characters(mention), chance, alternatives)
                 )
         ordered = (sorted(some, key=lambda s: place(s.mention)) for some in found)
-        return [Opinion(*both) for both in zip(ordered, chances, strict=True)]
+        return [Opinion(*parts) for parts in zip(ordered, chances, vectors, strict=True)]
 
     def _searched(
-        self, passages: Sequence[Passage], beam: Beam
-    ) -> Iterator[tuple[int, Passage, list[Episode]]]:
+        self, passages: Sequence[Passage], beam: Beam, heads: Heads | None = None
+    ) -> Iterator[tuple[int, Passage, list[Episode], TokenVectors | None]]:
         network = self.network
+        encoder = network.encoder if heads else None
         machine = Machine(self.system, network.device)
         sizes = [network.size(passage.tokens) for passage in passages]
         budget = network.prediction_tokens * (1 if network.device.type == "cpu" else _GPU_FACTOR)
         waiting = batches(sizes, budget >> self._halvings)
         while waiting:
             batch = waiting.pop()  # the longest passages first: they decide the peak of memory
+            read = [passages[i] for i in batch]
             try:
-                episodes = search(network, machine, [passages[i].tokens for i in batch], beam)
+                with ExitStack() as stack:
+                    heard = stack.enter_context(encoder.overheard(LAYERS)) if encoder else []
+                    episodes = search(network, machine, [x.tokens for x in read], beam)
             except torch.OutOfMemoryError:
                 if len(batch) == 1:
                     raise ModelError("The device has too little memory for this model.") from None
@@ -88,7 +98,10 @@ class Decoder:
                 smaller = batches([sizes[index] for index in left], budget >> self._halvings)
                 waiting = [[left[at] for at in some] for some in smaller]
                 continue
-            by_passage: list[list[Episode]] = [[] for _ in batch]
+            grouped: list[list[Episode]] = [[] for _ in batch]
             for episode in episodes:
-                by_passage[episode.passage].append(episode)
-            yield from ((i, passages[i], own) for i, own in zip(batch, by_passage, strict=True))
+                grouped[episode.passage].append(episode)
+            vectors: Sequence[TokenVectors | None] = [None] * len(batch)
+            if heads:
+                vectors = [heads.condensed(x) for x in by_passage(heard[0], read)]
+            yield from zip(batch, read, grouped, vectors, strict=True)

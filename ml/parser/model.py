@@ -11,6 +11,11 @@ import torch
 
 from ml.calibration import Calibration
 from ml.checkpoints import Checkpoint
+from ml.details.encoding import encode
+from ml.details.features import Array
+from ml.details.heads import Heads
+from ml.details.layout import TokenVectors
+from ml.details.training import train_heads
 from ml.devices import choose_device
 from ml.fitting import fit
 from ml.interface import OnProgress, Settings, Start, TrainingReport
@@ -35,6 +40,7 @@ class TransitionModel(Trained):
     network_name: str
     calibration: Calibration
     report: TrainingReport
+    heads: Heads | None = None
 
     @classmethod
     def train(
@@ -66,7 +72,8 @@ class TransitionModel(Trained):
             torch.manual_seed(settings.seed)
             network = build(choice.preset.network, choice.encoder, system).to(device)
         name, preset, _, notice = choice
-        examples = [Example(e.text, sorted(distinct(e.text, e.mentions))) for e in examples]
+        whole = examples
+        examples = [Example(e.text, sorted(distinct(e.text, e.mentions))) for e in whole]
         planner = partial(plan_update, examples[:learned]) if learned else plan
         course = planner(
             examples[learned:],
@@ -97,9 +104,12 @@ class TransitionModel(Trained):
             out_of_reach=sum(len(out_of_reach(e, system, preset.passage_tokens)) for e in examples),
             notice=notice,
         )
-        kept.discard()
         decoder = Decoder(network, system, preset.passage_tokens, least)
-        return cls(decoder, preset.network, Calibration(), report)
+        model = cls(decoder, preset.network, Calibration(), report)
+        if preset.network == "flat":  # the paper's has no fine-tuned encoder, or none at all
+            model.heads = train_heads(whole, model._encode, settings.seed, on_progress)
+        kept.discard()
+        return model
 
     def _heir(self, labels: Sequence[str], start: Start) -> tuple[Choice, Network, list[str]]:
         """A network with its own labels, which are given too, and then the new ones of `labels`."""
@@ -126,7 +136,14 @@ class TransitionModel(Trained):
         return self.decoder.passage_tokens
 
     def _uncalibrated(self, passages: Sequence[Passage]) -> list[Opinion]:
-        return self.decoder.weigh(passages)
+        return self.decoder.weigh(passages, self.heads)
+
+    def vectors(self, text: str) -> TokenVectors | None:
+        return self.heads.condensed(self._encode(text)) if self.heads else None
+
+    def _encode(self, text: str) -> Array:
+        assert self.decoder.network.encoder
+        return encode(self.decoder.network.encoder, self.passage_tokens, text)
 
     def surprise(self, examples: Sequence[Example]) -> list[dict[int, float]]:
         decoder = self.decoder
@@ -153,8 +170,9 @@ class TransitionModel(Trained):
             report = TrainingReport(**manifest["report"])
             least = manifest.get("least_chance", least_chance(report.mentions))
             decoder = Decoder(network, system, int(manifest["passage_tokens"]), float(least))
+            heads = Heads.load(folder, manifest)
         network.to(choose_device(device)).eval()
-        return cls(decoder, manifest["network"], calibration, report)
+        return cls(decoder, manifest["network"], calibration, report, heads)
 
 
 def _is_mostly_learned(examples: Sequence[Example], start: Start) -> bool:

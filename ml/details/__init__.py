@@ -1,0 +1,1 @@
+"""Suggesting attributes and links. Only `training` needs torch."""
