@@ -7,8 +7,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from annotator.formats.brat.details import details_of
 from annotator.formats.brat.lines import parse
+from annotator.formats.learnable import learnable
 from annotator.formats.plain_text import decode
+from annotator.formats.records import FileMention
 from ml import Example, Mention
 
 SPLITS = ("train", "dev", "test")
@@ -53,6 +56,18 @@ def examples(texts: Iterable[Path], gold: Path | None, label: str | None) -> lis
         mentions = [Mention(line.type, line.fragments) for line in lines if line.kind == "T"]
         text = decode(txt.read_bytes(), txt.name)[0]
         found.append(Example(text, [m for m in mentions if label in (None, m.label)]))
+    return found
+
+
+def whole_examples(folder: Path, names: Iterable[str]) -> list[Example]:
+    """With all labels, and with attributes and links."""
+    found = []
+    for name in names:
+        text, ann = ((folder / f"{name}.{x}").read_bytes().decode() for x in ("txt", "ann"))
+        lines = parse(ann, name)
+        own = [FileMention(x.id, x.type, x.fragments) for x in lines if x.kind == "T"]
+        mentions = [Mention(x.label, x.fragments) for x in own]
+        found.append(Example(text, mentions, list(learnable(own, details_of(lines)))))
     return found
 
 

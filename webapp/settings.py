@@ -151,6 +151,7 @@ SPECTACULAR_SETTINGS = {
         "System": "ml.systems.NAMES",
         "Action": "annotator.audit.models.Action",
         "DetailKind": "annotator.annotations.models.DetailKind",
+        "SuggestedKind": "annotator.api.editing.serializers.SUGGESTED_KINDS",
         "DocumentState": "annotator.corpus.models.DocumentState",
         "BulkOutcome": "annotator.annotations.models.BulkOutcome",
         "JobState": "annotator.jobs.models.State",

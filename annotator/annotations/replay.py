@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from annotator.annotations.content import Content, ids_spoken_of
 from annotator.annotations.detail_rules import Rule, rewritten, rules_in
 from annotator.annotations.models import AnnotationSet, DetailKind, EditLog, Verdict
+from annotator.annotations.rejections import Rejection
 from annotator.formats.records import Detail, DetailKey, FileMention
 from ml.mentions import Fragments, as_fragments, tidy
 
@@ -51,6 +52,7 @@ class Replay:
         self._operations: dict[str, dict[str, Any]] = {}  # the last on each mention
         # The last `decide` operation on each span. Its verdict is None if it undid a decision.
         self.decisions: dict[Span, dict[str, Any]] = {}
+        self.rejections: dict[Rejection, bool] = {}  # false once one is taken back
 
     def content_at(self, revision: int) -> Content | None:
         """Replay up to a revision, and return the work as it was then. None if there is none."""
@@ -109,6 +111,8 @@ class Replay:
             return f"Added {self._quoted(new)}"
         if kind == "decide":
             return self._decide(operation)
+        if kind == "reject_detail":
+            return self._reject_detail(operation)
         if kind == "remove":
             return f"Removed {self._quoted(self._remove(operation['id']))}"
         if kind == "set_detail":
@@ -135,6 +139,14 @@ class Replay:
             self.decisions[span.label, tidy(self._document.text, span.fragments)] = operation
         is_news = operation["verdict"] == Verdict.REJECTED and operation.get("was_suggested", True)
         return f"Rejected {self._quoted(span)}" if is_news else ""
+
+    def _reject_detail(self, operation: dict[str, Any]) -> str:
+        about = Rejection.given(operation["about"])
+        self.rejections[about] = operation["is_rejected"]
+        if not operation["is_rejected"] or not operation.get("was_suggested", True):
+            return ""
+        words = " … ".join(self._document.text[start:end] for start, end in about.fragments)
+        return f"Rejected {' '.join(filter(None, (about.name, about.value)))} for “{words[:80]}”"
 
     def _remove(self, id_: str) -> FileMention | None:
         self._operations.pop(id_, None)

@@ -29,6 +29,7 @@ Progress = Callable[[int, int, str], None]
 _PASSING = (
     "corpus.upload",
     "jobs.worker",
+    "learning.vectors",
     "learning.claim",
     "sessions.session",
     "team.loginattempt",

@@ -69,11 +69,17 @@ def _operations_back_to(work: AnnotationSet, revision: int) -> list[dict[str, An
             "there is no record of which. Restore another step, and draw them again."
         )
     content, decided_then = replay.content, dict(replay.decisions)
+    rejected_then = dict(replay.rejections)
     for _ in steps:  # on to today
         pass
     return [
         *operations_between(now, content),
         *_decisions_between(replay.decisions, decided_then),
+        *(
+            {"kind": "reject_detail", "about": about._asdict(), "is_rejected": not is_rejected}
+            for about, is_rejected in replay.rejections.items()
+            if rejected_then.get(about, False) != is_rejected
+        ),
     ]
 
 

@@ -30,6 +30,7 @@ def copy_for_review(
 ) -> AnnotationSet:
     """Make the reviewers' set, so that everyone's reading stays as they left it."""
     same = ["document", "status", "skip_reason", "guideline_version", "revision", "next_number"]
+    same.append("looked_for")
     work = AnnotationSet.objects.create(
         kind=SetKind.REVIEW,
         annotator=reviewer,
@@ -88,6 +89,9 @@ def _copy_annotations(source: AnnotationSet, work: AnnotationSet) -> None:
     mentions = copy_rows(source.mentions.all(), work)
     if source.kind != SetKind.LOADED:
         copy_rows(source.decisions.all(), work)
+    if source.rejected_details:
+        work.rejected_details = source.rejected_details
+        work.save(update_fields=["rejected_details"])
     if details := details_in(source):
         store_details(work, {}, details, {mention.brat_id for mention in mentions})
         work.save(update_fields=["detail_count", "detached_details"])

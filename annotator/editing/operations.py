@@ -19,11 +19,13 @@ from annotator.annotations.models import (
     has_gap,
     phrase_in,
 )
+from annotator.annotations.rejections import Rejection
 from annotator.corpus.models import Status
 from annotator.database.rows import insert_row, select_column, select_rows
 from annotator.errors import UserError
 from annotator.formats import limits
 from annotator.formats.records import Detail, DetailKey
+from annotator.projects.type_marks import todays_marks
 from ml.mentions import Fragments, as_fragments, lines_within, tidy
 
 Operation = Mapping[str, Any]
@@ -41,6 +43,7 @@ class Operations:
         self._details: dict[DetailKey, Detail] | None = None  # read only if they are concerned
         self._rows: dict[int, Detail] = {}  # the details that had rows then
         self._said: set[DetailKey] = set()
+        self._rejections: dict[Rejection, None] | None = None
 
     def apply(self, operation: Operation) -> Operation:
         """Apply it, and return it for the log with its label's id, since a name may change."""
@@ -53,12 +56,15 @@ class Operations:
             "change": self._change,
             "remove": self._remove,
             "decide": self._decide,
+            "reject_detail": self._reject_detail,
             "set_detail": self._set_detail,
             "set_status": self._set_status,
         }[operation["kind"]](operation)
         return operation
 
     def finish(self) -> None:
+        if self._rejections is not None:
+            self._set.rejected_details = list(self._rejections)
         if self._details is not None:
             self._check_events(self._details.values())
             store_details(self._set, self._rows, list(self._details.values()), self._ids)
@@ -118,11 +124,30 @@ class Operations:
         same = self._set.decisions.filter(label=decision.label_id, fragments=decision.fragments)
         (self._set.decisions.filter(pk=decision.pk) if decision.pk else same).delete()
 
+    def _reject_detail(self, operation: Operation) -> None:
+        if self._rejections is None:
+            self._rejections = dict.fromkeys(map(Rejection.stored, self._set.rejected_details))
+        about, text = operation["about"], self._document.text
+        ends = {
+            name: tidy(text, self._within_text({"fragments": about[name]}))
+            for name in ("fragments", "target")
+        }
+        rejection = Rejection.given({**about, **ends})
+        if operation["is_rejected"]:
+            self._rejections[rejection] = None
+        else:
+            self._rejections.pop(rejection, None)
+        if len(self._rejections) > limits.MENTIONS_PER_DOCUMENT:
+            most = f"{limits.MENTIONS_PER_DOCUMENT:,}"
+            raise UserError(f"A document keeps at most {most} rejected details.")
+
     def _set_status(self, operation: Operation) -> None:
         self._set.status = operation["status"]
         if self._set.status == Status.ACCEPTED:  # a bulk change's undo gives the earlier version
             current = self._document.project.guideline_version
             self._set.guideline_version = operation.get("guideline_version", current)
+            if "guideline_version" not in operation:
+                self._set.looked_for = todays_marks(self._document.project)
         is_skipped = self._set.status == Status.SKIPPED
         self._set.skip_reason = operation.get("reason", "") if is_skipped else ""
 

@@ -12,7 +12,7 @@ from annotator.formats.brat.conf_usage import Usage
 from annotator.formats.brat.conf_writer import conf_files
 from annotator.formats.brat.lines import as_text
 from annotator.formats.document_fields import fields_record
-from annotator.formats.mention_rows import FIELD, HEADER, rows_of
+from annotator.formats.mention_rows import CONFIDENCES, FIELD, HEADER, rows_of
 from annotator.formats.records import Outgoing
 from annotator.formats.renaming import from_brat
 from annotator.formats.scheme import Scheme
@@ -57,18 +57,21 @@ def brat_files(documents: Iterable[Outgoing], scheme: Scheme) -> Iterator[File]:
     yield record.file()
 
 
-def table_files(documents: Iterable[Outgoing], scheme: Scheme) -> Iterator[File]:
+def table_files(
+    documents: Iterable[Outgoing], scheme: Scheme, *, are_suggested: bool = False
+) -> Iterator[File]:
     """The table of mentions, and once that has been read, the scheme and the record."""
     record, fields = _Record(), [field.name for field in scheme.fields]
 
-    def rows() -> Iterator[Sequence[str | int]]:
+    def rows() -> Iterator[Sequence[str | float]]:
         for document in documents:
             said = fields_record(document, {})
             said.pop("field_links", None)  # the table itself has those, and the codes' releases
             record.add(json_lines.record_of(document) | said)
             yield from rows_of(document, fields)
 
-    yield File("mentions.csv", csv_content([*HEADER, *(FIELD + x for x in fields)], rows()))
+    header = [*HEADER, *(FIELD + x for x in fields), *(CONFIDENCES if are_suggested else ())]
+    yield File("mentions.csv", csv_content(header, rows()))
     yield File(SCHEME_FILE, [scheme_text(scheme).encode()])
     yield record.file()
 

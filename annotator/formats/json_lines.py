@@ -20,6 +20,7 @@ from annotator.formats.records import (
     SPLITS,
     STATUSES,
     Annotations,
+    Confidences,
     Configuration,
     Detail,
     FileMention,
@@ -89,7 +90,7 @@ def whole_record_of(document: Outgoing, written: Written, names: Renaming) -> di
         for line in lines
         if line.kind == "T"
     ]
-    return {
+    record = {
         **record_of(document),
         "text": document.text,
         "mentions": mentions,
@@ -101,6 +102,19 @@ def whole_record_of(document: Outgoing, written: Written, names: Renaming) -> di
         ),
         **fields_record(document, written.event_ids),
     }
+    if document.confidences:
+        _add_confidences(record, document.confidences)
+    return record
+
+
+def _add_confidences(record: dict[str, Any], known: Confidences) -> None:
+    for mention in record["mentions"]:
+        mention["confidence"] = known.mentions.get(mention["id"])
+    for detail in record.get("details", ()):
+        if (key := tuple(detail.get(x, "") for x in Detail._fields[:4])) in known.details:
+            detail["confidence"] = known.details[key]
+    for link in record.get("field_links", ()):
+        link["confidence"] = known.details["field_link", link["mention"], link["type"], ""]
 
 
 def _shown(lines: Sequence[Line], names: Renaming) -> list[dict[str, Any]]:

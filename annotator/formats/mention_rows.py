@@ -7,13 +7,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from annotator.formats.document_fields import values_of_fields
-from annotator.formats.records import Detail, Outgoing
+from annotator.formats.records import Confidences, Detail, Outgoing
 
 FIRST_COLUMNS = (
     *("document", "status", "id", "label", "text", "start", "end", "fragments"),
     *("attributes", "note", "codes", "terms", "releases"),
 )
 HEADER = (*FIRST_COLUMNS, "links", "targets", "arguments", "equivalences")
+CONFIDENCES = ("confidence", "attribute_confidences", "link_confidences", "argument_confidences")
 FIELD = "field: "  # before a field's name: in a heading, and as a link's target
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
 _PAIR = re.compile(
@@ -48,8 +49,8 @@ def _unquoted(word: str) -> str:
     return word
 
 
-def rows_of(document: Outgoing, fields: Sequence[str]) -> Iterator[tuple[str | int, ...]]:
-    """Each ends with the document's values of these fields."""
+def rows_of(document: Outgoing, fields: Sequence[str]) -> Iterator[tuple[str | float, ...]]:
+    """Each ends with the document's values of these fields, and a suggestion's confidences."""
     words = {x.id: " ".join(document.text[a:b] for a, b in x.fragments) for x in document.mentions}
     values = values_of_fields(document)
     said = _Said(document.details, words, values)
@@ -66,6 +67,11 @@ def rows_of(document: Outgoing, fields: Sequence[str]) -> Iterator[tuple[str | i
             ";".join(f"{start} {end}" for start, end in mention.fragments),
             *said.cells_of(mention.id),
             *last_cells,
+            *(
+                said.confidences_of(mention.id, document.confidences)
+                if document.confidences
+                else ()
+            ),
         )
 
 
@@ -87,6 +93,13 @@ class _Said:
                     members[x.name, x.group].add(x.mention)
         whole = (group for group, own in members.items() if len(own) > 1)
         self._groups = {group: str(number) for number, group in enumerate(whole, start=1)}
+
+    def confidences_of(self, id_: str, known: Confidences) -> Iterator[str | float]:
+        """The mention's, and then its details' in the order of their own cells."""
+        yield known.mentions.get(id_, "")
+        for kinds in (["attribute"], ["relation", "field_link"], ["argument"]):
+            own = (x for x in self._details.get(id_, ()) if x.kind in kinds)
+            yield " | ".join(str(known.details[x[:4]]) for x in own)
 
     def cells_of(self, id_: str) -> tuple[str, ...]:
         if id_ not in self._details:

@@ -93,4 +93,10 @@ def _object(file: Path, where: str) -> dict[str, Any]:
 def _with_labels_renamed(folder: Path, renamed: Mapping[str, str]) -> bytes:
     manifest = _object(folder / MANIFEST, "The model")
     manifest["labels"] = [renamed.get(label, label) for label in manifest["labels"]]
+    if details := manifest.get("details"):
+        for labels in (
+            details["labels"],
+            *(x for known in (*details["attributes"], *details["links"]) for x in known[1:]),
+        ):
+            labels[:] = [renamed.get(label, label) for label in labels]
     return json.dumps(manifest, indent=2).encode()

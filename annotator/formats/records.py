@@ -160,6 +160,11 @@ class Configuration(NamedTuple):
     described: Scheme | None = None  # by Suture's own file: this one, or the one beside it
 
 
+class Confidences(NamedTuple):
+    mentions: Mapping[str, float]  # by id
+    details: Mapping[tuple[str, ...], float]  # by kind, mention, name and other
+
+
 class Outgoing(NamedTuple):
     name: str
     text: str
@@ -170,6 +175,7 @@ class Outgoing(NamedTuple):
     split: str
     details: Sequence[Detail] = ()  # in the order of their making, the removed ones too
     filled: Mapping[str, str] = {}  # the fields that its metadata gives a value
+    confidences: Confidences | None = None  # if its mentions and details are suggestions
 
 
 class Attribute(NamedTuple):

@@ -8,15 +8,19 @@ from django.db import transaction
 
 import ml
 from annotator.annotations.context import in_context
+from annotator.annotations.detail_rows import details_by_set
 from annotator.annotations.models import AnnotationSet
 from annotator.annotations.selectors import mentions_by_set
 from annotator.corpus.models import Project, Status
+from annotator.formats.learnable import learnable
 from annotator.jobs.runner import Run
+from annotator.learning.detail_scheme import detail_scheme
 from annotator.learning.models import LabelError
 from annotator.learning.training.model_settings import settings_for
 from annotator.learning.training.snapshots import take_snapshot
 from annotator.learning.training.trainer_process import run_trainer
-from ml.mentions import as_fragments, as_mentions
+from ml.details.scoring import distinct_details
+from ml.mentions import as_details, as_fragments, as_mentions
 from ml.scoring import distinct
 
 MOST = 100
@@ -45,7 +49,7 @@ def run(run: Run) -> dict[str, Any]:
     with transaction.atomic():
         run.confirm()
         disputes.filter(is_dismissed=False).delete()
-        upheld = {_place(x.annotation_set_id, x.annotated, x.proposed) for x in disputes}
+        upheld = {_place(x.annotation_set_id, x.annotated, x.proposed, x.details) for x in disputes}
         there = AnnotationSet.objects.filter(pk__in=[ids[at] for at, *_ in found])
         existing = set(there.values_list("id", flat=True))
         new = [
@@ -54,10 +58,11 @@ def run(run: Run) -> dict[str, Any]:
                 strength=strength,
                 annotated=own,
                 proposed=other,
+                details=details,
                 neighbours=_touching(as_mentions(works[at].mentions), as_mentions(other)),
             )
-            for at, strength, own, other in found
-            if ids[at] in existing and _place(ids[at], own, other) not in upheld
+            for at, strength, own, other, details in found
+            if ids[at] in existing and _place(ids[at], own, other, details) not in upheld
         ]
         LabelError.objects.bulk_create(new[:MOST])
     return {"disputes": len(new[:MOST])}
@@ -86,6 +91,12 @@ def open_label_errors(project: Project) -> list[dict[str, Any]]:
         pk: [ml.Mention(m.label, m.fragments) for m in mentions[set_ids[pk]]] for pk in documents
     }
     standing = {pk: distinct(documents[pk].text, own) for pk, own in own_mentions.items()}
+    details = details_by_set(set_ids.values())
+    said = {
+        pk: distinct_details(x.text, learnable(mentions[set_ids[pk]], details[set_ids[pk]]))
+        for pk, x in documents.items()
+    }
+    scheme = detail_scheme(project)
     for row in rows:
         if (document := documents.get(row.annotation_set.document_id)) is None:
             continue
@@ -97,6 +108,17 @@ def open_label_errors(project: Project) -> list[dict[str, Any]]:
             continue
         if _touching(own_mentions[document.pk], proposed) > row.neighbours:
             continue  # mended in a way of their own
+        had, wanted = [as_details(side, renamed) for side in row.details] or ([], [])
+        has = said[document.pk]
+        if (
+            not has.issuperset(had)
+            or not has.isdisjoint(wanted)
+            or not all(map(scheme.allows, wanted))
+        ):
+            continue
+        sides = [[_quoted(text, x) for x in side] for side in (annotated, proposed)]
+        if row.details:
+            sides = [[_quoted(text, annotated[0], _worded(text, side))] for side in (had, wanted)]
         every = [fragment for mention in (*annotated, *proposed) for fragment in mention.fragments]
         first = (annotated or proposed)[0].fragments
         shown.append(
@@ -106,8 +128,8 @@ def open_label_errors(project: Project) -> list[dict[str, Any]]:
                 "name": document.name,
                 "start": first[0][0],
                 "end": first[-1][1],
-                "annotated": [_quoted(text, mention) for mention in annotated],
-                "proposed": [_quoted(text, mention) for mention in proposed],
+                "annotated": sides[0],
+                "proposed": sides[1],
                 **in_context(text, min(every)[0], max(end for _, end in every)),
             }
         )
@@ -119,10 +141,21 @@ def _touching(mentions: Iterable[ml.Mention], others: Iterable[ml.Mention]) -> i
     return sum(any(a < d and c < b for a, b in m.fragments for c, d in pieces) for m in mentions)
 
 
-def _place(set_id: int, annotated: list[Any], proposed: list[Any]) -> object:
+def _place(set_id: int, annotated: list[Any], proposed: list[Any], details: list[Any]) -> object:
     """What a dismissal is about: the annotations, or the words that have none."""
-    return set_id, frozenset(as_fragments(pairs) for _, pairs in annotated or proposed)
+    words = frozenset(as_fragments(pairs) for _, pairs in annotated or proposed)
+    return set_id, words, frozenset(x.type for side in details for x in as_details(side))
 
 
-def _quoted(text: str, mention: ml.Mention) -> dict[str, str]:
-    return {"label": mention.label, "words": " … ".join(text[s:e] for s, e in mention.fragments)}
+def _quoted(text: str, mention: ml.Mention, details: str = "") -> dict[str, str]:
+    words = " … ".join(text[start:end] for start, end in mention.fragments)
+    return {"label": mention.label, "words": words, "details": details}
+
+
+def _worded(text: str, details: Iterable[ml.Detail]) -> str:
+    def worded(x: ml.Detail) -> str:
+        if x.kind == "attribute":
+            return f"{x.name}: {x.value}" if x.value else x.name
+        return f"{x.name} → {x.target.quote(text) if x.target else x.value}"
+
+    return ", ".join(map(worded, details)) or "without that"

@@ -108,6 +108,9 @@ class Preannotation(models.Model):
     interest = models.JSONField(db_default={})
     phrase = models.TextField(blank=True, db_default="")
     failure = models.TextField(blank=True, db_default="")  # why it was passed over, if it was
+    # What the heads made of the mentions that it had then: each [`plain_detail`, confidence].
+    details = models.JSONField(db_default=[])
+    wants_vectors = models.BooleanField(db_default=False)  # so it waits to be read again
 
     class Meta:
         indexes = [
@@ -144,6 +147,21 @@ class Piece(models.Model):
     suggestions = models.JSONField()  # each [mention, confidence, alternatives]
     suggestions_so_far = models.PositiveIntegerField()  # with those of the pieces before it
     doubt = models.JSONField()  # ml.selection.Doubt
+    details = models.JSONField(db_default=[])  # as a pre-annotation's
+
+
+class Vectors(models.Model):
+    """The tokens of a document or a piece as a version's heads read them.
+
+    With these, the web process suggests details for any mention that a person draws. They are kept
+    only for the documents that will be opened soon.
+    """
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="+")
+    model_version = models.ForeignKey(ModelVersion, models.CASCADE, related_name="+")
+    start = models.PositiveIntegerField()  # the offset of the piece
+    size = models.PositiveIntegerField()
+    content = models.BinaryField()
 
 
 class Suggestion(models.Model):
@@ -162,4 +180,6 @@ class LabelError(models.Model):
     annotated = models.JSONField()
     proposed = models.JSONField()
     neighbours = models.PositiveIntegerField(default=0)  # annotations that touched the proposed
+    # If it is about the details of its one mention: those annotated, and those proposed.
+    details = models.JSONField(db_default=[], default=list)
     is_dismissed = models.BooleanField(default=False)

@@ -22,10 +22,10 @@ from annotator.formats import export_files, targets
 from annotator.formats.export_files import File
 from annotator.formats.export_folder import write_folder
 from annotator.formats.own_files import check_replaceable_by_export
-from annotator.formats.records import FileMention, Outgoing
-from annotator.learning.suggestions.selectors import open_suggestions
+from annotator.formats.records import Outgoing
 from annotator.projects.description import scheme_of
 from annotator.projects.metadata import metadata_of
+from annotator.transfer.suggested_work import suggested_work
 
 Selection = Literal["accepted", "all", "suggestions"]
 SELECTIONS = ("accepted", "all", "suggestions")
@@ -75,7 +75,9 @@ class Export:
             if self.format == "jsonl":
                 yield File("documents.jsonl", export_files.json_lines_content(documents, scheme))
             elif self.format == "csv":
-                yield from export_files.table_files(documents, scheme)
+                yield from export_files.table_files(
+                    documents, scheme, are_suggested=self.selection == "suggestions"
+                )
             else:
                 yield from export_files.brat_files(documents, scheme)
 
@@ -118,25 +120,16 @@ class Export:
             columns = ("id", "set_id", "name", "text", "ann", "work__status", "split")
             rows = list(self.chosen.filter(id__range=(ids[0], ids[-1])).values_list(*columns))
             metadata = metadata_of(self.project, ids)
-            mentions = self._mentions({row[0]: row[1] for row in rows})
-            details = details_by_set(row[1] for row in rows)
+            set_ids = {row[0]: row[1] for row in rows}
+            are_suggested = self.selection == "suggestions"
+            suggested = suggested_work(self.project, set_ids) if are_suggested else {}
+            stored = () if are_suggested else set_ids.values()
+            mentions, details = mentions_by_set(stored), details_by_set(stored)
             for id_, set_id, name, text, ann, status, split in rows:
-                base, said = ("", []) if self.selection == "suggestions" else (ann, details[set_id])
-                status = status or Status.OPEN.value
+                own, said, sure = suggested.get(id_) or (mentions[set_id], details[set_id], None)
+                base, status = "" if are_suggested else ann, status or Status.OPEN.value
                 cells = metadata[id_]
                 filled = filled_from(cells, fields) if fields else {}
-                yield Outgoing(name, text, base, mentions[id_], cells, status, split, said, filled)
+                yield Outgoing(name, text, base, own, cells, status, split, said, filled, sure)
             self.written += len(rows)
             self.on_progress(self.written)
-
-    def _mentions(self, set_ids: dict[int, int | None]) -> dict[int, list[FileMention]]:
-        if self.selection == "suggestions":
-            return {
-                id_: [
-                    FileMention(f"T{number}", found.mention.label, found.mention.fragments)
-                    for number, found in enumerate(suggestions, start=1)
-                ]
-                for id_, suggestions in open_suggestions(self.project, set_ids).items()
-            }
-        by_set = mentions_by_set(set_ids.values())
-        return {id_: by_set[set_id] for id_, set_id in set_ids.items()}

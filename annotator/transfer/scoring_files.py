@@ -6,19 +6,25 @@ from typing import NamedTuple
 
 import ml
 from annotator.errors import UserError
+from annotator.formats.brat.details import details_of
 from annotator.formats.brat.lines import parse
+from annotator.formats.learnable import learnable
 from annotator.formats.names import last_part, split_extension
 from annotator.formats.pairing import pair
 from annotator.formats.plain_text import read_text
 from annotator.formats.reader import ReadOptions
-from annotator.formats.records import FormatError
+from annotator.formats.records import FileMention, FormatError
 from annotator.formats.sources import Entry, find_entries
 from annotator.formats.text_encodings import EncodingChoice
+from ml.details.heads import head_of
+from ml.details.scoring import score_details
+from ml.mentions import NO_CONCEPT
 
 
 class Comparison(NamedTuple):
     scores: ml.Scores
     documents: int
+    details: dict[str, ml.Counts]  # of attributes, links and codes, where the gold has any
     unpredicted: int  # documents with no predicted .ann, whose mentions count as missed
 
 
@@ -37,7 +43,7 @@ def compare(
         sources = _entries(texts, opened, encodings)[".txt"] if texts else in_gold[".txt"]
         text_of = _partners(golds, sources or in_predicted[".txt"])
         prediction_of = _partners(golds, in_predicted[".ann"])
-        scores = ml.Scores()
+        scores, details = ml.Scores(), dict[str, ml.Counts]()
         for ann in golds:
             if not (txt := text_of.get(ann.where)):
                 name = last_part(split_extension(ann.path)[0])
@@ -46,10 +52,14 @@ def compare(
                 )
             text, encoding = read_text(txt)
             wanted, found = (
-                _mentions(e, text, encoding, options) for e in (ann, prediction_of.get(ann.where))
+                _example(e, text, encoding, options) for e in (ann, prediction_of.get(ann.where))
             )
-            scores += ml.score(text, wanted, found)
-    return Comparison(scores, len(golds), len(golds) - len(prediction_of))
+            scores += ml.score(text, wanted.mentions, found.mentions)
+            for (kind, _), counts in score_details(wanted, found.details).items():
+                row = "codes" if kind == "code" else head_of(kind)
+                details[row] = details.get(row, ml.Counts()) + counts
+    details = {row: counts for row, counts in details.items() if counts.gold}
+    return Comparison(scores, len(golds), details, len(golds) - len(prediction_of))
 
 
 def _entries(path: Path, opened: ExitStack, encodings: EncodingChoice) -> dict[str, list[Entry]]:
@@ -71,14 +81,21 @@ def _partners(golds: list[Entry], others: list[Entry]) -> dict[str, Entry]:
     return partners
 
 
-def _mentions(
-    ann: Entry | None, text: str, encoding: str, options: ReadOptions
-) -> list[ml.Mention]:
-    mentions = []
-    for line in parse(read_text(ann, like=encoding)[0], ann.where) if ann else ():
-        if ann and line.kind == "T" and (options.labels is None or line.type in options.labels):
+def _example(ann: Entry | None, text: str, encoding: str, options: ReadOptions) -> ml.Example:
+    if ann is None:
+        return ml.Example(text, [])
+    lines, own = parse(read_text(ann, like=encoding)[0], ann.where), []
+    for line in lines:
+        if line.kind == "T" and (options.labels is None or line.type in options.labels):
             if (end := max(end for _, end in line.fragments)) > len(text):
                 cause = f"{line.id} ends at {end}, but the text has {len(text)} characters."
                 raise FormatError(ann.where, cause, line.number)
-            mentions.append(ml.Mention(line.type, line.fragments))
-    return mentions
+            own.append(FileMention(line.id, line.type, line.fragments))
+    mentions, details = {x.id: ml.Mention(x.label, x.fragments) for x in own}, details_of(lines)
+    codes = [
+        ml.Detail("code", x.name, mentions[x.mention])
+        for x in details
+        if x.kind == "code" and x.mention in mentions and not x.name.endswith(NO_CONCEPT)
+    ]
+    listed = [ml.Mention(x.label, x.fragments) for x in own]
+    return ml.Example(text, listed, [*learnable(own, details), *codes])

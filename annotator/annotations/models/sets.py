@@ -25,6 +25,9 @@ class AnnotationSet(models.Model):
     skip_reason = models.TextField(blank=True, db_default="")
     # The project's when it was last accepted. It is 0 if there was none, or it is not known.
     guideline_version = models.PositiveIntegerField(db_default=0, default=0)
+    # The marks of the types that there were when it was accepted, or that its load used. Its lack
+    # of any other type teaches a model nothing.
+    looked_for = models.JSONField(db_default=[], default=list)
     is_reference = models.BooleanField()  # the one set that trains and is exported
     revision = models.PositiveIntegerField(default=0)
     reviewed_revision = models.PositiveIntegerField(null=True)  # the last that reviewers took in
@@ -37,6 +40,7 @@ class AnnotationSet(models.Model):
     # mention, has no row, and waits here for an undo: {position: its fields}.
     detail_count = models.PositiveIntegerField(db_default=0, default=0)
     detached_details = models.JSONField(db_default={}, default=dict)
+    rejected_details = models.JSONField(db_default=[], default=list)  # each a `Rejection`
 
     class Meta:
         constraints = [

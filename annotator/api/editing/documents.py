@@ -25,16 +25,17 @@ from annotator.annotations.leases import live_leases
 from annotator.annotations.models import AnnotationSet, Decision, DetailKind, SetKind
 from annotator.annotations.selectors import sets_of
 from annotator.api.editing import serializers
+from annotator.api.editing.suggested_details import open_details
 from annotator.api.views import ProjectView, page_of, validated
 from annotator.audit.log import record
 from annotator.audit.models import Action
-from annotator.coding.bindings import bindings_by_label
 from annotator.coding.ranking import sure_codes
 from annotator.corpus.models import DocumentState, Status
 from annotator.editing.code_releases import with_releases
 from annotator.editing.history import restore, steps_of
 from annotator.editing.services import apply_edit
 from annotator.learning.queue.next_document import reason_for
+from annotator.learning.suggestions.details import DetailSuggestions
 from annotator.learning.suggestions.selectors import open_suggestions, state_of_suggestions
 from annotator.projects.metadata import metadata_of
 from annotator.transfer.deleting import delete_document
@@ -62,7 +63,8 @@ class DocumentView(ProjectView):
                 self.project, {document.pk: work.pk}, {document.pk: content.mentions}
             )[document.pk]
         found = [suggestion.mention for suggestion in suggestions]
-        codes = sure_codes(bindings_by_label(self.project), document.text, found)
+        source = DetailSuggestions(self.project)
+        codes = sure_codes(source.bindings, document.text, found)
         decisions = (
             Decision.objects.filter(annotation_set=work).order_by("id")
             if work.pk
@@ -102,6 +104,7 @@ class DocumentView(ProjectView):
                 asdict(s.mention) | vars(s) | {"codes": codes[s.mention]} for s in suggestions
             ],
             "suggestions_state": state,
+            **open_details(source, work, content, suggestions),
             "reason": reason_for(document, self.user),
         }
         return Response(serializers.DocumentSerializer(shown).data)

@@ -10,15 +10,17 @@ from annotator.api.editing.detail_serializer import DetailSerializer
 from annotator.api.views import PageQuerySerializer, Shape
 from annotator.corpus.models import DocumentState, Split, Status
 from annotator.formats import limits
+from annotator.learning.suggestions.details import STATES
 
+SUGGESTED_KINDS = ("attribute", "relation", "argument", "field_link", "code")
 _PAIR = {"type": "array", "items": {"type": "integer"}, "minItems": 2, "maxItems": 2}
 
 
 @extend_schema_field({"type": "array", "items": _PAIR})
 class FragmentsField(serializers.ListField):
-    def __init__(self) -> None:
+    def __init__(self, least: int = 1) -> None:
         pair = serializers.ListField(child=serializers.IntegerField(), min_length=2, max_length=2)
-        super().__init__(child=pair, min_length=1, max_length=limits.FRAGMENTS_PER_MENTION)
+        super().__init__(child=pair, min_length=least, max_length=limits.FRAGMENTS_PER_MENTION)
 
 
 class SpanSerializer(Shape):
@@ -49,6 +51,37 @@ class SuggestionSerializer(SpanSerializer):
     )
 
 
+class SuggestedDetailSerializer(Shape):
+    kind = serializers.ChoiceField(SUGGESTED_KINDS)
+    name = serializers.CharField(help_text="As a detail's, and so is its value.")
+    value = serializers.CharField()
+    release = serializers.CharField(help_text="Of a code's terminology.")
+    mention = SpanSerializer(help_text="An annotation or a suggestion.")
+    target = SpanSerializer(allow_null=True, help_text="Of a relation or an argument.")
+    confidence = serializers.FloatField(
+        allow_null=True, help_text="That it is right, if its mentions are. A code has none."
+    )
+
+
+class SuggestedDetailsSerializer(Shape):
+    suggested_details = SuggestedDetailSerializer(many=True)
+    details_state = serializers.ChoiceField(
+        STATES, help_text="Unless it is `ready`, the model can't yet follow new mentions."
+    )
+
+
+class RejectionSerializer(Shape):
+    kind = serializers.ChoiceField(SUGGESTED_KINDS)
+    name = serializers.CharField(max_length=limits.LABEL_CHARACTERS)
+    value = serializers.CharField(
+        max_length=limits.NOTE_CHARACTERS,
+        allow_blank=True,
+        help_text="Of an attribute or a field_link.",
+    )
+    fragments = FragmentsField()
+    target = FragmentsField(least=0)
+
+
 class ReferenceSerializer(Shape):
     mention = serializers.CharField()
     name = serializers.CharField()
@@ -65,7 +98,7 @@ class UnfinishedSerializer(Shape):
     annotator = serializers.CharField()
 
 
-class DocumentSerializer(Shape):
+class DocumentSerializer(SuggestedDetailsSerializer):
     id = serializers.IntegerField()
     name = serializers.CharField()
     text = serializers.CharField()
@@ -102,6 +135,7 @@ class DocumentSerializer(Shape):
     )
     guideline_version = serializers.IntegerField(help_text="When it was last accepted, or 0.")
     decisions = DecisionSerializer(many=True)
+    rejected_details = RejectionSerializer(many=True)
     suggestions = SuggestionSerializer(many=True, help_text="Those that you have not decided.")
     suggestions_state = serializers.ChoiceField(
         ["ready", "no_model", "coming", "waiting_for_worker", "stopped", "failed", "blind"],
@@ -133,6 +167,15 @@ class DecideSerializer(SpanSerializer):
     )
 
 
+class RejectDetailSerializer(Shape):
+    kind = serializers.CharField()
+    about = RejectionSerializer()
+    is_rejected = serializers.BooleanField(help_text="False undoes it.")
+    was_suggested = serializers.BooleanField(
+        required=False, help_text="False for a detail of your own that you removed."
+    )
+
+
 class SetStatusSerializer(Shape):
     kind = serializers.CharField()
     status = serializers.ChoiceField(Status.choices)
@@ -151,6 +194,7 @@ _OPERATIONS: dict[str, Any] = {
     "change": ChangeSerializer,
     "remove": RemoveSerializer,
     "decide": DecideSerializer,
+    "reject_detail": RejectDetailSerializer,
     "set_detail": SetDetailSerializer,
     "set_status": SetStatusSerializer,
 }
@@ -176,6 +220,14 @@ class WorkSerializer(Shape):
 class OpeningSerializer(WorkSerializer):
     ahead = serializers.BooleanField(
         default=False, help_text="For the audit log: it is not shown yet."
+    )
+
+
+class PageMentionsSerializer(WorkSerializer):
+    mentions = serializers.ListField(
+        child=SpanSerializer(),
+        max_length=2 * limits.MENTIONS_PER_DOCUMENT,
+        help_text="All that are on the page, saved or not.",
     )
 
 

@@ -21,6 +21,7 @@ from annotator.learning.services import check_trainable
 class QuotedSerializer(Shape):
     label = serializers.CharField()  # type: ignore[assignment]
     words = serializers.CharField()
+    details = serializers.CharField(help_text="In words, if the dispute is about its details.")
 
 
 class LabelErrorSerializer(Shape):

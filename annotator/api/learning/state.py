@@ -35,6 +35,14 @@ class LabelCountsSerializer(CountsSerializer):
     label = serializers.CharField()  # type: ignore[assignment]
 
 
+class TypeScoresSerializer(Shape):
+    kind = serializers.CharField()
+    name = serializers.CharField(help_text="As it was then.")
+    model = CountsSerializer(allow_null=True)
+    rule = CountsSerializer(allow_null=True)
+    suggested_by = serializers.ChoiceField(["model", "rule", "nothing"])
+
+
 class ScoresSerializer(Shape):
     all = CountsSerializer()
     sentences_with_discontinuous = CountsSerializer()
@@ -42,6 +50,9 @@ class ScoresSerializer(Shape):
     aided = CountsSerializer(required=False, help_text="On work done with suggestions in view.")
     blind = CountsSerializer(required=False, help_text="On work done without, or loaded.")
     labels = LabelCountsSerializer(many=True, required=False, help_text="By their names then.")
+    attributes = CountsSerializer(required=False, help_text="On the suggested mentions.")
+    links = CountsSerializer(required=False, help_text="Between the suggested mentions.")
+    types = TypeScoresSerializer(many=True, required=False, help_text="Given the right mentions.")
 
 
 class ModelVersionSerializer(Shape):

@@ -23,6 +23,7 @@ from annotator.learning.suggestions.claims import count_deaths, deaths_by_docume
 from annotator.learning.suggestions.failures import unread_documents
 from annotator.learning.suggestions.predictor import Predictor
 from annotator.learning.suggestions.selectors import current_version, waiting_documents
+from annotator.learning.suggestions.vectors import drop_spent_vectors
 
 _TURN_SECONDS = 10
 _AHEAD = 1000  # documents that a turn lines up
@@ -49,6 +50,7 @@ def run(run: Run) -> dict[str, Any] | None:
             return None
         Piece.objects.filter(document__project=project).delete()  # of what was accepted half-read
         return {"documents": done, "unread": unread_documents(project).count()}
+    drop_spent_vectors(project)
     if count_deaths(project):
         run.forgive_attempts()
     if waiting > _BATCH_DOCUMENTS:

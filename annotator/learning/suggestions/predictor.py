@@ -8,21 +8,30 @@ import logging
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from django.db import Error, transaction
 
 import ml
+from annotator.annotations.models import AnnotationSet
+from annotator.annotations.selectors import mentions_in
 from annotator.coding.proposing import Version, propose_codes
 from annotator.formats.limits import MENTIONS_PER_DOCUMENT
 from annotator.jobs.runner import NoRoomError
+from annotator.learning.detail_scheme import detail_scheme
 from annotator.learning.models import ModelVersion
 from annotator.learning.queue.variety import variety_of
 from annotator.learning.suggestions import storage
 from annotator.learning.suggestions.claims import claimed
+from annotator.learning.suggestions.phrase_memory import memory_of
 from annotator.learning.suggestions.storage import Prediction
 from annotator.learning.training.model_settings import settings_for
+from ml.details.layout import Layout
+from ml.details.scheme import Scheme
+from ml.details.suggesting import Suggester, with_annotated
+from ml.pieces import piece_at
 
 logger = logging.getLogger(__name__)
 PIECE_CHARACTERS = 10_000
@@ -112,16 +121,41 @@ class Predictor:
 
     def _store(self, texts: dict[int, str], opinions: dict[int, ml.Opinion]) -> None:
         self._propose_codes([(texts[pk], opinion) for pk, opinion in opinions.items()])
-        found = {pk: Prediction.of(texts[pk], opinion) for pk, opinion in opinions.items()}
+        found = {pk: self._prediction(pk, texts[pk], opinion) for pk, opinion in opinions.items()}
         with self._storing():
             storage.store_documents(self._version, texts, found, self._variety)
 
     def _store_piece(self, pk: int, text: str, span: tuple[int, int], opinion: ml.Opinion) -> None:
         self._propose_codes([(text, opinion)])
-        found = Prediction.of(text, opinion)
+        found = self._prediction(pk, text, opinion, span)
         with self._storing():
             if storage.store_piece(self._version, pk, *span, found) and span[1] == len(text):
                 storage.join_pieces(self._version, pk, text, self._variety)
+
+    def _prediction(
+        self, pk: int, text: str, opinion: ml.Opinion, piece: tuple[int, int] | None = None
+    ) -> Prediction:
+        """Details are for all that the page will show, also for what is annotated already."""
+        heads, scheme = self._model.heads, self._scheme
+        if heads is None or opinion.vectors is None:
+            return Prediction.of(text, opinion)
+        reference = AnnotationSet.objects.filter(document=pk, is_reference=True).first()
+        own = (
+            [ml.Mention(x.label, x.fragments) for x in mentions_in(reference)] if reference else []
+        )
+        suggested = [x.renamed(scheme.renamed_labels) for x in opinion.suggestions]
+        if piece:
+            layout = Layout(piece_at(text, 0, piece[0], piece[1] - piece[0])[0])
+        else:
+            layout = Layout.of(text)
+            suggested = memory_of(self._version.project).suggest(text, suggested, own)
+        suggester = Suggester(layout, with_annotated(text, own, suggested), scheme)
+        chances = suggester.chances(heads, opinion.vectors)
+        return Prediction.of(text, opinion, suggester.likeliest(heads, chances), chances)
+
+    @cached_property
+    def _scheme(self) -> Scheme:
+        return detail_scheme(self._version.project)
 
     def _propose_codes(self, read: list[tuple[str, ml.Opinion]]) -> None:
         """Without proposals the editor still ranks codes by spelling, so the suggestions go on."""

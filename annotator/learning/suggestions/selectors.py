@@ -27,7 +27,9 @@ def current_version(project: Project) -> ModelVersion | None:
 
 
 def waiting_documents(version: ModelVersion) -> QuerySet[Document]:
-    return not_accepted(version.project).exclude(preannotation__model_version=version)
+    return not_accepted(version.project).exclude(
+        preannotation__model_version=version, preannotation__wants_vectors=False
+    )
 
 
 def latest_job(project: Project, kind: str) -> Job | None:

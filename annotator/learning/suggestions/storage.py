@@ -1,7 +1,7 @@
 """Storing what a model has made of documents. Each function runs in its caller's transaction."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
@@ -10,6 +10,9 @@ import ml
 from annotator.corpus.models import Document
 from annotator.database.rows import insert_rows
 from annotator.learning.models import Claim, ModelVersion, Piece, Preannotation, Suggestion
+from annotator.learning.suggestions import vectors
+from ml.details.layout import TokenVectors
+from ml.mentions import plain_detail
 from ml.selection import Doubt, Variety, doubt_of
 
 
@@ -18,9 +21,17 @@ class Prediction(NamedTuple):
 
     doubt: Doubt
     suggestions: list[Any]  # each a mention, its confidence and its alternatives
+    details: Sequence[Any] = ()  # as a pre-annotation has them
+    vectors: TokenVectors | None = None
 
     @classmethod
-    def of(cls, text: str, opinion: ml.Opinion) -> "Prediction":
+    def of(
+        cls,
+        text: str,
+        opinion: ml.Opinion,
+        details: Sequence[ml.SuggestedDetail] = (),
+        chances: Mapping[ml.Detail, float] | None = None,
+    ) -> "Prediction":
         def plain(mention: ml.Mention) -> tuple[str, Any]:
             return mention.label, mention.fragments
 
@@ -28,7 +39,9 @@ class Prediction(NamedTuple):
             (plain(x.mention), x.confidence, [list(map(plain, some)) for some in x.alternatives])
             for x in opinion.suggestions
         ]
-        return cls(doubt_of(text, opinion), suggestions)
+        said = [(plain_detail(x.detail), round(x.confidence, 4)) for x in details]
+        kept = opinion.vectors if len(text) <= vectors.LONGEST else None
+        return cls(doubt_of(text, opinion, chances), suggestions, said, kept)
 
 
 def store_documents(
@@ -37,8 +50,14 @@ def store_documents(
     found: Mapping[int, Prediction],
     variety: Variety,
 ) -> None:
-    there = _cleared(version, list(found))
-    _insert_doubts(version, texts, {pk: found[pk].doubt for pk in there}, variety)
+    version.project.lock()  # against a deletion
+    there = list(Document.objects.filter(pk__in=list(found)).values_list("id", flat=True))
+    vectors.keep_vectors(
+        version,
+        ((pk, 0, x) for pk in found if pk in there and (x := found[pk].vectors) is not None),
+    )
+    _cleared(version, there)
+    _insert_preannotations(version, texts, {pk: found[pk] for pk in there}, variety)
     _insert_suggestions(version, ((pk, x) for pk in there for x in found[pk].suggestions))
 
 
@@ -64,7 +83,10 @@ def store_piece(version: ModelVersion, pk: int, start: int, end: int, found: Pre
         suggestions=found.suggestions,
         suggestions_so_far=before + len(found.suggestions),
         doubt=found.doubt,
+        details=list(found.details),
     )
+    if found.vectors is not None:
+        vectors.keep_vectors(version, [(pk, start, found.vectors)])
     return True
 
 
@@ -73,11 +95,11 @@ def join_pieces(version: ModelVersion, pk: int, text: str, variety: Variety) -> 
     pieces = pieces_of(version, pk)
     doubts = [Doubt(*doubt) for doubt in pieces.values_list("doubt", flat=True)]
     total, worst = sum(x.total for x in doubts), max(doubts, key=lambda x: x.total)
-    Preannotation.objects.filter(document=pk).delete()
+    details = [x for some in pieces.values_list("details", flat=True) for x in some]
+    _cleared(version, [pk])
     # Only a text's beginning counts for the interest, and the first piece holds that.
-    _insert_doubts(
-        version, {pk: text}, {pk: Doubt(total, doubts[0].interest, worst.phrase)}, variety
-    )
+    whole = Prediction(Doubt(total, doubts[0].interest, worst.phrase), [], details)
+    _insert_preannotations(version, {pk: text}, {pk: whole}, variety)
     for piece in pieces.only("suggestions").iterator(chunk_size=1):
         _insert_suggestions(version, ((pk, x) for x in piece.suggestions))
     Piece.objects.filter(document=pk).delete()
@@ -95,25 +117,30 @@ def _cleared(version: ModelVersion, ids: list[int]) -> list[int]:
     """Remove earlier suggestions, and return the ids of the documents that still exist."""
     version.project.lock()  # against a merge of labels, and a deletion
     Preannotation.objects.filter(document__in=ids).delete()
+    vectors.drop_older_vectors(version, ids)
     return list(Document.objects.filter(pk__in=ids).values_list("id", flat=True))
 
 
-def _insert_doubts(
-    version: ModelVersion, texts: Mapping[int, str], doubts: Mapping[int, Doubt], variety: Variety
+def _insert_preannotations(
+    version: ModelVersion,
+    texts: Mapping[int, str],
+    found: Mapping[int, Prediction],
+    variety: Variety,
 ) -> None:
     insert_rows(
         Preannotation,
-        ("document_id", "model_version_id", "doubt", "worth", "interest", "phrase"),
+        ("document_id", "model_version_id", "doubt", "worth", "interest", "phrase", "details"),
         (
             (
                 pk,
                 version.pk,
-                x.total,
-                variety.worth(texts[pk], x.interest),
-                json.dumps(x.interest),
-                x.phrase,
+                x.doubt.total,
+                variety.worth(texts[pk], x.doubt.interest),
+                json.dumps(x.doubt.interest),
+                x.doubt.phrase,
+                json.dumps(x.details),
             )
-            for pk, x in doubts.items()
+            for pk, x in found.items()
         ),
     )
 

@@ -4,6 +4,7 @@ import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from django.db import transaction
 from django.db.models import Max
 
 from annotator.jobs.runner import Run
+from annotator.learning.detail_scheme import detail_scheme
 from annotator.learning.models import ModelVersion, models_folder
 from annotator.learning.services import ask_for_suggestions
 from annotator.learning.suggestions.selectors import current_version
@@ -53,6 +55,7 @@ def examine(
         "current": version.parent and str(version.parent.folder),
         "rival": version.parent and f"version {version.parent.number}",
         "renamed": version.project.renamed_labels(),
+        "scheme": asdict(detail_scheme(version.project)),
     }
     result = run_trainer(request | shared, run)
     with transaction.atomic():

@@ -9,7 +9,7 @@ import json
 import os
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, astuple
 from heapq import nlargest
@@ -17,11 +17,13 @@ from pathlib import Path
 from typing import Any
 
 import ml
-from annotator.learning.training.evaluation import read, scores_of
+from annotator.learning.training.evaluation import as_judged, read, scores_by_type, scores_of
 from annotator.parent_watchdog import end_with_parent
+from ml.details.comparison import Contest, compare
+from ml.details.scheme import Scheme
 from ml.interface import OnProgress
 from ml.label_errors import STRONG, cross_examine
-from ml.mentions import as_mentions
+from ml.mentions import TypeKey, as_details, as_mentions, plain_detail
 from ml.promotion import judge
 from ml.storage import read_manifest
 
@@ -29,8 +31,15 @@ Say = Callable[..., None]
 NO_ROOM = "The disk has no room for the new model. Free some space, and train again."
 
 
+def _example(
+    text: str, mentions: list[Any], details: Sequence[Any] = (), others: Sequence[Any] = ()
+) -> ml.Example:
+    unannotated = {(kind, name) for kind, name in others}
+    return ml.Example(text, as_mentions(mentions), as_details(details), unannotated)
+
+
 def _examples(listed: list[Any]) -> list[ml.Example]:
-    return [ml.Example(text, as_mentions(mentions)) for text, mentions in listed]
+    return [_example(*parts) for parts in listed]
 
 
 def _reporter(say: Say) -> OnProgress:
@@ -38,6 +47,9 @@ def _reporter(say: Say) -> OnProgress:
 
     def on_progress(progress: ml.Progress) -> None:
         nonlocal began, first
+        if progress.stage == "details":
+            say(done=progress.step, total=progress.steps, message="Learning attributes and links")
+            return
         share = progress.step / progress.steps
         began, first = began or time.monotonic(), first or share
         message = f"Training, loss {progress.loss:.3f}"
@@ -61,8 +73,11 @@ def _train(request: dict[str, Any], say: Say) -> dict[str, Any]:
     )
     say(message="Scoring on the holdout")
     model.calibrate(_examples(request["holdout"]))
+    contests = _contests(model, request)
+    if model.heads:
+        model.heads.taken_over = [key for key, contest in contests.items() if contest.is_won]
     model.save(Path(request["folder"]))
-    return _judged(model, request) | {"continued": start is not None}
+    return _judged(model, request, contests) | {"continued": start is not None}
 
 
 def _import(request: dict[str, Any], say: Say) -> dict[str, Any]:
@@ -73,21 +88,30 @@ def _import(request: dict[str, Any], say: Say) -> dict[str, Any]:
     except Exception as error:  # its settings may be anything
         cause = str(error).replace(request["folder"], "it")
         raise ml.ModelError(f"{request['name']} can't be used. {cause}") from error
-    return _judged(model, request) | {"continued": False}
+    return _judged(model, request, _contests(model, request)) | {"continued": False}
 
 
-def _judged(model: ml.Model, request: dict[str, Any]) -> dict[str, Any]:
-    holdout = _examples(request["holdout"])
-    texts, rival = [example.text for example in holdout], None
-    found = read(model, texts, request["renamed"])
+def _contests(model: ml.Model, request: dict[str, Any]) -> dict[TypeKey, Contest]:
+    return compare(model, _examples(request["holdout"]), Scheme.from_json(request["scheme"]))
+
+
+def _judged(
+    model: ml.Model, request: dict[str, Any], contests: dict[TypeKey, Contest]
+) -> dict[str, Any]:
+    scheme = Scheme.from_json(request["scheme"])
+    holdout, rival = as_judged(_examples(request["holdout"]), scheme), None
+    found = read(model, holdout, scheme)
+    scores = scores_of(holdout, found, request["aided"])
+    if scores and contests:
+        scores["types"] = scores_by_type(contests, model.heads, scheme)
     aided = {at for at, is_aided in enumerate(request["aided"]) if is_aided}
     if request["current"]:
         with suppress(ml.ModelError):  # a damaged model is no rival
-            rival = read(ml.load(request["current"]), texts, request["renamed"])
+            rival = read(ml.load(request["current"]), holdout, scheme)
     return {
         "report": asdict(model.report),
         "labels": read_manifest(Path(request["folder"]))["labels"],
-        "scores": scores_of(holdout, found, request["aided"]),
+        "scores": scores,
         "verdict": judge(holdout, found, rival, aided=aided, rival=request["rival"]),
     }
 
@@ -107,10 +131,18 @@ def _dispute(request: dict[str, Any], say: Say) -> dict[str, Any]:
     every = ((at, x) for at, some in enumerate(found) for x in some if x.strength >= STRONG)
     return {
         "disputes": [
-            (at, strength, [astuple(m) for m in annotated], [astuple(m) for m in proposed])
-            for at, (strength, annotated, proposed) in nlargest(
-                request["most"], every, key=lambda pair: pair[1].strength
+            (
+                at,
+                x.strength,
+                *([astuple(m) for m in side] for side in (x.annotated, x.proposed)),
+                [
+                    list(map(plain_detail, side))
+                    for side in (x.annotated_details, x.proposed_details)
+                ]
+                if x.annotated_details or x.proposed_details
+                else [],
             )
+            for at, x in nlargest(request["most"], every, key=lambda pair: pair[1].strength)
         ]
     }
 

@@ -1,9 +1,9 @@
 """The rows of a batch of loaded documents. The caller holds the project's lock."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from django.db.models import F
+from django.db.models import F, Max
 from django.utils import timezone
 
 from annotator.annotations.detail_rows import Placed, attached, detached_as_json, insert_details
@@ -13,8 +13,9 @@ from annotator.annotations.reference_set import update_state
 from annotator.corpus.models import Document, DocumentState, Metadatum, Project, Status
 from annotator.database.rows import insert_rows
 from annotator.formats.records import Annotations, Incoming
+from annotator.projects.type_marks import marks_by_type
 from annotator.transfer.loading.loaded_types import DetailNames, OwnSpellings, label_ids_for
-from ml.mentions import Fragments
+from ml.mentions import Fragments, TypeKey
 
 _ANN_COLUMNS = ("ann", "ann_as_loaded", "first_free_number")
 
@@ -149,6 +150,17 @@ def insert_work(project: Project, works: Sequence[LoadedWork]) -> None:
     for work in works:
         if work.is_late:
             update_state(lock_document(project, ids[work.name]))
+
+
+def last_set_id() -> int:
+    return AnnotationSet.objects.aggregate(last=Max("id"))["last"] or 0
+
+
+def note_types_of_load(project: Project, after: int, used: Collection[TypeKey]) -> None:
+    """Files that were loaded together are taken to be annotated for the same types."""
+    marks = [own[0] for key, own in marks_by_type(project).items() if key in used]
+    loaded = AnnotationSet.objects.filter(document__project=project, kind=SetKind.LOADED)
+    loaded.filter(pk__gt=after).update(looked_for=marks)
 
 
 def accept_loaded_work(project: Project, names: list[str]) -> None:

@@ -15,6 +15,7 @@ from annotator.errors import UserError
 from annotator.formats.brat.conf_reader import scheme_in
 from annotator.formats.identifiers import is_identifier
 from annotator.formats.json_files import IF_ALL_READ
+from annotator.formats.learnable import type_of
 from annotator.formats.records import Configuration, Incoming, ReadItem, Remark
 from annotator.formats.text_encodings import encoding_name
 from annotator.projects.labels import check_room
@@ -27,11 +28,14 @@ from annotator.transfer.loading.inserting import (
     insert_documents,
     insert_missing_cells,
     insert_work,
+    last_set_id,
+    note_types_of_load,
 )
 from annotator.transfer.loading.report import Report
 from annotator.transfer.loading.row_names import RowNames
 from annotator.transfer.loading.same_work import has_fields, is_stored_work
 from annotator.wording import count
+from ml.mentions import TypeKey
 
 HOLDOUT_PERCENT = 15
 # A batch is one short transaction, so that people go on editing during a load.
@@ -87,12 +91,13 @@ class Loader:
     _known: dict[str, _Known] = field(default_factory=dict)
     _label_names: set[str] = field(default_factory=set)
     _labels_before: int = 0
+    _used_types: set[TypeKey] = field(default_factory=set)
     _screen: Screen = field(init=False)
 
     def load(self, items: Iterable[ReadItem]) -> None:
         label_ids = self.project.label_ids()
         self._label_names, self._labels_before = set(label_ids), len(set(label_ids.values()))
-        row_names = RowNames(self.project)
+        row_names, earlier_sets = RowNames(self.project), last_set_id()
         self._screen = Screen(self.project, self.report, self.keep_columns)
         batch: list[Incoming] = []
         characters = 0
@@ -116,6 +121,8 @@ class Loader:
                 batch, characters = [], 0
         self._screen.tell()
         self._store(batch)
+        if self._used_types:
+            note_types_of_load(self.project, earlier_sets, self._used_types)
 
     def _name_row(self, row: Incoming, names: RowNames) -> None:
         self.report.note_row(row)
@@ -258,5 +265,6 @@ class Loader:
             rows.append((document, text_hash, self.split or document.split or split_of(text_hash)))
         insert_documents(self.project, rows, {work.name: work.status for work in plan.work})
         insert_work(self.project, plan.work)
+        self._used_types |= {type_of(x) for work in plan.work for x in work.annotations.details}
         insert_missing_cells(self.project, plan.cells)
         accept_loaded_work(self.project, plan.accepted)

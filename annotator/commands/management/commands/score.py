@@ -39,5 +39,5 @@ class Command(SutureCommand):
                 f"{found.unpredicted:,} of {found.documents:,} documents have no predicted .ann, "
                 "so their mentions count as missed."
             )
-        scores = found.scores.as_dict()
+        scores = found.scores.as_dict() | {row: x.as_dict() for row, x in found.details.items()}
         self.stdout.write(json.dumps(scores) if options["json"] else score_table(scores))

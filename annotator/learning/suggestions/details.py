@@ -1,0 +1,191 @@
+"""Suggesting attributes, links and codes for whichever mentions a document has now.
+
+It needs neither torch nor a worker. The heads run on the document's stored vectors. Without those,
+what they made of its mentions when it was pre-annotated stands in.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from safetensors import SafetensorError
+
+import ml
+from annotator.annotations.content import Content
+from annotator.annotations.models import AnnotationSet
+from annotator.annotations.rejections import Rejection
+from annotator.coding.bindings import bindings_by_label
+from annotator.coding.ranking import sure_codes
+from annotator.corpus.models import Project
+from annotator.formats.learnable import Proposal, learnable
+from annotator.jobs.kinds import KINDS
+from annotator.jobs.presence import has_worker
+from annotator.learning.detail_scheme import detail_scheme
+from annotator.learning.models import Preannotation, models_folder
+from annotator.learning.services import ask_for_suggestions
+from annotator.learning.suggestions.selectors import current_version, was_stopped
+from annotator.learning.suggestions.vectors import LONGEST, vectors_of
+from ml.details.heads import Heads
+from ml.details.layout import Layout
+from ml.details.scheme import FIELD, Answer, Scheme, answer_of
+from ml.details.scoring import distinct_details
+from ml.details.suggesting import Suggester, served_by
+from ml.mentions import as_details, components
+from ml.storage import read_manifest
+
+STATES = READY, COMING, WAITING = "ready", "coming", "waiting_for_worker"
+
+
+class Proposed(NamedTuple):
+    proposals: list[Proposal]
+    lacks_vectors: bool = False  # so the heads can't follow what a person draws
+
+
+def heads_in(folder: Path) -> Heads | None:
+    """A version's, if it has any and they can be read."""
+    try:
+        return _loaded_heads(folder)
+    except (ml.ModelError, OSError, ValueError, KeyError, TypeError, SafetensorError):
+        return None
+
+
+@lru_cache(maxsize=8)
+def _loaded_heads(folder: Path) -> Heads | None:
+    return Heads.load(folder, read_manifest(folder))
+
+
+class DetailSuggestions:
+    """For one request or one export."""
+
+    def __init__(self, project: Project) -> None:
+        self._project, self.bindings = project, bindings_by_label(project)
+
+    @cached_property
+    def scheme(self) -> Scheme:
+        return detail_scheme(self._project)
+
+    def attributes_and_links(
+        self, pk: int, text: str, mentions: Collection[ml.Mention]
+    ) -> Proposed:
+        if not mentions or not self.scheme.types:
+            return Proposed([])
+        read = Preannotation.objects.filter(pk=pk, failure="")
+        version, folder = read.values_list(
+            "model_version", "model_version__folder_name"
+        ).first() or (0, "")
+        heads = heads_in(models_folder() / folder) if folder else None
+        served = served_by(heads or self._current_heads, self.scheme)
+        if not served and not any(x.has_rule for x in self.scheme.types):
+            return Proposed([])
+        layout = Layout.of(text)
+        suggester = Suggester(layout, mentions, self.scheme)
+        vectors = vectors_of(version, pk, len(layout.words)) if heads and served else None
+        if vectors is not None or not served:
+            return Proposed(_as_proposals(suggester.suggest(heads, vectors)))
+        stored = self._stored(text, read.values_list("details", flat=True).first() or [], mentions)
+        found = [x for x in stored if x.detail.type in served] + suggester.by_rules(but=served)
+        return Proposed(_as_proposals(found), bool(folder) and len(text) <= LONGEST)
+
+    def codes(self, text: str, mentions: Collection[ml.Mention]) -> list[Proposal]:
+        return [
+            Proposal(ml.Detail("code", code.name, mention, code.term), None, code.release)
+            for mention, codes in sure_codes(self.bindings, text, mentions).items()
+            for code in codes
+        ]
+
+    def rejections_in(self, work: AnnotationSet) -> list[Rejection]:
+        """In today's names."""
+
+        def today(x: Rejection) -> Rejection:
+            if x.kind == "field_link":
+                field = self.scheme.renamed_labels.get(FIELD + x.value, x.value).removeprefix(FIELD)
+                return x._replace(
+                    name=self.scheme.today(Answer("relation", x.name)).name, value=field
+                )
+            _, name, value = self.scheme.today(Answer(x.kind, x.name, x.value))
+            return x._replace(name=name, value=value)
+
+        return [today(Rejection.stored(x)) for x in work.rejected_details]
+
+    def undecided(
+        self, proposals: Sequence[Proposal], work: AnnotationSet | None, content: Content, text: str
+    ) -> list[Proposal]:
+        """Without those that the work has rejected, or has something in place of.
+
+        The editor's `suggestedDetails.ts` has the same rules, for edits that are not saved yet.
+        """
+        rejected = set(self.rejections_in(work)) if work and proposals else set()
+        defaults = {x.key: x.default for x in self.scheme.types} if proposals else {}
+        places: set[object] = set()
+        for x in learnable(content.mentions, content.details):
+            is_default = x.kind == "attribute" and x.value == defaults.get(x.type)
+            places |= {(x.mention, x.type, x.value)} if is_default else _places(x)
+        by_id = {x.id: ml.Mention(x.label, x.fragments) for x in content.mentions}
+        for code in (x for x in content.attached_details if x.kind == "code"):
+            places |= _places(ml.Detail("code", code.name, by_id[code.mention]))
+        return [
+            x
+            for x in proposals
+            if places.isdisjoint(
+                {*_places(x.detail), (x.detail.mention, x.detail.type, x.detail.value)}
+            )
+            and not (rejected and Rejection.of(text, x.detail) in rejected)
+        ]
+
+    def _stored(
+        self, text: str, stored: list[Any], mentions: Collection[ml.Mention]
+    ) -> Iterator[ml.SuggestedDetail]:
+        """Those whose mentions are still there, in today's names and those mentions' spelling."""
+        spelled = {ml.Mention(x.label, components(text, x.fragments)): x for x in mentions}
+        renamed = self.scheme.renamed_labels
+        for plain, confidence in stored:
+            [x] = distinct_details(text, as_details([plain], renamed))
+            if x.mention in spelled and (x.target or x.mention) in spelled:
+                _, name, value = self.scheme.today(answer_of(x))
+                if x.kind != "attribute":
+                    value = x.value and renamed.get(FIELD + x.value, x.value).removeprefix(FIELD)
+                target = x.target and spelled[x.target]
+                detail = ml.Detail(x.kind, name, spelled[x.mention], value, target)
+                if self.scheme.allows(detail):
+                    yield ml.SuggestedDetail(detail, confidence)
+
+    @cached_property
+    def _current_heads(self) -> Heads | None:
+        version = current_version(self._project)
+        return heads_in(version.folder) if version else None
+
+
+def without_overrides(
+    proposals: Sequence[Proposal], content: Content, first_new: int
+) -> list[Proposal]:
+    """A suggestion may replace the default that the editor gave, and never what a file said."""
+    loaded = [x for x in content.mentions if not x.id[1:].isdecimal() or int(x.id[1:]) < first_new]
+    said = {
+        (x.mention, x.type) for x in learnable(loaded, content.details) if x.kind == "attribute"
+    }
+    return [x for x in proposals if (x.detail.mention, x.detail.type) not in said]
+
+
+def state_of_details(project: Project, proposed: Proposed) -> str:
+    if not proposed.lacks_vectors or was_stopped(project):
+        return READY
+    return COMING if has_worker(KINDS["preannotate"].queue) else WAITING
+
+
+def ask_for_vectors(project: Project, pk: int) -> None:
+    unasked = Preannotation.objects.filter(pk=pk, wants_vectors=False)
+    if not was_stopped(project) and unasked.update(wants_vectors=True):
+        ask_for_suggestions(project=project)
+
+
+def _as_proposals(found: Sequence[ml.SuggestedDetail]) -> list[Proposal]:
+    return [Proposal(x.detail, round(x.confidence, 4)) for x in found]
+
+
+def _places(detail: ml.Detail) -> set[object]:
+    """What a detail settles: its type for its mention, and the link between its two ends."""
+    if detail.kind == "code":
+        return {(detail.mention, detail.name.partition(":")[0].lower())}
+    pair = {frozenset((detail.mention, detail.target))} if detail.target else set()
+    return {(detail.mention, detail.type), *pair}
