@@ -664,6 +664,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project_id}/documents/{document_id}/suggested-details/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Attributes, links and codes for these mentions, whatever your work has or has rejected. */
+        post: operations["documents_suggested_details_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project_id}/doubling/": {
         parameters: {
             query?: never;
@@ -2423,6 +2440,13 @@ export interface components {
             /** @description The number that the members of one equivalence share. */
             group?: number;
         };
+        /**
+         * @description * `ready` - ready
+         *     * `coming` - coming
+         *     * `waiting_for_worker` - waiting_for_worker
+         * @enum {string}
+         */
+        DetailsStateEnum: "ready" | "coming" | "waiting_for_worker";
         Difference: {
             about: components["schemas"]["AboutEnum"];
             /** @description The name of the equivalence's or the field's type. */
@@ -2474,6 +2498,15 @@ export interface components {
             results: components["schemas"]["Disputed"][];
         };
         Document: {
+            suggested_details: components["schemas"]["SuggestedDetail"][];
+            /**
+             * @description Unless it is `ready`, the model can't yet follow new mentions.
+             *
+             *     * `ready` - ready
+             *     * `coming` - coming
+             *     * `waiting_for_worker` - waiting_for_worker
+             */
+            details_state: components["schemas"]["DetailsStateEnum"];
             id: number;
             name: string;
             text: string;
@@ -2531,6 +2564,7 @@ export interface components {
             /** @description When it was last accepted, or 0. */
             guideline_version: number;
             decisions: components["schemas"]["Decision"][];
+            rejected_details: components["schemas"]["Rejection"][];
             /** @description Those that you have not decided. */
             suggestions: components["schemas"]["Suggestion"][];
             /**
@@ -3242,7 +3276,7 @@ export interface components {
             /** @description Shown this once, to pass on. It works once. */
             link: string;
         };
-        OperationRequest: components["schemas"]["AddRequest"] | components["schemas"]["ChangeRequest"] | components["schemas"]["RemoveRequest"] | components["schemas"]["DecideRequest"] | components["schemas"]["SetDetailRequest"] | components["schemas"]["SetStatusRequest"];
+        OperationRequest: components["schemas"]["AddRequest"] | components["schemas"]["ChangeRequest"] | components["schemas"]["RemoveRequest"] | components["schemas"]["DecideRequest"] | components["schemas"]["RejectDetailRequest"] | components["schemas"]["SetDetailRequest"] | components["schemas"]["SetStatusRequest"];
         Option: {
             /** @description Blank for a flag's one option. */
             value: string;
@@ -3260,6 +3294,12 @@ export interface components {
          * @enum {string}
          */
         Outcome: "refused" | "flagged" | "repaired" | "skipped" | "duplicate" | "loaded";
+        PageMentionsRequest: {
+            /** @description As the document gave it. In a team, it keeps you with the same person's work. */
+            work?: string;
+            /** @description All that are on the page, saved or not. */
+            mentions: components["schemas"]["SpanRequest"][];
+        };
         Pair: {
             first: string;
             second: string;
@@ -3478,6 +3518,8 @@ export interface components {
         Quoted: {
             label: string;
             words: string;
+            /** @description In words, if the dispute is about its details. */
+            details: string;
         };
         Reader: {
             username: string;
@@ -3511,6 +3553,34 @@ export interface components {
             mention: string;
             name: string;
             value: string;
+        };
+        RejectDetailRequest: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "reject_detail";
+            about: components["schemas"]["RejectionRequest"];
+            /** @description False undoes it. */
+            is_rejected: boolean;
+            /** @description False for a detail of your own that you removed. */
+            was_suggested?: boolean;
+        };
+        Rejection: {
+            kind: components["schemas"]["SuggestedKind"];
+            name: string;
+            /** @description Of an attribute or a field_link. */
+            value: string;
+            fragments: number[][];
+            target: number[][];
+        };
+        RejectionRequest: {
+            kind: components["schemas"]["SuggestedKind"];
+            name: string;
+            /** @description Of an attribute or a field_link. */
+            value: string;
+            fragments: number[][];
+            target: number[][];
         };
         RelationType: {
             id: number;
@@ -3607,6 +3677,12 @@ export interface components {
             blind?: components["schemas"]["Counts"];
             /** @description By their names then. */
             labels?: components["schemas"]["LabelCounts"][];
+            /** @description On the suggested mentions. */
+            attributes?: components["schemas"]["Counts"];
+            /** @description Between the suggested mentions. */
+            links?: components["schemas"]["Counts"];
+            /** @description Given the right mentions. */
+            types?: components["schemas"]["TypeScores"][];
         };
         Secret: {
             /** @description Shown this once. Send `Authorization: Bearer TOKEN`. */
@@ -3644,6 +3720,10 @@ export interface components {
             reason: string;
         };
         Span: {
+            label: string;
+            fragments: number[][];
+        };
+        SpanRequest: {
             label: string;
             fragments: number[][];
         };
@@ -3692,12 +3772,56 @@ export interface components {
          * @enum {string}
          */
         StrategyEnum: "varied" | "uncertain" | "random" | "load_order";
+        /**
+         * @description * `model` - model
+         *     * `rule` - rule
+         *     * `nothing` - nothing
+         * @enum {string}
+         */
+        SuggestedByEnum: "model" | "rule" | "nothing";
         SuggestedCode: {
             /** @description TERMINOLOGY:CODE */
             name: string;
             term: string;
             release: string;
         };
+        SuggestedDetail: {
+            kind: components["schemas"]["SuggestedKind"];
+            /** @description As a detail's, and so is its value. */
+            name: string;
+            value: string;
+            /** @description Of a code's terminology. */
+            release: string;
+            /** @description An annotation or a suggestion. */
+            mention: components["schemas"]["Span"];
+            /** @description Of a relation or an argument. */
+            target: components["schemas"]["Span"] | null;
+            /**
+             * Format: double
+             * @description That it is right, if its mentions are. A code has none.
+             */
+            confidence: number | null;
+        };
+        SuggestedDetails: {
+            suggested_details: components["schemas"]["SuggestedDetail"][];
+            /**
+             * @description Unless it is `ready`, the model can't yet follow new mentions.
+             *
+             *     * `ready` - ready
+             *     * `coming` - coming
+             *     * `waiting_for_worker` - waiting_for_worker
+             */
+            details_state: components["schemas"]["DetailsStateEnum"];
+        };
+        /**
+         * @description * `attribute` - attribute
+         *     * `relation` - relation
+         *     * `argument` - argument
+         *     * `field_link` - field_link
+         *     * `code` - code
+         * @enum {string}
+         */
+        SuggestedKind: "attribute" | "relation" | "argument" | "field_link" | "code";
         Suggestion: {
             label: string;
             fragments: number[][];
@@ -3840,6 +3964,14 @@ export interface components {
             cron: string;
             /** @description Such as Europe/London. */
             time_zone: string;
+        };
+        TypeScores: {
+            kind: string;
+            /** @description As it was then. */
+            name: string;
+            model: components["schemas"]["Counts"] | null;
+            rule: components["schemas"]["Counts"] | null;
+            suggested_by: components["schemas"]["SuggestedByEnum"];
         };
         TypeTally: {
             part: components["schemas"]["PartEnum"];
@@ -5563,6 +5695,38 @@ export interface operations {
             403: components["responses"]["Refused403"];
             404: components["responses"]["Refused404"];
             409: components["responses"]["Refused409"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    documents_suggested_details_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                document_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PageMentionsRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SuggestedDetails"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            415: components["responses"]["Refused415"];
             503: components["responses"]["Refused503"];
         };
     };

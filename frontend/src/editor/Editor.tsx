@@ -32,6 +32,7 @@ import { useGlance } from "./useGlance";
 import { useKeyboard } from "./useKeyboard";
 import { lastLeft, useLeaving } from "./useLeaving";
 import { useRemoteChanges } from "./useRemoteChanges";
+import { useSuggestedDetails } from "./useSuggestedDetails";
 import { Announcement } from "./view/Announcement";
 import { DocumentActions } from "./view/DocumentActions";
 import { Facts } from "./view/Facts";
@@ -69,6 +70,7 @@ export function Editor({ project, open, isFresh }: Props) {
   const isUnseen = isLedTo && !state.future.length;
   const { ifSeen, holdFor, wasTooSoon } = useGlance(() => open.state().work, isUnseen);
   const { document, elsewhere, showFresh } = useRemoteChanges(open, state, isFresh, holdFor);
+  const { readiness, isBehind } = useSuggestedDetails(open, state, document, holdFor);
   const isFromQueue = !isFresh || (document.reason !== "" && state.work.status === "open");
   const isAtWork = isFromQueue || state.past.length + state.future.length > 0;
   const { leave, undoAnywhere, canUndo, isWaiting, error } = useLeaving(open, isAtWork);
@@ -177,7 +179,7 @@ export function Editor({ project, open, isFresh }: Props) {
   };
   return (
     <>
-      <main className="editor">
+      <main className="editor" data-details={isBehind ? "asked" : "shown"}>
         <div className="stack">
           <h1 className="unseen">{document.name}</h1>
           <div className="above-text">
@@ -195,7 +197,11 @@ export function Editor({ project, open, isFresh }: Props) {
           <div className="pinned stack tight">
             {wasTooSoon && <TooSoon />}
             {state.work.status === "open" && (
-              <SuggestionsNotice projectId={project.id} document={document} onShow={showFresh} />
+              <SuggestionsNotice
+                projectId={project.id}
+                {...{ document, readiness }}
+                onShow={showFresh}
+              />
             )}
           </div>
           <Facts project={project} document={document} onHistory={() => request("history")} />

@@ -2,7 +2,8 @@
 import { withDefaults } from "./defaults";
 import { type Fragment, hasGap, isBlank, nudged, overlap, tidy, toggled } from "./fragments";
 import { inherited, likest } from "./inheriting";
-import { chosenItems, focused, itemsOf, twinOf } from "./items";
+import { chosenItems, focused, isUnsettled, itemsOf, twinOf } from "./items";
+import { withRejected, withRejectionsMoved, withRemovalsRejected } from "./rejections";
 import {
   codeDetail,
   type Decision,
@@ -10,12 +11,14 @@ import {
   detailKey,
   type Item,
   type Mention,
+  type OpenDetail,
   type Reading,
   signature,
   type Span,
   type State,
   type Work,
 } from "./state";
+import { mostDoubtful, pageOf, withTaken } from "./suggestedDetails";
 
 export type Command = (state: State) => State;
 
@@ -27,7 +30,7 @@ export function edit(change: Command): Command {
 function remembered(before: State, after: State): State {
   if (after.work === before.work) return after;
   const past = [...before.past, { work: before.work, focus: before.focus }];
-  const work = withDefaults(before.work, after);
+  const work = withDefaults(before.work, withRemovalsRejected(before.work, after));
   return { ...after, work, armed: null, linking: null, past, future: [] };
 }
 
@@ -75,7 +78,7 @@ function replaced(state: State, old: Mention, ...fresh: Mention[]): State {
 function changed(state: State, item: Item, changes: Partial<Span>): State {
   const span = { label: item.label, fragments: item.fragments, ...changes };
   if (signature(state.text, span) === signature(state.text, item)) return state;
-  const next = decided(state, item, "changed");
+  const next = withRejectionsMoved(decided(state, item, "changed"), item.fragments, span.fragments);
   if (!item.mention) return added(next, span);
   const twin = twinOf(next, span);
   if (twin?.mention) return { ...state, focus: twin.key };
@@ -109,11 +112,14 @@ export function exchanged(state: State, { old, fresh }: Reading): State {
 function movedOn(before: State, after: State, otherwise: string | null): State {
   const items = itemsOf(before);
   const at = items.findIndex((item) => item.key === before.focus);
-  const next = [...items.slice(at + 1), ...items.slice(0, at)].find((item) => !item.mention);
+  const next = [...items.slice(at + 1), ...items.slice(0, at)].find(isUnsettled);
   return { ...after, focus: next?.key ?? otherwise };
 }
 
-/** On a flagged annotation, accepting says that its offsets are right. */
+/**
+ * With its suggested details. A link waits until its other end is accepted too. On a flagged
+ * annotation, accepting says that its offsets are right.
+ */
 export const accept = edit((state) => {
   const item = focused(state);
   if (!item) return state;
@@ -121,8 +127,27 @@ export const accept = edit((state) => {
   let next = state;
   if (!mention) next = added(state, item);
   else if (mention.flag) next = replaced(state, mention, { ...mention, flag: "" });
-  return movedOn(state, next, next.focus);
+  const own = pageOf(state).open.filter(
+    (x) => x.mention === item.key || (!mention && x.other === item.key),
+  );
+  return movedOn(state, withTaken(next, own), next.focus);
 });
+
+/** It accepts its mentions too. */
+export const acceptDetail = (detail: OpenDetail) =>
+  edit((state) => {
+    const { mention, target } = detail.suggested;
+    const next = added(target ? added(state, target) : state, mention);
+    const item = focused(state);
+    return { ...withTaken(next, [detail]), focus: (item && twinOf(next, item)?.key) ?? null };
+  });
+
+/** That one, or else the focused item's most doubtful. */
+export const rejectDetail = (chosen?: OpenDetail) =>
+  edit((state) => {
+    const detail = chosen ?? mostDoubtful(focused(state)?.suggested ?? []);
+    return detail ? withRejected(state, [detail.suggested]) : state;
+  });
 
 /** A removed annotation counts as rejected too, so that no model suggests it again. */
 export const reject = edit((state) => {
@@ -234,11 +259,22 @@ export const acceptDocument = edit((state) => {
     decisions.set(key, { label, fragments, verdict: "accepted", inBulk: true });
   }
   const next = withWork(withCodes(state, coded), { mentions, decisions, status: "accepted" });
-  return { ...next, nextNumber, focus: null, cursor: null, selected: [] };
+  return {
+    ...withTaken(next, pageOf(state).open),
+    nextNumber,
+    focus: null,
+    cursor: null,
+    selected: [],
+  };
 });
 
-/** Every suggestion that is still on the page. */
-export const rejectRest = edit((state) => {
+/** Every suggestion that is still on the page, and the details suggested for annotations. */
+export const rejectRest = edit((before) => {
+  const ofAnnotations = itemsOf(before).flatMap((item) => (item.mention ? item.suggested : []));
+  const state = withRejected(
+    before,
+    ofAnnotations.map(({ suggested }) => suggested),
+  );
   const rest = itemsOf(state).filter((item) => !item.mention);
   if (!rest.length) return state;
   const decisions = new Map(state.work.decisions);

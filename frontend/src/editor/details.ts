@@ -2,6 +2,7 @@
 import { added, type Command, edit, withWork } from "./commands";
 import { fieldValue } from "./fields";
 import { chosenItems, focused, itemAt, twinOf } from "./items";
+import { withRejected } from "./rejections";
 import { allowedFor } from "./scheme";
 import { type Detail, detailKey, type Item, type Span, type State } from "./state";
 
@@ -51,7 +52,8 @@ export const valueOf = ({ details }: Item, name: string, event?: string) =>
 
 /**
  * Gives the focused and selected items an attribute's value, where their labels take it. If they
- * all have it already, they go back to the default, or to none.
+ * all have it already, they go back to the default, or to none. One that is only suggested they don't
+ * have: it may appear just as the key goes down.
  */
 export const toggleValue = (name: string, value: string, event?: string) =>
   edit((state) => {
@@ -62,11 +64,15 @@ export const toggleValue = (name: string, value: string, event?: string) =>
         (valueOf(item, name, event) !== undefined ||
           allowedFor(state.scheme, item.label).attributes.some((x) => x === type)),
     );
-    const isSet = items.every((item) => valueOf(item, name, event) === value);
+    const rivals = items
+      .flatMap(({ suggested }) => (event ? [] : suggested))
+      .filter((x) => x.kind === "attribute" && x.name === name && x.value !== value)
+      .map(({ suggested }) => suggested);
+    const isSet = !rivals.length && items.every((item) => valueOf(item, name, event) === value);
     const otherwise = type?.default === value ? null : (type?.default ?? null);
     const which: Which = { kind: "attribute", name, ...(event && { event }) };
     const set = (last: State, item: Item) => withSaid(last, item, which, isSet ? otherwise : value);
-    return items.reduce(set, state);
+    return items.reduce(set, withRejected(state, rivals));
   });
 
 /** With the value that means negated: the item's own, or one that the document or its label has. */
@@ -81,6 +87,9 @@ export const toggleNegation: Command = (state) => {
   const details = [...state.work.details.values()].filter(({ kind }) => kind === "attribute");
   const negation =
     negations.find(({ type, value }) => valueOf(item, type.name) === value) ??
+    usable.find(({ type, value }) =>
+      item.suggested.some((x) => x.name === type.name && x.value === value),
+    ) ??
     usable.find(({ type, value }) =>
       details.some((x) => x.name === type.name && x.value === value),
     ) ??

@@ -8,10 +8,7 @@
 import { edit } from "./commands";
 import { annotated, withDetails } from "./details";
 import { graphOf } from "./links";
-import { type Detail, detailKey, type State } from "./state";
-
-/** Two tabs that are offline must not give one number to different things. */
-const unusedNumber = () => 1 + ((crypto.getRandomValues(new Uint32Array(1))[0] ?? 0) % 999_999_999);
+import { type Detail, detailKey, type State, unusedNumber } from "./state";
 
 const detailsOf = (state: State, kind: Detail["kind"], id: string) =>
   [...state.work.details.values()].filter((x) => x.kind === kind && x.mention === id);

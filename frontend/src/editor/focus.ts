@@ -1,7 +1,8 @@
 /** Commands that change what is in view and in focus, and no work. */
 import type { Command } from "./commands";
 import { focused, itemAt, itemsInView, withFirstInFocus } from "./items";
-import type { State, Suggestion } from "./state";
+import { NO_SCHEME } from "./scheme";
+import type { State, SuggestedDetail, Suggestion } from "./state";
 
 export const focusOn =
   (focus: string | null): Command =>
@@ -78,12 +79,16 @@ export const hideLabels =
 
 export const adoptScheme =
   (scheme: State["scheme"]): Command =>
-  (state) =>
-    state.scheme === scheme ? state : { ...state, scheme, linking: null };
+  (state) => {
+    if (state.scheme === scheme) return state;
+    const next = { ...state, scheme, linking: null };
+    // Which details are suggested is known only with a scheme.
+    return state.scheme === NO_SCHEME ? withFirstInFocus(next) : next;
+  };
 
 export const offer =
-  (suggestions: readonly Suggestion[]): Command =>
+  (suggestions: readonly Suggestion[], details?: readonly SuggestedDetail[]): Command =>
   (state) => {
-    const next = { ...state, suggestions };
+    const next = { ...state, suggestions, suggestedDetails: details ?? state.suggestedDetails };
     return focused(next) ? next : withFirstInFocus(next);
   };

@@ -1,65 +1,68 @@
 /** Annotations and open suggestions as one list. What an edit leaves alone stays the same object. */
+import { count } from "../shell/wording";
 import { pushTo } from "./links";
 import {
   type Detail,
   extent,
   type Item,
   type Mention,
+  type OpenDetail,
   signature,
   type State,
   type Suggestion,
   type Summary,
-  type Work,
 } from "./state";
-import { type Shown, summaryOf } from "./summary";
+import { pageOf, type Page, type Shown } from "./suggestedDetails";
+import { summaryOf } from "./summary";
 
-const lists = new WeakMap<Work, Pick<Shown, "suggestions" | "scheme"> & { items: Item[] }>();
+const lists = new WeakMap<Page, Item[]>();
 const drawn = new WeakMap<Mention | Suggestion, Item>();
 
 /** In reading order. Finished work shows no suggestions. */
 export function itemsOf(shown: Shown): readonly Item[] {
-  const { text, work, suggestions, scheme } = shown;
-  const known = lists.get(work);
-  if (known?.suggestions === suggestions && known.scheme === scheme) return known.items;
-  const details = new Map<string, Detail[]>();
+  const [{ text, work }, page] = [shown, pageOf(shown)];
+  const known = lists.get(page);
+  if (known) return known;
+  const [details, suggestedFor] = [new Map<string, Detail[]>(), new Map<string, OpenDetail[]>()];
   for (const detail of work.details.values()) pushTo(details, detail.mention, detail);
-  const taken = new Set(work.mentions.map((mention) => signature(text, mention)));
-  const open = (work.status === "open" ? suggestions : []).filter((span) => {
-    const key = signature(text, span);
-    return !taken.has(key) && !work.decisions.has(key);
-  });
+  for (const detail of page.open) pushTo(suggestedFor, detail.mention, detail);
+  const open = page.suggestions;
   const labels = [...new Set([...work.mentions, ...open].map(({ label }) => label))];
   const itemOf = (span: Mention | Suggestion, mention: Mention | null) => {
     const own = (mention && details.get(mention.id)) ?? [];
-    const summary = summaryOf(shown, span, mention?.id ?? null, own, labels);
-    const last = drawn.get(span);
-    if (last && isAlike(last, own, summary)) return last;
     const key = mention?.id ?? signature(text, span);
-    const item: Item = { ...span, ...summary, key, mention, details: own, place: extent(span) };
+    const said = { key, mention, details: own, suggested: suggestedFor.get(key) ?? [] };
+    const summary = summaryOf(shown, { label: span.label, ...said }, labels);
+    const last = drawn.get(span);
+    if (last && isAlike(last, said, summary)) return last;
+    const item: Item = { ...span, ...summary, ...said, place: extent(span) };
     drawn.set(span, item);
     return item;
   };
   const items = [...work.mentions.map((x) => itemOf(x, x)), ...open.map((x) => itemOf(x, null))];
   items.sort((a, b) => a.place[0] - b.place[0] || a.place[1] - b.place[1]);
-  lists.set(work, { suggestions, scheme, items });
+  lists.set(page, items);
   return items;
 }
 
-const isAlike = (item: Item, details: readonly Detail[], summary: Summary) =>
+const areSame = <T>(some: readonly T[], others: readonly T[]) =>
+  some.length === others.length && some.every((x, at) => x === others[at]);
+
+const isAlike = (item: Item, said: Pick<Item, "details" | "suggested">, summary: Summary) =>
   item.attributes === summary.attributes &&
   item.isNegated === summary.isNegated &&
   item.targets === summary.targets &&
   item.isUnlinked === summary.isUnlinked &&
   item.lacks === summary.lacks &&
-  item.details.length === details.length &&
-  item.details.every((detail, at) => detail === details[at]);
+  areSame(item.details, said.details) &&
+  areSame(item.suggested, said.suggested);
 
 /** Without the annotations of hidden labels. Suggestions stay, since Enter accepts them. */
 export function itemsInView(state: State): readonly Item[] {
   const { hidden, focus } = state;
   const items = itemsOf(state);
   if (!hidden.size) return items;
-  return items.filter(({ label, mention, key }) => !mention || key === focus || !hidden.has(label));
+  return items.filter((x) => isUnsettled(x) || x.key === focus || !hidden.has(x.label));
 }
 
 export const itemAt = (state: State, key: string | null) =>
@@ -81,12 +84,25 @@ export function twinOf(state: Shown, span: Pick<Item, "label" | "fragments">): I
 /** More likely wrong than right. */
 export const isDoubtful = ({ confidence = 1 }: Item) => confidence < 0.5;
 
+/** It is a suggestion, or has some. */
+export const isUnsettled = (item: Item) => !item.mention || item.suggested.length > 0;
+
+/** The mentions and the details that accepting the document would take. */
+export function suggestedIn(state: State): string {
+  const { suggestions, open } = pageOf(state);
+  const parts = [
+    suggestions.length > 0 && count(suggestions.length, "suggestion"),
+    open.length > 0 && count(open.length, "suggested detail"),
+  ];
+  return parts.filter(Boolean).join(", ");
+}
+
 export const questionOf = ({ details }: Item) => details.find((x) => x.kind === "question")?.value;
 
 export const isFlagged = (item: Item) => Boolean(item.mention?.flag || questionOf(item));
 
 /** The first thing that waits for a person. */
 export function withFirstInFocus(state: State): State {
-  const first = itemsOf(state).find((item) => !item.mention || isFlagged(item));
+  const first = itemsOf(state).find((item) => isUnsettled(item) || isFlagged(item));
   return { ...state, focus: first?.key ?? null };
 }

@@ -1,5 +1,5 @@
 /** The links between a document's mentions: relations, events' arguments and equivalences. */
-import type { Detail, Mention, State, Work } from "./state";
+import type { Detail, Mention, ShownDetail, State, Work } from "./state";
 
 export interface Link {
   readonly from: string;
@@ -9,7 +9,7 @@ export interface Link {
   readonly field: string;
   readonly name: string;
   /** An equivalence is a chain through its members, and each link has that of its `from`. */
-  readonly detail: Detail;
+  readonly detail: ShownDetail;
 }
 
 export interface Graph {

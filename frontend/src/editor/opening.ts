@@ -1,8 +1,17 @@
 /** A document as the server sends it, as the editor's state. */
 import type { Schema } from "../api/client";
 import { withFirstInFocus } from "./items";
+import { rejectionKey } from "./rejections";
 import { NO_SCHEME } from "./scheme";
-import { detailKey, signature, type Span, type State, type Suggestion, type Work } from "./state";
+import {
+  detailKey,
+  signature,
+  type Span,
+  type State,
+  type SuggestedDetail,
+  type Suggestion,
+  type Work,
+} from "./state";
 
 export function spanOf({ label, fragments }: { label: string; fragments: number[][] }): Span {
   return { label, fragments: fragments.map(([start = 0, end = 0]) => [start, end]) };
@@ -11,6 +20,10 @@ export function spanOf({ label, fragments }: { label: string; fragments: number[
 export function suggestionOf(sent: Schema["Suggestion"]): Suggestion {
   const alternatives = sent.alternatives.map((reading) => reading.map(spanOf));
   return { ...spanOf(sent), confidence: sent.confidence, alternatives, codes: sent.codes };
+}
+
+export function suggestedDetailOf(sent: Schema["SuggestedDetail"]): SuggestedDetail {
+  return { ...sent, mention: spanOf(sent.mention), target: sent.target && spanOf(sent.target) };
 }
 
 export function opened(document: Schema["Document"], label: string | null): State {
@@ -24,6 +37,7 @@ export function opened(document: Schema["Document"], label: string | null): Stat
     mentions: document.mentions.map((m) => ({ ...spanOf(m), id: m.id, flag: m.flag })),
     details: new Map(document.details.map((x) => [detailKey(x), { ...x, value: x.value ?? "" }])),
     decisions: new Map(decisions.map((decision) => [signature(text, decision), decision])),
+    rejections: new Map(document.rejected_details.map((x) => [rejectionKey(x), x])),
     status: document.status,
     skipReason: document.skip_reason,
   });
@@ -31,6 +45,7 @@ export function opened(document: Schema["Document"], label: string | null): Stat
     ...state,
     filled: document.filled_fields,
     suggestions: document.suggestions.map(suggestionOf),
+    suggestedDetails: document.suggested_details.map(suggestedDetailOf),
     nextNumber: document.next_number,
     label,
   });
@@ -43,6 +58,7 @@ export const stateOf = (text: State["text"], work: Work): State => ({
   scheme: NO_SCHEME,
   filled: {},
   suggestions: [],
+  suggestedDetails: [],
   nextNumber: 1,
   focus: null,
   selected: [],

@@ -30,6 +30,23 @@ export interface Decision extends Span {
 /** Something said about a mention, or about the document if it is a field. */
 export type Detail = Readonly<Schema["Detail"] & { value: string }>;
 
+/** An attribute, a link or a code that is suggested for an annotation or a suggestion. */
+export interface SuggestedDetail extends Omit<Schema["SuggestedDetail"], "mention" | "target"> {
+  readonly mention: Span;
+  readonly target: Span | null;
+}
+
+/** A detail on the page. One that is only suggested names its ends by their items' keys. */
+export type ShownDetail = Detail & { readonly suggested?: SuggestedDetail };
+export type OpenDetail = Required<Pick<ShownDetail, "suggested">> & Detail;
+
+/** A detail that is never to be suggested again. */
+export type Rejection = Readonly<Schema["Rejection"]>;
+
+/** For an event or a group. Two tabs that are offline must not give one to different things. */
+export const unusedNumber = () =>
+  1 + ((crypto.getRandomValues(new Uint32Array(1))[0] ?? 0) % 999_999_999);
+
 export function detailKey(detail: Omit<Detail, "value">): string {
   const { kind, mention, name, other, event, other_event, group } = detail;
   const events = event || other_event ? [event, other_event] : [];
@@ -47,6 +64,7 @@ export interface Work {
   readonly details: ReadonlyMap<string, Detail>;
   /** By signature. */
   readonly decisions: ReadonlyMap<string, Decision>;
+  readonly rejections: ReadonlyMap<string, Rejection>;
   readonly status: Schema["Status"];
   readonly skipReason: string;
 }
@@ -108,6 +126,8 @@ export interface State extends Moment {
   readonly hidden: ReadonlySet<string>;
   readonly text: Characters;
   readonly suggestions: readonly Suggestion[];
+  /** Also those that are settled, or whose mentions are gone. */
+  readonly suggestedDetails: readonly SuggestedDetail[];
   readonly nextNumber: number;
   /** What a drag is labelled. */
   readonly label: string | null;
@@ -138,6 +158,8 @@ export interface Item extends Span, Summary, Partial<Omit<Suggestion, keyof Span
   /** Null for a suggestion. */
   readonly mention: Mention | null;
   readonly details: readonly Detail[];
+  /** Its attributes, codes and links that are suggested, and not yet settled. */
+  readonly suggested: readonly OpenDetail[];
   /** Its extent. */
   readonly place: Fragment;
 }

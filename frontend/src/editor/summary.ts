@@ -3,33 +3,33 @@ import { fieldValue } from "./fields";
 import { inWords } from "./fragments";
 import { graphOf, linksAt, linksFrom } from "./links";
 import { allowedFor, hasRole, isNegation, type Scheme, takes } from "./scheme";
-import type { Detail, Span, State, Summary } from "./state";
-
-export type Shown = Pick<State, "text" | "work" | "suggestions" | "scheme" | "filled">;
+import type { Detail, Item, ShownDetail, Span, Summary } from "./state";
+import { markOf, pageOf, type Shown } from "./suggestedDetails";
 
 const spelled = new WeakMap<Span["fragments"], string>();
 
 /** The words of the mention that a link points at, or the value of its field. */
 export function targetOf(shown: Shown, { kind, other, value }: Detail): string {
   if (kind === "field_link") return fieldValue(shown, value) || value;
-  const fragments = graphOf(shown.work).mentions.get(other)?.fragments ?? [];
+  const fragments = graphOf(pageOf(shown).work).mentions.get(other)?.fragments ?? [];
   const words = spelled.get(fragments) ?? inWords(shown.text, fragments);
   spelled.set(fragments, words);
   return words;
 }
 
-/** `id` is null for a suggestion. `labels` are those that the page has mentions of. */
+/** `labels` are those that the page has mentions of. What is suggested counts as being there. */
 export function summaryOf(
   shown: Shown,
-  { label }: Span,
-  id: string | null,
-  details: readonly Detail[],
+  item: Pick<Item, "label" | "key" | "mention" | "details" | "suggested">,
   labels: readonly string[],
 ): Summary {
-  const { scheme, work } = shown;
+  const [{ scheme }, { work }, { label, key, details, suggested }] = [shown, pageOf(shown), item];
   const allowed = allowedFor(scheme, label);
-  const said = details.filter(({ kind }) => kind === "attribute");
-  const outgoing = id ? linksFrom(work, id) : [];
+  const isReplaced = (own: Detail) => suggested.some((x) => x.name === own.name && !own.event);
+  const said: ShownDetail[] = [...details.filter((x) => !isReplaced(x)), ...suggested].filter(
+    ({ kind }) => kind === "attribute",
+  );
+  const outgoing = linksFrom(work, key);
   const isDefault = ({ name, value }: Detail) =>
     value !== "" && allowed.attributes.some((x) => x.name === name && x.default === value);
   const hasTarget = (list: string[]) => labels.some((other) => takes(scheme, list, other));
@@ -37,14 +37,17 @@ export function summaryOf(
     outgoing.some((x) => x.name === name) || details.some((x) => x.group && x.name === name);
   const events = details.filter(({ kind }) => kind === "event").map(({ event }) => event);
   const isInEach = (role: { name: string }) =>
-    events.length > 0 &&
-    events.every((event) => outgoing.some((x) => x.detail.event === event && hasRole(x, role)));
+    (events.length ? events : [undefined]).every((event, at) =>
+      outgoing.some(
+        (x) => (x.detail.suggested ? at === 0 : x.detail.event === event) && hasRole(x, role),
+      ),
+    );
   // What the document has nothing to fill with is not asked for.
   const lacking = [
     ...allowed.attributes.filter(
       (x) =>
         x.is_required &&
-        (id !== null || x.default === null) &&
+        (item.mention !== null || x.default === null) &&
         !said.some(({ name }) => name === x.name),
     ),
     ...allowed.relations.filter(
@@ -52,15 +55,17 @@ export function summaryOf(
     ),
     ...(allowed.roles ?? []).filter((x) => x.is_required && !isInEach(x) && hasTarget(x.takes)),
   ];
-  const targets = [...new Set(outgoing.map(({ detail }) => targetOf(shown, detail)))];
+  const targets = [
+    ...new Set(outgoing.map(({ detail }) => targetOf(shown, detail) + markOf(detail))),
+  ];
   return {
     attributes: said
-      .filter((x) => !isDefault(x))
-      .map(({ name, value }) => value || name)
+      .filter((x) => x.suggested ?? !isDefault(x))
+      .map((x) => (x.value || x.name) + markOf(x))
       .join(", "),
     isNegated: said.some(({ name, value, event }) => !event && isNegation(scheme, name, value)),
     targets: targets.length ? `→ ${targets.join(", ")}` : "",
-    isUnlinked: wantsLink(scheme, label) && !(id && linksAt(work, id).length),
+    isUnlinked: wantsLink(scheme, label) && !linksAt(work, key).length,
     lacks: lacking.map(({ name }) => name).join(", "),
   };
 }

@@ -3,7 +3,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useCallback, useEffect, useMemo, useState, useSyncExternalStore } from "react";
 import { offer } from "./focus";
 import { itemsOf } from "./items";
-import { suggestionOf } from "./opening";
+import { spanOf, suggestedDetailOf, suggestionOf } from "./opening";
 import { outbox } from "./saving/delivery";
 import type { OpenDocument } from "./saving/openDocument";
 import { signature, type State, type Suggestion } from "./state";
@@ -22,11 +22,16 @@ export function useRemoteChanges(
   const news = useSyncExternalStore(open.news.subscribe, open.news.state);
   const { document } = news;
   const [opening] = useState(Math.random);
-  const [atFirst] = useState(() => ({ time: performance.now(), focus: state.focus }));
+  const [atFirst] = useState(() => ({
+    time: performance.now(),
+    focus: state.focus,
+    wasRead: document.suggestions_state === "ready" && document.status === "open",
+  }));
   const showUnasked = useCallback(
     (latest: readonly Suggestion[]) => {
+      const details = open.news.state().document.suggested_details.map(suggestedDetailOf);
       const known = new Set(itemsOf(open.state()).map(({ key }) => key));
-      open.run((now) => offer(latest)({ ...now, focus: null }));
+      open.run((now) => offer(latest, details)({ ...now, focus: null }));
       if (itemsOf(open.state()).every(({ key }) => known.has(key))) return;
       const isUnread = performance.now() - atFirst.time < UNREAD_MS;
       holdFor(isUnread ? GLANCE_MS : SURPRISE_MS, open.state().work);
@@ -63,16 +68,27 @@ export function useRemoteChanges(
 
   // Accepting the document accepts its suggestions, so late ones must not slip in unseen: they
   // appear by themselves only for someone who has had none and has not begun.
-  const { text, suggestions, past } = state;
+  const { text, suggestions, suggestedDetails, past } = state;
   const offered = useMemo(() => {
     const known = new Set(suggestions.map((span) => signature(text, span)));
     const latest = document.suggestions.map(suggestionOf);
-    return latest.some((span) => !known.has(signature(text, span))) && latest;
-  }, [document.suggestions, suggestions, text]);
+    const served = new Set(suggestedDetails.map(({ mention }) => signature(text, mention)));
+    // Annotations get the model's details late, if it had not read the document when that opened.
+    const hasDetails =
+      !atFirst.wasRead &&
+      document.suggestions_state === "ready" &&
+      document.suggested_details.some((x) => !served.has(signature(text, spanOf(x.mention))));
+    return (hasDetails || latest.some((span) => !known.has(signature(text, span)))) && latest;
+  }, [document, suggestions, suggestedDetails, text, atFirst]);
   const untouched =
     !past.length && !suggestions.length && !state.work.mentions.length && !state.cursor;
   useEffect(() => {
     if (offered && untouched) showUnasked(offered);
   }, [offered, untouched, showUnasked]);
-  return { ...news, showFresh: offered && (() => open.run(offer(offered))) };
+  return {
+    ...news,
+    showFresh:
+      offered &&
+      (() => open.run(offer(offered, document.suggested_details.map(suggestedDetailOf)))),
+  };
 }

@@ -100,13 +100,14 @@ function Dispute({
             <div key={side}>
               <dt className="quiet">{side}</dt>
               <dd className="wrap">
-                {mentions.map(({ label, words }, at) => (
+                {mentions.map(({ label, words, details }, at) => (
                   <span key={at} className="keyed">
                     {words}
                     <LabelChip
                       name={label}
                       colour={project.labels.find(({ name }) => name === label)?.colour}
                     />
+                    {details}
                   </span>
                 ))}
                 {!mentions.length && <span className="quiet">nothing</span>}

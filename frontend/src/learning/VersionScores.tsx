@@ -2,6 +2,7 @@
 import type { Schema } from "../api/client";
 import { Notice } from "../shell/Notice";
 import { count } from "../shell/wording";
+import { TypeScores } from "./TypeScores";
 
 type Row = readonly [title: string, counts: Schema["Counts"] | undefined];
 
@@ -19,6 +20,8 @@ export function VersionScores({ version, isDemo, brief }: Props) {
     ["All mentions", scores?.all],
     ["In sentences with a discontinuous one", scores?.sentences_with_discontinuous],
     ["Discontinuous only", scores?.discontinuous_only],
+    ...(scores?.attributes ? [["Attributes", scores.attributes] as const] : []),
+    ...(scores?.links ? [["Links", scores.links] as const] : []),
   ];
   const details: Record<string, Row[]> = {
     "By label": scores?.labels?.map((counts) => [counts.label, counts]) ?? [],
@@ -68,6 +71,7 @@ export function VersionScores({ version, isDemo, brief }: Props) {
           trains, and none of those was accepted.
         </p>
       )}
+      {!brief && scores?.types && <TypeScores types={scores.types} />}
     </>
   );
 }

@@ -80,6 +80,7 @@ export function drawn(
       mentions,
       details: new Map(details.map((detail) => [detailKey(detail), detail])),
       decisions: new Map(),
+      rejections: new Map(),
       status: "open",
       skipReason: "",
     }),

@@ -4,8 +4,9 @@ import { Dialog } from "../../shell/Dialog";
 const GROUPS: Record<string, [keys: string, meaning: string][]> = {
   "The focused mention": [
     ["← →", "Previous or next mention"],
-    ["Space", "Accept the suggestion"],
+    ["Space", "Accept it, with its suggested details"],
     ["Delete", "Reject or remove it"],
+    ["_", "Reject its most doubtful suggested detail"],
     [".", "The model’s next alternative"],
     ["/", "Split a coordination; again for its next reading"],
     [",", "Merge a coordination, or with the next mention"],

@@ -36,10 +36,15 @@ export function Attributes(props: Props) {
     item.mention
       ? valueOf(item, name, event)
       : (state.scheme.attributes.find((x) => x.name === name)?.default ?? undefined);
+  const suggested = (name: string) =>
+    event
+      ? undefined
+      : item.suggested.find((x) => x.kind === "attribute" && x.name === name)?.value;
   const button = (name: string, { value, key }: { value: string; key: string }) => (
     <button
       key={`${name} ${value}`}
-      aria-pressed={current(name) === value}
+      className={suggested(name) === value ? "suggested" : undefined}
+      aria-pressed={suggested(name) === undefined && current(name) === value}
       aria-keyshortcuts={key && !event ? `Shift+${key}` : undefined}
       onClick={() => run(toggleValue(name, value, event))}
     >

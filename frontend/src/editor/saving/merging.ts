@@ -7,11 +7,13 @@
  */
 import { overlap } from "../fragments";
 import { spanOf } from "../opening";
+import { rejectionKey } from "../rejections";
 import {
   type Decision,
   type Detail,
   detailKey,
   type Mention,
+  type Rejection,
   signature,
   type Span,
   type State,
@@ -63,7 +65,7 @@ export function rebased(operations: Operation[], base: Base, saved: State, share
   for (const operation of operations) merger.apply(operation);
   const merged = operationsBetween(saved.work, merger.work());
   const setsStatus = operations.some(({ kind }) => kind === "set_status");
-  const isRewritten = merged.some(({ kind }) => kind !== "decide");
+  const isRewritten = merged.some(({ kind }) => kind !== "decide" && kind !== "reject_detail");
   if (saved.work.status === "accepted" && isRewritten && !setsStatus)
     merged.unshift({ kind: "set_status", status: "open", reason: "" });
   return merged;
@@ -73,6 +75,7 @@ class Merger {
   private readonly mentions: Map<string, Mention>;
   private readonly details: Map<string, Detail>;
   private readonly decisions: Map<string, Decision>;
+  private readonly rejections: Map<string, Rejection>;
   private finish: Partial<Work> = {};
   /** What this edit's ids have become. */
   private readonly ids = new Map<string, string>();
@@ -89,6 +92,7 @@ class Merger {
     this.mentions = new Map(saved.work.mentions.map((mention) => [mention.id, mention]));
     this.details = new Map(saved.work.details);
     this.decisions = new Map(saved.work.decisions);
+    this.rejections = new Map(saved.work.rejections);
     this.number = Math.max(saved.nextNumber, base.nextNumber);
     for (const operation of operations) {
       if (operation.kind !== "decide" || operation.verdict !== "accepted") continue;
@@ -100,9 +104,9 @@ class Merger {
   }
 
   work(): Work {
-    const { details, decisions } = this;
+    const { details, decisions, rejections } = this;
     const mentions = [...this.mentions.values()];
-    return { ...this.saved.work, mentions, details, decisions, ...this.finish };
+    return { ...this.saved.work, mentions, details, decisions, rejections, ...this.finish };
   }
 
   apply(operation: Operation) {
@@ -117,6 +121,11 @@ class Merger {
         return this.setDetail(operation.detail);
       case "decide":
         return this.decide(spanOf(operation), operation.verdict, Boolean(operation.in_bulk));
+      case "reject_detail":
+        if (operation.is_rejected)
+          this.rejections.set(rejectionKey(operation.about), operation.about);
+        else this.rejections.delete(rejectionKey(operation.about));
+        return;
       case "set_status":
         this.finish = { status: operation.status, skipReason: operation.reason ?? "" };
     }

@@ -50,6 +50,12 @@ export class OpenDocument extends Observable<State> {
     if (after !== before) this.set(after);
   };
 
+  /** For a command that changes no work, and is none of the person's. */
+  arrive(command: Command) {
+    const after = command(this.state());
+    if (after !== this.state()) this.set(after);
+  }
+
   /** A label's new name takes no revision. */
   agreesWith({ revision, mentions, work }: Schema["Document"]) {
     const own = new Map(this.state().work.mentions.map(({ id, label }) => [id, label]));

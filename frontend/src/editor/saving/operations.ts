@@ -1,6 +1,8 @@
 /** The difference between two states of work, as the operations that the server applies. */
 import type { Schema } from "../../api/client";
 import { spanOf } from "../opening";
+import { rejectionKey, rejectionOf } from "../rejections";
+import { pageOf } from "../suggestedDetails";
 import { signature, type Span, type State, type Work } from "../state";
 
 export type Operation = Schema["OperationRequest"];
@@ -36,17 +38,34 @@ export function operationsBetween(before: Work, after: Work): Operation[] {
     if (!after.decisions.has(key))
       operations.push({ kind: "decide", ...plain(decision), verdict: null });
   }
+  for (const [key, about] of after.rejections) {
+    if (!before.rejections.has(key))
+      operations.push({ kind: "reject_detail", about, is_rejected: true });
+  }
+  for (const [key, about] of before.rejections) {
+    if (!after.rejections.has(key))
+      operations.push({ kind: "reject_detail", about, is_rejected: false });
+  }
   if (before.status !== after.status || before.skipReason !== after.skipReason) {
     operations.push({ kind: "set_status", status: after.status, reason: after.skipReason });
   }
   return operations;
 }
 
-/** With each decision saying whether it is about a suggestion, or about the person's own mention. */
-export function withOrigins(operations: Operation[], { text, suggestions }: State): Operation[] {
-  if (!operations.some(({ kind }) => kind === "decide")) return operations;
-  const suggested = new Set(suggestions.map((span) => signature(text, span)));
-  return operations.map((x) =>
-    x.kind === "decide" ? { ...x, was_suggested: suggested.has(signature(text, spanOf(x))) } : x,
-  );
+/** With each decision saying whether it is about a suggestion, or about the person's own work. */
+export function withOrigins(operations: Operation[], state: State): Operation[] {
+  if (!operations.some(({ kind }) => kind === "decide" || kind === "reject_detail"))
+    return operations;
+  const { text, suggestions } = state;
+  const suggested = new Set([
+    ...suggestions.map((span) => signature(text, span)),
+    ...pageOf(state).open.map((x) => rejectionKey(rejectionOf(text, x.suggested))),
+  ]);
+  return operations.map((x) => {
+    if (x.kind === "decide")
+      return { ...x, was_suggested: suggested.has(signature(text, spanOf(x))) };
+    return x.kind === "reject_detail"
+      ? { ...x, was_suggested: suggested.has(rejectionKey(x.about)) }
+      : x;
+  });
 }

@@ -2,7 +2,9 @@
 import { type RefObject, useLayoutEffect, useMemo, useState } from "react";
 import { flushSync } from "react-dom";
 import { linksAt, linksIn } from "../links";
+import { pageOf } from "../suggestedDetails";
 import { type Arc, arcsOn, type Scene } from "./arcLayout";
+import { classes } from "./classes";
 import { headOf, pathOf } from "./curves";
 
 interface Props extends Scene {
@@ -14,7 +16,7 @@ interface Props extends Scene {
 const NONE: Arc[] = [];
 
 export function Arcs({ view, state, items, lettering, tether, layout }: Props) {
-  const { work, focus, showsAllLinks } = state;
+  const [{ focus, showsAllLinks }, { work }] = [state, pageOf(state)];
   const links = useMemo(() => {
     if (showsAllLinks) return linksIn(work);
     return focus ? linksAt(work, focus) : [];
@@ -44,8 +46,8 @@ export function Arcs({ view, state, items, lettering, tether, layout }: Props) {
   if (isIdle) return null;
   return (
     <svg className="arcs" aria-hidden>
-      {arcs.map(({ curve, kind, hasHead }, at) => (
-        <g key={at} className={`arc ${kind}`}>
+      {arcs.map(({ curve, kind, hasHead, isSuggested }, at) => (
+        <g key={at} className={classes(`arc ${kind}`, { suggested: isSuggested })}>
           <path d={pathOf(curve)} />
           {hasHead && <polygon points={headOf(curve)} />}
         </g>

@@ -1,8 +1,7 @@
 /** Finishing, skipping and reopening the document. */
 import { Link } from "wouter";
-import { count } from "../../shell/wording";
 import { redo, reopen } from "../commands";
-import { itemsOf } from "../items";
+import { suggestedIn } from "../items";
 import type { Request } from "../keys";
 import { lastLeft } from "../useLeaving";
 import type { ViewProps } from "./props";
@@ -13,7 +12,7 @@ type Props = Pick<ViewProps, "state" | "run"> & {
 };
 
 export function DocumentActions({ state, run, request, canUndo }: Props) {
-  const { status, skipReason, mentions } = state.work;
+  const { status, skipReason } = state.work;
   if (status !== "open") {
     return (
       <div key="finished" className="stack tight actions">
@@ -30,14 +29,14 @@ export function DocumentActions({ state, run, request, canUndo }: Props) {
       </div>
     );
   }
-  const left = itemsOf(state).length - mentions.length;
+  const left = suggestedIn(state);
   const previous = lastLeft();
   return (
     <div key="open" className="stack tight actions">
       <button className="primary" onClick={() => request("finish")}>
-        Accept document {left > 0 && <small>with {count(left, "suggestion")}</small>}
+        Accept document {left && <small>with {left}</small>}
       </button>
-      {left > 0 && (
+      {left && (
         <div className="inline small rest">
           <button title="Ctrl+Enter" onClick={() => request("finish without")}>
             Accept without suggestions

@@ -7,6 +7,7 @@ import { focusOn, toggleSelected } from "../focus";
 import { type Characters, inWords } from "../fragments";
 import { isDoubtful, isFlagged } from "../items";
 import type { Item } from "../state";
+import { isUnsure } from "../suggestedDetails";
 import type { ViewProps } from "./props";
 
 interface Props extends Pick<ViewProps, "onHover" | "run"> {
@@ -23,8 +24,13 @@ interface Props extends Pick<ViewProps, "onHover" | "run"> {
 
 export function kindOf(item: Item) {
   if (isFlagged(item)) return { mark: "⚑", name: "Flagged annotation" };
+  if (item.mention && item.suggested.length)
+    return {
+      mark: item.suggested.some(isUnsure) ? "??" : "?",
+      name: "Annotation with suggested details",
+    };
   if (item.mention) return { mark: "✓", name: "Annotation" };
-  return isDoubtful(item)
+  return isDoubtful(item) || item.suggested.some(isUnsure)
     ? { mark: "??", name: "Doubtful suggestion" }
     : { mark: "?", name: "Suggestion" };
 }
@@ -75,6 +81,14 @@ export const Entry = memo(function Entry(props: Props) {
                 {code.term && all.length > 1 && ` (${code.name.split(":")[0]})`}
               </span>
             ))}
+            {!children &&
+              item.suggested
+                .filter(({ kind }) => kind === "code")
+                .map(({ name, value }) => (
+                  <span key={name} className="code quiet small" title={name}>
+                    → {value || name}?
+                  </span>
+                ))}
           </span>
           <LabelChip name={item.label} colour={colour} />
         </button>

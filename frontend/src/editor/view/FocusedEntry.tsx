@@ -7,6 +7,7 @@ import { arm } from "../focus";
 import { questionOf } from "../items";
 import { linkTheRest, restFor, startLinking } from "../linking";
 import { Finding } from "../panel/Finding";
+import { SuggestedDetails } from "../panel/SuggestedDetails";
 import { allowedFor } from "../scheme";
 import { alsoLabel, merge } from "../alternatives";
 import type { Item } from "../state";
@@ -48,6 +49,11 @@ export function FocusedEntry(props: Props) {
         </p>
       )}
       {item.lacks && <p className="flag small">Required: {item.lacks}</p>}
+      {item.suggested.length > 0 && (
+        <div className="finding" role="group" aria-label="Suggested details">
+          <SuggestedDetails {...{ state, item, run }} />
+        </div>
+      )}
       <Finding state={state} item={item} run={run} />
       {said.map((line, at) => (
         <p key={at} className="links small quiet">

@@ -64,6 +64,8 @@ function applicable(state: State, isCoded: boolean): Hint[] {
         ["Space", "accept"],
         ["Delete", "reject"],
       ];
+  if (item.mention && item.suggested.length) own.unshift(["Space", "accept its details"]);
+  if (item.suggested.length) own.push(["_", "reject a detail"]);
   const { relations, roles } = allowedFor(state.scheme, item.label);
   if (relations.length || roles?.length) own.push([">", "link"]);
   if (isCoded) own.push(["#", "code"]);

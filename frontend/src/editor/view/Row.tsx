@@ -5,6 +5,7 @@ import { tinted } from "../../shell/LabelChip";
 import type { Fragment } from "../fragments";
 import { isDoubtful } from "../items";
 import type { Item } from "../state";
+import { isUnsure } from "../suggestedDetails";
 import { classes } from "./classes";
 import type { Piece, TextRow } from "./layout";
 import { pixelsOf } from "./offsets";
@@ -55,6 +56,8 @@ const looksOf = (item: Item) => ({
   negated: item.isNegated,
   unlinked: item.isUnlinked && !item.lacks,
   lacking: item.lacks,
+  proposing: item.suggested.length > 0,
+  unsure: item.suggested.some(isUnsure),
 });
 
 const NO_PIECES = { drawn: [] as Placed[], room: 0 };

@@ -9,11 +9,12 @@ import { Notice } from "../../shell/Notice";
 interface Props {
   projectId: number;
   document: Schema["Document"];
+  readiness: Schema["Document"]["details_state"];
   /** Given when suggestions have arrived that are not on the page. */
   onShow: (() => void) | false;
 }
 
-export function SuggestionsNotice({ projectId, document, onShow }: Props) {
+export function SuggestionsNotice({ projectId, document, readiness, onShow }: Props) {
   if (onShow) {
     return (
       <Notice>
@@ -23,6 +24,14 @@ export function SuggestionsNotice({ projectId, document, onShow }: Props) {
   }
   switch (document.suggestions_state) {
     case "ready":
+      return (
+        readiness === "waiting_for_worker" && (
+          <Notice tone="warning">
+            Mentions that you draw get no attributes or links from the model: no worker is running.
+            You can go on annotating.
+          </Notice>
+        )
+      );
     case "blind":
       return null;
     case "no_model":

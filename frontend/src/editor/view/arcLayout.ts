@@ -3,6 +3,7 @@ import { fieldKey } from "../fields";
 import { inWords } from "../fragments";
 import { type Link, pushTo } from "../links";
 import type { Item, State } from "../state";
+import { markOf } from "../suggestedDetails";
 import {
   type Box,
   centreOf,
@@ -24,6 +25,7 @@ const WEIGHTS = { label: 12, words: 3, tag: 1 };
 export interface Arc {
   curve: Curve;
   hasHead: boolean;
+  isSuggested?: boolean;
   /** None if it shares another arc's. */
   label: { words: string; box: Box } | null;
   /** Of the focused mention or of another; or the line of a drag, off or on a target. */
@@ -114,7 +116,7 @@ export function arcsOn(view: HTMLElement, links: readonly Link[], scene: Scene):
     if (!byKey.has(link.from) || (link.to && !byKey.has(link.to))) continue; // it is hidden
     let [from, to] = keys.map((key) => find(key, byKey.get(key), isOwn(link)));
     if (!from || !to || (!isSeen(from) && !isSeen(to))) continue;
-    let words = [...new Set(same.map(({ name }) => name))].join(", ");
+    let words = [...new Set(same.map(({ name, detail }) => name + markOf(detail)))].join(", ");
     if (!isSeen(from) || !isSeen(to)) {
       const leaves = isSeen(from);
       const [here, away, key] = leaves ? [from, to, keys[1]] : [to, from, keys[0]];
@@ -136,7 +138,8 @@ export function arcsOn(view: HTMLElement, links: readonly Link[], scene: Scene):
     const label = isNamed ? null : { words, box: labelOn(curve, size, bounds, obstacles) };
     if (label) obstacles.push({ ...label.box, weight: WEIGHTS.label });
     const hasHead = same.some(({ detail }) => detail.kind !== "equivalence");
-    arcs.unshift({ curve, hasHead, label, kind: isOwn(link) ? "own" : "other", keys });
+    const isSuggested = same.every(({ detail }) => detail.suggested);
+    arcs.unshift({ curve, hasHead, isSuggested, label, kind: isOwn(link) ? "own" : "other", keys });
   }
 
   const source = tether && find(tether.from, undefined, true);

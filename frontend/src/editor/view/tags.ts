@@ -44,8 +44,16 @@ function markOf(item: Item): string {
   return isDoubtful(item) ? "??" : "?";
 }
 
+/** As `cut`, but a suggested detail keeps its question mark. */
+function clipped(words: string, most: number): string {
+  const [mark = ""] = /\?{1,2}$/.exec(words) ?? [];
+  return cut(words.slice(0, words.length - mark.length), most) + mark;
+}
+
 const worded = (item: Item, label: string, attributes: string, targets: string) =>
-  [label, attributes].filter(Boolean).join(" · ") + markOf(item) + (targets && ` ${targets}`);
+  (item.mention
+    ? [label, attributes].filter(Boolean).join(" · ") + markOf(item)
+    : [label + markOf(item), attributes].filter(Boolean).join(" · ")) + (targets && ` ${targets}`);
 
 /** With nothing left out. */
 export function inFull(item: Item): string {
@@ -60,20 +68,21 @@ export function wordingsOf(item: Item, shortName: string, isCompact: boolean): s
   const label = shortName || item.label;
   const brief = shortName || abbreviated(label);
   const wordings = [
-    worded(item, label, attributes, cut(targets, 32)),
-    worded(item, label, attributes, cut(targets, 16)),
-    worded(item, brief, cut(attributes, 32), cut(targets, 16)),
-    worded(item, brief, cut(attributes, 24), cut(targets, 9)),
+    worded(item, label, attributes, clipped(targets, 32)),
+    worded(item, label, attributes, clipped(targets, 16)),
+    worded(item, brief, clipped(attributes, 32), clipped(targets, 16)),
+    worded(item, brief, clipped(attributes, 24), clipped(targets, 9)),
   ];
   const arrow = targets && "→";
-  const least = label.length > LONG_LABEL ? [worded(item, brief, cut(attributes, 24), arrow)] : [];
+  const least =
+    label.length > LONG_LABEL ? [worded(item, brief, clipped(attributes, 24), arrow)] : [];
   if (!isCompact) return [...wordings, ...least];
   const signs = (attributes && !item.isNegated ? "•" : "") + markOf(item).trim();
   return [
     ...wordings,
-    worded(item, contracted(label, 3), cut(attributes, 10), cut(targets, 9)),
-    worded(item, brief, cut(attributes, 10), arrow),
-    worded(item, contracted(label, 3), cut(attributes, 6), "") + arrow,
+    worded(item, contracted(label, 3), clipped(attributes, 10), clipped(targets, 9)),
+    worded(item, brief, clipped(attributes, 10), arrow),
+    worded(item, contracted(label, 3), clipped(attributes, 6), "") + arrow,
     contracted(label, 2) + signs + arrow,
     contracted(label, 1) + signs,
   ];

@@ -60,3 +60,11 @@ export function keepingStill(view: HTMLElement, height: number, change: () => vo
   page.style.minHeight = `${window.innerHeight - page.getBoundingClientRect().top + pushed}px`;
   window.scrollBy(0, pushed);
 }
+
+/** For a change that nobody asked for. The focused words stay where they are, or else the first. */
+export function keepingFocusStill(change: () => void) {
+  const view = document.querySelector<HTMLElement>(".sheet");
+  const row = all(".row.has-focus .words").find(inView()) ?? all(".words").find(inView());
+  if (view && row) keepingStill(view, row.getBoundingClientRect().top, change);
+  else change();
+}
