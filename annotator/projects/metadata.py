@@ -36,6 +36,16 @@ def metadata_of(project: Project, document_ids: Collection[int]) -> dict[int, di
     return found
 
 
+def column_texts(project: Project, key: str) -> dict[int, str]:
+    """By document, what this column says, unless that is blank or withheld."""
+    cells = Metadatum.objects.filter(document__project=project, key=key).order_by("id")
+    return {
+        document_id: value.strip()
+        for document_id, value in (cells.values_list("document_id", "value") if key else ())
+        if value.strip() and not is_withheld(project, key, value)
+    }
+
+
 def metadata_choices(project: Project) -> dict[str, list[str]]:
     """Each key's commonest values."""
     cells, choices = Metadatum.objects.filter(document__project=project), {}

@@ -11,6 +11,7 @@ from annotator.annotations.detail_rules import Rule
 from annotator.annotations.models import Attribute, FieldValue
 from annotator.corpus.models import AttributeType, FieldType
 from annotator.errors import UserError
+from annotator.projects.metadata import column_texts
 from annotator.projects.naming import (
     Entry,
     find,
@@ -88,13 +89,21 @@ def add_values(*, type_: Valued, names: list[str], user: User) -> None:
         _replace(type_, [], "", None, user, f"Gave {called(type_)} values")
     values = values_of(type_)
     if isinstance(type_, FieldType) and not values:
-        used = rows_of(type_).exclude(value="").values_list("value", flat=True).distinct()
-        if len(texts := sorted(used[: _MOST_TEXTS + 1])) > _MOST_TEXTS:
-            raise UserError(f"It has over {_MOST_TEXTS} different texts. Add another field.")
-        values = [Entry(text) for text in texts]
+        values = [Entry(text) for text in _texts_of(type_)]
     set_values(type_, with_new(values, names))
     type_.save()
     note(project, user, f"Added to the values of {called(type_)}: {', '.join(names)}")
+
+
+def _texts_of(field: FieldType) -> list[str]:
+    """What people and its column have put in a free field. A column's case does not count."""
+    used = rows_of(field).exclude(value="").values_list("value", flat=True).distinct()
+    own = set(used[: _MOST_TEXTS + 1])
+    filled = {x.casefold(): x for x in column_texts(field.project, field.column).values()}
+    texts = own | {filled[x] for x in filled.keys() - map(str.casefold, own)}
+    if len(texts) > _MOST_TEXTS:
+        raise UserError(f"It has over {_MOST_TEXTS} different texts. Add another field.")
+    return sorted(texts)
 
 
 @transaction.atomic
