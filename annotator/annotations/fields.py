@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from annotator.corpus.models import FieldType
 from annotator.formats.records import Detail
+from annotator.projects.metadata import column_texts
 from annotator.projects.naming import values_of
 
 
@@ -19,6 +20,13 @@ def filled_from(metadata: Mapping[str, str], types: Iterable[FieldType]) -> dict
         if value:
             filled[type_.name] = value
     return filled
+
+
+def filled_documents(type_: FieldType) -> dict[int, str]:
+    """By document, the value that this field's column gives it."""
+    texts = column_texts(type_.project, type_.column)
+    filled = {x: filled_from({type_.column: x}, [type_]) for x in set(texts.values())}
+    return {pk: filled[text][type_.name] for pk, text in texts.items() if filled[text]}
 
 
 def field_values(

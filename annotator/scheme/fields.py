@@ -1,26 +1,38 @@
 """Adding, changing, merging and deleting document fields."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotator.accounts.models import User
+from annotator.annotations.content import setting
+from annotator.annotations.detail_rows import details_by_set
 from annotator.annotations.detail_rules import Rule
+from annotator.annotations.fields import filled_documents
 from annotator.annotations.models import FieldLink
 from annotator.corpus.models import FieldType, Project
 from annotator.errors import UserError
+from annotator.formats.records import Detail
 from annotator.projects.labels import replaced
 from annotator.projects.metadata import is_withheld
 from annotator.projects.naming import inherit_names, set_values, values_of
 from annotator.scheme.attributes import mapped_value
 from annotator.scheme.changing import begin, called, name_type, note
-from annotator.scheme.rewriting import Rows, rewrite
+from annotator.scheme.rewriting import Rows, batches, log_change, rewrite, store
 from annotator.scheme.usage import Usage, usage_of
-from annotator.scheme.values import absorb, rows_of, with_new
+from annotator.scheme.values import absorb, only_filled, rows_of, with_new
 
 _NAMES_SHOWN = 5
+
+
+class _Difference(NamedTuple):
+    """A set in which two fields have different values. One may be blank."""
+
+    set_id: int
+    document_id: int
+    is_clash: bool  # neither is blank
+    filled: Detail | None  # the value that comes from metadata, if one does
 
 
 @transaction.atomic
@@ -60,10 +72,13 @@ def merge_fields(*, type_: FieldType, into: FieldType, user: User) -> None:
         raise UserError("Each is filled from a column of its own. Take one's column away first.")
     values = values_of(into)
     names = absorb(values, values_of(type_)) if values else {}
-    clashes = _clashes(type_, into, names).values_list("annotation_set__document__name", flat=True)
-    if values and (documents := sorted(set(clashes))):
+    differences = _differences(type_, into, names)
+    if values and (clashing := {x.document_id for x in differences if x.is_clash}):
+        named = project.documents.values_list("id", "name")
+        documents = sorted(name for pk, name in named if pk in clashing)
         listed = ", ".join(documents[:_NAMES_SHOWN]) + (", …" if documents[_NAMES_SHOWN:] else "")
         raise UserError(f"The two have different values in {listed}. Make them agree first.")
+    _store_filled(project, user, {x.set_id: x.filled for x in differences if x.filled})
     set_values(into, values)
     into.column = into.column or type_.column
     inherit_names(into, type_)
@@ -93,24 +108,50 @@ def delete_field(*, type_: FieldType, user: User) -> None:
 
 
 def field_usage(type_: FieldType, into: FieldType | None = None) -> Usage:
-    usage = usage_of(_rows(type_))
+    usage = usage_of(_rows(type_), only_filled(type_))
     if into is None:
         return usage
     names = absorb(values_of(into), values_of(type_)) if into.values else {}
-    documents = _clashes(type_, into, names).values("annotation_set__document").distinct()
-    return usage._replace(conflicts=documents.count())
+    clashing = {x.document_id for x in _differences(type_, into, names) if x.is_clash}
+    return usage._replace(conflicts=len(clashing))
 
 
 def _rows(type_: FieldType) -> Rows:
     return [rows_of(type_), FieldLink.objects.filter(field=type_)]
 
 
-def _clashes(type_: FieldType, into: FieldType, names: dict[str, str]) -> QuerySet[Any]:
-    rivals = rows_of(into).filter(annotation_set=OuterRef("annotation_set"))
-    differing = rivals.filter(~Q(value=OuterRef("new")), ~Q(value=""))
-    own = rows_of(type_).exclude(value="").annotate(new=mapped_value(names))
-    clashes: QuerySet[Any] = own.filter(Exists(differing))
-    return clashes
+def _differences(type_: FieldType, into: FieldType, names: dict[str, str]) -> list[_Difference]:
+    """Compare them where a person has set either. `names` has what the merged values become."""
+    columns = ("annotation_set", "annotation_set__document", "value")
+    own, others = (
+        {(pk, document): value for pk, document, value in rows_of(x).values_list(*columns)}
+        for x in (type_, into)
+    )
+    own_filled, others_filled = filled_documents(type_), filled_documents(into)
+    found = []
+    for place in own.keys() | others.keys():
+        set_id, document_id = place
+        value = own.get(place, own_filled.get(document_id, ""))
+        other = others.get(place, others_filled.get(document_id, ""))
+        if names.get(value, value) == other:
+            continue
+        filled = None
+        if value and place not in own:
+            filled = Detail("field", "", type_.name, "", value)
+        elif other and place not in others:
+            filled = Detail("field", "", into.name, "", other)
+        found.append(_Difference(set_id, document_id, bool(value and other), filled))
+    return found
+
+
+def _store_filled(project: Project, user: User, filled: dict[int, Detail]) -> None:
+    """Save these values from metadata in their sets, where a merge would hide them otherwise."""
+    for some in batches(filled):
+        before, after = details_by_set(some), {}
+        for pk in some:
+            after[pk] = list({x.key: x for x in (*before[pk], filled[pk])}.values())
+        store(project, before, after)
+    log_change(user, {pk: [setting(detail)] for pk, detail in filled.items()})
 
 
 def _renaming(old: str, new: str, values: dict[str, str]) -> list[Rule]:

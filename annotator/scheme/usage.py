@@ -1,5 +1,6 @@
 """Counting what a change of the scheme would touch, in everyone's work."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from annotator.scheme.rewriting import Rows
@@ -12,6 +13,8 @@ class Usage(NamedTuple):
     reopened: int = 0  # accepted documents that a deletion would leave with no mention
 
 
-def usage_of(rows: Rows) -> Usage:
+def usage_of(rows: Rows, filled: Collection[int] = ()) -> Usage:
+    """`filled` are the ids of documents that have a value from metadata, and no row for it."""
     of_each = (x.values_list("annotation_set__document", flat=True).distinct() for x in rows)
-    return Usage(sum(x.count() for x in rows), len({pk for some in of_each for pk in some}))
+    documents = {pk for some in (*of_each, filled) for pk in some}
+    return Usage(sum(x.count() for x in rows) + len(filled), len(documents))

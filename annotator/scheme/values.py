@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 
 from annotator.accounts.models import User
 from annotator.annotations.detail_rules import Rule
+from annotator.annotations.fields import filled_documents
 from annotator.annotations.models import Attribute, FieldValue
 from annotator.corpus.models import AttributeType, FieldType
 from annotator.errors import UserError
@@ -41,8 +42,16 @@ def rows_of(type_: Valued) -> QuerySet[Any]:
     return FieldValue.objects.filter(type=type_)
 
 
+def only_filled(field: FieldType) -> dict[int, str]:
+    """By document, the value from its column, where nobody has given the field another."""
+    given = set(rows_of(field).values_list("annotation_set__document", flat=True))
+    return {pk: value for pk, value in filled_documents(field).items() if pk not in given}
+
+
 def value_usage(type_: Valued, value: str) -> Usage:
-    return usage_of([rows_of(type_).filter(value=value_in(values_of(type_), value).name)])
+    name = value_in(values_of(type_), value).name
+    filled = only_filled(type_) if isinstance(type_, FieldType) else {}
+    return usage_of([rows_of(type_).filter(value=name)], [x for x in filled if filled[x] == name])
 
 
 def value_in(values: list[Entry], name: str) -> Entry:
