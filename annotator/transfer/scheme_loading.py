@@ -1,12 +1,14 @@
 """Taking the types that a file declares into a project's scheme.
 
-A declaration replaces what had only been learned from annotations. To a type that is declared
-already it only adds labels, values and roles: where two disagree, the first stands.
+A declaration replaces the labels of a type that had only been learned from annotations. That type
+keeps its values, and the settings that a manager has made. To a type that is declared already a
+declaration only adds labels, values and roles: where two disagree, the first stands.
 """
 
 from collections.abc import Callable, Collection, Container, Iterable, Sequence
 from typing import Generic
 
+from annotator.annotations.models import Attribute
 from annotator.corpus.models import (
     AttributeType,
     EventType,
@@ -146,7 +148,11 @@ def _adopt_roles(label: Label, spec: LabelSpec, todays: _Todays, declares: bool)
     for given in spec.roles:
         role = roles.find(given.name) or roles.add(Entry(), given)
         if not role.rest or (declares and role.rest.get("is_learned") and not given.is_learned):
-            role.rest = {"is_required": given.is_required, "is_repeated": given.is_repeated}
+            # A learned role is optional and repeats, unless a manager has said otherwise.
+            role.rest = {
+                "is_required": given.is_required or role.rest.get("is_required", False),
+                "is_repeated": given.is_repeated and role.rest.get("is_repeated", True),
+            }
             role.rest |= {"is_learned": True} if given.is_learned else {}
         role.rest["takes"] = _joined(role.rest.get("takes", ()), todays(given.takes))
     set_roles(event, roles.all)
@@ -156,7 +162,10 @@ def _adopt_roles(label: Label, spec: LabelSpec, todays: _Todays, declares: bool)
 def _adopt_values(
     row: AttributeType | FieldType, specs: Sequence[ValueSpec], keys: set[str], *, replaces: bool
 ) -> _Parts[Entry]:
-    """`keys` are those that values have, and gets the new ones."""
+    """`keys` are those that values have, and gets the new ones.
+
+    If the file `replaces` the list, its values come first, and then the earlier ones that stay.
+    """
     values, listed = _Parts(values_of(row), specs), []
     for spec in specs:
         if not (value := values.find(spec.name)):
@@ -166,8 +175,21 @@ def _adopt_values(
                 value.rest["key"] = spec.key
                 keys.update(spec.key)
         listed.append(value)
-    set_values(row, list(dict.fromkeys(listed)) if replaces else values.all)
+    if replaces and isinstance(row, AttributeType):
+        staying = _staying_values(row)
+        set_values(
+            row, list(dict.fromkeys([*listed, *(x for x in values.all if x.name in staying)]))
+        )
+    else:
+        set_values(row, values.all)
     return values
+
+
+def _staying_values(row: AttributeType) -> set[str]:
+    """A learned type has its values from annotations or a manager. A usual one's may be unused."""
+    if row.pk is None or row.origin == Origin.USED:
+        return set(row.values)
+    return set(Attribute.objects.filter(type=row).values_list("value", flat=True).distinct())
 
 
 def _adopt_fields(project: Project, specs: Sequence[FieldSpec]) -> _Parts[FieldType]:
@@ -202,8 +224,8 @@ def _adopt_attributes(
         row.applies_to = _joined(() if replaces else row.applies_to, todays(spec.applies_to))
         if replaces:
             default = None if spec.default is None else values.name_of(spec.default)
-            row.default = default if default in row.values else None
-            row.origin, row.is_required = spec.origin, spec.is_required
+            row.default = next((x for x in (row.default, default) if x in row.values), None)
+            row.origin, row.is_required = spec.origin, row.is_required or spec.is_required
         row.save()
     for row in types.respelled:
         row.save()
@@ -226,7 +248,8 @@ def _adopt_relations(
         row = types.find(spec.name) or types.add(RelationType(project=project), spec)
         if _is_replaced(row, spec.origin, declares):
             row.origin, row.sources, row.targets = spec.origin, [], []
-            row.is_equivalence, row.is_required = spec.is_equivalence, spec.is_required
+            row.is_equivalence = spec.is_equivalence
+            row.is_required |= spec.is_required
         row.sources = _joined(row.sources, todays(spec.sources))
         row.targets = _joined(row.targets, todays(spec.targets))
         known = (x.name for x in map(fields.find, spec.target_fields) if x)
