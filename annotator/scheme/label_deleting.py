@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotator.accounts.models import User
 from annotator.annotations.detail_rows import details_by_set
@@ -16,6 +16,7 @@ from annotator.projects.labels import refresh, replace_label
 from annotator.projects.naming import names_of
 from annotator.scheme.changing import note
 from annotator.scheme.rewriting import (
+    DETAIL_MODELS,
     Operations,
     batches,
     disputed_among,
@@ -30,7 +31,8 @@ from annotator.wording import count
 
 def label_usage(label: Label) -> Usage:
     reopened = _emptied(label).values("document").distinct().count()
-    return usage_of([Mention.objects.filter(label=label)])._replace(reopened=reopened)
+    usage = usage_of([Mention.objects.filter(label=label)])
+    return usage._replace(reopened=reopened, details=_count_details(label))
 
 
 @transaction.atomic
@@ -69,6 +71,16 @@ def delete_label(*, label: Label, user: User) -> None:
     update_states(project, reopened | disputed_among(project, operations))
     said = f"{text}, which reopened {count(len(reopened), 'document')}" if reopened else text
     note(project, user, said)
+
+
+def _count_details(label: Label) -> int:
+    """Count the details that are about the label's mentions, or point at them."""
+    total = 0
+    for model in DETAIL_MODELS.values():
+        if ends := [end for end in ("mention", "other") if hasattr(model, end)]:
+            at_an_end = Q(*((f"{end}__label", label) for end in ends), _connector=Q.OR)
+            total += model._default_manager.filter(at_an_end).count()
+    return total
 
 
 def _emptied(label: Label) -> QuerySet[AnnotationSet]:

@@ -36,7 +36,7 @@ from annotator.formats.records import Detail
 Rows = Sequence[QuerySet[Any]]  # of details or mentions
 Operations = list[dict[str, Any]]
 _AT_ONCE = 500
-_MODELS: dict[str, type[models.DetailRow]] = {
+DETAIL_MODELS: dict[str, type[models.DetailRow]] = {
     "event": models.Event,
     "argument": models.EventArgument,
     "relation": models.Relation,
@@ -120,7 +120,7 @@ def store(
         sets.append((len(details), detached_as_json(details, wanted), pk))
     with connection.cursor() as cursor:
         for kind, places in stale.items():
-            table = _MODELS[kind]._meta.db_table
+            table = DETAIL_MODELS[kind]._meta.db_table
             cursor.executemany(
                 f"DELETE FROM {table} WHERE annotation_set_id = %s AND position = %s", places
             )

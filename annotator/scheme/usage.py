@@ -11,6 +11,7 @@ class Usage(NamedTuple):
     documents: int
     conflicts: int = 0  # mentions or documents to which a merge would give two values
     reopened: int = 0  # accepted documents that a deletion would leave with no mention
+    details: int = 0  # that would go with a deleted label's mentions
 
 
 def usage_of(rows: Rows, filled: Collection[int] = ()) -> Usage:

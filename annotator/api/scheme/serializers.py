@@ -104,3 +104,7 @@ class UsageSerializer(Shape):
     reopened = serializers.IntegerField(
         help_text="The accepted documents that deleting a label would leave with no mention."
     )
+    details = serializers.IntegerField(
+        help_text="The details that deleting a label would take too: those of its mentions, and "
+        "the links and arguments that point at them."
+    )

@@ -673,7 +673,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Attributes, links and codes for these mentions, whatever your work has or has rejected. */
+        /** @description Attributes, links and codes for these mentions, also those that you have settled. */
         post: operations["documents_suggested_details_create"];
         delete?: never;
         options?: never;
@@ -4034,6 +4034,8 @@ export interface components {
             conflicts: number;
             /** @description The accepted documents that deleting a label would leave with no mention. */
             reopened: number;
+            /** @description The details that deleting a label would take too: those of its mentions, and the links and arguments that point at them. */
+            details: number;
         };
         UseRequest: {
             /**

@@ -114,7 +114,6 @@ function LabelRow({ project, label }: { project: Schema["Project"]; label: Schem
           name={label.name}
           usage={calls.usage}
           remove={calls.remove}
-          besides="Their attributes, links, codes and notes go with them."
           heirs={project.labels
             .filter(({ id }) => id !== label.id)
             .map(({ id, name }) => ({ name, merge: () => calls.merge(id) }))}

@@ -98,6 +98,12 @@ function Question(props: Props & { verb: "Merge" | "Delete"; onClose: () => void
           , in everyone’s work. {verb === "Delete" && besides} It can’t be undone.
         </p>
       )}
+      {verb === "Delete" && !!counted?.details && (
+        <Notice tone="warning">
+          It also removes {count(counted.details, "detail")}: their attributes, codes, notes and
+          events, and the links and arguments that start or end at them.
+        </Notice>
+      )}
       {!!counted?.conflicts && (
         <Notice tone="warning">{conflicts?.(counted.conflicts, into)}</Notice>
       )}

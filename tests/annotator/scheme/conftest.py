@@ -46,7 +46,8 @@ class Scheme:
         return self.send("post", self.path(kind, name) + "merge/", body, expect)
 
     def usage(self, path, **query):
-        return tuple(self.bench.get(f"{path}usage/", **query).values())
+        counts = self.bench.get(f"{path}usage/", **query)
+        return tuple(counts[x] for x in ("annotations", "documents", "conflicts", "reopened"))
 
     def said(self, *kinds):
         """The mention, name, and other or value of each such detail that "d" has."""

@@ -13,6 +13,14 @@ def test_its_mentions_go_with_what_is_said_of_them(bench, scheme):
     assert document["status"] == "accepted"
 
 
+def test_the_count_has_the_details_that_go_too(bench, scheme):
+    def count(label):
+        return bench.get(scheme.path("labels", label) + "usage/")["details"]
+
+    # Three links and an argument point at the drug. The reactions also have four attributes.
+    assert (count("Drug"), count("ADR")) == (4, 9)
+
+
 def test_accepted_work_that_is_left_empty_is_reopened(bench, scheme):
     only = "T1\tADR 0 4\trash\n"
     files = {"loaded.txt": "rash", "loaded.ann": only, "own.txt": "rash!", "own.ann": only}
