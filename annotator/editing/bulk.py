@@ -5,6 +5,7 @@ is kept as an item of the change, which is both its report and all that an undo 
 """
 
 import uuid
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from copy import copy
 from typing import Any, NamedTuple
@@ -13,7 +14,7 @@ from django.db import transaction
 
 from annotator.accounts.models import User
 from annotator.annotations.access import may_review, set_of_kind
-from annotator.annotations.content import Content, content_of, ids_spoken_of, setting
+from annotator.annotations.content import Content, content_of, setting
 from annotator.annotations.locks import lock_document
 from annotator.annotations.models import (
     AnnotationSet,
@@ -33,6 +34,7 @@ from annotator.editing.operations import Operation
 from annotator.editing.services import caused_by, write
 from annotator.errors import UserError
 from annotator.formats.records import Detail, FileMention
+from annotator.projects.scheme import TodaysNames
 from ml.mentions import Fragments, as_fragments
 
 AT_ONCE = 100  # documents that a request recodes or undoes
@@ -43,7 +45,7 @@ _CHANGED_SINCE = "It has been changed since."
 class Wish(NamedTuple):
     fragments: Fragments
     mention: str = ""  # with no id, it is a new one with the change's label
-    details: Sequence[Detail] = ()
+    details: Sequence[Detail] = ()  # those of a new one get its id
 
 
 class Progress(NamedTuple):
@@ -100,6 +102,7 @@ def change_document(
             assert change.label
             new = FileMention(f"T{number}", change.label.name, fragments)
             operations.append({"kind": "add", **new._asdict()})
+            details = [x._replace(mention=new.id) for x in details]
         operations += map(setting, details)
         made.append(
             BulkItem(
@@ -163,7 +166,11 @@ class _Undoer:
         self._label, self._lineage = change.label, lineage
         self._mentions = {mention.id: mention for mention in content.mentions}
         self._values = {detail.key: detail.value for detail in content.details}
-        self._spoken_of = ids_spoken_of(content.attached_details)
+        self._names = TodaysNames(change.project)
+        self._said: dict[str, list[Detail]] = defaultdict(list)  # of each mention, or to it
+        for detail in content.attached_details:
+            for id_ in {detail.mention, detail.other}:
+                self._said[id_].append(detail)
 
     def undo(self, item: BulkItem) -> list[Operation]:
         """Set the item's outcome, and return the operations that take it back."""
@@ -174,7 +181,8 @@ class _Undoer:
         elif mention and not self._is_as_made(item, mention):
             item.outcome, item.reason = BulkOutcome.KEPT, _CHANGED_SINCE
         elif mention and item.is_added:
-            return [{"kind": "remove", "id": mention.id}]
+            defaults = (setting(x._replace(value=None)) for x in self._said[mention.id])
+            return [*defaults, {"kind": "remove", "id": mention.id}]
         elif mention:
             return [setting(Detail(*fields)) for fields in item.before]
         return []
@@ -185,7 +193,13 @@ class _Undoer:
             return all(self._values.get(detail.key) == detail.value for detail in after)
         assert self._label
         made = FileMention(item.mention, self._label.name, as_fragments(item.fragments))
-        return mention == made and mention.id not in self._spoken_of
+        return mention == made and set(self._said[mention.id]) == self._defaults_of(item)
+
+    def _defaults_of(self, item: BulkItem) -> set[Detail]:
+        """The attributes that its mention was given, by today's names, unless they are deleted."""
+        types = self._names.attributes if item.after else {}
+        given = (self._names.detail(Detail(*fields)) for fields in item.after)
+        return {x for x in given if x.name in types and x.value in types[x.name].values}
 
 
 def _lineage(work: AnnotationSet, sets: Sequence[AnnotationSet]) -> set[int]:

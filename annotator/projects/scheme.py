@@ -8,6 +8,7 @@ from annotator.corpus.models import (
     AttributeType,
     EventType,
     FieldType,
+    Label,
     Origin,
     Project,
     RelationType,
@@ -38,6 +39,16 @@ def offered_among(types: Iterable[AttributeType]) -> list[AttributeType]:
         offered = [x for x in offered if x.origin != Origin.USUAL]
     fill_options(offered)
     return offered
+
+
+def default_attributes(label: Label) -> list[Detail]:
+    """The attributes that a new mention with this label gets. They name no mention yet."""
+    types = list(label.project.attribute_types.exclude(default=None))
+    is_event = bool(types) and EventType.objects.filter(label=label).exists()
+    words = {label.name, *ANY, "<EVENT>" if is_event else "<ENTITY>"}
+    return [
+        Detail("attribute", "", x.name, "", x.default) for x in types if words & {*x.applies_to}
+    ]
 
 
 def todays_detail(project: Project, detail: Detail) -> Detail:

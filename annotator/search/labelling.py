@@ -12,6 +12,7 @@ from annotator.annotations.models import BulkChange, BulkKind
 from annotator.corpus.models import Document, Label
 from annotator.editing.bulk import Wish, change_document, open_change
 from annotator.errors import UserError
+from annotator.projects.scheme import default_attributes
 from ml.mentions import Fragment, tidy
 
 
@@ -39,7 +40,8 @@ def label_places(
         wanted = dict.fromkeys(tidy(text, [span]) for span in spans[document.pk])
         if not all(wanted):
             raise UserError(f"A place in {document.name} is blank.")
-        return [Wish(fragments) for fragments in wanted if fragments not in taken]
+        defaults = default_attributes(change.label)
+        return [Wish(x, details=defaults) for x in wanted if x not in taken]
 
     for pk, some in spans.items():
         change_document(change, pk, plan, [Wish((span,)) for span in dict.fromkeys(some)])

@@ -4,7 +4,7 @@ import uuid
 
 import pytest
 
-from tests.support.project import add, change, set_status
+from tests.support.project import add, change, detail, set_status
 
 RASH, ITCH, ACCEPT = (0, 4), (6, 10), set_status("accepted")
 
@@ -124,3 +124,43 @@ def test_a_reviewer_finishes_an_annotators_undo_also_for_later_readers(bench, an
     assert [x["user"] for x in bench.get("labellings/")] == ["ann"]
     bench.post(f"{path}undo/")
     assert (words(bench), cat.document("a")["mentions"]) == (["itch"], [])
+
+
+@pytest.fixture
+def assertion(bench, ann):
+    """The address of an attribute that an ADR has by default."""
+    settings = {"values": ["present", "negated"], "default": "present", "applies_to": ["ADR"]}
+    bench.post("attributes/", {"name": "Assertion", **settings})
+    return f"{bench.url}/attributes/{bench.project.attribute_types.get(name='Assertion').pk}/"
+
+
+def attributes(bench):
+    return [(x["mention"], x["name"], x["value"]) for x in bench.document("a")["details"]]
+
+
+def test_a_new_mention_gets_its_labels_defaults(bench, assertion):
+    label(bench)
+    label(bench, "Sign", ITCH)
+    assert attributes(bench) == [("T1", "Assertion", "present")]
+
+
+def test_an_undo_takes_the_defaults_too_by_todays_names(bench, assertion):
+    path = label(bench)
+    bench.api.patch(assertion, {"name": "Status"}, format="json")
+    bench.post(f"{path}undo/")
+    assert (bench.document("a")["mentions"], attributes(bench)) == ([], [])
+
+
+def test_a_deleted_attribute_does_not_stop_an_undo(bench, assertion):
+    path = label(bench)
+    bench.api.delete(assertion)
+    bench.post(f"{path}undo/")
+    assert report(bench, path) == [("undone", "")]
+
+
+@pytest.mark.parametrize("value", ["negated", None])
+def test_an_undo_keeps_a_mention_whose_default_was_changed(bench, assertion, value):
+    path = label(bench)
+    bench.edit("a", detail("attribute", "T1", "Assertion", value))
+    bench.post(f"{path}undo/")
+    assert report(bench, path) == [("kept", "It has been changed since.")]
