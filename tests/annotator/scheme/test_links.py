@@ -126,3 +126,16 @@ def test_a_column_still_fills_a_value_that_was_renamed(bench, scheme):
         "patch", scheme.path("fields", "Serious") + "values/", {"value": "Y", "name": "yes"}
     )
     assert filled_from({"grave": "y"}, bench.project.field_types.all()) == {"Serious": "yes"}
+
+
+def test_a_loaded_mention_of_a_new_event_has_no_line_until_it_has_an_argument(bench, scheme):
+    loaded = bench.export()["d.ann"]
+    bench.post("events/", {"label": "ADR"})
+    scheme.send("post", scheme.path("events", "ADR") + "roles/", {"name": "Theme"})
+    assert bench.export()["d.ann"] == loaded
+    event, argument = detail("event", "T2", "", ""), detail("argument", "T2", "Theme", "", "T1")
+    for operation in (event, argument):
+        operation["detail"]["event"] = "E99"
+    bench.edit("d", event, argument, add("T5", "ADR", (8, 12)))
+    lines = [x.split("\t")[1].strip() for x in bench.export()["d.ann"].splitlines()]
+    assert [x for x in lines if x.startswith("ADR:")] == ["ADR:T2 Theme:T1", "ADR:T5"]
