@@ -27,7 +27,9 @@ export function itemsOf(shown: Shown): readonly Item[] {
   for (const detail of work.details.values()) pushTo(details, detail.mention, detail);
   for (const detail of page.open) pushTo(suggestedFor, detail.mention, detail);
   const open = page.suggestions;
-  const labels = [...new Set([...work.mentions, ...open].map(({ label }) => label))];
+  const labels = new Map<string, number>();
+  for (const { label } of [...work.mentions, ...open])
+    labels.set(label, (labels.get(label) ?? 0) + 1);
   const itemOf = (span: Mention | Suggestion, mention: Mention | null) => {
     const own = (mention && details.get(mention.id)) ?? [];
     const key = mention?.id ?? signature(text, span);

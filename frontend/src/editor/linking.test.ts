@@ -187,6 +187,18 @@ test("what is required is asked for, unless the document has nothing to fill it 
   expect(lacking(from(state, ...steps))).toEqual([[], ["Sure", "Of"]]);
 });
 
+test("a link or a role is not required of a mention that is its own only target", () => {
+  const strict = {
+    relations: [relation("Before", ["ADR"], ["ADR"], { is_required: true })],
+    events: [{ label: "ADR", roles: [role("Theme", ["<ANY>"], { is_required: true })] }],
+  };
+  const lacking = (...mentions) =>
+    lackingIn(sample({ text, mentions }, strict)).items.map((x) => x.lacks);
+  const [, cramps, rash] = document.mentions;
+  expect(lacking(cramps)).toEqual([]);
+  expect(lacking(cramps, rash)).toEqual(["Before, Theme", "Before, Theme"]);
+});
+
 test("a word's key is a click, and a second key makes it a drag", () => {
   const press = (word) => (state) =>
     pressWord(keyedWords(state).find((x) => x.word[0] === at(word)[0]).key)(state);

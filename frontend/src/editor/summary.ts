@@ -17,11 +17,11 @@ export function targetOf(shown: Shown, { kind, other, value }: Detail): string {
   return words;
 }
 
-/** `labels` are those that the page has mentions of. What is suggested counts as being there. */
+/** `labels` counts the page's mentions by label. What is suggested counts as being there. */
 export function summaryOf(
   shown: Shown,
   item: Pick<Item, "label" | "key" | "mention" | "details" | "suggested">,
-  labels: readonly string[],
+  labels: ReadonlyMap<string, number>,
 ): Summary {
   const [{ scheme }, { work }, { label, key, details, suggested }] = [shown, pageOf(shown), item];
   const allowed = allowedFor(scheme, label);
@@ -32,7 +32,11 @@ export function summaryOf(
   const outgoing = linksFrom(work, key);
   const isDefault = ({ name, value }: Detail) =>
     value !== "" && allowed.attributes.some((x) => x.name === name && x.default === value);
-  const hasTarget = (list: string[]) => labels.some((other) => takes(scheme, list, other));
+  // A mention can't be its own target.
+  const hasTarget = (list: string[]) =>
+    [...labels].some(
+      ([other, amount]) => (other !== label || amount > 1) && takes(scheme, list, other),
+    );
   const isLinked = (name: string) =>
     outgoing.some((x) => x.name === name) || details.some((x) => x.group && x.name === name);
   const events = details.filter(({ kind }) => kind === "event").map(({ event }) => event);
