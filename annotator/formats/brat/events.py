@@ -47,9 +47,10 @@ class Events:
             if label in (event_labels or ()):
                 if not own and (is_changed or id_ in had_events):
                     own = [self._first_loaded.get(id_) or next(numbers)]
-            elif own and is_changed and with_arguments.isdisjoint(own):
-                # It has become an entity. Events with arguments stay, since those would be lost.
-                own = own if event_labels is None and id_ not in loaded_labels else []
+            elif is_changed and event_labels is not None:
+                own = []  # it has become an entity, and in brat no label is both
+            elif is_changed and id_ in loaded_labels and with_arguments.isdisjoint(own):
+                own = []  # without a scheme, only its arguments show that it is still an event
             if own:
                 self._first[id_] = own[0]
                 self.triggers |= dict.fromkeys(own, id_)

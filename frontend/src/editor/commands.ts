@@ -4,6 +4,7 @@ import { type Fragment, hasGap, isBlank, nudged, overlap, tidy, toggled } from "
 import { inherited, likest } from "./inheriting";
 import { chosenItems, focused, isUnsettled, itemsOf, twinOf } from "./items";
 import { withRejected, withRejectionsMoved, withRemovalsRejected } from "./rejections";
+import { withoutMisfits } from "./relabelling";
 import {
   codeDetail,
   type Decision,
@@ -30,7 +31,8 @@ export function edit(change: Command): Command {
 function remembered(before: State, after: State): State {
   if (after.work === before.work) return after;
   const past = [...before.past, { work: before.work, focus: before.focus }];
-  const work = withDefaults(before.work, withRemovalsRejected(before.work, after));
+  const fitting = withoutMisfits(before.work, withRemovalsRejected(before.work, after));
+  const work = withDefaults(before.work, fitting);
   return { ...after, work, armed: null, linking: null, past, future: [] };
 }
 

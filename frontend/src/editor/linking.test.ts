@@ -9,6 +9,7 @@ import { inWords } from "./fragments";
 import { itemAt, itemsOf } from "./items";
 import { choicesOf, choose, linkTheRest, linkTo, mayLink, startLinking } from "./linking";
 import { linksIn } from "./links";
+import { lostByRelabelling } from "./relabelling";
 import { lackingIn } from "./required";
 import { attribute, relation, sample } from "./sample.test-support";
 import { pressWord, keyedWords, showWordKeys } from "./wordKeys";
@@ -197,6 +198,28 @@ test("a link or a role is not required of a mention that is its own only target"
   const [, cramps, rash] = document.mentions;
   expect(lacking(cramps)).toEqual([]);
   expect(lacking(cramps, rash)).toEqual(["Before, Theme", "Before, Theme"]);
+});
+
+const kindsIn = ({ work }) => [...work.details.values()].map(({ kind }) => kind);
+
+test("a new label takes away the links that the scheme forbids it, says so, and is undone whole", () => {
+  const linked = after(linkTo("T2", "T1"), linkTo("T4", "T1"), focusOn("T1"));
+  const state = relabel("Symptom")(linked);
+  expect([kindsIn(state), lostByRelabelling(state)]).toEqual([["event"], ["Caused by", "Theme"]]);
+  expect(undo(state).work).toBe(linked.work);
+});
+
+test("a trigger that becomes an entity loses its events, and the attributes of events", () => {
+  const steps = [linkTo("T4", "T1"), focusOn("T4"), addEvent, toggleValue("Sure", "")];
+  const state = after(...steps, relabel("Drug"));
+  expect([kindsIn(state), lostByRelabelling(state)]).toEqual([[], ["Theme", "Sure"]]);
+});
+
+test("a new label keeps what still fits, and what a file brought against the scheme", () => {
+  const odd = { kind: "relation", mention: "T1", name: "After", other: "T3", value: "" };
+  const loaded = sample({ ...document, details: [odd] }, scheme);
+  const state = from(loaded, linkTo("T4", "T3"), focusOn("T3"), relabel("Stop"));
+  expect(kindsIn(state)).toEqual(["relation", "event", "argument"]);
 });
 
 test("a word's key is a click, and a second key makes it a drag", () => {

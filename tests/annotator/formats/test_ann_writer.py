@@ -148,4 +148,3 @@ def test_a_trigger_that_becomes_an_entity_inherits_what_its_bare_event_had():
     ann = "T1\tStop 0 7\tStopped\nE1\tStop:T1 \nA1\tNegated E1\n"
     lines = lines_for(ann, TEXT, [FileMention("T1", "Drug", ((0, 7),))], {"Stop"})
     assert as_text(lines) == "T1\tDrug 0 7\tStopped\nA1\tNegated T1\n"
-    assert "E1\tDrug:T1 Theme:T7 Cause:T3" in edited({"T1": ("Drug", ((0, 7),))}, {"Stop"})[1]

@@ -4,7 +4,7 @@ import uuid
 
 from annotator.annotations.fields import filled_from
 from annotator.editing.services import apply_edit
-from tests.support.project import add, detail, remove
+from tests.support.project import add, change, detail, remove
 
 
 def set_details(bench, user, *details):
@@ -139,3 +139,11 @@ def test_a_loaded_mention_of_a_new_event_has_no_line_until_it_has_an_argument(be
     bench.edit("d", event, argument, add("T5", "ADR", (8, 12)))
     lines = [x.split("\t")[1].strip() for x in bench.export()["d.ann"].splitlines()]
     assert [x for x in lines if x.startswith("ADR:")] == ["ADR:T2 Theme:T1", "ADR:T5"]
+
+
+def test_a_trigger_that_a_script_makes_an_entity_is_exported_as_one(bench, scheme):
+    bench.edit("d", change("T4", "Drug", (38, 45)))
+    exported = bench.export()
+    assert "E1" not in exported["d.ann"]
+    assert "A5\tGrade T4 low" in exported["d.ann"]
+    assert "\nDrug" not in exported["annotation.conf"].partition("[events]")[2]

@@ -183,3 +183,8 @@ test("a field that both tabs set is asked about", () => {
     "Another tab had set Drug to “Zocor”.",
   ]);
 });
+
+test("a mention that one tab links and the other relabels is asked about", () => {
+  const state = merged([sore, linkTo("T2", "T1")], [rash, relabel("Sign")]);
+  expect(shown(state)[0]).toBe("T1 Sign rash ⚑");
+});

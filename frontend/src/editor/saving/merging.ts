@@ -33,6 +33,7 @@ export interface Base {
 const CHANGED_TWICE = "This was also changed or removed elsewhere. Keep what is right.";
 const REMOVED_ONCE = "One tab removed this, and another kept or changed it. Is it right?";
 const EVENT_REMOVED_ONCE = "One tab removed an event of this, and another added to it.";
+const RELABELLED = "One tab linked this, and another relabelled it. Do its links still fit?";
 
 const isAbout = ({ mention, other }: Detail, id: string) => mention === id || other === id;
 
@@ -158,25 +159,27 @@ class Merger {
     } else if (old && (twin || !this.shared.has(this.key(old)))) {
       this.mentions.set(old.id, { ...mention, id: old.id });
       this.ids.set(mention.id, old.id);
+      const links = this.newsOf(old.id, mention.id).filter((x) => x.other || x.group);
+      if (old.label !== mention.label && links.length) this.ask(old.id, RELABELLED);
     } else this.ask(this.put(mention), CHANGED_TWICE);
   }
 
   private remove(id: string) {
     const [old, heir] = [this.unchanged(id), this.heir(id)];
     if (old && this.shared.delete(this.key(old))) return;
-    if (old && !this.hasNews(old.id, id)) this.mentions.delete(old.id);
+    if (old && !this.newsOf(old.id, id).length) this.mentions.delete(old.id);
     else if (heir) this.ask(heir.id, REMOVED_ONCE);
   }
 
-  /** The other tab has said something about it that this one hasn't seen. */
-  private hasNews(id: string, own: string): boolean {
+  /** What the other tab has said about it that this one hasn't seen. */
+  private newsOf(id: string, own: string): Detail[] {
     const spelled = ({ kind, name, value }: Detail) => [kind, name, value].join(" ");
     const seen = Object.values(this.base.details)
       .filter((x) => isAbout(x, own))
       .map(spelled);
     return [...this.details.values()]
       .filter((x) => isAbout(x, id) && x.value !== CHANGED_TWICE && x.value !== REMOVED_ONCE)
-      .some((x) => !seen.includes(spelled(x)));
+      .filter((x) => !seen.includes(spelled(x)));
   }
 
   private setDetail(given: Omit<Detail, "value"> & { value: string | null }, revives = true) {

@@ -2,6 +2,7 @@
 import { Notice } from "../../shell/Notice";
 import { count } from "../../shell/wording";
 import { lostLinks } from "../links";
+import { lostByRelabelling } from "../relabelling";
 import { lackingIn } from "../required";
 import type { News } from "../saving/openDocument";
 import type { State } from "../state";
@@ -16,6 +17,7 @@ interface Props {
 
 export function Notices({ state, wasHeld, elsewhere, isWaiting }: Props) {
   const lost = lostLinks(state);
+  const misfits = lostByRelabelling(state);
   const { fields, items } = wasHeld ? lackingIn(state) : { fields: [], items: [] };
   const lacking = [...fields, ...new Set(items.flatMap(({ lacks }) => lacks))];
   return (
@@ -31,6 +33,12 @@ export function Notices({ state, wasHeld, elsewhere, isWaiting }: Props) {
         <Notice tone="warning">
           {count(lost.length, "link")} went with that: {[...new Set(lost)].join(", ")}. Undo brings
           all back.
+        </Notice>
+      )}
+      {misfits.length > 0 && (
+        <Notice tone="warning">
+          Removed, since the scheme does not allow it with the new label: {misfits.join(", ")}. Undo
+          brings all back.
         </Notice>
       )}
       {lacking.length > 0 && (
