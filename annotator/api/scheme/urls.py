@@ -2,7 +2,7 @@
 
 from django.urls import URLPattern, URLResolver, include, path
 
-from annotator.api.scheme import attributes, events, fields, labels, relations, values
+from annotator.api.scheme import attributes, events, fields, labels, names, relations, values
 
 of_values = [
     path("", values.ValuesView.as_view()),
@@ -10,6 +10,7 @@ of_values = [
     path("usage/", values.UsageView.as_view()),
 ]
 urlpatterns: list[URLPattern | URLResolver] = [
+    path("todays-names/", names.TodaysNamesView.as_view()),
     path("labels/", labels.LabelsView.as_view()),
     path("labels/<int:label_id>/", labels.OneLabelView.as_view()),
     path("labels/<int:label_id>/merge/", labels.MergeView.as_view()),

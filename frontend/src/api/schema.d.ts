@@ -1705,6 +1705,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project_id}/todays-names/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Give the same lists back in today's names. Unknown names stay, and nothing is changed. */
+        post: operations["todays_names_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project_id}/uploads/": {
         parameters: {
             query?: never;
@@ -2412,6 +2429,20 @@ export interface components {
          * @enum {string}
          */
         DetailKind: "attribute" | "note" | "relation" | "question" | "code" | "event" | "argument" | "equivalence" | "field" | "field_link";
+        DetailName: {
+            kind: components["schemas"]["DetailKind"];
+            name: string;
+            value: string | null;
+            /** @description The label of an argument's trigger, if it is known. */
+            trigger: string;
+        };
+        DetailNameRequest: {
+            kind: components["schemas"]["DetailKind"];
+            name: string;
+            value: string | null;
+            /** @description The label of an argument's trigger, if it is known. */
+            trigger: string;
+        };
         DetailRequest: {
             kind: components["schemas"]["DetailKind"];
             /**
@@ -3173,6 +3204,14 @@ export interface components {
             encoder: string;
             /** @description Empty if there is none. */
             notice: string;
+        };
+        Names: {
+            labels: string[];
+            details: components["schemas"]["DetailName"][];
+        };
+        NamesRequest: {
+            labels: string[];
+            details: components["schemas"]["DetailNameRequest"][];
         };
         NewAttributeRequest: {
             name: string;
@@ -7887,6 +7926,37 @@ export interface operations {
             403: components["responses"]["Refused403"];
             404: components["responses"]["Refused404"];
             409: components["responses"]["Refused409"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    todays_names_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NamesRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Names"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            415: components["responses"]["Refused415"];
             503: components["responses"]["Refused503"];
         };
     };

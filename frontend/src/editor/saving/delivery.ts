@@ -5,18 +5,27 @@ import { rebased } from "./merging";
 import type { Operation } from "./operations";
 import { type Edit, Outbox, type Receipt } from "./outbox";
 import { browserShelf } from "./outboxStorage";
+import { inTodaysNames, type Names } from "./todaysNames";
 
 type Ids = Pick<Edit, "projectId" | "documentId" | "work">;
 
+const TIMEOUT_MS = 45_000;
+
 const request = ({ projectId, documentId }: Ids) => ({
   params: { path: { project_id: projectId, document_id: documentId } },
-  signal: AbortSignal.timeout(45_000),
+  signal: AbortSignal.timeout(TIMEOUT_MS),
 });
 
 export const fetchDocument = (ids: Ids, ahead?: true) => {
   const { params, signal } = request(ids);
   const asked = { params: { ...params, query: { work: ids.work, ahead } }, signal };
   return answer(client.GET("/api/v1/projects/{project_id}/documents/{document_id}/", asked));
+};
+
+const fetchNames = ({ projectId }: Ids, body: Names) => {
+  const params = { path: { project_id: projectId } };
+  const asked = { params, body, signal: AbortSignal.timeout(TIMEOUT_MS) };
+  return answer(client.POST("/api/v1/projects/{project_id}/todays-names/", asked));
 };
 
 const PAINT_MS = 40;
@@ -45,9 +54,11 @@ async function post(edit: Edit, operations: Operation[]): Promise<Receipt> {
       if (!failedWith(error, 409)) throw error;
     }
     const saved = await fetchDocument(edit);
+    // After the document: if the scheme changes in between, that revision is refused in turn.
+    const todays = await inTodaysNames({ operations, base: edit.base }, (x) => fetchNames(edit, x));
     const shared = madeInBoth.get(edit.documentId) ?? new Set();
     madeInBoth.set(edit.documentId, shared);
-    const merged = rebased(operations, edit.base, opened(saved, null), shared);
+    const merged = rebased(todays.operations, todays.base, opened(saved, null), shared);
     body = { ...body, revision: saved.revision, operations: merged };
     const href = `/projects/${edit.projectId}/documents/${edit.documentId}`;
     reopened = reopens(merged) && !reopens(operations) ? { name: saved.name, href } : undefined;

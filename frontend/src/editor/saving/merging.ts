@@ -56,7 +56,15 @@ export function baseOf({ text, work, nextNumber }: State, operations: Operation[
     base.details[key] = detail;
     ids.add(detail.mention).add(detail.other);
   }
-  for (const mention of work.mentions) if (ids.has(mention.id)) base.mentions[mention.id] = mention;
+  // A merge of labels may make one mention of those that have the same words.
+  const removed = new Set(operations.flatMap((x) => (x.kind === "remove" ? [x.id] : [])));
+  const words = new Set(
+    work.mentions.flatMap((x) => (removed.has(x.id) ? [x.fragments.join()] : [])),
+  );
+  for (const mention of work.mentions) {
+    if (ids.has(mention.id) || (words.size && words.has(mention.fragments.join())))
+      base.mentions[mention.id] = mention;
+  }
   return base;
 }
 
@@ -88,7 +96,7 @@ class Merger {
     private readonly base: Base,
     private readonly saved: State,
     private readonly shared: Set<string>,
-    operations: Operation[],
+    private readonly operations: Operation[],
   ) {
     this.mentions = new Map(saved.work.mentions.map((mention) => [mention.id, mention]));
     this.details = new Map(saved.work.details);
@@ -166,9 +174,17 @@ class Merger {
 
   private remove(id: string) {
     const [old, heir] = [this.unchanged(id), this.heir(id)];
-    if (old && this.shared.delete(this.key(old))) return;
+    if (old && (this.shared.delete(this.key(old)) || this.standsForAnother(old, id))) return;
     if (old && !this.newsOf(old.id, id).length) this.mentions.delete(old.id);
     else if (heir) this.ask(heir.id, REMOVED_ONCE);
+  }
+
+  /** A merge of labels has made one mention of this and another, which the edit keeps. */
+  private standsForAnother(mention: Mention, own: string): boolean {
+    const isKept = (id: string) => !this.operations.some((x) => x.kind === "remove" && x.id === id);
+    return Object.values(this.base.mentions)
+      .filter((x) => x.id !== own && this.key(x) === this.key(mention))
+      .some(({ id }) => isKept(id) && this.unchanged(id) === mention);
   }
 
   /** What the other tab has said about it that this one hasn't seen. */
