@@ -2,11 +2,11 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { accept, acceptDocument, draw, nudge, redo, reject, relabel, undo } from "../commands";
 import { setDetail, setField, toggleNegation } from "../details";
-import { addEvent, eventsOf, removeEvent } from "../events";
+import { addEvent, eventsOf, leaveEquivalence, removeEvent } from "../events";
 import { linkTo } from "../linking";
 import { linksIn } from "../links";
 import { focusAt, step } from "../focus";
-import { sample, shown } from "../sample.test-support";
+import { relation, sample, shown } from "../sample.test-support";
 import { detailKey, signature } from "../state";
 import { baseOf, rebased } from "./merging";
 import { operationsBetween } from "./operations";
@@ -44,9 +44,9 @@ function applied(state, operations) {
 }
 
 /** Their edits are saved first. Mine, made in a tab that hasn't seen them, follow one by one. */
-function merged(theirs, mine) {
-  let saved = theirs.reduce((state, command) => command(state), start);
-  let own = start;
+function merged(theirs, mine, first = start) {
+  let saved = theirs.reduce((state, command) => command(state), first);
+  let own = first;
   const shared = new Set();
   for (const command of mine) {
     const next = command(own);
@@ -187,4 +187,66 @@ test("a field that both tabs set is asked about", () => {
 test("a mention that one tab links and the other relabels is asked about", () => {
   const state = merged([sore, linkTo("T2", "T1")], [rash, relabel("Sign")]);
   expect(shown(state)[0]).toBe("T1 Sign rash ⚑");
+});
+
+const role = (name, takes) => ({ name, takes, is_repeated: false });
+const record = sample(
+  {
+    text: "a b c d e f",
+    next_number: 7,
+    mentions: ["Stop", "Drug", "Drug", "ADR", "ADR", "ADR"].map((label, n) => ({
+      id: `T${n + 1}`,
+      label,
+      fragments: [[2 * n, 2 * n + 1]],
+      flag: "",
+    })),
+  },
+  {
+    events: [{ label: "Stop", roles: [role("Theme", ["Drug"]), role("Cause", ["ADR"])] }],
+    relations: [relation("Same", ["ADR"], ["ADR"], { is_equivalence: true })],
+  },
+);
+const links = (state) => linksIn(state.work).map(({ from, name, to }) => `${from} ${name} ${to}`);
+const flagged = (state) => shown(state).filter((x) => x.endsWith("⚑"));
+const [theme, cause] = [linkTo("T1", "T2"), linkTo("T1", "T4")];
+
+test("the first event that both tabs make is one, also for later edits", () => {
+  const state = merged([theme], [theme, cause], record);
+  expect(links(state)).toEqual(["T1 Theme T2", "T1 Cause T4"]);
+  expect([eventsOf(state, "T1").length, flagged(state)]).toEqual([1, []]);
+});
+
+test("my undo takes my argument, and not their event", () => {
+  expect(links(merged([theme], [cause, undo], record))).toEqual(["T1 Theme T2"]);
+  expect(eventsOf(merged([theme], [cause, undo], record), "T1")).toHaveLength(1);
+});
+
+test("a further event stays one of its own", () => {
+  expect(eventsOf(merged([theme], [focusAt(0), addEvent], record), "T1")).toHaveLength(2);
+});
+
+test("two arguments for a role that does not repeat are asked about", () => {
+  const other = linkTo("T1", "T3");
+  expect(flagged(merged([theme], [other], record))).toEqual(["T1 Stop a ⚑"]);
+  expect(flagged(merged([cause], [theme, other], record))).toEqual([]);
+});
+
+const [same, alsoSame] = [linkTo("T4", "T5"), linkTo("T5", "T6")];
+
+test("equivalences that share a member are one, also for later edits", () => {
+  expect(links(merged([same], [same], record))).toEqual(["T4 Same T5"]);
+  for (const mine of [[alsoSame], [same, alsoSame]]) {
+    const state = merged([same], mine, record);
+    expect([links(state), state.work.details.size]).toEqual([["T4 Same T5", "T5 Same T6"], 3]);
+  }
+});
+
+test("an equivalence that both made can be left", () => {
+  expect(links(merged([same], [same, leaveEquivalence("T4", "Same")], record))).toEqual([]);
+});
+
+test("my undo does not break their equivalence, and asks", () => {
+  const state = merged([same], [alsoSame, undo], record);
+  expect(links(state)).toContain("T4 Same T5");
+  expect(flagged(state)).toContain("T6 ADR f ⚑");
 });

@@ -8,6 +8,7 @@
 import { overlap } from "../fragments";
 import { spanOf } from "../opening";
 import { rejectionKey } from "../rejections";
+import { allowedFor, hasRole } from "../scheme";
 import {
   type Decision,
   type Detail,
@@ -19,6 +20,7 @@ import {
   type State,
   type Work,
 } from "../state";
+import { eventsAmong, savedEvent, savedGroup, uniteGroups } from "./counterparts";
 import { type Operation, operationsBetween } from "./operations";
 
 /** What its operations concern, as it was before them. */
@@ -28,16 +30,27 @@ export interface Base {
   /** The signatures that had been decided. */
   decided: string[];
   nextNumber: number;
+  /** The arguments that the edit gives to roles that don't repeat. */
+  soleArguments?: Detail[];
 }
+
+/** A detail as an operation has it. With no value, it is removed. */
+type Said = Omit<Detail, "value"> & { value: string | null };
 
 const CHANGED_TWICE = "This was also changed or removed elsewhere. Keep what is right.";
 const REMOVED_ONCE = "One tab removed this, and another kept or changed it. Is it right?";
 const EVENT_REMOVED_ONCE = "One tab removed an event of this, and another added to it.";
+const LEFT_ONCE = "One tab took this out of an equivalence, and another made it part of one.";
 const RELABELLED = "One tab linked this, and another relabelled it. Do its links still fit?";
 
 const isAbout = ({ mention, other }: Detail, id: string) => mention === id || other === id;
 
-export function baseOf({ text, work, nextNumber }: State, operations: Operation[]): Base {
+const saidIn = (operations: Operation[]): Said[] =>
+  operations.flatMap((x) => (x.kind === "set_detail" ? [x.detail] : []));
+
+const isSet = (detail: Said): detail is Detail => detail.value !== null;
+
+export function baseOf({ text, work, nextNumber, scheme }: State, operations: Operation[]): Base {
   const base: Base = { mentions: {}, details: {}, decided: [], nextNumber };
   const ids = new Set<string>();
   for (const operation of operations) {
@@ -51,8 +64,10 @@ export function baseOf({ text, work, nextNumber }: State, operations: Operation[
     }
   }
   const concerned = new Set(ids);
+  const groups = new Set(saidIn(operations).flatMap(({ group }) => group ?? []));
   for (const [key, detail] of work.details) {
-    if (!concerned.has(detail.mention) && !(detail.other && concerned.has(detail.other))) continue;
+    const { mention, other, group = 0 } = detail;
+    if (!concerned.has(mention) && !(other && concerned.has(other)) && !groups.has(group)) continue;
     base.details[key] = detail;
     ids.add(detail.mention).add(detail.other);
   }
@@ -65,7 +80,15 @@ export function baseOf({ text, work, nextNumber }: State, operations: Operation[
     if (ids.has(mention.id) || (words.size && words.has(mention.fragments.join())))
       base.mentions[mention.id] = mention;
   }
-  return base;
+  const labels = new Map(Object.values(base.mentions).map(({ id, label }) => [id, label]));
+  for (const x of operations)
+    if (x.kind === "add" || x.kind === "change") labels.set(x.id, x.label);
+  const isSole = (detail: Detail) =>
+    detail.kind === "argument" &&
+    allowedFor(scheme, labels.get(detail.mention) ?? "").roles?.some(
+      (role) => hasRole(detail, role) && !role.is_repeated,
+    );
+  return { ...base, soleArguments: saidIn(operations).filter(isSet).filter(isSole) };
 }
 
 /** `shared` remembers, from edit to edit, the mentions that both tabs have made. */
@@ -90,6 +113,8 @@ class Merger {
   private readonly ids = new Map<string, string>();
   /** Suggestions that it accepts and that were turned down meanwhile, and whether in bulk. */
   private readonly disputed = new Map<string, boolean>();
+  /** The details that this tab knows of: the base's, and then the edit's. */
+  private readonly known: Detail[];
   private number: number;
 
   constructor(
@@ -102,6 +127,7 @@ class Merger {
     this.details = new Map(saved.work.details);
     this.decisions = new Map(saved.work.decisions);
     this.rejections = new Map(saved.work.rejections);
+    this.known = [...Object.values(base.details), ...saidIn(operations).filter(isSet)];
     this.number = Math.max(saved.nextNumber, base.nextNumber);
     for (const operation of operations) {
       if (operation.kind !== "decide" || operation.verdict !== "accepted") continue;
@@ -115,6 +141,7 @@ class Merger {
   work(): Work {
     const { details, decisions, rejections } = this;
     const mentions = [...this.mentions.values()];
+    uniteGroups(details, this.saved.work.details, (id) => this.mentions.has(id));
     return { ...this.saved.work, mentions, details, decisions, rejections, ...this.finish };
   }
 
@@ -198,17 +225,32 @@ class Merger {
       .filter((x) => !seen.includes(spelled(x)));
   }
 
-  private setDetail(given: Omit<Detail, "value"> & { value: string | null }, revives = true) {
+  private setDetail(given: Said, revives = true) {
     const [mention, other] = [given.mention, given.other].map((id) => {
-      const [now, was] = [this.ids.get(id) ?? this.heir(id)?.id, this.base.mentions[id]];
+      const [now, was] = [this.idOf(id), this.base.mentions[id]];
       if (now || !was || !revives || given.value === null) return now ?? "";
       this.ask(this.put(was), REMOVED_ONCE);
       return this.ids.get(id);
     });
     if ((given.mention && !mention) || (given.other && !other)) return;
     const detail = { ...given, mention: mention ?? "", other: other ?? "" };
+    if (given.event) {
+      const own = eventsAmong(this.known, given.mention);
+      detail.event = savedEvent(
+        given.event,
+        own,
+        eventsAmong(this.details.values(), detail.mention),
+      );
+      if (given.kind === "event" && detail.event !== given.event) return; // it is the other tab's too
+    }
+    if (given.group) return this.setMember(given, detail);
+    if (given.kind === "argument" && this.hasRival(given, detail))
+      this.ask(
+        detail.mention,
+        `Another tab gave it a different ${given.name}. Keep what is right.`,
+      );
     if (given.value !== null && given.kind !== "event") {
-      this.keepEvent(detail.mention, given.event);
+      this.keepEvent(detail.mention, detail.event);
       this.keepEvent(detail.other, given.other_event);
     }
     const theirs = this.details.get(detailKey(detail))?.value;
@@ -223,6 +265,38 @@ class Merger {
     const asked = mention || this.mentions.keys().next().value; // a field has no mention of its own
     if (differs && !isText && asked)
       this.ask(asked, `Another tab had set ${given.name} to “${theirs}”.`);
+  }
+
+  /** `detail` is what was `given`, with the saved ids. */
+  private setMember(given: Said, detail: Said) {
+    const own = Object.values(this.base.details).filter(({ group }) => group === given.group);
+    const ids = own.map(({ mention }) => this.idOf(mention));
+    const member = { ...detail, value: "", group: savedGroup(given, ids, this.saved.work.details) };
+    const key = detailKey(member);
+    if (given.value !== null) {
+      this.keepEvent(member.mention, member.event);
+      this.details.set(key, this.details.get(key) ?? member);
+      return;
+    }
+    // In a group that has joined a larger one, the other tab may have made this member too.
+    const isUnseen = (x: Detail) => x.group === member.group && !ids.includes(x.mention);
+    const isShared = member.group !== given.group && [...this.details.values()].some(isUnseen);
+    const isMoved = saidIn(this.operations).some(
+      (x) => isSet(x) && x.group && x.mention === given.mention && x.name === given.name,
+    );
+    if (!isShared) this.details.delete(key);
+    else if (!isMoved && this.details.has(key)) this.ask(member.mention, LEFT_ONCE);
+  }
+
+  /** The role does not repeat, and the other tab has given it another argument. */
+  private hasRival(given: Said, detail: Said): boolean {
+    if (!this.base.soleArguments?.some((x) => detailKey(x) === detailKey(given))) return false;
+    const inRole = (details: Iterable<Detail>, { event }: Said) =>
+      [...details].filter((x) => x.kind === "argument" && x.event === event && hasRole(x, given));
+    const seen = inRole(this.known, given).map(({ other }) => this.idOf(other));
+    return inRole(this.details.values(), detail).some(
+      ({ other }) => this.mentions.has(other) && !seen.includes(other),
+    );
   }
 
   /** An event that this edit speaks of comes back, if the other tab has removed it. */
@@ -254,6 +328,11 @@ class Merger {
   private ask(mention: string, value: string) {
     const question: Detail = { kind: "question", mention, name: "", other: "", value };
     if (!this.details.has(detailKey(question))) this.details.set(detailKey(question), question);
+  }
+
+  /** The saved id of one of this tab's mentions. */
+  private idOf(id: string): string | undefined {
+    return this.ids.get(id) ?? this.heir(id)?.id;
   }
 
   private key(span: Span) {
