@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { accept, acceptDocument, draw, nudge, redo, reject, relabel, undo } from "../commands";
-import { setDetail, setField, toggleNegation } from "../details";
+import { setDetail, setField, toggleNegation, toggleValue } from "../details";
 import { addEvent, eventsOf, leaveEquivalence, removeEvent } from "../events";
 import { linkTo } from "../linking";
 import { linksIn } from "../links";
 import { focusAt, step } from "../focus";
-import { relation, sample, shown } from "../sample.test-support";
+import { attribute, relation, sample, shown } from "../sample.test-support";
 import { detailKey, signature } from "../state";
 import { baseOf, rebased } from "./merging";
 import { operationsBetween } from "./operations";
@@ -249,4 +249,27 @@ test("my undo does not break their equivalence, and asks", () => {
   const state = merged([same], [alsoSame, undo], record);
   expect(links(state)).toContain("T4 Same T5");
   expect(flagged(state)).toContain("T6 ADR f ⚑");
+});
+
+const attributes = [
+  attribute("Assertion", ["present", "negated"], { default: "present" }),
+  attribute("Own", [], { default: "" }),
+];
+const withDefaults = { ...start, scheme: { ...start.scheme, attributes } };
+const values = (state) => [...state.work.details.values()].map((x) => x.value || x.name);
+
+test("a default yields to the other tab's choice, whichever came first", () => {
+  const negate = [accept, toggleNegation];
+  expect(values(merged(negate, [acceptDocument], withDefaults))).toEqual(["negated", "Own"]);
+  expect(values(merged([accept], [toggleNegation], withDefaults))).toEqual(["negated", "Own"]);
+  expect(values(merged(negate, [accept, undo], withDefaults))).toEqual(["negated", "Own"]);
+});
+
+test("a flag that the other tab has switched off does not come back by default", () => {
+  const state = merged([accept, toggleValue("Own", "")], [accept], withDefaults);
+  expect(values(state)).toEqual(["present"]);
+});
+
+test("a mention that only this tab makes gets its defaults", () => {
+  expect(values(merged([reject], [feet], withDefaults))).toEqual(["present", "Own"]);
 });

@@ -32,6 +32,8 @@ export interface Base {
   nextNumber: number;
   /** The arguments that the edit gives to roles that don't repeat. */
   soleArguments?: Detail[];
+  /** The defaults of the attributes that the edit sets or removes. They name no mention. */
+  defaults?: Detail[];
 }
 
 /** A detail as an operation has it. With no value, it is removed. */
@@ -88,7 +90,13 @@ export function baseOf({ text, work, nextNumber, scheme }: State, operations: Op
     allowedFor(scheme, labels.get(detail.mention) ?? "").roles?.some(
       (role) => hasRole(detail, role) && !role.is_repeated,
     );
-  return { ...base, soleArguments: saidIn(operations).filter(isSet).filter(isSole) };
+  const said = saidIn(operations);
+  const defaults = scheme.attributes.flatMap(({ name, default: value }): Detail[] =>
+    value !== null && said.some((x) => x.kind === "attribute" && x.name === name)
+      ? [{ kind: "attribute", mention: "", name, other: "", value }]
+      : [],
+  );
+  return { ...base, defaults, soleArguments: said.filter(isSet).filter(isSole) };
 }
 
 /** `shared` remembers, from edit to edit, the mentions that both tabs have made. */
@@ -113,6 +121,9 @@ class Merger {
   private readonly ids = new Map<string, string>();
   /** Suggestions that it accepts and that were turned down meanwhile, and whether in bulk. */
   private readonly disputed = new Map<string, boolean>();
+  /** The ids of mentions that it adds or changes, and whether the other tab had done the same. */
+  private readonly drawn = new Map<string, boolean>();
+  private readonly removed = new Set<string>();
   /** The details that this tab knows of: the base's, and then the edit's. */
   private readonly known: Detail[];
   private number: number;
@@ -172,6 +183,7 @@ class Merger {
     if (inBulk) return; // it only came with the document
     const isTheirs = Boolean(this.find(mention));
     const id = this.put(mention);
+    this.drawn.set(mention.id, isTheirs);
     if (isTheirs) this.shared.add(this.key(mention));
     else this.restoreDetails(mention.id, id);
     if (inBulk === false) this.ask(id, REMOVED_ONCE);
@@ -187,6 +199,7 @@ class Merger {
 
   private change(mention: Mention) {
     const [old, twin] = [this.unchanged(mention.id), this.find(mention)];
+    this.drawn.set(mention.id, Boolean(twin) && twin !== old);
     if (twin && twin !== old) {
       if (old) this.remove(mention.id);
       this.shared.add(this.key(twin));
@@ -201,6 +214,7 @@ class Merger {
 
   private remove(id: string) {
     const [old, heir] = [this.unchanged(id), this.heir(id)];
+    this.removed.add(id);
     if (old && (this.shared.delete(this.key(old)) || this.standsForAnother(old, id))) return;
     if (old && !this.newsOf(old.id, id).length) this.mentions.delete(old.id);
     else if (heir) this.ask(heir.id, REMOVED_ONCE);
@@ -255,9 +269,10 @@ class Merger {
     }
     const theirs = this.details.get(detailKey(detail))?.value;
     const isText = given.kind === "note" || given.kind === "question";
-    const differs = ![undefined, given.value, this.base.details[detailKey(given)]?.value].includes(
-      theirs,
-    );
+    const was = this.base.details[detailKey(given)]?.value;
+    if (this.yields(given, was, theirs)) return;
+    const isChosen = was !== undefined || !this.isDefault(given, theirs);
+    const differs = isChosen && ![undefined, given.value, was].includes(theirs);
     const both = [theirs, given.value].filter(Boolean).join(" / ");
     const value = isText && differs ? both : given.value;
     if (value === null) this.details.delete(detailKey(detail));
@@ -265,6 +280,22 @@ class Merger {
     const asked = mention || this.mentions.keys().next().value; // a field has no mention of its own
     if (differs && !isText && asked)
       this.ask(asked, `Another tab had set ${given.name} to “${theirs}”.`);
+  }
+
+  /** A default that only comes or goes with its mention leaves what the other tab has chosen. */
+  private yields(given: Said, was: string | undefined, theirs: string | undefined): boolean {
+    if (given.value === null) {
+      const isKept = this.mentions.has(this.idOf(given.mention) ?? "");
+      return this.removed.has(given.mention) && isKept && this.isDefault(given, was);
+    }
+    const inBoth = this.drawn.get(given.mention);
+    if (inBoth === undefined || was !== undefined) return false;
+    return this.isDefault(given, given.value) && (inBoth || theirs !== undefined);
+  }
+
+  private isDefault({ kind, name }: Said, value: string | undefined): boolean {
+    const { defaults = [] } = this.base;
+    return defaults.some((x) => x.kind === kind && x.name === name && x.value === value);
   }
 
   /** `detail` is what was `given`, with the saved ids. */

@@ -102,6 +102,7 @@ function renamed(
       ...base,
       mentions: Object.fromEntries(Object.values(base.mentions).map((x) => [x.id, relabelled(x)])),
       details: Object.fromEntries(before),
+      defaults: base.defaults?.map(todays),
       soleArguments: base.soleArguments?.map(todays),
       // A signature is a label, a blank, and offsets.
       decided: base.decided.map((key) => key.replace(/^.*(?= )/, (label) => labelFor(label))),
