@@ -7,10 +7,10 @@ import { outbox } from "./delivery";
 
 export function SaveState() {
   const state = useSyncExternalStore(outbox.subscribe, outbox.state);
-  const { waiting, atRisk, trouble, cause, refusal, reopened } = state;
+  const { waiting, atRisk, trouble, cause, refusal, reopened, overwritten } = state;
   const [editing] = useRoute("/projects/:project/documents/:document");
   const unsaved = `${count(waiting, "edit")} not saved yet.`;
-  const isNews = refusal ?? reopened;
+  const isNews = refusal ?? reopened ?? overwritten;
   const advice = atRisk ? "keep this tab open." : "they wait in this browser.";
   return (
     <span role="status" className={`saving small ${trouble || isNews ? "trouble" : ""}`}>
@@ -33,6 +33,12 @@ export function SaveState() {
             <>
               An edit reached <Link href={reopened.href}>{reopened.name}</Link> after it was
               accepted, so it is open again.{" "}
+            </>
+          )}
+          {overwritten && (
+            <>
+              An edit has replaced a field of{" "}
+              <Link href={overwritten.href}>{overwritten.name}</Link>. {overwritten.text}{" "}
             </>
           )}
           <button className="plain" onClick={outbox.dismiss}>

@@ -45,11 +45,12 @@ async function post(edit: Edit, operations: Operation[]): Promise<Receipt> {
   const { id, work, seconds } = edit;
   let body = { id, work, revision: edit.revision, operations, seconds };
   let reopened: Receipt["reopened"];
+  let overwritten: Receipt["overwritten"];
   for (;;) {
     try {
       const path = "/api/v1/projects/{project_id}/documents/{document_id}/edits/";
       const { revision } = await answer(client.POST(path, { ...request(edit), body }));
-      return { asMade: revision === edit.revision + 1, reopened };
+      return { asMade: revision === edit.revision + 1, reopened, overwritten };
     } catch (error) {
       if (!failedWith(error, 409)) throw error;
     }
@@ -58,9 +59,12 @@ async function post(edit: Edit, operations: Operation[]): Promise<Receipt> {
     const todays = await inTodaysNames({ operations, base: edit.base }, (x) => fetchNames(edit, x));
     const shared = madeInBoth.get(edit.documentId) ?? new Set();
     madeInBoth.set(edit.documentId, shared);
-    const merged = rebased(todays.operations, todays.base, opened(saved, null), shared);
-    body = { ...body, revision: saved.revision, operations: merged };
     const href = `/projects/${edit.projectId}/documents/${edit.documentId}`;
+    overwritten = undefined;
+    const merged = rebased(todays.operations, todays.base, opened(saved, null), shared, (text) => {
+      overwritten = { name: saved.name, href, text };
+    });
+    body = { ...body, revision: saved.revision, operations: merged };
     reopened = reopens(merged) && !reopens(operations) ? { name: saved.name, href } : undefined;
   }
 }

@@ -273,3 +273,17 @@ test("a flag that the other tab has switched off does not come back by default",
 test("a mention that only this tab makes gets its defaults", () => {
   expect(values(merged([reject], [feet], withDefaults))).toEqual(["present", "Own"]);
 });
+
+test("a field's lost value joins a question that is there already", () => {
+  const ask = setDetail({ kind: "question", name: "" }, "Old?");
+  const state = merged([rash, ask, setField("Drug", "Zocor")], [setField("Drug", "Lipitor")]);
+  expect(values(state)).toContain("Old? / Another tab had set Drug to “Zocor”.");
+});
+
+test("a field's lost value is told of in a document with no mention", () => {
+  const [empty, told] = [sample({ text: "well" }), []];
+  const operations = operationsBetween(empty.work, setField("Drug", "Lipitor")(empty).work);
+  const saved = setField("Drug", "Zocor")(empty);
+  rebased(operations, baseOf(empty, operations), saved, new Set(), (text) => told.push(text));
+  expect(told).toEqual(["Another tab had set Drug to “Zocor”."]);
+});

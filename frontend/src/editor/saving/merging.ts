@@ -99,10 +99,20 @@ export function baseOf({ text, work, nextNumber, scheme }: State, operations: Op
   return { ...base, defaults, soleArguments: said.filter(isSet).filter(isSole) };
 }
 
-/** `shared` remembers, from edit to edit, the mentions that both tabs have made. */
-export function rebased(operations: Operation[], base: Base, saved: State, shared: Set<string>) {
+/**
+ * `shared` remembers, from edit to edit, the mentions that both tabs have made. `tell` gets what
+ * would be a question, in a document that has no mention to put one on.
+ */
+export function rebased(
+  operations: Operation[],
+  base: Base,
+  saved: State,
+  shared: Set<string>,
+  tell?: (text: string) => void,
+) {
   const merger = new Merger(base, saved, shared, operations);
   for (const operation of operations) merger.apply(operation);
+  if (merger.unasked.length) tell?.(merger.unasked.join(" "));
   const merged = operationsBetween(saved.work, merger.work());
   const setsStatus = operations.some(({ kind }) => kind === "set_status");
   const isRewritten = merged.some(({ kind }) => kind !== "decide" && kind !== "reject_detail");
@@ -112,6 +122,7 @@ export function rebased(operations: Operation[], base: Base, saved: State, share
 }
 
 class Merger {
+  readonly unasked: string[] = [];
   private readonly mentions: Map<string, Mention>;
   private readonly details: Map<string, Detail>;
   private readonly decisions: Map<string, Decision>;
@@ -277,9 +288,24 @@ class Merger {
     const value = isText && differs ? both : given.value;
     if (value === null) this.details.delete(detailKey(detail));
     else this.details.set(detailKey(detail), { ...detail, value });
-    const asked = mention || this.mentions.keys().next().value; // a field has no mention of its own
-    if (differs && !isText && asked)
-      this.ask(asked, `Another tab had set ${given.name} to “${theirs}”.`);
+    if (differs && !isText)
+      this.report(detail.mention, `Another tab had set ${given.name} to “${theirs}”.`);
+  }
+
+  /** A lost value is named even if there is a question already. A field's goes on any mention. */
+  private report(own: string, text: string) {
+    const mention = own || this.mentions.keys().next().value;
+    if (!mention) {
+      this.unasked.push(text);
+      return;
+    }
+    const question = { kind: "question", mention, name: "", other: "" } as const;
+    const earlier = this.details.get(detailKey(question))?.value;
+    if (earlier?.includes(text)) return;
+    this.details.set(detailKey(question), {
+      ...question,
+      value: earlier ? `${earlier} / ${text}` : text,
+    });
   }
 
   /** A default that only comes or goes with its mention leaves what the other tab has chosen. */

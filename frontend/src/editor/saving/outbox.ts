@@ -28,6 +28,8 @@ export interface Receipt {
   refusal?: string;
   /** The document had been accepted meanwhile, and the edit has reopened it. */
   reopened?: { name: string; href: string };
+  /** The edit has replaced another tab's value of a field, and no mention could be flagged. */
+  overwritten?: { name: string; href: string; text: string };
 }
 
 /** Where edits wait, so that they outlive the page. */
@@ -50,6 +52,7 @@ export interface OutboxState {
   /** Why the server would not take an edit. */
   refusal: string | null;
   reopened: Receipt["reopened"] | null;
+  overwritten: Receipt["overwritten"] | null;
 }
 
 interface Waiting {
@@ -61,6 +64,7 @@ interface Waiting {
   notBefore?: number;
 }
 
+const NO_NEWS = { refusal: null, reopened: null, overwritten: null };
 const RETRY_MS = 2000;
 const HEAD_START_MS = 1000;
 const TROUBLES: Record<number, OutboxState["trouble"]> = {
@@ -82,7 +86,7 @@ export class Outbox extends Observable<OutboxState> {
     private readonly deliver: (edit: Edit) => Promise<Receipt>,
     private readonly shelf: Shelf,
   ) {
-    super({ waiting: 0, atRisk: false, trouble: null, cause: "", refusal: null, reopened: null });
+    super({ waiting: 0, atRisk: false, trouble: null, cause: "", ...NO_NEWS });
     this.queue = shelf.all().map((edit) => ({ edit, isKept: true }));
     shelf.watch(() => this.followShelf());
     this.start();
@@ -116,7 +120,7 @@ export class Outbox extends Observable<OutboxState> {
     });
   }
 
-  readonly dismiss = () => this.update({ refusal: null, reopened: null });
+  readonly dismiss = () => this.update(NO_NEWS);
 
   private followShelf() {
     const [kept, first] = [this.shelf.all(), this.queue[0]];
@@ -161,7 +165,8 @@ export class Outbox extends Observable<OutboxState> {
     this.shelf.drop(waiting.edit);
     this.queue = this.queue.filter(({ edit }) => edit.id !== waiting.edit.id);
     const { refusal = this.state().refusal, reopened = this.state().reopened } = receipt;
-    this.update({ trouble: null, refusal, reopened });
+    const { overwritten = this.state().overwritten } = receipt;
+    this.update({ trouble: null, refusal, reopened, overwritten });
     if (waiting.done) waiting.done(receipt);
     else this.adopted.set(waiting.edit);
   }
