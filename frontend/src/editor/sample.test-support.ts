@@ -33,7 +33,15 @@ export const relation = (name: string, sources: string[], targets: string[], mor
 });
 
 export function sample(document: Partial<Schema["Document"]>, scheme: Partial<Scheme> = {}): State {
-  const empty = { mentions: [], details: [], decisions: [], suggestions: [], skip_reason: "" };
+  const empty = {
+    mentions: [],
+    details: [],
+    decisions: [],
+    suggestions: [],
+    skip_reason: "",
+    rejected_details: [],
+    suggested_details: [],
+  };
   const whole = { ...empty, status: "open", next_number: 1, filled_fields: {}, ...document };
   const usual = { ...NO_SCHEME, attributes: [attribute("Negated", [])] };
   return { ...opened(whole as Schema["Document"], "ADR"), scheme: { ...usual, ...scheme } };
