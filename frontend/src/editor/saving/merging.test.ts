@@ -8,7 +8,8 @@ import { linksIn } from "../links";
 import { focusAt, step } from "../focus";
 import { attribute, relation, sample, shown } from "../sample.test-support";
 import { detailKey, signature } from "../state";
-import { baseOf, rebased } from "./merging";
+import { baseOf } from "./base";
+import { rebased } from "./merging";
 import { operationsBetween } from "./operations";
 
 const start = sample(

@@ -7,8 +7,8 @@ import { Observable } from "../observable";
 import { opened } from "../opening";
 import type { State } from "../state";
 import { Stopwatch } from "../stopwatch";
+import { baseOf } from "./base";
 import { fetchDocument, outbox } from "./delivery";
-import { baseOf } from "./merging";
 import { operationsBetween, withOrigins } from "./operations";
 
 export interface News {

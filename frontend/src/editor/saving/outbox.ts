@@ -5,7 +5,7 @@
  * before they have sent it. So a tab is "Saved" only when nothing waits in the whole browser.
  */
 import { Observable } from "../observable";
-import type { Base } from "./merging";
+import type { Base } from "./base";
 import type { Operation } from "./operations";
 
 export interface Edit {

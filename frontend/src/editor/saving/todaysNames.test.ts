@@ -2,7 +2,8 @@ import { expect, test } from "vitest";
 import { nudge, reject, relabel } from "../commands";
 import { removeDetail, toggleValue } from "../details";
 import { attribute, sample } from "../sample.test-support";
-import { baseOf, rebased } from "./merging";
+import { baseOf } from "./base";
+import { rebased } from "./merging";
 import { operationsBetween } from "./operations";
 import { inTodaysNames } from "./todaysNames";
 

@@ -6,7 +6,7 @@
  */
 import type { Schema } from "../../api/client";
 import { type Detail, detailKey } from "../state";
-import type { Base } from "./merging";
+import type { Base } from "./base";
 import type { Operation } from "./operations";
 
 export type Names = Schema["Names"];
