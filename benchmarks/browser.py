@@ -15,9 +15,9 @@ from benchmarks.harness import COMMAND, environment_for
 
 
 @contextmanager
-def logged_in(home: Path) -> Iterator[Page]:
+def logged_in(home: Path, *, with_workers: bool = False) -> Iterator[Page]:
     chromium = shutil.which("chromium") or sys.exit("This benchmark needs chromium on the PATH.")
-    serve = [COMMAND, "serve", "--port=0", "--no-workers"]
+    serve = [COMMAND, "serve", "--port=0", *([] if with_workers else ["--no-workers"])]
     with (
         subprocess.Popen(
             serve, env=environment_for(home), stdout=subprocess.PIPE, text=True

@@ -37,7 +37,8 @@ class Annotator(threading.Thread):
 
     def _next(self, after: int) -> Any:
         chosen = self._ask("next", f"next/?after={after}")
-        return chosen and self._ask("open", f"documents/{chosen['document']}/")
+        pk = chosen and chosen["document"]  # None once all are done
+        return pk and self._ask("open", f"documents/{pk}/")
 
     def run(self) -> None:
         self.stopping.wait(self._rng.uniform(0, self._pause * EDITS_PER_DOCUMENT))

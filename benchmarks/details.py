@@ -1,125 +1,176 @@
-"""Gestures per link and per attribute, on case reports whose mentions are there already.
+"""Suggested attributes and links: how right they are, what work they save, and how fast they come.
 
-The scheme is the one that Suture learns from the whole corpus. Nothing is suggested.
+SPLIT=dev takes the dev split instead, for tuning, except in `raw`: dev is the holdout.
 """
 
+import json
+import os
+import statistics
 import sys
-from collections import Counter, defaultdict
-from collections.abc import Iterator
-from itertools import combinations
+import tempfile
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
-from playwright.sync_api import expect
+import ml
+from benchmarks.finishing import assisted_vs_by_hand
+from benchmarks.harness import CHECKOUT, chosen, measure, report, suture
+from benchmarks.redrawing import redraw_p95_ms
+from benchmarks.trained_projects import case_reports, drug_labels, load, model_in, trained_home
+from ml.details.layout import Layout
+from ml.details.scheme import Scheme
+from ml.details.scoring import distinct_details
+from ml.details.suggesting import Suggester
+from ml.scoring import distinct
 
-from annotator.formats.brat.lines import Line, as_text, parse
-from benchmarks import corpora
-from benchmarks.browser import logged_in
-from benchmarks.harness import plain_queue, suture
-from benchmarks.tag_screen import TagScreen
-from ml.mentions import components
-
-_DOCUMENTS = 10
-
-
-class Task(NamedTuple):
-    kind: str  # relation, equivalence or attribute
-    name: str  # of the type, or of an attribute's value
-    mentions: tuple[str, ...]
+SPLIT = os.environ.get("SPLIT", "test")
+Figures = dict[str, float]
+Found = Sequence[Sequence[ml.SuggestedDetail]]  # by example
+_FINDINGS = ("Sign_symptom", "Disease_disorder")
 
 
-def read(folder: Path, name: str) -> tuple[str, list[Line]]:
-    text, ann = ((folder / f"{name}.{x}").read_bytes().decode() for x in ("txt", "ann"))
-    return text, parse(ann, name)
+def is_link(detail: ml.Detail) -> bool:
+    return detail.kind != "attribute"
 
 
-def tasks_in(lines: list[Line]) -> list[Task]:
-    triggers = {x.id: x.references[0][1] for x in lines if x.kind == "E"}
-    kinds = {"R": "relation", "*": "equivalence", "A": "attribute"}
-    tasks = (
-        Task(kinds[x.kind], x.value or x.type, tuple(triggers.get(y, y) for _, y in x.references))
-        for x in lines
-        if x.kind in kinds
+def is_negation(detail: ml.Detail) -> bool:
+    return (detail.name, detail.value) == ("POLARITY", "NEG") and detail.mention.label in _FINDINGS
+
+
+def suggested(examples: Iterable[ml.Example], scheme: Scheme, model: ml.Model | None) -> Found:
+    """What the editor shows for the gold mentions: each type from the model or from its rule."""
+    return [
+        Suggester(Layout.of(x.text), distinct(x.text, x.mentions), scheme).suggest(
+            model.heads if model else None, model.vectors(x.text) if model else None
+        )
+        for x in examples
+    ]
+
+
+def f1(examples: Sequence[ml.Example], found: Found, counts: Callable[[ml.Detail], bool]) -> float:
+    total = ml.Counts()
+    for example, some in zip(examples, found, strict=True):
+        sides = example.details, (x.detail for x in some)
+        gold, own = (distinct_details(example.text, filter(counts, side)) for side in sides)
+        total += ml.Counts(len(gold), len(own), len(gold & own))
+    print(total.as_dict(), file=sys.stderr)
+    return total.f1
+
+
+def calibration_error(examples: Sequence[ml.Example], found: Found) -> float:
+    gaps = [0.0] * 10
+    for example, some in zip(examples, found, strict=True):
+        gold = distinct_details(example.text, example.details)
+        for x in some:
+            gaps[min(int(x.confidence * 10), 9)] += x.confidence - (x.detail in gold)
+    return sum(map(abs, gaps)) / sum(map(len, found))
+
+
+def by_medspacy(examples: Sequence[ml.Example], scratch: Path) -> Found:
+    findings = [[x for x in example.mentions if x.label in _FINDINGS] for example in examples]
+    spans = ([(x.fragments[0][0], x.fragments[-1][1]) for x in some] for some in findings)
+    given = [(example.text, some) for example, some in zip(examples, spans, strict=True)]
+    (file := scratch / "findings.json").write_text(json.dumps(given))
+    python, script = (
+        CHECKOUT / ".venv/medspacy/bin/python",
+        CHECKOUT / "benchmarks/medspacy_context.py",
     )
-    return list(dict.fromkeys(tasks))
+    # Isolated, or this folder's own modules would hide those of the standard library.
+    said = json.loads(measure([python, "-I", script, file]).output.splitlines()[-1])
+    return [
+        [
+            ml.SuggestedDetail(ml.Detail("attribute", "POLARITY", mention, "NEG"), 1.0)
+            for mention, is_negated in zip(*both, strict=True)
+            if is_negated
+        ]
+        for both in zip(findings, said, strict=True)
+    ]
 
 
-def facts_in(text: str, lines: list[Line]) -> set[object]:
-    """All that a file says but its notes, in terms of labels and characters, and not of ids."""
-    ends = {x.id: (x.type, components(text, x.fragments)) for x in lines if x.kind == "T"}
-    ends |= {x.id: ends[x.references[0][1]] for x in lines if x.kind == "E"}
-    facts: set[object] = {*ends.values()}
-    for line in (x for x in lines if x.kind not in "T#"):
-        named = tuple(ends[id_] for _, id_ in line.references)
-        if line.kind == "*":
-            facts |= {(line.type, frozenset(two)) for two in combinations({*named}, 2)}
-        else:
-            facts.add((line.kind, line.type, line.value, named))
-    return facts
-
-
-def in_reading_order(lines: list[Line]) -> Iterator[Task]:
-    """Neighbours that get the same value are one task."""
-    starts = {x.id: x.fragments[0][0] for x in lines if x.kind == "T"}
-    tasks, values = [], defaultdict[str, list[list[str]]](list)
-    for task in sorted(tasks_in(lines), key=lambda x: starts[x.mentions[0]]):
-        runs = values[task.name]
-        if task.kind != "attribute":
-            tasks.append(task)
-        elif runs and starts[task.mentions[0]] - starts[runs[-1][0]] < 300:
-            runs[-1] += task.mentions
-        else:
-            runs.append([*task.mentions])
-    tasks += [Task("attribute", name, tuple(run)) for name, runs in values.items() for run in runs]
-    for task in sorted(tasks, key=lambda x: max(starts[id_] for id_ in x.mentions)):
-        in_order = tuple(sorted({*task.mentions}, key=starts.__getitem__))
-        yield task if task.kind == "relation" else task._replace(mentions=in_order)
-
-
-def prepare(scratch: Path, gold: Path, names: list[str]) -> None:
-    """An event's line with no argument is only how brat writes a mention of its label."""
-    suture(scratch / "whole", "load", "whole", gold, "--accepted")
-    suture(scratch / "whole", "export", "whole", scratch / "scheme")
-    (bare := scratch / "bare").mkdir()
-    for conf in (scratch / "scheme").glob("*.conf"):
-        conf.rename(bare / conf.name)
-    for name in names:
-        text, lines = read(gold, name)
-        (bare / f"{name}.txt").write_bytes(text.encode())
-        (bare / f"{name}.ann").write_bytes(as_text([x for x in lines if x.kind in "TE"]).encode())
-    suture(scratch / "home", "load", "bench", bare, "--split", "holdout")
-    plain_queue(scratch / "home")
-
-
-def details(scratch: Path, split: str) -> dict[str, float]:
-    gold = corpora.unpacked("case-reports", scratch)
-    ids = corpora.open_corpus("case-reports-split") / f"{split}.id"
-    names = ids.read_text().split()[:_DOCUMENTS]
-    prepare(scratch, gold, names)
-    gestures, made = Counter[str](), Counter[str]()
-    with logged_in(scratch / "home") as page:
-        screen = TagScreen(page)
-        page.get_by_role("button", name="Annotate").click()
-        for _ in names:
-            name = screen.name()
-            for kind, type_, mentions in in_reading_order(read(gold, name)[1]):
-                before = screen.gestures.total()
-                doing = {"relation": screen.relate, "equivalence": screen.join}
-                doing.get(kind, screen.give_value)(type_, mentions)
-                gestures[kind] += screen.gestures.total() - before
-                made[kind] += len(mentions) - (kind != "attribute")
-            print(f"{name}: {dict(gestures)} for {dict(made)}", file=sys.stderr)
-            screen.accept()
-            expect(page.locator("h1")).not_to_have_text(name, timeout=60_000)
-        page.get_by_text("No document is left open").wait_for()
-    print(dict(screen.gestures.most_common()), file=sys.stderr)
-    suture(scratch / "home", "export", "bench", scratch / "out")
-    wrong = (facts_in(*read(gold, x)) ^ facts_in(*read(scratch / "out", x)) for x in names)
-    links = made["relation"] + made["equivalence"]
+def given_mentions(scratch: Path) -> Figures:
+    corpus = case_reports(scratch)
+    examples = corpus.examples(SPLIT)
+    model, scheme = model_in(trained_home(corpus, scratch / "home"))
+    found = suggested(examples, scheme, model)
+    rules = f1(examples, suggested(examples, scheme, None), is_negation)
+    rival = f1(examples, by_medspacy(examples, scratch), is_negation)
     return {
-        "gestures_per_link": (gestures["relation"] + gestures["equivalence"]) / links,
-        "gestures_per_attribute": gestures["attribute"] / made["attribute"],
-        "links": links,
-        "attributes": made["attribute"],
-        "wrong_after_export": sum(map(len, wrong)),
+        "links_f1": f1(examples, found, is_link),
+        "negation_f1": f1(examples, found, is_negation),
+        "negation_untrained_f1": rules,
+        "medspacy_f1": rival,
+        "negation_untrained_vs_medspacy": rules - rival,
+        "details_calibration_error": calibration_error(examples, found),
     }
+
+
+def after_ten(scratch: Path) -> Figures:
+    corpus = case_reports(scratch)
+    examples = corpus.examples(SPLIT)
+    model, scheme = model_in(trained_home(corpus, scratch / "home", 10))
+    return {"links_f1_after_10": f1(examples, suggested(examples, scheme, model), is_link)}
+
+
+def of_drug_labels(scratch: Path) -> Figures:
+    corpus = drug_labels(scratch)
+    examples = corpus.examples(SPLIT)
+    model, scheme = model_in(trained_home(corpus, scratch / "home"))
+    found = suggested(examples, scheme, model)
+    return {"drug_labels_links_f1": f1(examples, found, lambda x: x.kind == "argument")}
+
+
+def raw_text(scratch: Path) -> Figures:
+    corpus = case_reports(scratch)
+    home, ids = trained_home(corpus, scratch / "home"), corpus.splits / "test.id"
+    load(home, corpus, corpus.names("test"), "--text-only")
+    suture(home, "preannotate", "bench")
+    suture(home, "export", "bench", scratch / "predicted", "--suggestions")
+    comparison: list[str | Path] = [corpus.folder, scratch / "predicted", "--ids", ids]
+    scores = json.loads(suture(home, "score", *comparison, "--json").output)
+    ours = {"mentions": scores["all"], "attributes": scores["attributes"], "links": scores["links"]}
+    referee = Path(os.environ["SUTURE_CORPORA"]).resolve().parent / "tools/score_details.py"
+    if referee.exists():
+        theirs = json.loads(measure([sys.executable, referee, *comparison]).output.splitlines()[-1])
+        if any(row[x] != value for name, row in ours.items() for x, value in theirs[name].items()):
+            sys.exit(f"The scores differ from {referee.name}'s:\n{ours}\n{theirs}")
+        print(f"The scores equal {referee.name}'s.", file=sys.stderr)
+    return {f"raw_{name}_f1": row["f1"] for name, row in ours.items()}
+
+
+def throughput(scratch: Path) -> Figures:
+    corpus = case_reports(scratch)
+    texts = [x.text for x in corpus.examples(SPLIT)]
+    model, _ = model_in(trained_home(corpus, scratch / "home"))
+
+    def seconds(one: ml.Model) -> float:
+        started = time.perf_counter()
+        one.predict(texts)
+        return time.perf_counter() - started
+
+    bare = replace(model, heads=None)  # type: ignore[type-var]
+    seconds(model)
+    shares = [seconds(bare) / seconds(model) for _ in range(3)]
+    return {"details_vs_mentions_only": statistics.median(shares)}
+
+
+def main() -> None:
+    parts: dict[str, Callable[[Path], Figures]] = {
+        "after_10": after_ten,
+        "given": given_mentions,
+        "raw": raw_text,
+        "drug_labels": of_drug_labels,
+        "assisted": partial(assisted_vs_by_hand, split=SPLIT),
+        "redraw": redraw_p95_ms,
+        "throughput": throughput,
+    }
+    figures: Figures = {}
+    for part in chosen(parts):
+        with tempfile.TemporaryDirectory() as scratch:
+            figures |= parts[part](Path(scratch))
+    report({name: round(value, 3) for name, value in figures.items()})
+
+
+if __name__ == "__main__":
+    main()

@@ -15,10 +15,10 @@ from playwright.sync_api import expect
 import ml
 from benchmarks import corpora
 from benchmarks.browser import logged_in
-from benchmarks.details import details
 from benchmarks.harness import chosen, plain_queue, register_model, report, suture
 from benchmarks.keyboard_screen import KeyboardScreen
 from benchmarks.latency import latency
+from benchmarks.linking import linking
 from benchmarks.screen import Screen
 from benchmarks.scripted_annotator import Annotator, cover
 from benchmarks.trained import trained
@@ -133,7 +133,7 @@ def main() -> None:
         "with_model": partial(correcting, with_model=True),
         "without_model": partial(correcting, with_model=False),
         "keyboard": partial(correcting, with_model=True, screen=KeyboardScreen),
-        "details": partial(details, split=SPLIT),
+        "details": partial(linking, split=SPLIT),
         "split": splitting,
         "latency": latency,
     }

@@ -157,6 +157,8 @@ def _edits(crowd: list[Annotator]) -> Counter[str]:
     found: Counter[str] = Counter()
     for annotator in crowd:
         found["refused_requests"] += len(annotator.errors)
+        for error in dict.fromkeys(annotator.errors):
+            print(error, file=sys.stderr)
         found["edits_sent_again"] += annotator.login.repeated["POST"]
         for pk, edits in annotator.saved.items():
             document = annotator.login.insist(f"documents/{pk}/")[1]

@@ -59,10 +59,10 @@ def register_model(home: Path, training: Mapping[str, Any]) -> None:
     suture(home, "shell", "--command", command)
 
 
-def plain_queue(home: Path) -> None:
-    """The only project's documents come in the order of loading, and none is blind."""
+def plain_queue(home: Path, blind_percent: int = 0) -> None:
+    """The only project's documents come in the order of loading."""
     command = "QueueSettings.objects.create(project_id=1, strategy='load_order')"
-    command += "; Project.objects.update(blind_percent=0)"
+    command += f"; Project.objects.update({blind_percent=})"
     suture(home, "shell", "--command", command)
 
 

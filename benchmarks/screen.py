@@ -73,8 +73,15 @@ class Screen:
         return name
 
     def accept(self) -> None:
+        self.wait_for_details()
         _wait_until(self._opened_at + _GLANCE)
+        if self.page.locator(".piece.proposing").count():
+            time.sleep(_GLANCE)  # they may only just have appeared
         self.press("Enter")
+
+    def wait_for_details(self) -> None:
+        self.settle()
+        self.page.wait_for_selector("main[data-details=shown]")
 
     def settle(self) -> None:
         self.page.evaluate(_FRAME)
@@ -111,7 +118,7 @@ class Screen:
         self._click(self._entry(mention).locator(".line"), "focus")
 
     def reject(self, mention: Drawn) -> None:
-        self._click(self._entry(mention).get_by_title("Reject"), "reject")
+        self._click(self._entry(mention).get_by_title("Reject", exact=True), "reject")
 
     def drag(self, piece: Fragment, holding: str | None = None) -> None:
         start, end = piece

@@ -7,7 +7,7 @@ from benchmarks.screen import Screen
 
 _MIDDLE = """(key) => {
   const { x, y, width, height } =
-    document.querySelector(`.piece[data-key="${key}"] .tag`).getBoundingClientRect();
+    document.querySelector(`.piece[data-key="${CSS.escape(key)}"] .tag`).getBoundingClientRect();
   return [x + Math.min(width / 2, 20), y + height / 2];
 }"""
 _ONE_SCREEN = 560  # pixels
@@ -37,8 +37,11 @@ class TagScreen(Screen):
         return self._choose(f"Each other, as {type_}")
 
     def give_value(self, value: str, mentions: Sequence[str]) -> None:
-        """By the key that the side panel shows beside the value."""
         self._select(mentions)
+        self._press_value(value)
+
+    def _press_value(self, value: str) -> None:
+        """By the key that the side panel shows beside it."""
         button = self.page.locator(".values").get_by_role("button", name=value, exact=True)
         self.press(button.get_attribute("aria-keyshortcuts") or "")
 
