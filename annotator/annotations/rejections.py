@@ -4,7 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import ml
+from annotator.annotations.models import AnnotationSet
 from annotator.formats.learnable import stored_kind
+from annotator.formats.records import Detail
+from annotator.projects.scheme import TodaysNames
 from ml.mentions import Fragments, as_fragments, tidy
 
 
@@ -32,3 +35,11 @@ class Rejection(NamedTuple):
     def stored(cls, listed: Sequence[Any]) -> "Rejection":
         kind, name, value, fragments, target = listed
         return cls(kind, name, value, as_fragments(fragments), as_fragments(target))
+
+    def today(self, names: TodaysNames) -> "Rejection":
+        said = names.detail(Detail(self.kind, "", self.name, "", self.value))
+        return self._replace(name=said.name, value=said.value or "")
+
+
+def rejections_in(work: AnnotationSet, names: TodaysNames) -> list[Rejection]:
+    return [Rejection.stored(x).today(names) for x in work.rejected_details]

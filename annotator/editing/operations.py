@@ -19,12 +19,13 @@ from annotator.annotations.models import (
     has_gap,
     phrase_in,
 )
-from annotator.annotations.rejections import Rejection
+from annotator.annotations.rejections import Rejection, rejections_in
 from annotator.corpus.models import Status
 from annotator.database.rows import insert_row, select_column, select_rows
 from annotator.errors import UserError
 from annotator.formats import limits
 from annotator.formats.records import Detail, DetailKey
+from annotator.projects.scheme import TodaysNames
 from annotator.projects.type_marks import todays_marks
 from ml.mentions import Fragments, as_fragments, lines_within, tidy
 
@@ -44,6 +45,10 @@ class Operations:
         self._rows: dict[int, Detail] = {}  # the details that had rows then
         self._said: set[DetailKey] = set()
         self._rejections: dict[Rejection, None] | None = None
+
+    @cached_property
+    def _names(self) -> TodaysNames:
+        return TodaysNames(self._document.project)
 
     def apply(self, operation: Operation) -> Operation:
         """Apply it, and return it for the log with its label's id, since a name may change."""
@@ -126,13 +131,13 @@ class Operations:
 
     def _reject_detail(self, operation: Operation) -> None:
         if self._rejections is None:
-            self._rejections = dict.fromkeys(map(Rejection.stored, self._set.rejected_details))
+            self._rejections = dict.fromkeys(rejections_in(self._set, self._names))
         about, text = operation["about"], self._document.text
         ends = {
             name: tidy(text, self._within_text({"fragments": about[name]}))
             for name in ("fragments", "target")
         }
-        rejection = Rejection.given({**about, **ends})
+        rejection = Rejection.given({**about, **ends}).today(self._names)
         if operation["is_rejected"]:
             self._rejections[rejection] = None
         else:

@@ -42,7 +42,8 @@ LEAST = {
         get ~bindings/*/candidates/, get ~recodings/, get ~learning/, get ~learning/progress/,
         get ~learning/queue/, get ~learning/triggers/, get ~learning/versions/,
         get ~learning/unread/, get ~documents/*/place/, get ~completion/,
-        get ~guideline/versions/, get ~guideline/versions/*/, post ~todays-names/""",
+        get ~guideline/versions/, get ~guideline/versions/*/, post ~todays-names/,
+        post ~documents/*/suggested-details/""",
     "author": """
         post ~labellings/*/undo/, post ~recodings/*/undo/, get ~labellings/*/report/,
         get ~recodings/*/report/""",

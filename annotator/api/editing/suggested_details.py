@@ -14,6 +14,7 @@ from annotator.annotations.access import set_for
 from annotator.annotations.blinding import is_blind
 from annotator.annotations.content import Content, content_of
 from annotator.annotations.models import AnnotationSet
+from annotator.annotations.rejections import rejections_in
 from annotator.api.editing import serializers
 from annotator.api.views import ProjectView, validated
 from annotator.corpus.models import Status
@@ -64,7 +65,7 @@ def open_details(
     suggestions: Sequence[ml.Suggestion],
 ) -> dict[str, Any]:
     """A document's fields about suggested details. A suggestion brings its own codes."""
-    document, rejected = work.document, [x._asdict() for x in source.rejections_in(work)]
+    document, rejected = work.document, [x._asdict() for x in rejections_in(work, source.names)]
     if work.status != Status.OPEN or is_blind(work):
         return _shown([], READY) | {"rejected_details": rejected}
     text, own = document.text, [ml.Mention(x.label, x.fragments) for x in content.mentions]

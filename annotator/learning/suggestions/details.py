@@ -14,7 +14,7 @@ from safetensors import SafetensorError
 import ml
 from annotator.annotations.content import Content
 from annotator.annotations.models import AnnotationSet
-from annotator.annotations.rejections import Rejection
+from annotator.annotations.rejections import Rejection, rejections_in
 from annotator.coding.bindings import bindings_by_label
 from annotator.coding.ranking import sure_codes
 from annotator.corpus.models import Project
@@ -26,9 +26,10 @@ from annotator.learning.models import Preannotation, models_folder
 from annotator.learning.services import ask_for_suggestions
 from annotator.learning.suggestions.selectors import current_version, was_stopped
 from annotator.learning.suggestions.vectors import LONGEST, vectors_of
+from annotator.projects.scheme import TodaysNames
 from ml.details.heads import Heads
 from ml.details.layout import Layout
-from ml.details.scheme import FIELD, Answer, Scheme, answer_of
+from ml.details.scheme import FIELD, Scheme, answer_of
 from ml.details.scoring import distinct_details
 from ml.details.suggesting import Suggester, served_by
 from ml.mentions import as_details, components
@@ -60,6 +61,7 @@ class DetailSuggestions:
 
     def __init__(self, project: Project) -> None:
         self._project, self.bindings = project, bindings_by_label(project)
+        self.names = TodaysNames(project)
 
     @cached_property
     def scheme(self) -> Scheme:
@@ -94,20 +96,6 @@ class DetailSuggestions:
             for code in codes
         ]
 
-    def rejections_in(self, work: AnnotationSet) -> list[Rejection]:
-        """In today's names."""
-
-        def today(x: Rejection) -> Rejection:
-            if x.kind == "field_link":
-                field = self.scheme.renamed_labels.get(FIELD + x.value, x.value).removeprefix(FIELD)
-                return x._replace(
-                    name=self.scheme.today(Answer("relation", x.name)).name, value=field
-                )
-            _, name, value = self.scheme.today(Answer(x.kind, x.name, x.value))
-            return x._replace(name=name, value=value)
-
-        return [today(Rejection.stored(x)) for x in work.rejected_details]
-
     def undecided(
         self, proposals: Sequence[Proposal], work: AnnotationSet | None, content: Content, text: str
     ) -> list[Proposal]:
@@ -115,7 +103,7 @@ class DetailSuggestions:
 
         The editor's `suggestedDetails.ts` has the same rules, for edits that are not saved yet.
         """
-        rejected = set(self.rejections_in(work)) if work and proposals else set()
+        rejected = set(rejections_in(work, self.names)) if work and proposals else set()
         defaults = {x.key: x.default for x in self.scheme.types} if proposals else {}
         places: set[object] = set()
         for x in learnable(content.mentions, content.details):

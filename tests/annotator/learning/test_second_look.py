@@ -18,8 +18,12 @@ def test_slips_are_listed_until_they_are_mended_or_upheld(bench):
     bench.load(brat_files([dropped], "dropped"), "--accepted", "--split", "train")
     bench.load(brat_files([cut], "cut"), "--accepted", "--split", "holdout")
     first_two = {x["name"]: x for x in check(bench)[:2]}
-    assert first_two["dropped-00"]["proposed"] == [{"label": "Drug", "words": "zorvatin"}]
-    assert first_two["cut-00"]["proposed"] == [{"label": "ADR", "words": "muscle … stiffness"}]
+    assert first_two["dropped-00"]["proposed"] == [
+        {"label": "Drug", "words": "zorvatin", "details": ""}
+    ]
+    assert first_two["cut-00"]["proposed"] == [
+        {"label": "ADR", "words": "muscle … stiffness", "details": ""}
+    ]
 
     bench.edit("dropped-00", add("T3", "Drug", (2, drug.fragments[0][1])))
     bench.put(f"learning/second-look/{first_two['cut-00']['id']}/", {"dismissed": True})

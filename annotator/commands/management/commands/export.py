@@ -49,18 +49,7 @@ class Command(SutureCommand):
             person=find_user(options["annotator"]) if options["annotator"] else None,
         )
         if export.selection == "suggestions":
-            if not (version := current_version(project)):
-                raise UserError(f"{project.name} has no model yet. Run `suture train` first.")
-            if waiting := waiting_documents(version).count():
-                self.stderr.write(
-                    f"The current model has yet to read {count(waiting, 'document')}. "
-                    "`suture preannotate` makes their suggestions."
-                )
-            if unread := unread_documents(project).count():
-                self.stderr.write(
-                    f"The current model could not read {count(unread, 'document')}, and suggests "
-                    "nothing there. `suture preannotate` tries again, and names the cause."
-                )
+            self._tell_what_is_missing(export)
         export.note(None)
         total = export.chosen.count()
         with progress_bar() as show:
@@ -69,3 +58,21 @@ class Command(SutureCommand):
         self.stdout.write(f"Exported {count(export.written, 'document')} to {out}.")
         if not export.written and export.selection == "accepted":
             self.stdout.write("None is accepted yet; --all exports the others too.")
+
+    def _tell_what_is_missing(self, export: Export) -> None:
+        project = export.project
+        if not (version := current_version(project)):
+            if not export.chosen.filter(work__mentions__isnull=False).exists():
+                raise UserError(f"{project.name} has no model yet. Run `suture train` first.")
+            self.stderr.write("There is no model yet, so details are suggested by rules alone.")
+            return
+        if waiting := waiting_documents(version).count():
+            self.stderr.write(
+                f"The current model has yet to read {count(waiting, 'document')}. "
+                "`suture preannotate` makes their suggestions."
+            )
+        if unread := unread_documents(project).count():
+            self.stderr.write(
+                f"The current model could not read {count(unread, 'document')}, and suggests "
+                "nothing there. `suture preannotate` tries again, and names the cause."
+            )
