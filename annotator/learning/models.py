@@ -109,6 +109,7 @@ class Preannotation(models.Model):
     phrase = models.TextField(blank=True, db_default="")
     failure = models.TextField(blank=True, db_default="")  # why it was passed over, if it was
     # What the heads made of the mentions that it had then: each [`plain_detail`, confidence].
+    # A mention of which they made nothing has one whose kind is blank.
     details = models.JSONField(db_default=[])
     wants_vectors = models.BooleanField(db_default=False)  # so it waits to be read again
 

@@ -8,10 +8,12 @@ from collections import defaultdict
 from annotator.corpus.models import EventType, Project
 from ml.mentions import TypeKey
 
+Marks = dict[TypeKey, list[str]]
 
-def marks_by_type(project: Project) -> dict[TypeKey, list[str]]:
+
+def marks_by_type(project: Project) -> Marks:
     """Each type's mark, and after it a role's earlier ones."""
-    marks: dict[TypeKey, list[str]] = defaultdict(list)
+    marks: Marks = defaultdict(list)
     for pk, name in project.attribute_types.values_list("id", "name"):
         marks["attribute", name].append(f"a{pk}")
     for pk, name in project.relation_types.values_list("id", "name"):

@@ -19,6 +19,7 @@ from annotator.annotations.leases import live_leases
 from annotator.annotations.locks import lock_document
 from annotator.annotations.models import AnnotationSet, Decision, SetKind
 from annotator.annotations.reference_set import update_state
+from annotator.annotations.rejections import Rejection
 from annotator.audit.log import record
 from annotator.audit.models import Action
 from annotator.corpus.models import Document, DocumentState, Project, Status
@@ -114,6 +115,11 @@ def adjudicate(
     work.status = Status.OPEN  # choosing among the sides is no late change to one of them
     write(work, user, uuid.uuid4(), [*operations, {"kind": "set_status", **ending}])
     _take_decisions(sides, work)
+    # Choosing among the sides looks for no type that they did not.
+    work.looked_for = sorted({mark for side in sides for mark in side.looked_for})
+    rejections = (Rejection.stored(x) for one in (work, *sides) for x in one.rejected_details)
+    work.rejected_details = list(dict.fromkeys(rejections))
+    work.save(update_fields=["looked_for", "rejected_details"])
     mark_reviewed(sets)
     update_state(document, sets if work in sets else [*sets, work])
     record(Action.ADJUDICATED, user, document)

@@ -32,6 +32,7 @@ from annotator.projects.labels import check_room, united
 from annotator.projects.metadata import columns_of
 from annotator.projects.naming import Part, give_name, namesake, set_values, values_of, words_for
 from annotator.projects.scheme import offered_attribute_types
+from annotator.projects.type_marks import Marks, marks_by_type
 from annotator.scheme.changing import keep_offered_attributes, note
 from annotator.scheme.label_merging import unite_roles
 from annotator.scheme.values import rows_of
@@ -57,9 +58,11 @@ def move_into(*, project: Project, into: Project, name: str, user: User) -> None
         model.objects.filter(document__project=project).delete()
     LabelError.objects.filter(annotation_set__document__project=project).delete()
     _move_labels(project, into)
+    marks = marks_by_type(project)
     _move_attributes(project, into)
     _move_fields(project, into)
     _move_relations(project, into)
+    _move_marks(project, marks, marks_by_type(into))
     _keep_withheld(project, into)
     into.deleted_labels += project.deleted_labels
     into.save(update_fields=["chosen_columns", "withheld_columns", "deleted_labels"])
@@ -172,6 +175,14 @@ def _move_relations(project: Project, into: Project) -> None:
             for model in _LINKS:
                 model.objects.filter(type=type_).update(type=twin)
     _save(types, into)
+
+
+def _move_marks(project: Project, old: Marks, new: Marks) -> None:
+    """Work that was done for a type has been done for its twin."""
+    twins = {mark: new[key][0] for key, marks in old.items() if key in new for mark in marks}
+    sets = AnnotationSet.objects.filter(document__project=project)
+    for marks in list(sets.values_list("looked_for", flat=True).distinct()):
+        sets.filter(looked_for=marks).update(looked_for=[twins.get(x, x) for x in marks])
 
 
 def _unite_values(type_: AttributeType | FieldType, twin: Any) -> None:

@@ -45,7 +45,8 @@ CUES = {
         _any(
             r"(?:family|familial|maternal|paternal) (?:\w+ )?(?:history|hx)",
             r"fhx?",
-            rf"{_KIN} (?:\w+ )?(?:has|have|had|died|suffer\w*|develop\w*|got|with|{_IS} diagnosed)",
+            rf"{_KIN} (?:(?!and )\w+ )?(?:has|have|had|died|suffer\w*|develop\w*|got|with)",
+            rf"{_KIN} (?:\w+ )?{_IS} diagnosed|^{_KIN} :",
         ),
         _any(rf"in (?:his|her|my|their|the|a|one|both) (?:\w+ )?(?:{_KIN}|family)"),
     ),
@@ -81,7 +82,7 @@ CUES = {
         _any(
             r"possibl[ey]|probabl[ey]|likely|presumed|presumptive|presumably|questionable",
             r"suspected|suspect|suspicio(?:n|us) (?:of|for)|(?:concern|concerning|worrisome) for",
-            r"suggest(?:s|ed|ing|ive of)|question of|maybe|perhaps|whether",
+            r"suggest(?:s|ed|ing|ive of)|question of|maybe|perhaps|whether|^\?|vs|versus",
             rf"r / o|(?:to )?rule out|to exclude|{_NOT} (?:rule out|exclude)",
             r"(?:may|might|could) (?:be|have|represent|reflect|indicate)",
             r"differential(?: diagnos[ie]s)? (?:of|includ\w+)",
@@ -115,6 +116,12 @@ NO_CUE = _any(
     rf"{_NOT} (?:get|got|gotten) rid|{_NOT} take (?:the|this|it)|even if|as if|with or without",
     r"(?:days?|weeks?|hours?|months?) (?:' )?history of|history of present(?:ing)? \w+",
     r"partial(?:ly)? resol\w+|as (?:soon|much|far) as possible",
+    rf"{_NOT} {_ADVERBS}(?:resolved|disappeared|subsided)",
+    r"(?:(?:can|could|couldn|would|wouldn) (?:not|['’] t)|cannot|unable to) (?:get|take|have|use)",
+    rf"{_NOT} (?:\w+ ){{1,4}}without|never (?:\w+ ){{1,2}}(?:such|so|this)",
+    r"(?:no|lack of) (?:energy|appetite|strength|stamina|sleep|motivation)",
+    rf"(?:by|with) (?:his|her|their) {_KIN}",
+    r"(?:started|began|since) (?:\w+ ){1,2}years (?:ago|earlier|previously)",
 )
 
 # A cue reaches no further than these.
@@ -123,6 +130,7 @@ SCOPE_END = _any(
     r"which|who|because|until|so|then|therefore|just|only|still|now|instead|;",
     r"(?:and|,) (?:i|he|she|they|it|we|there|his|her|my|the patient)",
     r"(?:and|,) (?:\w+ly )?(?:has|had|have|is|was|were|reports?|reported|complain\w+|present\w+)",
+    r"due to|c / o|(?:and|,) (?:positive|reactive|\+|takes|mild|moderate|severe|constant)",
     r"positive for|admits|endorses|presents? with|presented|presenting",
 )
 

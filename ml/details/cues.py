@@ -88,6 +88,8 @@ class _Sentence:
                 if not is_aside:
                     reached.add(at)
                 continue
+            if not is_forward and not reached and self._words[at] == ",":
+                break  # "fever and cough, cultures were negative"
             step += 1
             if self._words[at] in COORDINATORS:
                 is_aside = False

@@ -1,7 +1,7 @@
 """Mentions and their possible targets, as the arrays that the heads read.
 
-Each mention is paired with a fixed number of targets: its nearest allowed ones, and then the nearest
-of other labels, however far. So the cost is linear, and a post's one drug is among them.
+Each mention is paired with a fixed number of targets in its block: its nearest allowed ones, and
+then the nearest of other labels. So the cost is linear, and a post's one drug is among them.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -123,7 +123,10 @@ def _inputs(
     alike = (labels[:, None] == labels).cumsum(0)  # [row, target]: of its label, up to that row
     of_label = alike.diagonal() - alike
     of_label = np.where(is_after, of_label, of_label - (labels[:, None] != labels))
-    order = np.minimum(abs(rank), 4 + 3 * abs(of_label) + abs(rank) / (_BLOCK + 2 * _MARGIN)) * ~is_field
+    order = (
+        np.minimum(abs(rank), 4 + 3 * abs(of_label) + abs(rank) / (_BLOCK + 2 * _MARGIN))
+        * ~is_field
+    )
     most = min(max(int(allowed.sum(1).max()), 1), TARGETS)
     targets = np.argsort(np.where(allowed, order, np.inf), 1, kind="stable")[:, :most]
 

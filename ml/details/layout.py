@@ -16,11 +16,14 @@ TokenVectors = NDArray[np.int8]  # [tokens, width]
 
 class Layout:
     def __init__(self, some: Iterable[Passage]) -> None:
+        some = list(some)
         placed = [pair for x in some for pair in zip(x.spans, x.tokens, strict=True)]
         self.starts = [start for (start, _), _ in placed]
         self.ends = [end for (_, end), _ in placed]
         self.words = [token.word.lower() for _, token in placed]
-        self.sentences = list(accumulate(int(token.gap == Gap.BREAK) for _, token in placed))
+        # A very long sentence is several passages, which bounds the work on one.
+        breaks = (not at or y.gap == Gap.BREAK for x in some for at, y in enumerate(x.tokens))
+        self.sentences = list(accumulate(map(int, breaks)))
 
     @classmethod
     def of(cls, text: str) -> "Layout":

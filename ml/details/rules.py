@@ -36,10 +36,15 @@ def links_to_the_nearest(
     types = [x for x in types if x.links_nearest]
     labels = {mention.label for mention in placed}
     ways = Counter((a, b) for x in types for a in labels & {*x.sources} for b in {*x.targets})
+    pairs = set()
     for type_ in types:
         for label in sorted(labels & {*type_.sources}):
             allowed = [x for x in type_.targets if ways[label, x] == 1]
-            yield from _links(type_, label, allowed, layout, placed)
+            for link in _links(type_, label, allowed, layout, placed):
+                pair = frozenset((link.detail.mention, link.detail.target or type_.key))
+                if pair not in pairs:
+                    pairs.add(pair)  # two mentions are not linked both ways
+                    yield link
 
 
 def _links(

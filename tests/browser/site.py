@@ -38,6 +38,12 @@ class Site:
         self._page.goto(self.address_of(name))
         expect(self._page.locator(".words").first).to_be_visible()
 
+    def annotate(self):
+        """Opens the queue's first document, and waits until the next is fetched ahead."""
+        self._page.goto(self.home)
+        with self._page.expect_response("**/?ahead=true"):
+            self._page.get_by_role("button", name="Annotate", exact=True).click()
+
     def ann(self, name):
         export = self.web.request("GET", f"{self.id}/export/?selection=all")
         return files.unzipped(export.content)[f"{name}.ann"]

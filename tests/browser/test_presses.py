@@ -18,8 +18,7 @@ def editor(page, site):
     site.project({f"{name}.txt": TEXT + name for name in "abc"})
     for name in "ab":
         site.suggest(name, *SPANS)
-    with page.expect_response("**/?ahead=true"):
-        site.open("a")
+    site.annotate()
     shown(page, "suggestion", "rash", "itch", "ache")
     return site
 

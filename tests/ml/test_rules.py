@@ -34,6 +34,18 @@ def read(marked):
         ("[No appetite] and [nausea].", ["", ""]),
         ("[Pneumonia] was ruled out.", ["negated"]),
         ("[Pneumonia] cannot be ruled out.", ["uncertain"]),
+        ("The [rash] has not yet resolved.", [""]),
+        ("I can't get out of bed with the [back pain].", [""]),
+        ("I have never had such terrible [muscle pain].", [""]),
+        ("I can't walk without [pain].", [""]),
+        ("No energy, [muscle pain], [memory loss].", ["", ""]),
+        ("Denies [fever], c/o [cough].", ["negated", ""]),
+        ("No [effusion] and mild [cardiomegaly].", ["negated", ""]),
+        ("She has [fever] and [cough], cultures were negative.", ["", ""]),
+        ("Brought in by his wife with [chest pain].", [""]),
+        ("She lives with her husband and has [COPD].", [""]),
+        ("[Muscle pain] started 2 years ago.", [""]),
+        ("Mother: [breast cancer].", ["someone_elses"]),
         ("Possible [sepsis].", ["uncertain"]),
         ("Return if [fever] develops.", ["hypothetical"]),
         ("A history of [asthma].", ["historical"]),
@@ -78,6 +90,13 @@ def test_a_link_goes_to_the_only_target_or_the_nearest_in_its_sentence():
 def test_a_field_is_the_target_where_no_mention_is():
     assert suggested("A [rash].", cause("Cause", "Suspect")) == [("rash", "Suspect")]
     assert suggested("A [rash] on {Zocor}.", cause("Cause", "Suspect")) == [("rash", "Zocor")]
+
+
+def test_two_mentions_are_not_linked_both_ways():
+    before = DetailType(
+        kind="relation", name="B", sources=["ADR"], targets=["ADR"], links_nearest=True
+    )
+    assert suggested("[Rash], then [gout].", before) == [("Rash", "gout")]
 
 
 def test_nothing_is_guessed_between_two_types():

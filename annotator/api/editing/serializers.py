@@ -64,7 +64,9 @@ class SuggestedDetailSerializer(Shape):
 
 
 class SuggestedDetailsSerializer(Shape):
-    suggested_details = SuggestedDetailSerializer(many=True)
+    suggested_details = SuggestedDetailSerializer(
+        many=True, help_text="A link that you took is listed while others of its type are open."
+    )
     details_state = serializers.ChoiceField(
         STATES, help_text="Unless it is `ready`, the model can't yet follow new mentions."
     )

@@ -19,7 +19,7 @@ from annotator.api.editing import serializers
 from annotator.api.views import ProjectView, validated
 from annotator.corpus.models import Status
 from annotator.errors import UserError
-from annotator.formats.learnable import Proposal, stored_kind
+from annotator.formats.learnable import Proposal, learnable, stored_kind
 from annotator.learning.suggestions.details import (
     READY,
     DetailSuggestions,
@@ -73,8 +73,12 @@ def open_details(
         document.pk, text, with_annotated(text, own, suggestions)
     )
     found = without_overrides(proposed.proposals, content, document.first_free_number)
-    found = source.undecided(found + source.codes(text, own), work, content, text)
-    return _shown(found, state_of_details(document.project, proposed)) | {
+    left = source.undecided(found + source.codes(text, own), work, content, text)
+    # The editor tells by these that the other links of their types are still open.
+    made = set(learnable(content.mentions, content.details))
+    wanted = {(x.detail.mention, x.detail.type) for x in left if x.detail.target}
+    left += [x for x in found if x.detail in made and (x.detail.mention, x.detail.type) in wanted]
+    return _shown(left, state_of_details(document.project, proposed)) | {
         "rejected_details": rejected
     }
 

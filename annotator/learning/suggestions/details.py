@@ -1,10 +1,10 @@
 """Suggesting attributes, links and codes for whichever mentions a document has now.
 
 It needs neither torch nor a worker. The heads run on the document's stored vectors. Without those,
-what they made of its mentions when it was pre-annotated stands in.
+what they made of its mentions when it was pre-annotated stands in, and for others the cue words.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -56,6 +56,12 @@ def _loaded_heads(folder: Path) -> Heads | None:
     return Heads.load(folder, read_manifest(folder))
 
 
+@lru_cache(maxsize=4)
+def _layout_of(text: str) -> Layout:
+    """A document that is open is asked about at each of its edits."""
+    return Layout.of(text)
+
+
 class DetailSuggestions:
     """For one request or one export."""
 
@@ -80,13 +86,18 @@ class DetailSuggestions:
         served = served_by(heads or self._current_heads, self.scheme)
         if not served and not any(x.has_rule for x in self.scheme.types):
             return Proposed([])
-        layout = Layout.of(text)
+        layout = _layout_of(text)
         suggester = Suggester(layout, mentions, self.scheme)
         vectors = vectors_of(version, pk, len(layout.words)) if heads and served else None
         if vectors is not None or not served:
             return Proposed(_as_proposals(suggester.suggest(heads, vectors)))
-        stored = self._stored(text, read.values_list("details", flat=True).first() or [], mentions)
-        found = [x for x in stored if x.detail.type in served] + suggester.by_rules(but=served)
+        had, stored = self._stored(text, read.values_list("details", flat=True).first(), mentions)
+        found = [x for x in stored if x.detail.type in served] + [
+            x
+            for x in suggester.by_rules()
+            if x.detail.type not in served
+            or (x.detail.kind == "attribute" and x.detail.mention not in had)
+        ]
         return Proposed(_as_proposals(found), bool(folder) and len(text) <= LONGEST)
 
     def codes(self, text: str, mentions: Collection[ml.Mention]) -> list[Proposal]:
@@ -105,10 +116,11 @@ class DetailSuggestions:
         """
         rejected = set(rejections_in(work, self.names)) if work and proposals else set()
         defaults = {x.key: x.default for x in self.scheme.types} if proposals else {}
+        offered = {x.detail for x in proposals if x.detail.target}
         places: set[object] = set()
         for x in learnable(content.mentions, content.details):
             is_default = x.kind == "attribute" and x.value == defaults.get(x.type)
-            places |= {(x.mention, x.type, x.value)} if is_default else _places(x)
+            places |= {(x.mention, x.type, x.value)} if is_default else _places(x, x in offered)
         by_id = {x.id: ml.Mention(x.label, x.fragments) for x in content.mentions}
         for code in (x for x in content.attached_details if x.kind == "code"):
             places |= _places(ml.Detail("code", code.name, by_id[code.mention]))
@@ -122,21 +134,23 @@ class DetailSuggestions:
         ]
 
     def _stored(
-        self, text: str, stored: list[Any], mentions: Collection[ml.Mention]
-    ) -> Iterator[ml.SuggestedDetail]:
-        """Those whose mentions are still there, in today's names and those mentions' spelling."""
+        self, text: str, stored: list[Any] | None, mentions: Collection[ml.Mention]
+    ) -> tuple[set[ml.Mention], list[ml.SuggestedDetail]]:
+        """Which of these mentions the heads have read, and their details in today's names."""
         spelled = {ml.Mention(x.label, components(text, x.fragments)): x for x in mentions}
-        renamed = self.scheme.renamed_labels
-        for plain, confidence in stored:
+        renamed, had, found = self.scheme.renamed_labels, set(), []
+        for plain, confidence in stored or ():
             [x] = distinct_details(text, as_details([plain], renamed))
             if x.mention in spelled and (x.target or x.mention) in spelled:
+                had.add(spelled[x.mention])
                 _, name, value = self.scheme.today(answer_of(x))
                 if x.kind != "attribute":
                     value = x.value and renamed.get(FIELD + x.value, x.value).removeprefix(FIELD)
                 target = x.target and spelled[x.target]
                 detail = ml.Detail(x.kind, name, spelled[x.mention], value, target)
                 if self.scheme.allows(detail):
-                    yield ml.SuggestedDetail(detail, confidence)
+                    found.append(ml.SuggestedDetail(detail, confidence))
+        return had, found
 
     @cached_property
     def _current_heads(self) -> Heads | None:
@@ -171,9 +185,12 @@ def _as_proposals(found: Sequence[ml.SuggestedDetail]) -> list[Proposal]:
     return [Proposal(x.detail, round(x.confidence, 4)) for x in found]
 
 
-def _places(detail: ml.Detail) -> set[object]:
-    """What a detail settles: its type for its mention, and the link between its two ends."""
+def _places(detail: ml.Detail, was_suggested: bool = False) -> set[object]:
+    """What a detail settles: its type for its mention, and the link between its two ends.
+
+    A link that was suggested leaves the others of its type open.
+    """
     if detail.kind == "code":
         return {(detail.mention, detail.name.partition(":")[0].lower())}
     pair = {frozenset((detail.mention, detail.target))} if detail.target else set()
-    return {(detail.mention, detail.type), *pair}
+    return {*pair} if was_suggested else {(detail.mention, detail.type), *pair}

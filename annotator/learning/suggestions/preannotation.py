@@ -92,14 +92,19 @@ def _turn(
     """
     project, predictor = version.project, Predictor(version, confirm)
     started = time.monotonic()
+    # People are drawing in these, and wait for their details.
+    asking = waiting_documents(version).filter(preannotation__wants_vectors=True)
+    asked = list(asking.values_list("id", flat=True)[:_AHEAD])
 
     def is_over(share: float) -> bool:
         is_wanted = Job.objects.filter(state=State.QUEUED, kind__in=_SOMEONE_WAITS_FOR).exists()
+        is_wanted = is_wanted or asking.exclude(pk__in=asked).exists()
         return is_wanted or time.monotonic() - started > share * _TURN_SECONDS
 
     # Or in a large pool, every version would be replaced before it came to anything new.
     unread_first = done >= _READ_AGAIN_FIRST
     ahead = soonest_first(waiting_documents(version), project, _AHEAD, unread_first=unread_first)
+    ahead = list(dict.fromkeys([*asked, *ahead]))
     sizes = dict(Document.objects.filter(pk__in=ahead).values_list("id", Length("text")))
     deaths = deaths_by_document(project)
     lined_up = []

@@ -149,9 +149,13 @@ class Predictor:
         else:
             layout = Layout.of(text)
             suggested = memory_of(self._version.project).suggest(text, suggested, own)
-        suggester = Suggester(layout, with_annotated(text, own, suggested), scheme)
+        mentions = with_annotated(text, own, suggested)
+        suggester = Suggester(layout, mentions, scheme)
         chances = suggester.chances(heads, opinion.vectors)
-        return Prediction.of(text, opinion, suggester.likeliest(heads, chances), chances)
+        details = suggester.likeliest(heads, chances)
+        bare = layout.place(mentions).keys() - {x.detail.mention for x in details}
+        details += [ml.SuggestedDetail(ml.Detail("", "", x), 0) for x in bare]
+        return Prediction.of(text, opinion, details, chances)
 
     @cached_property
     def _scheme(self) -> Scheme:

@@ -2529,6 +2529,7 @@ export interface components {
             results: components["schemas"]["Disputed"][];
         };
         Document: {
+            /** @description A link that you took is listed while others of its type are open. */
             suggested_details: components["schemas"]["SuggestedDetail"][];
             /**
              * @description Unless it is `ready`, the model can't yet follow new mentions.
@@ -3842,6 +3843,7 @@ export interface components {
             confidence: number | null;
         };
         SuggestedDetails: {
+            /** @description A link that you took is listed while others of its type are open. */
             suggested_details: components["schemas"]["SuggestedDetail"][];
             /**
              * @description Unless it is `ready`, the model can't yet follow new mentions.

@@ -12,6 +12,7 @@ const start: State = {
     mentions: [],
     details: new Map(),
     decisions: new Map(),
+    rejections: new Map(),
     status: "open",
     skipReason: "",
   }),

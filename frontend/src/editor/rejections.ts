@@ -1,7 +1,7 @@
 /** The details that a person has turned down. They name mentions by their words alone. */
 import { type Characters, type Fragment, tidy } from "./fragments";
 import { graphOf } from "./links";
-import type { Rejection, State, SuggestedDetail, Work } from "./state";
+import type { Detail, Rejection, Span, State, SuggestedDetail, Work } from "./state";
 
 type Said = Pick<SuggestedDetail, "kind" | "name" | "value" | "mention" | "target">;
 
@@ -21,6 +21,17 @@ export const rejectionOf = (text: Characters, said: Said): Rejection => ({
   fragments: spelled(text, said.mention.fragments),
   target: spelled(text, said.target?.fragments),
 });
+
+/** The key of the rejection that would turn a detail down, if any could. */
+export function rejectionKeyFor(
+  text: Characters,
+  { kind, name, value }: Detail,
+  mention: Span | undefined,
+  target: Span | null = null,
+) {
+  if (!mention || !isSuggestible(kind)) return "";
+  return rejectionKey(rejectionOf(text, { kind, name, value, mention, target }));
+}
 
 function withAll(work: Work, fresh: readonly Rejection[]): Work {
   const unknown = fresh.filter((x) => x.fragments.length && !work.rejections.has(rejectionKey(x)));

@@ -13,6 +13,8 @@ import { focusOn } from "./focus";
 import { follow } from "./following";
 import { itemsOf } from "./items";
 import { attribute, relation, sample } from "./sample.test-support";
+import { baseOf } from "./saving/base";
+import { rebased } from "./saving/merging";
 import { operationsBetween } from "./saving/operations";
 import { signature } from "./state";
 
@@ -112,6 +114,25 @@ test("a rejection follows a reshaped mention", () => {
   const keys = (one) => new Set([signature(start.text, one)]);
   const following = follow(latest, keys(longer), keys(fever));
   expect(tag(after(on(fever), rejectDetail(), nudge("end", 1), following))).toBe("negated?");
+});
+
+test("taking one of two links of a type leaves the other", () => {
+  const suggestions = [lipitor, zocor, fever].map(suggested);
+  const suggested_details = [cause, { ...cause, target: zocor }];
+  const state = sample({ ...document, suggestions, suggested_details }, scheme);
+  const taken = [on(lipitor), accept, on(fever), accept].reduce((x, command) => command(x), state);
+  expect(tag(taken)).toBe("→ Lipitor, Zocor??");
+});
+
+test("a detail that one tab takes and another rejects is flagged, in either order", () => {
+  const [taken, refused] = [after(acceptDocument), after(on(fever), rejectDetail())];
+  const questions = (mine, saved) => {
+    const operations = operationsBetween(start.work, mine.work);
+    const merged = rebased(operations, baseOf(start, operations), saved, new Set());
+    return merged.filter((x) => x.detail?.kind === "question").length;
+  };
+  expect([questions(taken, refused), questions(refused, taken)]).toEqual([1, 1]);
+  expect(questions(taken, after(on(lipitor), accept))).toBe(0);
 });
 
 test("a new mention changes only the links that point at it", () => {

@@ -2,7 +2,7 @@
  * Which suggested details are open, and the work as the page shows it with them.
  *
  * One is open while its mentions are on the page, it is not rejected, and its mention has nothing
- * of that type but a default. The server has the same rules, for exports.
+ * of that type but a default, or links that were suggested too. The server has the same rules, for exports.
  */
 import { rejectionKey, rejectionOf } from "./rejections";
 import { allowedFor, takes } from "./scheme";
@@ -12,6 +12,7 @@ import {
   type OpenDetail,
   type ShownDetail,
   signature,
+  type Span,
   type State,
   type SuggestedDetail,
   type Suggestion,
@@ -77,14 +78,17 @@ function openAmong({ text, work, suggestedDetails, scheme }: Shown, keys: Map<st
   const isDefault = ({ kind, name, value }: Detail) =>
     kind === "attribute" && scheme.attributes.some((x) => x.name === name && x.default === value);
   const ids = new Set(work.mentions.map(({ id }) => id));
+  const keyOf = (span: Span | null) => (span ? keys.get(signature(text, span)) : "");
+  const links = suggestedDetails.filter(({ target }) => target);
+  const offered = new Set(links.map((x) => [keyOf(x.mention), x.name, keyOf(x.target)].join()));
   const settled = new Set<string>();
   for (const x of work.details.values()) {
-    if (!isDefault(x) && (!x.other || ids.has(x.other)))
-      for (const place of placesOf(x)) settled.add(place);
+    if (isDefault(x) || (x.other && !ids.has(x.other))) continue;
+    const isTaken = offered.has([x.mention, x.name, x.other].join());
+    for (const place of placesOf(x).slice(isTaken ? 1 : 0)) settled.add(place);
   }
   return suggestedDetails.flatMap((suggested): OpenDetail[] => {
-    const mention = keys.get(signature(text, suggested.mention));
-    const other = suggested.target ? keys.get(signature(text, suggested.target)) : "";
+    const [mention, other] = [keyOf(suggested.mention), keyOf(suggested.target)];
     if (!mention || other === undefined || !isAllowed(scheme, suggested)) return [];
     const { kind, name, value } = suggested;
     const last = opened.get(suggested);

@@ -3,10 +3,10 @@ import { useQuery } from "@tanstack/react-query";
 import { useCallback, useEffect, useMemo, useState, useSyncExternalStore } from "react";
 import { offer } from "./focus";
 import { itemsOf } from "./items";
-import { spanOf, suggestedDetailOf, suggestionOf } from "./opening";
+import { suggestedDetailOf, suggestionOf } from "./opening";
 import { outbox } from "./saving/delivery";
 import type { OpenDocument } from "./saving/openDocument";
-import { signature, type State, type Suggestion } from "./state";
+import { signature, type State, type SuggestedDetail, type Suggestion } from "./state";
 import { GLANCE_MS } from "./useGlance";
 
 const UNREAD_MS = 800; // for so long after opening, nobody has checked a suggestion yet
@@ -72,12 +72,14 @@ export function useRemoteChanges(
   const offered = useMemo(() => {
     const known = new Set(suggestions.map((span) => signature(text, span)));
     const latest = document.suggestions.map(suggestionOf);
-    const served = new Set(suggestedDetails.map(({ mention }) => signature(text, mention)));
+    const spelled = ({ mention, name, value, target }: SuggestedDetail) =>
+      [signature(text, mention), name, value, target && signature(text, target)].join();
+    const served = new Set(suggestedDetails.map(spelled));
     // Annotations get the model's details late, if it had not read the document when that opened.
     const hasDetails =
       !atFirst.wasRead &&
       document.suggestions_state === "ready" &&
-      document.suggested_details.some((x) => !served.has(signature(text, spanOf(x.mention))));
+      document.suggested_details.some((x) => !served.has(spelled(suggestedDetailOf(x))));
     return (hasDetails || latest.some((span) => !known.has(signature(text, span)))) && latest;
   }, [document, suggestions, suggestedDetails, text, atFirst]);
   const untouched =

@@ -77,6 +77,8 @@ def test_a_reshaped_mention_waits_for_vectors_that_there_was_no_room_for(learned
     longer = replace(CAUSE, fragments=((start, end + len(" daily")),))
     waiting = ask(learned, longer, OTHER, HAD, LACKED)
     assert (waiting["details_state"], links_in(waiting)) == ("waiting_for_worker", [])
+    lone = ask(learned, replace(LACKED, fragments=((LACKED.fragments[0][0], len(NEW.text) - 1),)))
+    assert [x["name"] for x in lone["suggested_details"]] == ["Negated"]
     learned.run("preannotate", "P")
     ready = ask(learned, longer, OTHER, HAD, LACKED)
     assert ready["details_state"] == "ready"

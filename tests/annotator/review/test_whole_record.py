@@ -5,6 +5,7 @@ import uuid
 import pytest
 
 from annotator.corpus.models import EventType, Origin
+from annotator.learning.training.snapshots import take_snapshot
 from tests.support.project import add, detail, set_status
 
 TEXT = "rash after aspirin 100 mg, so ASA and Coumadin stopped, causing pain"
@@ -86,6 +87,22 @@ def details_in(document):
 def decided(bench, *choices):
     assert send(bench, "adjudication", *choices).status_code == 204
     return details_in(bench.document("a"))
+
+
+def test_adjudicated_work_teaches_no_later_type_and_keeps_everyones_rejections(bench, team):
+    about = {
+        "kind": "attribute",
+        "name": "Negated",
+        "value": "",
+        "fragments": [[0, 4]],
+        "target": [],
+    }
+    accept(team[0], "rash")
+    accept(team[1], "rash|pain", {"kind": "reject_detail", "about": about, "is_rejected": True})
+    bench.post("attributes/", {"name": "Later"})
+    decided(bench, [0])
+    assert bench.document("a")["rejected_details"] == [about]
+    assert take_snapshot(bench.project).train[0].unannotated == [("attribute", "Later")]
 
 
 def test_ids_numbers_and_spellings_make_no_dispute(bench, team):

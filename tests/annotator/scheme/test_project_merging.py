@@ -1,8 +1,9 @@
 import pytest
 
 from annotator.corpus.models import Project
+from annotator.learning.training.snapshots import take_snapshot
 from annotator.projects.services import create_project
-from tests.support.project import detail, remove
+from tests.support.project import add, detail, remove, set_status
 
 OTHER = {
     "d.txt": "dry cough",
@@ -35,6 +36,13 @@ def test_documents_move_with_their_work_and_history(bench, scheme, into):
     assert len(set(keys)) == len(keys)
     scheme.restore(1)
     assert scheme.said("attribute", "relation", "argument") == said
+
+
+def test_moved_work_still_teaches_the_types_that_it_was_done_for(bench, scheme, into):
+    bench.load({"plain.txt": "a rash"}, "--split", "train")
+    bench.edit("plain", add("T1", "ADR", (2, 6)), set_status("accepted"))
+    merge(scheme, into)
+    assert take_snapshot(into).train[-1].unannotated == []
 
 
 def test_a_taken_name_goes_into_a_folder_and_a_withheld_column_stays_so(bench, scheme, into):

@@ -62,7 +62,7 @@ class Command(SutureCommand):
     def _tell_what_is_missing(self, export: Export) -> None:
         project = export.project
         if not (version := current_version(project)):
-            if not export.chosen.filter(work__mentions__isnull=False).exists():
+            if not export.chosen.filter(annotation_sets__mentions__isnull=False).exists():
                 raise UserError(f"{project.name} has no model yet. Run `suture train` first.")
             self.stderr.write("There is no model yet, so details are suggested by rules alone.")
             return

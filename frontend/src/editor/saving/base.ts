@@ -15,6 +15,8 @@ export interface Base {
   soleArguments?: Detail[];
   /** The defaults of the attributes that the edit sets or removes. They name no mention. */
   defaults?: Detail[];
+  /** If the edit sets details, the keys of the rejections that there were. */
+  rejected?: string[];
 }
 
 /** A detail as an operation has it. With no value, it is removed. */
@@ -69,5 +71,6 @@ export function baseOf({ text, work, nextNumber, scheme }: State, operations: Op
       ? [{ kind: "attribute", mention: "", name, other: "", value }]
       : [],
   );
+  if (said.length) base.rejected = [...work.rejections.keys()];
   return { ...base, defaults, soleArguments: said.filter(isSet).filter(isSole) };
 }

@@ -7,7 +7,7 @@
  */
 import { overlap } from "../fragments";
 import { spanOf } from "../opening";
-import { rejectionKey } from "../rejections";
+import { rejectionKey, rejectionKeyFor } from "../rejections";
 import { hasRole } from "../scheme";
 import {
   type Decision,
@@ -28,6 +28,7 @@ const CHANGED_TWICE = "This was also changed or removed elsewhere. Keep what is 
 const REMOVED_ONCE = "One tab removed this, and another kept or changed it. Is it right?";
 const EVENT_REMOVED_ONCE = "One tab removed an event of this, and another added to it.";
 const LEFT_ONCE = "One tab took this out of an equivalence, and another made it part of one.";
+const REJECTED_ONCE = "One tab rejected a detail of this, and another took it. Is it right?";
 const RELABELLED = "One tab linked this, and another relabelled it. Do its links still fit?";
 
 const isAbout = ({ mention, other }: Detail, id: string) => mention === id || other === id;
@@ -96,6 +97,7 @@ class Merger {
   work(): Work {
     const { details, decisions, rejections } = this;
     const mentions = [...this.mentions.values()];
+    this.askAboutRejected();
     uniteGroups(details, this.saved.work.details, (id) => this.mentions.has(id));
     return { ...this.saved.work, mentions, details, decisions, rejections, ...this.finish };
   }
@@ -119,6 +121,28 @@ class Merger {
         return;
       case "set_status":
         this.finish = { status: operation.status, skipReason: operation.reason ?? "" };
+    }
+  }
+
+  /** A detail that comes from one tab, and its rejection from the other. */
+  private askAboutRejected() {
+    const { text, work } = this.saved;
+    const isMine = (detail: Detail) =>
+      this.known.some(
+        (x) =>
+          x.name === detail.name &&
+          this.idOf(x.mention) === detail.mention &&
+          (this.idOf(x.other) ?? "") === detail.other &&
+          x.value === detail.value,
+      );
+    for (const [key, detail] of this.rejections.size ? [...this.details] : []) {
+      const ends = [this.mentions.get(detail.mention), this.mentions.get(detail.other)] as const;
+      const rejection = rejectionKeyFor(text, detail, ...ends);
+      if (!this.rejections.has(rejection)) continue;
+      const isAgainstTheirs = work.rejections.has(rejection)
+        ? work.details.get(key)?.value !== detail.value && !this.base.rejected?.includes(rejection)
+        : !isMine(detail);
+      if (isAgainstTheirs) this.ask(detail.mention, REJECTED_ONCE);
     }
   }
 
