@@ -25,6 +25,11 @@ class Contest(NamedTuple):
         """The heads leave less to correct, by more than one standard error."""
         return corrections(self.rule) - corrections(self.heads) > math.sqrt(self.differences)
 
+    @property
+    def is_lost(self) -> bool:
+        """Where there is no rule, they do worse than suggesting nothing."""
+        return corrections(self.heads) - corrections(self.rule) > math.sqrt(self.differences)
+
 
 def telling(details: Iterable[Detail], example: Example, scheme: Scheme) -> list[Detail]:
     """Without default values, which anyone gets right, and types that nobody looked for."""

@@ -38,6 +38,7 @@ class Heads:
     calibration: Mapping[str, Sequence[float]] = field(default_factory=dict)
     # The types with a rule in which the holdout has shown the heads to be better.
     taken_over: Sequence[TypeKey] = ()
+    withheld: Sequence[TypeKey] = ()  # the types in which it has shown them to do harm
 
     def condensed(self, encoded: Array) -> TokenVectors:
         """From the encoder's normalised [tokens, layers * width] to what is worth storing."""
@@ -121,8 +122,8 @@ class Heads:
         wanted["tokens"] = (len(weights["tokens"]), WIDTH)
         if {name: x.shape for name, x in weights.items()} != wanted:
             raise ValueError(f"{DETAIL_WEIGHTS} holds another network's weights")
-        taken_over = [(kind, name) for kind, name in said["taken_over"]]
-        return cls(said["labels"], attributes, links, weights, said["calibration"], taken_over)
+        verdicts = ([(kind, name) for kind, name in said[x]] for x in ("taken_over", "withheld"))
+        return cls(said["labels"], attributes, links, weights, said["calibration"], *verdicts)
 
 
 def head_of(kind: str) -> str:

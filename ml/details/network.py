@@ -15,7 +15,7 @@ import numpy as np
 from ml.details.features import MENTION_FEATURES, PAIR_FEATURES, Inputs
 
 WIDTH = 128  # of a token's vector
-_MENTION, _PAIR, _PRODUCT = 192, 96, 48
+_MENTION, _PAIR, _PRODUCT = 192, 128, 64
 _ROUNDS = 2  # of looking at neighbours
 
 

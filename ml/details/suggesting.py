@@ -17,13 +17,15 @@ _LEAST = 0.4  # a likelier detail saves more corrections than it makes, and gain
 
 
 def served_by(heads: Heads | None, scheme: Scheme) -> set[TypeKey]:
-    """The types that the heads know, but for those whose rule they have not beaten."""
+    """The types that the heads know, unless they do harm or have not beaten the rule."""
     if heads is None:
         return set()
     renamed = {old.type: new.type for old, new in scheme.renamed}
-    taken_over = {renamed.get(x, x) for x in heads.taken_over}
+    taken_over, withheld = (
+        {renamed.get(x, x) for x in y} for y in (heads.taken_over, heads.withheld)
+    )
     ruled = {x.key for x in scheme.types if x.has_rule}
-    return ((heads.types(scheme) - ruled) | taken_over) & {x.key for x in scheme.types}
+    return ((heads.types(scheme) - ruled - withheld) | taken_over) & {x.key for x in scheme.types}
 
 
 def with_annotated(

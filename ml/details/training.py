@@ -25,10 +25,10 @@ from ml.scoring import distinct
 
 _MOST_CHARACTERS = 1_200_000  # whose vectors are held in memory, about 400 MB with `fast`
 _MENTIONS_A_STEP = 100
-_EPOCHS, _LEAST_STEPS, _MOST_EPOCHS = 16, 400, 60
-_RATE, _DECAY = 2e-3, 0.05
-_DROPOUT, _TOKEN_DROPOUT = 0.25, 0.3
-_ATTRIBUTE_WEIGHT = 1.0
+_EPOCHS, _MOST_EPOCHS = 32, 60
+_LEAST_STEPS, _MOST_STEPS = 400, 6000
+_RATE, _DECAY = 3e-3, 0.15
+_DROPOUT, _TOKEN_DROPOUT = 0.25, 0.8  # the encoder has learned these very texts by heart
 _UNSEEN = -1e4  # the score of an answer that can't be given
 
 
@@ -185,9 +185,10 @@ def _initial(name: str, shape: tuple[int, ...]) -> Tensor:
 
 def _steps(instances: list[_Instance], rng: random.Random) -> list[list[_Instance]]:
     mentions = sum(len(x.attributes) for x in instances)
-    wanted = math.ceil(_LEAST_STEPS / max(mentions / _MENTIONS_A_STEP, 1))
+    in_an_epoch = max(mentions / _MENTIONS_A_STEP, 1)
+    wanted = min(max(_EPOCHS * in_an_epoch, _LEAST_STEPS), _MOST_STEPS)
     steps: list[list[_Instance]] = []
-    for _ in range(min(max(_EPOCHS, wanted), _MOST_EPOCHS)):
+    for _ in range(min(math.ceil(wanted / in_an_epoch), _MOST_EPOCHS)):
         room = 0.0
         for instance in rng.sample(instances, len(instances)):
             if room < len(instance.attributes) / 2:
@@ -204,7 +205,7 @@ def _cost(weights: dict[str, Tensor], instance: _Instance, groups: list[list[int
     cost = _surprise(links, instance.links, instance.links_fit)
     for columns in groups:
         own = (x[:, columns] for x in (attributes, instance.attributes, instance.attributes_fit))
-        cost = cost + _ATTRIBUTE_WEIGHT * _surprise(*own)
+        cost = cost + _surprise(*own)
     return cost
 
 

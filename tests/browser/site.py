@@ -20,11 +20,16 @@ class Site:
             sent = [{"name": k, "value": v, "url": web.address} for k, v in cookies]
             page.context.add_cookies(sent)
 
-    def project(self, contents, labels=("ADR", "Sign")):
-        self.id = self.web.post("", name=f"P {uuid.uuid4().hex[:6]}", labels=labels)["id"]
+    def project(self, contents, labels=("ADR", "Sign"), *, blind=False, **scheme):
+        """In a `blind` one, nothing is suggested."""
+        self.id = self.web.post("", name=f"P {uuid.uuid4().hex[:6]}", labels=labels, **scheme)["id"]
         self.home = f"{self.web.address}/projects/{self.id}"
-        self.web.predictable(self.id)
+        self.web.predictable(self.id, blind_percent=100 * blind)
         self.web.load(self.id, contents)
+        if blind:
+            with closing(sqlite3.connect(self._database, timeout=30)) as database, database:
+                holding_out = "UPDATE corpus_document SET split = 'holdout' WHERE project_id = ?"
+                database.execute(holding_out, [self.id])
 
     def id_of(self, name):
         documents = self.web.get(f"{self.id}/documents/?page_size=500")["results"]
@@ -91,8 +96,8 @@ class Site:
         annotated = json.dumps([[mention["label"], mention["fragments"]]])
         with closing(sqlite3.connect(self._database, timeout=30)) as database, database:
             database.execute(
-                "INSERT INTO learning_dispute (annotation_set_id, strength, annotated, proposed, "
-                "neighbours, is_dismissed) "
+                "INSERT INTO learning_labelerror (annotation_set_id, strength, annotated, "
+                "proposed, neighbours, is_dismissed) "
                 "SELECT id, 1, ?, '[]', 0, 0 FROM editing_annotationset WHERE document_id = ?",
                 (annotated, self.id_of(name)),
             )

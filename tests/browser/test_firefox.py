@@ -41,9 +41,10 @@ def test_a_document_is_annotated_and_accepted(browser, running):
     bar, hebrew = browser.box('[data-key="T7"] .bar'), words("כאב ראש")
     assert (bar["x"], bar["width"]) == pytest.approx((hebrew["x"], hebrew["width"]), abs=1)
 
+    browser.box('main[data-details="shown"]')
     browser.drag(browser.box('[data-key="T4"] .tag'), browser.box('[data-key="T1"] .tag'))
     browser.shows(".arc-label", "Cause")
-    browser.keys(Keys.RETURN)
+    browser.keys(Keys.RETURN, holding=Keys.CONTROL)  # without the other reactions' links
     browser.shows(".words", "an itch")
     eventually(lambda: site.status("a") == "accepted")
     assert site.ann("a").splitlines() == [

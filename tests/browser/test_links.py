@@ -1,7 +1,5 @@
 """Attributes, links, fields and events in the editor, from the keys and the mouse to the export."""
 
-import uuid
-
 import pytest
 from playwright.sync_api import expect
 
@@ -12,11 +10,8 @@ TEXT = "Lipitor gave me cramps and a rash, but no fever.\nNow I get headaches to
 
 @pytest.fixture
 def post(page, site):
-    name = f"P {uuid.uuid4().hex[:6]}"
-    site.id = site.web.post("", name=name, template="adverse_drug_events")["id"]
-    site.home = f"{site.web.address}/projects/{site.id}"
-    site.web.predictable(site.id)
-    site.web.load(site.id, {"a.txt": TEXT, "b.txt": "an itch"})
+    contents = {"a.txt": TEXT, "b.txt": "an itch"}
+    site.project(contents, (), blind=True, template="adverse_drug_events")
     site.open("a")
     drag(page, "Lipitor")
     keys(page, "Escape", "2")

@@ -80,12 +80,12 @@ def test_a_schedule_is_picked_and_a_version_pinned(page, site):
 
 def test_the_counts_follow_edits_that_were_still_on_their_way(page, site):
     site.project({"a.txt": "rash", "b.txt": "itch"})
-    site.open("a")
+    site.annotate()
     page.route("**/edits/", lambda route: route.abort())
     page.keyboard.press("Enter")
     expect(page.locator(".editor h1")).to_have_text("b")
     page.locator(".step a").click()
-    expect(page.locator(".documents .badge")).to_have_text(["open", "open"])
+    expect(page.locator(".documents .badge")).to_have_text(["unread", "unread"])
     page.unroute("**/edits/")
     expect(page.get_by_text("1 of 2 documents accepted")).to_be_visible()
-    expect(page.locator(".documents .badge")).to_have_text(["accepted", "open"])
+    expect(page.locator(".documents .badge")).to_have_text(["accepted", "unread"])

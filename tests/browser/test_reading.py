@@ -44,9 +44,9 @@ def ann_of(text, *mentions):
     return "".join(lines)
 
 
-def open_text(site, text, ann="", labels=("ADR", "Drug"), **files):
+def open_text(site, text, ann="", labels=("ADR", "Drug"), blind=False, **files):
     confs = {f"{name}.conf": content for name, content in files.items()}
-    site.project({"a.txt": text, "a.ann": ann} | confs, labels)
+    site.project({"a.txt": text, "a.ann": ann} | confs, labels, blind=blind)
     site.open("a")
 
 
@@ -149,7 +149,7 @@ def test_links_are_made_by_dragging_and_drawn_as_arcs(page, site):
     text = "Lipitor gave cramps but no rash.\n" + "and so on\n" * 60 + "Then an itch."
     mentions = [("Drug", "Lipitor"), ("ADR", "cramps"), ("ADR", "rash"), ("ADR", "itch")]
     ann = ann_of(text, *mentions) + "A1\tNegated T3\nR1\tCause Arg1:T4 Arg2:T1\n"
-    open_text(site, text, ann, annotation=CONF)
+    open_text(site, text, ann, blind=True, annotation=CONF)
     expect(page.locator(".piece.unlinked")).to_have_count(2)
     struck = page.locator(".struck").bounding_box()
     assert (struck["x"], struck["width"]) == across(box_of(page, "rash"))

@@ -1,7 +1,5 @@
 """Suggested attributes and links, from a drag to the export."""
 
-import uuid
-
 import pytest
 from playwright.sync_api import expect
 
@@ -12,11 +10,7 @@ TEXT = "Lipitor gave me cramps and a rash.\nI deny fever or chills."
 
 @pytest.fixture
 def post(page, site):
-    name = f"P {uuid.uuid4().hex[:6]}"
-    site.id = site.web.post("", name=name, template="adverse_drug_events")["id"]
-    site.home = f"{site.web.address}/projects/{site.id}"
-    site.web.predictable(site.id)
-    site.web.load(site.id, {"a.txt": TEXT})
+    site.project({"a.txt": TEXT}, (), template="adverse_drug_events")
     site.open("a")
     drag(page, "Lipitor")
     keys(page, "Escape", "2")

@@ -100,11 +100,12 @@ def test_looking_leases_nothing_and_each_event_has_its_own_attributes(page, site
     asked = []
     page.on("request", lambda request: asked.append(request.url))
     site.open("a")
-    keys(page, "ArrowRight", ":")
-    check(page, "Its further event, E2")
+    keys(page, "ArrowRight")
+    check(page, "Event 2")
     assert not [url for url in asked if "/next/" in url]
-    page.get_by_role("group", name="Attributes").get_by_label("Sure").select_option("")
-    expect(page.get_by_role("group", name="Event E2").get_by_label("Sure")).to_have_value("Low")
+    first, second = (page.get_by_role("group", name=f"Event {x}") for x in (1, 2))
+    first.get_by_role("button", name="High").click()
+    expect(second.get_by_role("button", pressed=True)).to_contain_text("Low")
     saved(page)
     assert site.ann("a") == ann.replace("A1\tSure E1 High\n", "")
 

@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 
 import ml
+from ml.details.comparison import compare
 from ml.details.features import TARGETS, blocks
 from ml.details.layout import Layout
 from ml.details.scheme import Answer, DetailType, Scheme
-from ml.details.suggesting import Suggester
+from ml.details.suggesting import Suggester, served_by
 from ml.details.training import train_heads
 from ml.promotion import judge
 from ml.selection import doubt_of
@@ -61,6 +62,16 @@ def test_details_are_suggested_for_given_mentions_and_obey_todays_scheme(model):
 
     assert under(link) == {replace(example.details[0], name="Due to")}
     assert under(replace(link, targets=["ADR"])) == set()
+
+
+def test_a_type_in_which_the_heads_do_harm_is_withheld(model):
+    scheme = Scheme(
+        [DetailType(kind="relation", name="Caused_by", sources=["ADR"], targets=["Drug"])]
+    )
+    [(key, contest)] = compare(model, [replace(x, details=()) for x in NEW], scheme).items()
+    assert contest.is_lost
+    assert served_by(model.heads, scheme) == {key}
+    assert served_by(replace(model.heads, withheld=[key]), scheme) == set()
 
 
 def test_a_text_in_which_nobody_looked_for_a_type_teaches_nothing_about_it(model):

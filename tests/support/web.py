@@ -37,9 +37,9 @@ class Web:
     def post(self, path, **body):
         return self.request("POST", path, json=body).json()
 
-    def predictable(self, project, strategy="load_order"):
-        """No document is blind, and nothing trains by itself."""
-        queue = {"strategy": strategy, "blind_percent": 0}
+    def predictable(self, project, strategy="load_order", blind_percent=0):
+        """No document is blind unasked, and nothing trains by itself."""
+        queue = {"strategy": strategy, "blind_percent": blind_percent}
         self.request("PUT", f"{project}/learning/queue/", json=queue)
         triggers = {"after_documents": 0, "cron": "", "time_zone": "UTC"}
         self.request("PUT", f"{project}/learning/triggers/", json=triggers)

@@ -76,6 +76,7 @@ def _train(request: dict[str, Any], say: Say) -> dict[str, Any]:
     contests = _contests(model, request)
     if model.heads:
         model.heads.taken_over = [key for key, contest in contests.items() if contest.is_won]
+        model.heads.withheld = [key for key, contest in contests.items() if contest.is_lost]
     model.save(Path(request["folder"]))
     return _judged(model, request, contests) | {"continued": start is not None}
 
