@@ -78,7 +78,8 @@ def by_medspacy(examples: Sequence[ml.Example], scratch: Path) -> Found:
         CHECKOUT / "benchmarks/medspacy_context.py",
     )
     # Isolated, or this folder's own modules would hide those of the standard library.
-    said = json.loads(measure([python, "-I", script, file]).output.splitlines()[-1])
+    quiet = os.environ | {"LOGURU_LEVEL": "WARNING"}
+    said = json.loads(measure([python, "-I", script, file], quiet).output.splitlines()[-1])
     return [
         [
             ml.SuggestedDetail(ml.Detail("attribute", "POLARITY", mention, "NEG"), 1.0)

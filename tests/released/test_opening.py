@@ -148,7 +148,11 @@ def test_people_agree_as_much_as_they_did(then, now):
 def test_suggestions_and_terminologies_are_still_there(release, upgraded):
     upgraded.run("export", "Posts", "suggested", "--suggestions")
     suggested = frozen(release, "suggested")
-    assert as_far_as(suggested, files.read(upgraded.folder / "suggested")) == suggested
+    today = files.read(upgraded.folder / "suggested")
+    assert "\tMyalgia\n" in today["skipped.ann"]  # that release exported no suggested code
+    for name in (x for x in today if x.endswith(".ann")):
+        today[name] = "".join(x for x in today[name].splitlines(keepends=True) if x[0] != "N")
+    assert as_far_as(suggested, today) == suggested
     assert "014" in upgraded.run("terminology", "search", "Terms", "itch").stdout
 
 

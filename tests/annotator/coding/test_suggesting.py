@@ -69,7 +69,7 @@ def test_codes_arrive_with_the_preannotation_if_they_are_likely(
     empty = {"settings": {}, "report": {}, "snapshot": {}}
     ModelVersion.objects.create(project=bench.project, number=1, is_current=True, **empty)
     made = [Suggestion(Mention("ADR", (span,)), 0.9) for span in ((0, 10), (12, 13))]
-    model = SimpleNamespace(weigh=lambda texts: [Opinion(made, {})])
+    model = SimpleNamespace(heads=None, weigh=lambda texts: [Opinion(made, {})])
     monkeypatch.setattr("annotator.learning.suggestions.predictor._model_of", lambda version: model)
     bench.run("model", "P", "--encoder", "none")
     bench.run("preannotate", "P")

@@ -50,12 +50,12 @@ def load(bench, model):
 @pytest.fixture
 def fail_on(monkeypatch):
     def fail_on(word, *, fatally=False):
-        def weigh(self, passages, real=Decoder.weigh):
+        def weigh(self, passages, heads, real=Decoder.weigh):
             if any(token.word == word for passage in passages for token in passage.tokens):
                 if fatally:
                     os.kill(os.getpid(), signal.SIGKILL)
                 raise RuntimeError("could not create a primitive")
-            return real(self, passages)
+            return real(self, passages, heads)
 
         monkeypatch.setattr(Decoder, "weigh", weigh)
 
