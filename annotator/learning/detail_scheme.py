@@ -25,12 +25,17 @@ def _types(scheme: specs.Scheme) -> Iterator[DetailType]:
             if {x.name, "<ANY>", "<EVENT>" if x.is_event else "<ENTITY>"} & {*listed}
         ]
 
+    # The usual attributes, which nobody chose, leave a meaning to the project's own.
+    own = {y.meaning for x in scheme.attributes if x.origin != specs.USUAL for y in x.values}
     for attribute in scheme.attributes:
+        left = own if attribute.origin == specs.USUAL else set()
         yield DetailType(
             kind="attribute",
             name=attribute.name,
             sources=labels(attribute.applies_to),
-            meanings={x.name: x.meaning or "" for x in attribute.values},
+            meanings={
+                x.name: "" if x.meaning in left else x.meaning or "" for x in attribute.values
+            },
             default=attribute.default,
         )
     for relation in (x for x in scheme.relations if not x.is_equivalence):

@@ -54,6 +54,7 @@ const queries = new QueryClient({
     // "always": the server is usually this machine, which needs no network.
     queries: {
       networkMode: "always",
+      refetchOnReconnect: true,
       retry: (failures, error) => failures < 2 && !(error instanceof ApiError && error.status),
     },
     mutations: { networkMode: "always" },

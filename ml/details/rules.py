@@ -13,7 +13,7 @@ from ml.details.scheme import FIELD, DetailType
 from ml.mentions import Detail, Mention, SuggestedDetail
 
 _CUED, _DEFAULT = 0.8, 0.9
-_ONLY_TARGET, _SAME_SENTENCE, _FURTHER = 0.8, 0.6, 0.4
+_ONLY_TARGET, _SAME_SENTENCE, _DOUBTFUL = 0.8, 0.6, 0.4
 
 
 def attributes_by_cues(
@@ -30,7 +30,10 @@ def attributes_by_cues(
 
 
 def links_to_the_nearest(
-    types: Sequence[DetailType], layout: Layout, placed: Mapping[Mention, list[int]]
+    types: Sequence[DetailType],
+    layout: Layout,
+    placed: Mapping[Mention, list[int]],
+    cued: Mapping[Mention, set[str]],
 ) -> Iterator[SuggestedDetail]:
     """A field is the target where no mention can be. Nothing is guessed between several types."""
     types = [x for x in types if x.links_nearest]
@@ -44,7 +47,8 @@ def links_to_the_nearest(
                 pair = frozenset((link.detail.mention, link.detail.target or type_.key))
                 if pair not in pairs:
                     pairs.add(pair)  # two mentions are not linked both ways
-                    yield link
+                    is_denied = "negated" in cued.get(link.detail.mention, ())
+                    yield SuggestedDetail(link.detail, _DOUBTFUL) if is_denied else link
 
 
 def _links(
@@ -69,7 +73,7 @@ def _links(
         near = {x: distance(source, x) for x in targets[max(at - 2, 0) : at + 2] if x != source}
         if near:
             target = min(near, key=near.__getitem__)
-            confidence = _FURTHER if near[target][0] else _SAME_SENTENCE
+            confidence = _DOUBTFUL if near[target][0] else _SAME_SENTENCE
             link = Detail(type_.kind, type_.name, source, target=target)
             is_only = len(phrases) == 1
             yield SuggestedDetail(link, _ONLY_TARGET if is_only else confidence)

@@ -68,7 +68,7 @@ class Suggester:
             return []
         found = (
             *attributes_by_cues(types, list(self._placed), self._cued),
-            *links_to_the_nearest(types, self._layout, self._placed),
+            *links_to_the_nearest(types, self._layout, self._placed, self._cued),
         )
         return [x for x in found if x.detail.type not in but]
 

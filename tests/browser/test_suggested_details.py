@@ -26,7 +26,7 @@ def test_drawn_mentions_get_details_that_one_key_rejects_for_good(page, post):
     drag(page, "fever")
     before = box_of(page, "fever")["top"]
     expect(page.locator(".piece[data-key=T3]")).to_have_attribute(
-        "title", "ADR · negated? → Lipitor?"
+        "title", "ADR · negated? → Lipitor??"
     )
     assert box_of(page, "fever")["top"] == before
     expect(page.locator(".arc.suggested")).to_have_count(1)

@@ -14,7 +14,7 @@ export function TypeScores({ types }: { types: Schema["TypeScores"][] }) {
       </caption>
       <thead>
         <tr>
-          <td />
+          <th>Attributes and links</th>
           <th>Model</th>
           <th>Rule</th>
           <th>Suggested by</th>

@@ -51,6 +51,13 @@ def test_loaded_mentions_get_suggestions_until_they_are_settled(post):
     assert "negated" not in post.export()["a.ann"]
 
 
+def test_a_corpus_with_a_negation_of_its_own_gets_only_that_one(bench):
+    bench.load({"a.txt": TEXT, "a.ann": ANN}, "--split", "train")
+    assert [x["name"] for x in bench.document("a")["suggested_details"]] == ["Negated"]
+    bench.load({"b.txt": TEXT + "!", "b.ann": ANN + "A1\tPOLARITY T3 NEG\n"})
+    assert [x["name"] for x in bench.document("a")["suggested_details"]] == ["POLARITY"]
+
+
 def test_details_follow_mentions_that_are_not_saved_and_no_blind_document_has_any(post):
     post.load({"b.txt": TEXT + " "}, "--split", "holdout")
 
@@ -93,10 +100,10 @@ def test_suggested_details_are_exported_in_every_format(post):
     written = post.export("--suggestions", "--format", "jsonl")["documents.jsonl"]
     record = json.loads(written.splitlines()[-1])
     assert [x["confidence"] for x in record["mentions"]] == [None] * 3
-    assert [x["confidence"] for x in record["details"]] == [0.8] * 3
+    assert sorted(x["confidence"] for x in record["details"]) == [0.4, 0.8, 0.8]
     table = post.export("--suggestions", "--format", "csv")["mentions.csv"]
     [row] = (x for x in csv.DictReader(io.StringIO(table)) if x["text"] == "fever")
-    assert (row["attribute_confidences"], row["link_confidences"]) == ("0.8", "0.8")
+    assert (row["attribute_confidences"], row["link_confidences"]) == ("0.8", "0.4")
 
 
 def test_work_teaches_only_the_types_that_there_were_when_it_was_accepted(post):

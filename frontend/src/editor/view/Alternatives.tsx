@@ -42,7 +42,7 @@ export function Alternatives({
   return (
     <div className="readings small quiet">
       {item.confidence !== undefined &&
-        `${Math.min(Math.round(100 * item.confidence), 99)}% likely`}
+        `This mention is ${Math.min(Math.round(100 * item.confidence), 99)}% likely`}
       {offered(alternativesOf(state, item), ".", nextAlternative)}
       {offered(splitsOf(state, item).slice(0, isWhole ? SHOWN : 1), "/", split)}
     </div>

@@ -32,7 +32,7 @@ export function Fields({ state, run }: Pick<ViewProps, "state" | "run">) {
     >
       {fields.map(({ name, values, is_required }) => {
         const [key, value] = [fieldKey(name), fieldValue(state, name)];
-        const rest = isOpen ? restFor(state, key) : 0;
+        const rest = isOpen && value ? restFor(state, key) : 0;
         return (
           <div
             key={name}

@@ -44,9 +44,11 @@ function markOf(item: Item): string {
   return isDoubtful(item) ? "??" : "?";
 }
 
+const questionMarks = (words: string) => /\?{1,2}$/.exec(words)?.[0] ?? "";
+
 /** As `cut`, but a suggested detail keeps its question mark. */
 function clipped(words: string, most: number): string {
-  const [mark = ""] = /\?{1,2}$/.exec(words) ?? [];
+  const mark = questionMarks(words);
   return cut(words.slice(0, words.length - mark.length), most) + mark;
 }
 
@@ -73,7 +75,7 @@ export function wordingsOf(item: Item, shortName: string, isCompact: boolean): s
     worded(item, brief, clipped(attributes, 32), clipped(targets, 16)),
     worded(item, brief, clipped(attributes, 24), clipped(targets, 9)),
   ];
-  const arrow = targets && "→";
+  const arrow = targets && `→${questionMarks(targets)}`;
   const least =
     label.length > LONG_LABEL ? [worded(item, brief, clipped(attributes, 24), arrow)] : [];
   if (!isCompact) return [...wordings, ...least];
