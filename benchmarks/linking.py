@@ -114,7 +114,8 @@ def linking(scratch: Path, split: str) -> dict[str, float]:
         page.get_by_text("No document is left open").wait_for()
     print(dict(screen.gestures.most_common()), file=sys.stderr)
     suture(scratch / "home", "export", "bench", scratch / "out")
-    wrong = (facts_in(*read(gold, x)) ^ facts_in(*read(scratch / "out", x)) for x in names)
+    wrong = [facts_in(*read(gold, x)) ^ facts_in(*read(scratch / "out", x)) for x in names]
+    print(*(fact for some in wrong for fact in some), sep="\n", file=sys.stderr)
     links = made["relation"] + made["equivalence"]
     return {
         "gestures_per_link": (gestures["relation"] + gestures["equivalence"]) / links,
