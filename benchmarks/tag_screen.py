@@ -18,6 +18,8 @@ class TagScreen(Screen):
         source, target = mentions
         if abs(self._middle(source)[1] - self._middle(target)[1]) < _ONE_SCREEN:
             self.reach(600, lambda: [self._middle(x)[1] for x in mentions])
+            if self.page.locator(".piece.selected").count():  # they would all be linked
+                self._click_tag(source)
             self.gestures["drag a tag"] += 1
             self.page.mouse.move(*self._middle(source))
             self.page.mouse.down()
@@ -34,6 +36,9 @@ class TagScreen(Screen):
             return self.relate(type_, mentions)
         self._select(mentions)
         self.press(">")
+        self.settle()
+        if not self.page.locator(".choices").count():  # that only brought the first into view
+            self.press(">")
         return self._choose(f"Each other, as {type_}")
 
     def give_value(self, value: str, mentions: Sequence[str]) -> None:
