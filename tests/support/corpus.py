@@ -47,9 +47,9 @@ def ann_of(example):
     )
 
 
-def brat_files(examples, prefix="post"):
+def brat_files(examples, prefix="post", as_ann=ann_of):
     files = {}
     for number, example in enumerate(examples):
         files[f"{prefix}-{number:02}.txt"] = example.text
-        files[f"{prefix}-{number:02}.ann"] = ann_of(example)
+        files[f"{prefix}-{number:02}.ann"] = as_ann(example)
     return files

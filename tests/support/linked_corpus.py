@@ -3,7 +3,7 @@
 from itertools import permutations, product
 
 from ml import Detail, Example, Mention
-from tests.support.corpus import DRUGS, ann_of
+from tests.support.corpus import DRUGS, ann_of, brat_files
 
 REACTIONS = ("cramps", "rash", "nausea")
 
@@ -46,8 +46,4 @@ def whole_ann_of(example):
 
 
 def linked_files(examples, prefix="report"):
-    files = {}
-    for number, example in enumerate(examples):
-        files[f"{prefix}-{number:02}.txt"] = example.text
-        files[f"{prefix}-{number:02}.ann"] = whole_ann_of(example)
-    return files
+    return brat_files(examples, prefix, whole_ann_of)
