@@ -162,7 +162,7 @@ def test_links_are_made_by_dragging_and_drawn_as_arcs(page, site):
     link(page, "T2", "T1")
     expect(page.locator(".piece.unlinked")).to_have_count(0)
     expect(page.locator(".arc-label")).to_have_text(["Cause"])
-    head, drug = page.locator(".arc polygon").bounding_box(), box_of(page, "Lipitor")
+    head, drug = page.locator(".arcs polygon").bounding_box(), box_of(page, "Lipitor")
     assert drug["left"] < head["x"] < drug["right"]
 
     before = box_of(page, "and so on")

@@ -164,13 +164,15 @@ export interface Item extends Span, Summary, Partial<Omit<Suggestion, keyof Span
   readonly place: Fragment;
 }
 
-const spellings = new WeakMap<Span["fragments"], string>();
+const signatures = new WeakMap<Span["fragments"], { label: string; spelled: string }>();
 
 /** Equal for two spans that have the same label and cover the same characters. */
 export function signature(text: Characters, { label, fragments }: Span): string {
-  const spelled = spellings.get(fragments) ?? tidy(text, fragments).join(";");
-  spellings.set(fragments, spelled);
-  return `${label} ${spelled}`;
+  const known = signatures.get(fragments);
+  if (known?.label === label) return known.spelled;
+  const spelled = `${label} ${tidy(text, fragments).join(";")}`;
+  signatures.set(fragments, { label, spelled });
+  return spelled;
 }
 
 export function extent({ fragments }: Span): Fragment {

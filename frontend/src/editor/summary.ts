@@ -17,6 +17,12 @@ export function targetOf(shown: Shown, { kind, other, value }: Detail): string {
   return words;
 }
 
+const PLAIN = { attributes: "", isNegated: false, targets: "", lacks: "" };
+
+const isRequired = (type: { is_required: boolean }) => type.is_required;
+const hasRequirements = ({ attributes, relations, roles }: ReturnType<typeof allowedFor>) =>
+  attributes.some(isRequired) || relations.some(isRequired) || Boolean(roles?.some(isRequired));
+
 /** `labels` counts the page's mentions by label. What is suggested counts as being there. */
 export function summaryOf(
   shown: Shown,
@@ -25,6 +31,8 @@ export function summaryOf(
 ): Summary {
   const [{ scheme }, { work }, { label, key, details, suggested }] = [shown, pageOf(shown), item];
   const allowed = allowedFor(scheme, label);
+  if (!details.length && !suggested.length && !hasRequirements(allowed))
+    return { ...PLAIN, isUnlinked: wantsLink(scheme, label) && !linksAt(work, key).length };
   const isReplaced = (own: Detail) => suggested.some((x) => x.name === own.name && !own.event);
   const said: ShownDetail[] = [...details.filter((x) => !isReplaced(x)), ...suggested].filter(
     ({ kind }) => kind === "attribute",

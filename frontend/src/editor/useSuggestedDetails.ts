@@ -6,19 +6,23 @@ import { follow } from "./following";
 import { itemsOf } from "./items";
 import { suggestedDetailOf } from "./opening";
 import type { OpenDocument } from "./saving/openDocument";
-import { detailKey, signature, type State } from "./state";
+import { detailKey, type Item, signature, type State } from "./state";
 import { pageOf } from "./suggestedDetails";
 import { GLANCE_MS } from "./useGlance";
 import { keepingFocusStill } from "./view/viewport";
 
 const PATH = "/api/v1/projects/{project_id}/documents/{document_id}/suggested-details/";
-const PAUSE_MS = 80; // for the edit to be painted, and for a held key's next
+// For the edit to be painted and the next key to come. Asking costs more with each mention.
+const pauseFor = (mentions: number) => Math.min(80 + mentions / 4, 400);
 const AGAIN_MS = 1500;
 
 type Readiness = Schema["SuggestedDetails"]["details_state"];
 
-const signaturesIn = (state: State) =>
-  state.work.status === "open" ? itemsOf(state).map((item) => signature(state.text, item)) : [];
+const signaturesIn = (text: State["text"], items: readonly Item[]) =>
+  items
+    .map((item) => signature(text, item))
+    .sort()
+    .join("\n");
 
 const openIn = (state: State) => pageOf(state).open.map((x) => detailKey(x) + x.value);
 
@@ -29,7 +33,8 @@ export function useSuggestedDetails(
   document: Schema["Document"],
   holdFor: (ms: number, work: State["work"]) => void,
 ) {
-  const onPage = useMemo(() => signaturesIn(state).sort().join("\n"), [state]);
+  const items = state.work.status === "open" ? itemsOf(state) : null;
+  const onPage = useMemo(() => signaturesIn(state.text, items ?? []), [state.text, items]);
   // The mentions that the server's last whole answer was about.
   const [answered, setAnswered] = useState(onPage);
   const [readiness, setReadiness] = useState<Readiness>(document.details_state);
@@ -68,7 +73,7 @@ export function useSuggestedDetails(
     // Editing goes on without them, and the top bar says when the server is away.
     let timer = setTimeout(
       () => void ask().catch(() => stopping.signal.aborted || again()),
-      PAUSE_MS,
+      pauseFor(itemsOf(open.state()).length),
     );
     return () => {
       clearTimeout(timer);

@@ -3,7 +3,7 @@ import { type RefObject, useLayoutEffect, useMemo, useState } from "react";
 import { flushSync } from "react-dom";
 import { linksAt, linksIn } from "../links";
 import { pageOf } from "../suggestedDetails";
-import { type Arc, arcsOn, type Scene } from "./arcLayout";
+import { arcsOn, type Drawing, type Scene } from "./arcLayout";
 import { classes } from "./classes";
 import { headOf, pathOf } from "./curves";
 
@@ -13,7 +13,8 @@ interface Props extends Scene {
   layout: unknown;
 }
 
-const NONE: Arc[] = [];
+const NONE: Drawing = { arcs: [], letters: [] };
+const LEADING = 3; // pixels of a row's box, above and below, in which there are no letters
 
 export function Arcs({ view, state, items, lettering, tether, layout }: Props) {
   const [{ focus, showsAllLinks }, { work }] = [state, pageOf(state)];
@@ -22,7 +23,7 @@ export function Arcs({ view, state, items, lettering, tether, layout }: Props) {
     return focus ? linksAt(work, focus) : [];
   }, [work, focus, showsAllLinks]);
   const isIdle = !links.length && !tether;
-  const [arcs, setArcs] = useState(NONE);
+  const [{ arcs, letters }, setDrawing] = useState(NONE);
   useLayoutEffect(() => {
     const element = view.current;
     if (!element || isIdle) return;
@@ -31,7 +32,7 @@ export function Arcs({ view, state, items, lettering, tether, layout }: Props) {
     const redraw = () => {
       cancelAnimationFrame(frame);
       frame = requestAnimationFrame(() =>
-        flushSync(() => setArcs(arcsOn(element, links, { state, items, lettering, tether }))),
+        flushSync(() => setDrawing(arcsOn(element, links, { state, items, lettering, tether }))),
       );
     };
     redraw();
@@ -45,32 +46,51 @@ export function Arcs({ view, state, items, lettering, tether, layout }: Props) {
 
   if (isIdle) return null;
   return (
-    <svg className="arcs" aria-hidden>
-      {arcs.map(({ curve, kind, hasHead, isSuggested }, at) => (
-        <g key={at} className={classes(`arc ${kind}`, { suggested: isSuggested })}>
-          <path d={pathOf(curve)} />
-          {hasHead && <polygon points={headOf(curve)} />}
-        </g>
-      ))}
-      {arcs.map(
-        ({ label, kind }, at) =>
-          label && (
-            <g
-              key={at}
-              className={`arc-label ${kind}`}
-              transform={`translate(${label.box.left} ${label.box.top})`}
-            >
-              <rect
-                width={label.box.right - label.box.left}
-                height={label.box.bottom - label.box.top}
-                rx={4}
-              />
-              <text x={4} y={(label.box.bottom - label.box.top) / 2}>
-                {label.words}
-              </text>
-            </g>
-          ),
-      )}
-    </svg>
+    <>
+      <svg className="arcs behind" aria-hidden>
+        {arcs.map(({ curve, kind, isSuggested }, at) => (
+          <path
+            key={at}
+            className={classes(`arc ${kind}`, { suggested: isSuggested })}
+            d={pathOf(curve)}
+          />
+        ))}
+        {letters.map(({ left, right, top, bottom }, at) => (
+          <rect
+            key={at}
+            className="veil"
+            x={left}
+            y={top + LEADING}
+            width={right - left}
+            height={Math.max(bottom - top - 2 * LEADING, 0)}
+          />
+        ))}
+      </svg>
+      <svg className="arcs" aria-hidden>
+        {arcs.map(
+          ({ curve, kind, hasHead }, at) =>
+            hasHead && <polygon key={at} className={kind} points={headOf(curve)} />,
+        )}
+        {arcs.map(
+          ({ label, kind }, at) =>
+            label && (
+              <g
+                key={at}
+                className={`arc-label ${kind}`}
+                transform={`translate(${label.box.left} ${label.box.top})`}
+              >
+                <rect
+                  width={label.box.right - label.box.left}
+                  height={label.box.bottom - label.box.top}
+                  rx={4}
+                />
+                <text x={4} y={(label.box.bottom - label.box.top) / 2}>
+                  {label.words}
+                </text>
+              </g>
+            ),
+        )}
+      </svg>
+    </>
   );
 }

@@ -20,7 +20,7 @@ import { cut } from "./tags";
 import { uncovered } from "./viewport";
 
 const STUB = 26; // pixels of an unfocused link whose other end is off the screen
-const WEIGHTS = { label: 12, words: 3, tag: 1 };
+const WEIGHTS = { label: 12, words: 6, tag: 1 };
 
 export interface Arc {
   curve: Curve;
@@ -92,7 +92,13 @@ function towards(away: Box, here: Box, bounds: Box, reach: number): Box {
   return { left: x, right: x, top: y, bottom: y };
 }
 
-export function arcsOn(view: HTMLElement, links: readonly Link[], scene: Scene): Arc[] {
+export interface Drawing {
+  arcs: Arc[];
+  /** The rows of letters on the screen, behind which the arcs pass. */
+  letters: Box[];
+}
+
+export function arcsOn(view: HTMLElement, links: readonly Link[], scene: Scene): Drawing {
   const { state, items, lettering, tether } = scene;
   const { origin, bounds, isSeen, find, obstacles, offsets } = survey(view);
   const byKey = new Map(items.map((item) => [item.key, item]));
@@ -149,5 +155,5 @@ export function arcsOn(view: HTMLElement, links: readonly Link[], scene: Scene):
     const kind = tether.isOnTarget ? "caught" : "loose";
     arcs.push({ curve: [start, start, end, end], hasHead: true, label: null, kind });
   }
-  return arcs;
+  return { arcs, letters: obstacles.filter(({ weight }) => weight === WEIGHTS.words) };
 }
