@@ -3,7 +3,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from annotator.annotations.models import BulkKind
-from annotator.api import assignment, audit, jobs, terminologies
+from annotator.api import assignment, audit, jobs
 from annotator.api.coding import bindings, review
 from annotator.api.comparison import comparisons
 from annotator.api.editing import bulk
@@ -14,6 +14,8 @@ from annotator.api.projects import documents, guideline, metadata, place, projec
 from annotator.api.review import adjudication
 from annotator.api.search import matches
 from annotator.api.team import account, members, people
+from annotator.api.terminology import concepts
+from annotator.api.terminology import loading as terminologies
 from annotator.api.transfer import exporting, loading
 
 in_learning = [
@@ -38,8 +40,8 @@ in_terminologies = [
     path("servers/", terminologies.ServersView.as_view()),
     path("loads/<int:load_id>/cancel/", terminologies.CancelView.as_view()),
     path("<int:terminology_id>/", terminologies.OneTerminologyView.as_view()),
-    path("<int:terminology_id>/search/", terminologies.SearchView.as_view()),
-    path("<int:terminology_id>/concept/", terminologies.ConceptView.as_view()),
+    path("<int:terminology_id>/search/", concepts.SearchView.as_view()),
+    path("<int:terminology_id>/concept/", concepts.ConceptView.as_view()),
 ]
 in_project: list[URLPattern | URLResolver] = [
     path("", projects.OneProjectView.as_view()),

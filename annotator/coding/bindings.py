@@ -9,6 +9,8 @@ from django.db import transaction
 from annotator.coding.models import Binding
 from annotator.corpus.models import Label, Project
 from annotator.errors import UserError
+from annotator.projects.labels import add_labels
+from annotator.projects.naming import typed_name, underscored
 from annotator.terminology.models import Terminology
 
 
@@ -25,9 +27,10 @@ def bind(*, label: Label, wanted: Sequence[Mapping[str, Any]]) -> None:
     for one in wanted:
         if (terminology := known.get(one["terminology"])) is None:
             raise UserError("That terminology has been removed.")
-        binding = Binding(label=label, **{**one, "terminology": terminology})
+        chosen = {"finds_mentions": not terminology.url, **one, "terminology": terminology}
+        binding = Binding(label=label, **chosen)
         if binding.branch:
-            terminology.source.search("a", limit=1, branch=binding.branch)  # it refuses a wrong one
+            terminology.source.check_branch(binding.branch)
         if binding.finds_mentions and terminology.url:
             raise UserError("A server can't find mentions: whole documents would go to it.")
         bindings[terminology.pk] = binding
@@ -40,3 +43,17 @@ def bind(*, label: Label, wanted: Sequence[Mapping[str, Any]]) -> None:
                 own.proposals.all().delete()
             own.branch, own.finds_mentions = new.branch, new.finds_mentions
             own.save()
+
+
+@transaction.atomic
+def bind_by_name(project: Project, name: str, terminology: Terminology, branch: str) -> Binding:
+    """Add a terminology to a label's, and the label to the project if it lacks it."""
+    wanted = underscored(typed_name(name))
+    if wanted not in project.label_ids() and name not in project.label_ids():
+        add_labels(project=project, names=[name])
+    ids = project.label_ids()
+    label = project.labels.get(pk=ids.get(name) or ids.get(wanted) or ids[typed_name(name)])
+    others = label.bindings.exclude(terminology=terminology)
+    kept = others.values("terminology", "branch", "finds_mentions")
+    bind(label=label, wanted=[*kept, {"terminology": terminology.pk, "branch": branch}])
+    return label.bindings.get(terminology=terminology)

@@ -15,7 +15,7 @@ from annotator.errors import UserError
 from annotator.formats.terminologies import facts
 from annotator.terminology.words import key_of, one_line, words_of
 
-FORMAT = 1
+FORMAT = 2  # the first has no definitions, and does not say which terms are loose
 _BATCH = 5000
 _LETTERS = 60
 _LONGEST_TERM = 4096  # characters, which is SNOMED CT's own limit
@@ -28,7 +28,10 @@ CREATE TABLE concept (
     standing INTEGER NOT NULL
 );
 -- Numbered from the shortest, so that a search meets the likeliest first and may stop early.
-CREATE TABLE term (id INTEGER PRIMARY KEY, concept INTEGER NOT NULL, text TEXT NOT NULL);
+CREATE TABLE term (
+    id INTEGER PRIMARY KEY, concept INTEGER NOT NULL, text TEXT NOT NULL, is_loose INTEGER NOT NULL
+);
+CREATE TABLE definition (code TEXT PRIMARY KEY, text TEXT NOT NULL);
 CREATE TABLE spelling (key INTEGER, term INTEGER, PRIMARY KEY (key, term)) WITHOUT ROWID;
 CREATE TABLE edge (child INTEGER, parent INTEGER, PRIMARY KEY (child, parent)) WITHOUT ROWID;
 CREATE TABLE replacement (code TEXT, target TEXT, PRIMARY KEY (code, target)) WITHOUT ROWID;
@@ -37,21 +40,23 @@ CREATE TABLE alphabet (letters TEXT NOT NULL);
 CREATE VIRTUAL TABLE search USING fts5 (
     words, content = '', detail = none, columnsize = 0, tokenize = ascii, prefix = '1 2 3 4'
 );
-CREATE TEMP TABLE synonym (code TEXT, term TEXT);
+CREATE TEMP TABLE synonym (code TEXT, term TEXT, is_loose INTEGER);
 CREATE TEMP TABLE keyed (key INTEGER, term INTEGER);
 CREATE TEMP TABLE parent (code TEXT, parent TEXT);
 """
 _INSERTS: dict[type, str] = {
     facts.Concept: "INSERT OR IGNORE INTO concept (code, term, tag, standing) VALUES (?, ?, ?, ?)",
-    facts.Synonym: "INSERT INTO synonym VALUES (?, ?)",
+    facts.Synonym: "INSERT INTO synonym VALUES (?, ?, ?)",
+    facts.Definition: "INSERT OR IGNORE INTO definition VALUES (?, ?)",
     facts.Parent: "INSERT INTO parent VALUES (?, ?)",
     facts.Replacement: "INSERT OR IGNORE INTO replacement VALUES (?, ?)",
 }
 _AFTER = f"""
-INSERT INTO term (concept, text) SELECT id, term FROM (
-    SELECT id, term FROM concept
-    UNION SELECT id, synonym.term FROM synonym JOIN concept USING (code)
-) WHERE length(term) BETWEEN 1 AND {_LONGEST_TERM} ORDER BY length(term);
+INSERT INTO term (concept, text, is_loose) SELECT id, term, min(is_loose) FROM (
+    SELECT id, term, 0 AS is_loose FROM concept
+    UNION ALL SELECT id, synonym.term, is_loose FROM synonym JOIN concept USING (code)
+) WHERE length(term) BETWEEN 1 AND {_LONGEST_TERM} GROUP BY length(term), id, term
+ORDER BY length(term), id, term;
 CREATE INDEX terms_of ON term (concept);
 INSERT OR IGNORE INTO edge SELECT below.id, above.id FROM parent
     JOIN concept below USING (code) JOIN concept above ON above.code = parent.parent;

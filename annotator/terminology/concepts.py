@@ -16,6 +16,8 @@ class Concept:
 
 @dataclass(frozen=True)
 class Described(Concept):
+    definition: str = ""
+    path: list[Concept] = field(default_factory=list)  # one way down from the top to a parent
     synonyms: list[str] = field(default_factory=list)
     parents: list[Concept] = field(default_factory=list)
     children: list[Concept] = field(default_factory=list)
@@ -27,5 +29,8 @@ class Source(Protocol):
         self, query: str, *, limit: int, offset: int = 0, inactive: bool = False, branch: str = ""
     ) -> list[Concept]:
         """The best first. `branch` is the code of a concept that they must be, or lie below."""
+
+    def check_branch(self, code: str) -> None:
+        """Raise UserError unless a label can be bound to this concept and those below it."""
 
     def describe(self, code: str) -> Described | None: ...

@@ -105,6 +105,9 @@ class FhirServer:
             children=relatives("child"),
         )
 
+    def check_branch(self, code: str) -> None:
+        self.search("a", limit=1, branch=code)
+
     def _branch(self, code: str) -> str:
         if not self._value_set.startswith(SNOMED):
             raise UserError("On a FHIR server, only SNOMED CT can be searched by branch.")

@@ -35,13 +35,17 @@ WHERE search MATCH ? AND standing IN (?, ?) ORDER BY search.rowid
 def _opened(file: Path) -> Iterator[sqlite3.Connection]:
     try:
         with closing(sqlite3.connect(f"{file.as_uri()}?mode=ro&immutable=1", uri=True)) as database:
-            if database.execute("PRAGMA user_version").fetchone()[0] > FORMAT:
+            if _format_of(database) > FORMAT:
                 raise UserError("This terminology was loaded by a newer Suture. Upgrade Suture.")
             yield database
     except sqlite3.DatabaseError as error:
         raise UserError(
             f"The terminology's file can't be read ({error}). Load it again."
         ) from error
+
+
+def _format_of(database: sqlite3.Connection) -> int:
+    return int(database.execute("PRAGMA user_version").fetchone()[0])
 
 
 @lru_cache(maxsize=8)
@@ -132,6 +136,9 @@ class Release:
             rows = database.execute(statement, [json.dumps(list(codes)), Standing.ACTIVE])
             return {x.code: x for x in _Finder(database, self._within(branch)).concepts(rows)}
 
+    def check_branch(self, code: str) -> None:
+        self._within(code)
+
     def _within(self, branch: str) -> frozenset[int] | None:
         return _below(self._file, branch) if branch else None
 
@@ -153,11 +160,32 @@ class Release:
             terms = database.execute("SELECT text FROM term WHERE concept = ? ORDER BY id", [id_])
             return Described(
                 **vars(concept),
+                definition=_definition(database, code),
+                path=_path(database, id_),
                 synonyms=[text for (text,) in terms if text != concept.term],
                 parents=related("id IN (SELECT parent FROM edge WHERE child = ?)", id_),
                 children=related("id IN (SELECT child FROM edge WHERE parent = ?)", id_),
                 replacements=replacements,
             )
+
+
+def _definition(database: sqlite3.Connection, code: str) -> str:
+    if _format_of(database) < 2:
+        return ""
+    row = database.execute("SELECT text FROM definition WHERE code = ?", [code]).fetchone()
+    return row[0] if row else ""
+
+
+def _path(database: sqlite3.Connection, id_: int) -> list[Concept]:
+    """From the top, and of several parents through the one that the release lists first."""
+    statement = (
+        f"SELECT id, {_COLUMNS} FROM edge JOIN concept ON id = parent WHERE child = ? ORDER BY id"
+    )
+    above: dict[int, Concept] = {}
+    while (row := database.execute(statement, [id_]).fetchone()) and row[0] not in above:
+        id_ = row[0]
+        above[id_] = _concept(*row[1:])
+    return list(above.values())[::-1]
 
 
 class _Finder:

@@ -8,7 +8,8 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.api.terminologies import ConceptSerializer, TerminologySerializer
+from annotator.api.terminology.concepts import ConceptSerializer
+from annotator.api.terminology.loading import TerminologySerializer
 from annotator.api.views import ProjectView, Shape, id_field, validated
 from annotator.audit.models import Action
 from annotator.coding.bindings import bind
@@ -27,7 +28,8 @@ class WantedBindingSerializer(Shape):
     terminology = serializers.IntegerField()
     branch = serializers.CharField(max_length=100, allow_blank=True, default="")
     finds_mentions = serializers.BooleanField(
-        default=False, help_text="Its terms are suggested until a model has read the document."
+        required=False,
+        help_text="Its terms are suggested as mentions. Default: unless it is a server.",
     )
 
 

@@ -11,7 +11,7 @@ from annotator.accounts.models import Role
 from annotator.annotations.access import visible_sets
 from annotator.api.coding.bindings import BindingView
 from annotator.api.editing.bulk import BulkProgressSerializer
-from annotator.api.terminologies import ConceptSerializer
+from annotator.api.terminology.concepts import ConceptSerializer
 from annotator.api.views import PageQuerySerializer, Shape, page_of, validated
 from annotator.audit.models import Action
 from annotator.coding import review

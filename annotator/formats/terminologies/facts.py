@@ -33,6 +33,14 @@ class Concept(NamedTuple):
 class Synonym(NamedTuple):
     code: str
     term: str
+    is_loose: bool = False  # it is broader than the concept, or only related to it
+
+
+class Definition(NamedTuple):
+    """Of two for one code, the first counts."""
+
+    code: str
+    text: str
 
 
 class Parent(NamedTuple):
@@ -51,7 +59,7 @@ class Version(NamedTuple):
     name: str
 
 
-Fact = Concept | Synonym | Parent | Replacement | Version
+Fact = Concept | Synonym | Definition | Parent | Replacement | Version
 
 
 @dataclass(kw_only=True)

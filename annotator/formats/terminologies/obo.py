@@ -7,6 +7,7 @@ from annotator.formats.records import FormatError
 from annotator.formats.sources import Entry
 from annotator.formats.terminologies.facts import (
     Concept,
+    Definition,
     Fact,
     Parent,
     Reading,
@@ -24,6 +25,7 @@ _BEFORE_COMMENT = re.compile(r"(?:\\.|[^!\\])*")
 _QUALIFIERS = re.compile(r"\s\{[^{}=]+=[^{}]*\}$")
 _ESCAPES = {"n": " ", "t": " ", "W": " "}
 _SYNONYMS = {"synonym", *(f"{x}_synonym" for x in ("exact", "narrow", "broad", "related"))}
+_LOOSE = re.compile(r"\s*(broad|related)", re.IGNORECASE)
 
 _Tag = tuple[int, str, str]  # its line, name and value
 
@@ -77,8 +79,11 @@ def _term(tags: list[_Tag], where: str, line: int, named: set[str]) -> Iterator[
             if not (quoted := _QUOTED.match(value)):
                 cause = f"Its {name} is not in quotation marks. Is the file cut off?"
                 raise FormatError(where, cause, number)
-            if name != "def":
-                yield Synonym(code, _unescaped(quoted[1]))
+            if name == "def":
+                yield Definition(code, _unescaped(quoted[1]))
+            else:
+                scope = name.removesuffix("synonym") or value[quoted.end() :]
+                yield Synonym(code, _unescaped(quoted[1]), bool(_LOOSE.match(scope)))
         elif name == "is_a":
             yield Parent(code, checked_code(_plain(value), where, number))
         elif name in ("replaced_by", "consider"):

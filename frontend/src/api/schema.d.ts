@@ -2381,6 +2381,10 @@ export interface components {
             matched: string;
             /** @description A level of MedDRA that nothing is coded to. */
             heading: boolean;
+            /** @description Empty if it has none. */
+            definition: string;
+            /** @description One way down from the top to a parent. */
+            path: components["schemas"]["Concept"][];
             synonyms: string[];
             parents: components["schemas"]["Concept"][];
             /** @description At most 200. */
@@ -4110,11 +4114,8 @@ export interface components {
             terminology: number;
             /** @default  */
             branch: string;
-            /**
-             * @description Its terms are suggested until a model has read the document.
-             * @default false
-             */
-            finds_mentions: boolean;
+            /** @description Its terms are suggested as mentions. Default: unless it is a server. */
+            finds_mentions?: boolean;
         };
         /**
          * @description * `own` - own

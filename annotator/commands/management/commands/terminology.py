@@ -5,9 +5,11 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from annotator.coding.bindings import bind_by_name
 from annotator.commands.base import SutureCommand, harmless
 from annotator.errors import ConflictError, UserError
 from annotator.jobs.foreground import run_here
+from annotator.projects.services import find_project
 from annotator.terminology import services
 from annotator.terminology.load_job import KIND
 from annotator.terminology.models import Terminology
@@ -15,7 +17,7 @@ from annotator.wording import count
 
 
 class Command(SutureCommand):
-    help = "Load, list, search or remove terminologies."
+    help = "Load, list, search, bind or remove terminologies."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
@@ -41,6 +43,12 @@ class Command(SutureCommand):
         add("--limit", metavar="N", type=int, default=20)
         add("--branch", metavar="CODE", default="", help="only this concept and those below it")
         add("--inactive", action="store_true", help="inactive concepts too")
+        purpose = "code a label to a terminology, and suggest its terms"
+        add = actions.add_parser("bind", help=purpose, description=purpose).add_argument
+        add("project", metavar="PROJECT")
+        add("label", metavar="LABEL", help="it is made if the project lacks it")
+        add("name", metavar="NAME")
+        add("--branch", metavar="CODE", default="", help="only this concept and those below it")
         add = action("remove", "remove a terminology")
         add("--force", action="store_true", help="even if labels are coded to it")
         actions.add_parser("list", help="list the terminologies")
@@ -78,6 +86,18 @@ class Command(SutureCommand):
             self.stdout.write(harmless(f"{concept.code}  {concept.term}{said and f'  ({said})'}"))
         if not found:
             self.stderr.write("No concept was found.")
+
+    def _bind(self, options: dict[str, Any]) -> None:
+        project, terminology = (
+            find_project(options["project"]),
+            services.find_terminology(options["name"]),
+        )
+        binding = bind_by_name(project, options["label"], terminology, options["branch"])
+        said = f"{binding.label.name} is coded to {terminology.name}"
+        if binding.branch:
+            said += f", below {binding.branch}"
+        finding = " Its terms are suggested." if binding.finds_mentions else ""
+        self.stdout.write(harmless(f"{said}.{finding}"))
 
     def _remove(self, options: dict[str, Any]) -> None:
         terminology = services.find_terminology(options["name"])
