@@ -11,7 +11,7 @@ from safetensors.numpy import load_file, save_file
 
 from ml.details.features import Array, Block, blocks
 from ml.details.layout import Layout, TokenVectors
-from ml.details.network import WIDTH, Operations, scores, shapes
+from ml.details.network import WIDTH, Operations, members, scores, shapes
 from ml.details.scheme import FIELD, Answer, Scheme
 from ml.mentions import Detail, Mention, TypeKey
 from ml.storage import DETAIL_WEIGHTS
@@ -70,7 +70,8 @@ class Heads:
         found: dict[Detail, float] = defaultdict(float)  # merged types add up
         for block in blocks(layout, placed, cued, numbers, joins.max(2, initial=False)):
             x, tokens = block.inputs, vectors[block.tokens].astype(np.float32) / 127
-            of_attributes, of_links = scores(self.weights, tokens, x, Operations())
+            each = [scores(w, tokens, x, Operations()) for w in members(self.weights)]
+            of_attributes, of_links = (np.mean(some, 0) for some in zip(*each, strict=True))
             chances = np.zeros_like(of_attributes)
             for columns in columns_by_type(self.attributes):
                 chances[:, columns] = _softmax(

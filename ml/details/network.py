@@ -4,7 +4,8 @@ They train in torch. They answer in NumPy, so that a web process can run them on
 
 A mention is the mean of its fragments' tokens, with the tokens at its edges, and then looks at its
 neighbours. A pair is scored from both ends, the words between them and their distance, and then
-once more beside the other pairs of both ends.
+once more beside the other pairs of both ends. Several such networks, which differ by chance alone,
+read the same token vectors, and their scores are averaged.
 """
 
 from collections.abc import Mapping
@@ -15,6 +16,7 @@ import numpy as np
 from ml.details.features import MENTION_FEATURES, PAIR_FEATURES, Inputs
 
 WIDTH = 128  # of a token's vector
+MEMBERS = 2
 _MENTION, _PAIR, _PRODUCT = 192, 128, 64
 _ROUNDS = 2  # of looking at neighbours
 
@@ -42,7 +44,8 @@ class Operations:
 
 
 def shapes(labels: int, attributes: int, links: int) -> dict[str, tuple[int, ...]]:
-    return {
+    """Each has the members as its first axis."""
+    own = {
         "label": (labels, _MENTION),
         "flags": (MENTION_FEATURES, _MENTION),
         "words": (5 * WIDTH, _MENTION),
@@ -62,6 +65,12 @@ def shapes(labels: int, attributes: int, links: int) -> dict[str, tuple[int, ...
         "link_out": (_PAIR, links),
         "link_bias": (links,),
     }
+    return {name: (MEMBERS, *shape) for name, shape in own.items()}
+
+
+def members(weights: Mapping[str, Any]) -> list[dict[str, Any]]:
+    own = {name: list(x) for name, x in weights.items() if name != "tokens"}
+    return [{name: x[at] for name, x in own.items()} for at in range(MEMBERS)]
 
 
 def scores(w: Mapping[str, Any], tokens: Any, x: Inputs, do: Operations) -> tuple[Any, Any]:

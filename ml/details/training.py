@@ -16,7 +16,7 @@ from ml.details.cues import meanings_of
 from ml.details.features import Array, Block, Inputs, blocks
 from ml.details.heads import Heads, Known, columns_by_type, fitting
 from ml.details.layout import Layout
-from ml.details.network import WIDTH, Operations, scores, shapes
+from ml.details.network import WIDTH, Operations, members, scores, shapes
 from ml.details.scheme import FIELD, answer_of, target_label
 from ml.details.scoring import distinct_details
 from ml.interface import OnProgress, Progress
@@ -94,7 +94,11 @@ def train_heads(
         share = min(step / (0.05 * len(steps)), 1 - (step - 1) / len(steps))
         optimiser.param_groups[0]["lr"] = _RATE * share
         optimiser.zero_grad()
-        loss = torch.stack([_cost(weights, x, groups) for x in batch]).sum() / _MENTIONS_A_STEP
+        networks, costs = members(weights), []
+        for x in batch:
+            tokens = (_dropped(x.encoded.float(), _TOKEN_DROPOUT) @ weights["tokens"]).tanh()
+            costs += [_cost(network, tokens, x, groups) for network in networks]
+        loss = torch.stack(costs).sum() / (_MENTIONS_A_STEP * len(networks))
         loss.backward()  # type: ignore[no-untyped-call]
         torch.nn.utils.clip_grad_norm_(weights.values(), 1.0, foreach=True)
         optimiser.step()
@@ -180,7 +184,7 @@ def _initial(name: str, shape: tuple[int, ...]) -> Tensor:
     if name.endswith("_bias"):
         return torch.full(shape, -3.0)  # most answers are wrong
     is_table = name in ("label", "pair") or name.endswith("flags")
-    return torch.randn(shape) * (0.3 if is_table else 0.6 / math.sqrt(shape[0]))
+    return torch.randn(shape) * (0.3 if is_table else 0.6 / math.sqrt(shape[-2]))
 
 
 def _steps(instances: list[_Instance], rng: random.Random) -> list[list[_Instance]]:
@@ -199,8 +203,9 @@ def _steps(instances: list[_Instance], rng: random.Random) -> list[list[_Instanc
     return steps
 
 
-def _cost(weights: dict[str, Tensor], instance: _Instance, groups: list[list[int]]) -> Tensor:
-    tokens = (_dropped(instance.encoded.float(), _TOKEN_DROPOUT) @ weights["tokens"]).tanh()
+def _cost(
+    weights: dict[str, Tensor], tokens: Tensor, instance: _Instance, groups: list[list[int]]
+) -> Tensor:
     attributes, links = scores(weights, tokens, instance.inputs, _InTorch())
     cost = _surprise(links, instance.links, instance.links_fit)
     for columns in groups:
