@@ -13,7 +13,8 @@ from typing import Any, NamedTuple
 
 from annotator.errors import UserError
 from annotator.formats.terminologies import facts
-from annotator.terminology.words import key_of, one_line, words_of
+from annotator.terminology.words import key_of, one_line
+from ml.terms.words import words_of
 
 FORMAT = 2  # the first has no definitions, and does not say which terms are loose
 _BATCH = 5000
@@ -34,7 +35,9 @@ CREATE TABLE term (
 CREATE TABLE definition (code TEXT PRIMARY KEY, text TEXT NOT NULL);
 CREATE TABLE spelling (key INTEGER, term INTEGER, PRIMARY KEY (key, term)) WITHOUT ROWID;
 CREATE TABLE edge (child INTEGER, parent INTEGER, PRIMARY KEY (child, parent)) WITHOUT ROWID;
-CREATE TABLE replacement (code TEXT, target TEXT, PRIMARY KEY (code, target)) WITHOUT ROWID;
+CREATE TABLE replacement (
+    code TEXT, target TEXT, association TEXT NOT NULL, PRIMARY KEY (code, target)
+) WITHOUT ROWID;
 CREATE TABLE word (text TEXT PRIMARY KEY, uses INTEGER NOT NULL) WITHOUT ROWID;
 CREATE TABLE alphabet (letters TEXT NOT NULL);
 CREATE VIRTUAL TABLE search USING fts5 (
@@ -49,7 +52,7 @@ _INSERTS: dict[type, str] = {
     facts.Synonym: "INSERT INTO synonym VALUES (?, ?, ?)",
     facts.Definition: "INSERT OR IGNORE INTO definition VALUES (?, ?)",
     facts.Parent: "INSERT INTO parent VALUES (?, ?)",
-    facts.Replacement: "INSERT OR IGNORE INTO replacement VALUES (?, ?)",
+    facts.Replacement: "INSERT OR IGNORE INTO replacement VALUES (?, ?, ?)",
 }
 _AFTER = f"""
 INSERT INTO term (concept, text, is_loose) SELECT id, term, min(is_loose) FROM (
@@ -58,6 +61,13 @@ INSERT INTO term (concept, text, is_loose) SELECT id, term, min(is_loose) FROM (
 ) WHERE length(term) BETWEEN 1 AND {_LONGEST_TERM} GROUP BY length(term), id, term
 ORDER BY length(term), id, term;
 CREATE INDEX terms_of ON term (concept);
+-- The hierarchy leads through what was passed over.
+CREATE TEMP TABLE gap AS SELECT * FROM parent WHERE code NOT IN (SELECT code FROM concept);
+CREATE INDEX temp.gaps_of ON gap (code);
+INSERT INTO parent WITH RECURSIVE through (code, parent) AS (
+    SELECT parent.code, gap.parent FROM parent JOIN gap ON gap.code = parent.parent
+    UNION SELECT through.code, gap.parent FROM through JOIN gap ON gap.code = through.parent
+) SELECT * FROM through;
 INSERT OR IGNORE INTO edge SELECT below.id, above.id FROM parent
     JOIN concept below USING (code) JOIN concept above ON above.code = parent.parent;
 CREATE INDEX children_of ON edge (parent);

@@ -15,13 +15,18 @@ class Concept:
 
 
 @dataclass(frozen=True)
+class Replacement(Concept):
+    association: str = ""  # such as "possibly equivalent to". An older release's file lacks it.
+
+
+@dataclass(frozen=True)
 class Described(Concept):
     definition: str = ""
     path: list[Concept] = field(default_factory=list)  # one way down from the top to a parent
     synonyms: list[str] = field(default_factory=list)
     parents: list[Concept] = field(default_factory=list)
     children: list[Concept] = field(default_factory=list)
-    replacements: list[Concept] = field(default_factory=list)
+    replacements: list[Replacement] = field(default_factory=list)
 
 
 class Source(Protocol):

@@ -2,7 +2,6 @@
 
 import os
 import uuid
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -10,22 +9,17 @@ from django.db import transaction
 
 from annotator.corpus.models import Upload
 from annotator.errors import UserError
-from annotator.formats import limits
-from annotator.formats.records import EncodingQuestion
-from annotator.formats.sources import find_entries
-from annotator.formats.terminologies.facts import Reading
-from annotator.formats.terminologies.reader import read_terminology
-from annotator.formats.text_encodings import encoding_name, for_contents_only, readings_of
 from annotator.jobs.models import ACTIVE, Job
 from annotator.jobs.runner import Run
 from annotator.jobs.uploads import discard_upload
 from annotator.terminology.building import build
+from annotator.terminology.files import opened_files, reading_for
 from annotator.terminology.models import Terminology, terminologies_folder
 from annotator.terminology.services import put_in_use
+from annotator.terminology.signals import release_loaded
 
 KIND = "load_terminology"
 _READING, _WHOLE = 600, 1000  # of the progress bar
-_READINGS_SHOWN = 4
 _LARGE, _LEAST_SHARE = 100, 0.9
 
 
@@ -36,16 +30,9 @@ def run(run: Run) -> dict[str, Any]:
         raise UserError("The uploaded files are no longer here. Choose them again.")
     paths = sorted(upload.folder.iterdir()) if upload else [Path(x) for x in given["paths"]]
     unfinished = _room_for(run.job, folder)
-    reading = Reading(
-        language=given.get("language", ""), sources=frozenset(given.get("sources", ()))
-    )
+    reading = reading_for(given)
     try:
-        with ExitStack() as opened:
-            encodings = for_contents_only(given.get("encoding"))
-            entries = find_entries(
-                paths, opened, limits.TERMINOLOGY_UNPACKED_BYTES, encodings=encodings
-            )
-            kind, size, facts = read_terminology(entries, reading)
+        with opened_files(paths, reading, given.get("encoding")) as (kind, size, facts):
             reading.on_progress = lambda done: run.progress(
                 min(_READING * done // max(size, 1), _READING), _WHOLE, f"Reading {given['name']}"
             )
@@ -69,12 +56,10 @@ def run(run: Run) -> dict[str, Any]:
                 file_name=f"{uuid.uuid4().hex}.sqlite3",
                 concepts=built.concepts,
                 terms=built.terms,
+                notes="\n".join(reading.notes),
             )
             unfinished.rename(folder / terminology.file_name)
-    except EncodingQuestion as question:  # a terminology has no preview to show its words in
-        readings = list(readings_of(question.words, question.scores).items())[:_READINGS_SHOWN]
-        shown = (f"{encoding_name(name)} reads “{' '.join(words)}”." for name, words in readings)
-        raise UserError(" ".join([str(question), *shown])) from question
+            release_loaded.send(Terminology, terminology=terminology)
     finally:
         unfinished.unlink(missing_ok=True)
         if upload:

@@ -6,8 +6,10 @@ from django.conf import settings
 from django.db import models
 from django.db.models.functions import Lower
 
+from annotator.terminology.client_secrets import read_secret
 from annotator.terminology.concepts import Source
 from annotator.terminology.fhir import FhirServer
+from annotator.terminology.fhir_client import Credentials
 from annotator.terminology.releases import Release
 
 LONGEST_NAME = 40
@@ -22,6 +24,7 @@ class Terminology(models.Model):
     kind = models.CharField(max_length=20)
     release = models.CharField(max_length=100)
     loaded_at = models.DateTimeField(auto_now=True)
+    notes = models.TextField(blank=True)  # what its load decided or passed over, one a line
     # Either it is a file here,
     file_name = models.CharField(max_length=50, blank=True)
     concepts = models.PositiveIntegerField(null=True)
@@ -30,6 +33,11 @@ class Terminology(models.Model):
     url = models.TextField(blank=True)
     value_set = models.TextField(blank=True)
     system = models.TextField(blank=True)
+    language = models.TextField(blank=True)
+    token_url = models.TextField(blank=True)
+    client_id = models.TextField(blank=True)
+    scope = models.TextField(blank=True)
+    secret_name = models.CharField(max_length=32, blank=True)  # of the client secret's file
 
     class Meta:
         ordering = [Lower("name")]
@@ -41,4 +49,14 @@ class Terminology(models.Model):
 
     @property
     def source(self) -> Source:
-        return self.files or FhirServer(self.url, self.value_set, self.system)
+        return self.files or FhirServer(
+            self.url, self.value_set, self.system, self.language, self._credentials
+        )
+
+    @property
+    def _credentials(self) -> Credentials | None:
+        if not self.token_url:
+            return None
+        return Credentials(
+            self.token_url, self.client_id, read_secret(self.secret_name), self.scope
+        )

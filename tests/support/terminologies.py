@@ -1,5 +1,9 @@
 """Invented terminologies in the exact layouts of the real ones. No code in them is a real one."""
 
+import io
+
+import openpyxl
+
 FINDING, HEART_ATTACK, MYALGIA, OLD, SITE = (
     "100005",
     "999000011000000103",
@@ -29,6 +33,14 @@ _TERMS = [
     (OLD, FULL_NAME, "Muscular rheumatism (disorder)", 1, (US, GB)),
     (SITE, FULL_NAME, "Muscle (body structure)", 1, (US, GB)),
 ]
+
+
+def workbook(*rows):
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    for row in rows:
+        book.active.append(row)
+    book.save(content)
+    return content.getvalue()
 
 
 def rf2_file(columns, rows, time="20260131"):

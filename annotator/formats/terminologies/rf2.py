@@ -8,7 +8,9 @@ from annotator.formats.names import last_part
 from annotator.formats.records import FormatError
 from annotator.formats.sources import Entry
 from annotator.formats.terminologies.facts import (
+    Association,
     Concept,
+    Definition,
     Fact,
     Parent,
     Reading,
@@ -17,6 +19,7 @@ from annotator.formats.terminologies.facts import (
     Synonym,
     Version,
 )
+from annotator.formats.terminologies.rf2_languages import Preferences
 from annotator.formats.text_encodings import likeliest_encoding, sample_of
 
 _START = "id effectiveTime active moduleId "
@@ -34,10 +37,20 @@ _NAMED = re.compile(
     r"(sct2_(Concept|Description|Relationship)_|der2_cRefset_Language)\w*Snapshot.*\.txt"
 )
 _STATED_FILE = "sct2_StatedRelationship"  # large, and none of its rows counts
-_FULL_NAME, _SYNONYM = "900000000000003001", "900000000000013009"
+_FULL_NAME, _SYNONYM, _DEFINITION = "900000000000003001", "900000000000013009", "900000000000550004"
 _PREFERRED, _IS_A, _STATED = "900000000000548007", "116680003", "900000000000010007"
-_REPLACED_BY, _SAME_AS = "900000000000526001", "900000000000527005"
-_DIALECTS = {"en-us": "900000000000509007", "en-gb": "900000000000508004"}
+# MOVED TO leads to a namespace, and REFERS TO from a description, so neither offers a concept.
+_ASSOCIATIONS = {
+    "900000000000527005": Association.SAME_AS,
+    "900000000000526001": Association.REPLACED_BY,
+    "900000000000530003": Association.ALTERNATIVE,
+    "900000000000523009": Association.POSSIBLY_EQUIVALENT,
+    "1186921001": Association.POSSIBLY_REPLACED,
+    "1186924009": Association.PARTIALLY_EQUIVALENT,
+    "900000000000529008": Association.SIMILAR,
+    "900000000000528000": Association.WAS_A,
+}
+_MOVED_FROM = "900000000000525002"  # it leads from the new concept to the old
 _TAG = re.compile(r"(.*\S) \(([^()]+)\)")
 _ID = re.compile(r"[0-9]{6,18}")
 _ELSEWHERE = "Is a file cut off, or is this an extension without the edition that it extends?"
@@ -83,76 +96,56 @@ def read(entries: Sequence[Entry], reading: Reading) -> Iterator[Fact]:
             raise FormatError(entry.where, f"There is no concept {code[:40]}. {_ELSEWHERE}", line)
         return code
 
-    names = _Names(reading.language, rows("languages"))
+    preferred = (
+        (x[4], x[5]) for _, _, x in rows("languages") if x[2] == "1" and x[6] == _PREFERRED
+    )
+    preferences = Preferences(reading.language, preferred)
+    terms, tags, definitions = _Best(), _Best(), _Best()
     for entry, line, (id_, time, active, _, code, language, kind, term, _) in rows("descriptions"):
         date = max(date, time)
+        rank = preferences.rank(id_, language, active == "1", kind == _FULL_NAME)
+        if kind == _FULL_NAME and (tagged := _TAG.fullmatch(term)):
+            term = tagged[1]
+            tags.offer(code, rank, tagged[2])
         if kind in (_FULL_NAME, _SYNONYM):
-            names.add(id_, known(code, entry, line), language, kind, term, active == "1")
-            if active == "1" and kind == _SYNONYM:
-                yield Synonym(code, term)
-    names.check(files["descriptions"][0].where)
+            terms.offer(known(code, entry, line), rank, term)
+        if active == "1" and kind == _SYNONYM:
+            yield Synonym(code, term)
+        elif active == "1" and kind == _DEFINITION:
+            definitions.offer(code, rank, term)
+    where = max(files["descriptions"], key=lambda entry: entry.size).where
+    preferences.check(where)
+    reading.remarks.append(preferences.note())
     for code, active_now in is_active.items():
-        if (named := names.of(code)) is None:
-            cause = f"Concept {code} has no description. Is the file cut off?"
-            raise FormatError(files["descriptions"][0].where, cause)
-        yield Concept(code, *named, Standing.ACTIVE if active_now else Standing.INACTIVE)
+        if not (term := terms.take(code)):
+            raise FormatError(where, f"Concept {code} has no description. Is the file cut off?")
+        yield Concept(code, term, tags.take(code), Standing(active_now))
+        if definition := definitions.take(code):
+            yield Definition(code, definition)
     for entry, line, (_, _, active, _, code, parent, _, kind, how, _) in rows("relationships"):
         if active == "1" and kind == _IS_A and how != _STATED:
             yield Parent(known(code, entry, line), known(parent, entry, line))
     for _, _, (_, _, active, _, refset, code, target) in rows("associations"):
-        if active == "1" and refset in (_REPLACED_BY, _SAME_AS) and code in is_active:
-            yield Replacement(code, target)
+        if active == "1" and code in is_active:
+            if refset in _ASSOCIATIONS:
+                yield Replacement(code, target, _ASSOCIATIONS[refset])
+            elif refset == _MOVED_FROM:
+                yield Replacement(target, code, Association.SAME_AS)
     yield Version(f"{date[:4]}-{date[4:6]}-{date[6:]}" if len(date) == 8 else date)
 
 
-class _Names:
-    """Each concept's preferred term and semantic tag.
+class _Best:
+    """Each concept's text of the lowest rank so far."""
 
-    The language that was asked for comes first. Within it, its dialect's preferred term, then US
-    English's, then any other dialect's.
-    """
+    def __init__(self) -> None:
+        self._texts: dict[str, tuple[int, str]] = {}
 
-    def __init__(self, asked: str, languages: Iterator[_Row]) -> None:
-        self._asked = asked = asked.casefold().replace("_", "-")
-        self._language = "" if asked.isdigit() else asked.partition("-")[0]
-        dialect = asked if asked.isdigit() else _DIALECTS.get(asked)
-        ranks = {_DIALECTS["en-us"]: 1, dialect: 0}
-        self._preferred: dict[str, int] = {}
-        self._is_met = not asked
-        for _, _, (_, _, active, _, refset, description, acceptability) in languages:
-            if active == "1" and acceptability == _PREFERRED:
-                rank = ranks.get(refset, 2)
-                self._preferred[description] = min(rank, self._preferred.get(description, rank))
-                self._is_met = self._is_met or refset == dialect
-        self._has_dialect = dialect is not None
-        self._terms: dict[str, tuple[int, str]] = {}
-        self._tags: dict[str, tuple[int, str]] = {}
+    def offer(self, code: str, rank: int, text: str) -> None:
+        if code not in self._texts or rank < self._texts[code][0]:
+            self._texts[code] = rank, text
 
-    def add(self, id_: str, code: str, language: str, kind: str, term: str, active: bool) -> None:
-        is_asked = language == self._language
-        self._is_met = self._is_met or (is_asked and not self._has_dialect)
-        rank = 100 * (not active) + 10 * (not is_asked) + self._preferred.get(id_, 4)
-        if kind == _FULL_NAME:
-            if tagged := _TAG.fullmatch(term):
-                term = tagged[1]
-                if rank < self._tags.get(code, (999,))[0]:
-                    self._tags[code] = rank, tagged[2]
-            rank = rank - rank % 10 + 3  # after a preferred synonym, and before any other
-        if rank < self._terms.get(code, (999,))[0]:
-            self._terms[code] = rank, term
-
-    def check(self, where: str) -> None:
-        if not self._is_met:
-            raise FormatError(
-                where,
-                f"The release has no language “{self._asked}”. Name one such as en-GB or es, or a "
-                "language reference set by its id.",
-            )
-
-    def of(self, code: str) -> tuple[str, str] | None:
-        if code not in self._terms:
-            return None
-        return self._terms.pop(code)[1], self._tags.pop(code, (0, ""))[1]
+    def take(self, code: str) -> str:
+        return self._texts.pop(code, (0, ""))[1]
 
 
 def _kind(entry: Entry) -> str | None:

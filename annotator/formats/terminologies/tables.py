@@ -3,6 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 
 from annotator.formats.columns import plain
 from annotator.formats.delimited import delimited_rows
@@ -10,9 +11,9 @@ from annotator.formats.names import split_extension
 from annotator.formats.plain_text import read_lines
 from annotator.formats.records import FormatError
 from annotator.formats.sources import Entry
-from annotator.formats.tables import Row
 from annotator.formats.terminologies.facts import (
     Concept,
+    Definition,
     Fact,
     Parent,
     Reading,
@@ -21,23 +22,22 @@ from annotator.formats.terminologies.facts import (
     Synonym,
     checked_code,
 )
+from annotator.formats.terminologies.table_columns import Layout, check_given, find_layout
 from annotator.formats.workbooks import visible_sheets
 
 _WORKBOOKS = (".xlsx", ".xlsm")
-_COLUMNS = {
-    "code": ("code", "conceptcode", "conceptid", "sctid", "cui", "id", "identifier"),
-    "term": ("preferredterm", "term", "preferredname", "name", "display", "label", "description"),
-    "tag": ("semantictag", "tag", "category"),
-    "parents": ("parent", "parents", "parentcode", "isa"),
-    "active": ("active", "status", "current"),
-    "replacements": ("replacedby", "replacement"),
-}
-_SYNONYMS = re.compile(r"(synonyms?|alias(es)?)\d*")
 _SEPARATORS = re.compile(r"[|;\r\n]")
 _ACTIVE = {"", "1", "true", "yes", "y", "active", "current"}
 _INACTIVE = {"0", "false", "no", "n", "inactive", "retired", "obsolete"}
 _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
-_TITLE_ROWS = 20
+# As spreadsheets write dates: 2-Mar, Mar-01, 02. Mrz, 3/2/24, 02.03.2024 and 2024-03-02.
+_MONTH = "(Jan|Feb|Mar|Mär|Mrz|Apr|May|Mai|Jun|Jul|Aug|Sept?|Oct|Okt|Nov|Dec|Dez)"
+_DAY, _YEAR = "(0?[1-9]|[12][0-9]|3[01])", "(19|20)[0-9]{2}"
+_DATE = re.compile(
+    rf"({_DAY}(-|\.? ){_MONTH}([- ]\d\d(\d\d)?)?|{_MONTH}[- ]\d\d|{_DAY}/{_DAY}/(\d\d|{_YEAR})"
+    rf"|{_DAY}[.-]{_DAY}[.-]{_YEAR}|{_YEAR}[-/](0?[1-9]|1[0-2])[-/]{_DAY})( [\d:]+)?"
+)
+_OPENING = 200  # rows, by which the columns are told
 
 
 def recognise(entries: Sequence[Entry]) -> list[Entry]:
@@ -50,21 +50,40 @@ def read(entries: Sequence[Entry], reading: Reading) -> Iterator[Fact]:
     for entry in entries:
         is_workbook = split_extension(entry.path)[1] in _WORKBOOKS
         tables = visible_sheets(entry) if is_workbook else [(entry.where, delimited_rows(entry)())]
-        headed = [(where, rows, names) for where, rows in tables if (names := _header(rows))]
-        if not headed:
-            cause = "No row at its top names a column “code” and a column “term”. Add a header."
-            raise FormatError(entry.where, cause)
-        for where, rows, names in headed:
+        found = []
+        for where, rows in tables:
+            opening = list(islice(rows, _OPENING))
+            layout = find_layout(where, [cells for _, cells in opening], reading.columns)
+            found.append((layout, chain(opening[layout.header + 1 :], rows)))
+        if not found:
+            raise FormatError(entry.where, "It has no visible sheet.")
+        # A workbook may have sheets of notes beside those of codes.
+        widest = max(found, key=lambda table: len(table[0].headings))
+        for layout, body in [table for table in found if table[0].is_headed] or [widest]:
+            reading.layouts.append(layout)
+            check_given(layout, reading.columns)
+            layout.check()
+            reading.remarks.append(_described(layout))
+            names = [plain(heading) for heading in layout.headings]
             line, cells = 0, names
-            for line, read in rows:
+            for line, read in body:
                 reading.on_progress(reading.done)
                 cells = [cell.strip() for cell in read]
                 if any(cells) and [plain(cell) for cell in cells] != names:
-                    yield from _facts(names, cells, where, line, standings)
+                    yield from _facts(layout, cells, line, standings)
             if not is_workbook and any(cells) and len(cells) < len(names) and _ends_open(entry):
                 cause = "The file ends in the middle of this row. Is it cut off?"
-                raise FormatError(where, cause, line)
+                raise FormatError(layout.where, cause, line)
         reading.done += entry.size
+
+
+def _described(layout: Layout) -> str:
+    """Nothing, where the headings are just the roles' names."""
+    [code], [term] = layout.chosen["code"], layout.chosen["term"]
+    if (plain(code), plain(term)) == ("code", "term"):
+        return ""
+    doubt = " Those codes look like the rows' numbers." if layout.is_numbered else ""
+    return f"Codes are from the column “{code}”, and terms from “{term}”.{doubt}"
 
 
 def _ends_open(entry: Entry) -> bool:
@@ -72,30 +91,25 @@ def _ends_open(entry: Entry) -> bool:
     return not last.endswith(("\n", "\r"))
 
 
-def _header(rows: Iterator[Row]) -> list[str] | None:
-    for _, (_, cells) in zip(range(_TITLE_ROWS), rows, strict=False):
-        names = [plain(cell) for cell in cells]
-        if all(set(names) & set(_COLUMNS[role]) for role in ("code", "term")):
-            return names
-    return None
-
-
 def _facts(
-    names: list[str], cells: list[str], where: str, line: int, standings: dict[str, Standing]
+    layout: Layout, cells: list[str], line: int, standings: dict[str, Standing]
 ) -> Iterator[Fact]:
-    if any(cells[len(names) :]):
+    where = layout.where
+    if any(cells[len(layout.headings) :]):
         cause = "It has more cells than the header. Put a term that holds a separator in quotes."
         raise FormatError(where, cause, line)
-    by_name = dict.fromkeys(names, "") | dict(zip(names, cells, strict=False))
     row = {
-        role: next((by_name[name] for name in known if name in by_name), "")
-        for role, known in _COLUMNS.items()
+        role: "|".join(cells[x] for x in own if x < len(cells))
+        for role, own in layout.columns.items()
     }
 
     def code_in(cell: str) -> str:
+        advice = "Format its column as text. Then enter the codes again."
         if _ROUNDED.fullmatch(cell):
-            cause = f"A spreadsheet has rounded the code {cell}. Format its column as text."
-            raise FormatError(where, f"{cause} Then enter the codes again.", line)
+            raise FormatError(where, f"A spreadsheet has rounded the code {cell}. {advice}", line)
+        if _DATE.fullmatch(cell):
+            cause = f"A spreadsheet has made a code into the date {cell}."
+            raise FormatError(where, f"{cause} {advice}", line)
         return checked_code(cell, where, line)
 
     if not row["code"] or not row["term"]:
@@ -108,11 +122,11 @@ def _facts(
         raise FormatError(where, f"{code} is active in one row, and inactive in another.", line)
     yield Concept(code, row["term"], row["tag"], own)
     yield Synonym(code, row["term"])
-    for name, cell in zip(names, cells, strict=False):
-        if _SYNONYMS.fullmatch(name):
-            yield from (Synonym(code, term) for term in _listed(cell))
-    yield from (Parent(code, code_in(parent)) for parent in _listed(row["parents"]))
-    yield from (Replacement(code, code_in(target)) for target in _listed(row["replacements"]))
+    yield from (Synonym(code, term) for term in _listed(row["synonyms"]))
+    if row["definition"]:
+        yield Definition(code, " ".join(row["definition"].split()))
+    yield from (Parent(code, code_in(parent)) for parent in _listed(row["parent"]))
+    yield from (Replacement(code, code_in(target)) for target in _listed(row["replaced_by"]))
 
 
 def _listed(cell: str) -> list[str]:

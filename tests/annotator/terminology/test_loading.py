@@ -13,15 +13,15 @@ from annotator.jobs.runner import run_job
 from annotator.terminology.models import Terminology, terminologies_folder
 from tests.support import terminologies as made
 from tests.support.files import zipped
-from tests.support.terminologies import CONCEPTS, DESCRIPTIONS, FINDING, HEART_ATTACK, MYALGIA, OLD
-
-
-def workbook(*rows):
-    book, content = openpyxl.Workbook(), io.BytesIO()
-    for row in rows:
-        book.active.append(row)
-    book.save(content)
-    return content.getvalue()
+from tests.support.terminologies import (
+    CONCEPTS,
+    DESCRIPTIONS,
+    FINDING,
+    HEART_ATTACK,
+    MYALGIA,
+    OLD,
+    workbook,
+)
 
 
 @pytest.mark.parametrize("is_zipped", [False, True])
@@ -200,3 +200,36 @@ def test_a_workbook_gives_codes_as_it_shows_them(shelf):
     book.save(content)
     shelf.load({"t.xlsx": content.getvalue()})
     assert {concept["code"] for concept in shelf.search("ache")} == {"250.00", "003.1", "250.1"}
+
+
+def test_an_ontology_loads_without_what_is_unusable_and_says_so(shelf):
+    long = "http://terms.example.org/ontology/anatomy/imported/Lining_Of_The_Knee_Joint"
+    stanzas = [
+        "id: X:1\nname: top\ndef: unquoted",
+        "id: Y:1\nis_a: X:1",
+        f"id: {long}\nname: lining\nis_a: Y:1",
+        f"id: X:2\nname: knee\nis_a: {long}\nis_a: Y:2\nis_a: Z:1",
+        f"id: X:3\nname: old knee\nis_obsolete: true\nconsider: {long}\nconsider: X:2",
+        "id: Z:1",
+        "id: Z:1\nname: named later",
+        "id: Y:2",
+    ]
+    said = shelf.load({"x.obo": "".join(f"[Term]\n{stanza}\n" for stanza in stanzas)})
+    assert "3 active concepts" in said
+    assert re.search(r"terms with no name: Y:1 \(.*x.obo, line 5\), Y:2 \(.*line 29\)\.", said)
+    assert [said.count(x) for x in ("Passed over", long)] == [4, 2]
+    assert shelf.terms("knee", "--branch", "X:1") == ["knee"]
+    assert shelf.concept("X:3")["replacements"] == ["X:2"]
+
+
+def test_on_a_terminal_the_command_asks_before_it_replaces(shelf, monkeypatch):
+    answers = ["n", "y"]
+    monkeypatch.setattr("builtins.input", lambda _: answers.pop(0))
+    monkeypatch.setattr("sys.stdin.isatty", lambda: True)
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    shelf.load(made.meddra())
+    with pytest.raises(UserError, match="Nothing was loaded"):
+        shelf.load({"x.obo": made.OBO})
+    assert Terminology.objects.get().kind == "MedDRA"
+    assert "(OBO" in shelf.load({"x.obo": made.OBO})
+    assert "(MedDRA" in shelf.load(made.meddra(), "--replace")
