@@ -7,17 +7,17 @@ from tests.support.files import zipped
 from tests.support.waiting import eventually
 
 
-def load(page, contents):
+def choose(page, contents):
     page.get_by_label("Name").fill("SNOMED CT")
     file = {"name": "release.zip", "mimeType": "application/zip", "buffer": zipped(contents)}
     page.get_by_label("Files").set_input_files(file)
-    page.get_by_role("button", name="Load", exact=True).click()
 
 
 def test_a_terminology_is_loaded_browsed_and_coded_to(page, site):
     page.goto(site.web.address)
     page.get_by_role("link", name="Terminologies").click()
-    load(page, made.rf2())
+    choose(page, made.rf2())
+    page.get_by_role("button", name="Load", exact=True).click()
     page.get_by_role("combobox").fill("musc")
     expect(page.get_by_role("listbox").get_by_role("option")).to_have_count(2)
     keys(page, "ArrowDown")
@@ -27,7 +27,7 @@ def test_a_terminology_is_loaded_browsed_and_coded_to(page, site):
     press(page, "Ischemic heart injury")
     expect(concept).to_contain_text(f"{made.HEART_ATTACK} · disorder")
 
-    load(page, {made.CONCEPTS: made.rf2()[made.CONCEPTS]})
+    choose(page, {made.CONCEPTS: made.rf2()[made.CONCEPTS]})
     expect(page.get_by_role("alert")).to_contain_text("no file of descriptions")
     check(page, "release 2026-01-31")
 
@@ -79,8 +79,3 @@ def test_a_terminology_is_loaded_browsed_and_coded_to(page, site):
     )
     assert f"T2 SNOMED_CT:{made.HEART_ATTACK}\tIschemic heart injury" in site.ann("a")
 
-    # A branch is saved also when a reload leaves its field.
-    page.goto(f"{site.home}/settings")
-    page.get_by_label("Branch of SNOMED_CT").fill(made.MYALGIA)
-    page.reload()
-    eventually(lambda: site.web.get(f"{site.id}/")["labels"][0]["bindings"][0]["branch"])

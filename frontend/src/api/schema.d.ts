@@ -1585,6 +1585,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project_id}/outside-branches/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Those of the codes that are outside some label's branch, each with those labels. */
+        post: operations["outside_branches_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project_id}/recodings/": {
         parameters: {
             query?: never;
@@ -1841,6 +1858,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/terminologies/{terminology_id}/attributes/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The attributes that a concept can be refined by. */
+        get: operations["terminologies_attributes_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/terminologies/{terminology_id}/concept/": {
         parameters: {
             query?: never;
@@ -1858,6 +1892,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/terminologies/{terminology_id}/expression/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Check an expression against the release, and get its one spelling and its term. */
+        post: operations["terminologies_expression_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/terminologies/{terminology_id}/search/": {
         parameters: {
             query?: never;
@@ -1867,6 +1918,23 @@ export interface paths {
         };
         /** @description Concepts by code, or by the beginnings of their terms' words. The best come first. */
         get: operations["terminologies_search_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/terminologies/{terminology_id}/values/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The values that an attribute takes. */
+        get: operations["terminologies_values_retrieve"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1903,6 +1971,23 @@ export interface paths {
         put?: never;
         /** @description Stop a load. The release in use stays. */
         post: operations["terminologies_loads_cancel_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/terminologies/preview/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Say what a load would make of the files, from up to three seconds of reading. */
+        post: operations["terminologies_preview_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2115,6 +2200,23 @@ export interface components {
             /** @description In taking back. Otherwise the queue gives them to someone. */
             cancel_second_readings?: boolean;
         };
+        Associated: {
+            code: string;
+            /** @description The preferred one. */
+            term: string;
+            /** @description A semantic tag, or MedDRA's path, or empty. */
+            tag: string;
+            active: boolean;
+            /** @description The synonym that a search found, or empty. */
+            matched: string;
+            /** @description A level of MedDRA that nothing is coded to. */
+            heading: boolean;
+            /**
+             * @description Such as “same as” or “possibly equivalent to”, or empty.
+             * @default
+             */
+            association: string;
+        };
         Attribute: {
             id: number;
             name: string;
@@ -2264,10 +2366,19 @@ export interface components {
              */
             kind: "change";
         };
+        Choices: {
+            /** @description To search for others in. Empty for anywhere. */
+            branch: string;
+            usual: components["schemas"]["Concept"][];
+        };
         ChosenColumnRequest: {
             key: string;
             /** @description Members see it, and exports have it. */
             chosen: boolean;
+        };
+        CodeNamesRequest: {
+            /** @description Each is TERMINOLOGY:CODE. */
+            names: string[];
         };
         Coding: {
             codes: components["schemas"]["GivenCode"][];
@@ -2381,6 +2492,10 @@ export interface components {
             matched: string;
             /** @description A level of MedDRA that nothing is coded to. */
             heading: boolean;
+            /** @description That answered. */
+            release: string;
+            /** @description Of the branch that was asked about. */
+            is_outside: boolean;
             /** @description Empty if it has none. */
             definition: string;
             /** @description One way down from the top to a parent. */
@@ -2389,7 +2504,8 @@ export interface components {
             parents: components["schemas"]["Concept"][];
             /** @description At most 200. */
             children: components["schemas"]["Concept"][];
-            replacements: components["schemas"]["Concept"][];
+            /** @description The surest first. */
+            replacements: components["schemas"]["Associated"][];
         };
         Detail: {
             kind: components["schemas"]["DetailKind"];
@@ -2667,6 +2783,8 @@ export interface components {
             operations: components["schemas"]["OperationRequest"][];
             /** @description Spent since your last edit. */
             seconds?: number;
+            /** @description For an edit that may have waited. A new code outside its label's branch is then kept, with a question, and a NO_CONCEPT beside a code is left out. Neither is refused. */
+            keeps_codes?: boolean;
         };
         Effort: {
             documents: number;
@@ -2726,6 +2844,14 @@ export interface components {
         Example: {
             document: number;
             mention: string;
+        };
+        ExpressionRequest: {
+            /** @description In the compositional grammar, or a concept's id. */
+            expression: string;
+            /** @description To add. A side goes to the site. */
+            refinement?: components["schemas"]["RefinementRequest"];
+            /** @description That its focus has to be within. */
+            branch?: string;
         };
         FieldType: {
             id: number;
@@ -2787,6 +2913,20 @@ export interface components {
         FlagPage: {
             count: number;
             results: components["schemas"]["Flag"][];
+        };
+        Found: {
+            code: string;
+            /** @description The preferred one. */
+            term: string;
+            /** @description A semantic tag, or MedDRA's path, or empty. */
+            tag: string;
+            active: boolean;
+            /** @description The synonym that a search found, or empty. */
+            matched: string;
+            /** @description A level of MedDRA that nothing is coded to. */
+            heading: boolean;
+            /** @description That answered. */
+            release: string;
         };
         GivenCode: {
             code: string;
@@ -3338,6 +3478,10 @@ export interface components {
          * @enum {string}
          */
         Outcome: "refused" | "flagged" | "repaired" | "skipped" | "duplicate" | "loaded";
+        Outside: {
+            name: string;
+            labels: string[];
+        };
         PageMentionsRequest: {
             /** @description As the document gave it. In a team, it keeps you with the same person's work. */
             work?: string;
@@ -3578,13 +3722,24 @@ export interface components {
              */
             stage: components["schemas"]["StageEnum"];
         };
+        ReadingRequest: {
+            files: string[];
+            /** @description A tag, or ids of SNOMED CT's language reference sets. */
+            language?: string;
+            /** @description Of UMLS. Default: all. */
+            sources?: string[];
+            /** @description Of files that are not Unicode. */
+            encoding?: string;
+            /** @description A table's headings by role, as a JSON object. Roles: code, term, synonyms, definition, parent, tag, active, replaced_by. */
+            columns?: unknown;
+        };
         RecodingRequest: {
             /**
              * Format: uuid
              * @description Your own, by which it is undone.
              */
             id: string;
-            /** @description Or NO_CONCEPT. */
+            /** @description Or an expression, or NO_CONCEPT. */
             code: string;
             /** @description Its uncoded mentions get the code. */
             phrase?: string;
@@ -3596,6 +3751,11 @@ export interface components {
         Reference: {
             mention: string;
             name: string;
+            value: string;
+        };
+        RefinementRequest: {
+            attribute: string;
+            /** @description A concept's id, or an expression. */
             value: string;
         };
         RejectDetailRequest: {
@@ -3657,6 +3817,27 @@ export interface components {
             kind: "remove";
             id: string;
         };
+        Replacement: {
+            code: string;
+            /** @description The preferred one. */
+            term: string;
+            /** @description A semantic tag, or MedDRA's path, or empty. */
+            tag: string;
+            active: boolean;
+            /** @description The synonym that a search found, or empty. */
+            matched: string;
+            /** @description A level of MedDRA that nothing is coded to. */
+            heading: boolean;
+            /**
+             * @description Such as “same as” or “possibly equivalent to”, or empty.
+             * @default
+             */
+            association: string;
+            /** @description The labels with the retired code whose branches lack this one. */
+            outside_of: string[];
+            /** @description Some other label has the retired code too. */
+            can_apply: boolean;
+        };
         Report: {
             /** @description Null until the job has succeeded. */
             summary: components["schemas"]["LoadSummary"] | null;
@@ -3687,7 +3868,9 @@ export interface components {
             code: components["schemas"]["GivenCode"];
             mentions: number;
             example: components["schemas"]["Example"];
-            replacements: components["schemas"]["Concept"][];
+            /** @description Of an expression. */
+            retired_parts: components["schemas"]["Concept"][];
+            replacements: components["schemas"]["Replacement"][];
         };
         Revision: {
             revision: number;
@@ -3703,6 +3886,13 @@ export interface components {
             role: string;
             /** @description The role that stays. */
             into: string;
+        };
+        SampleConcept: {
+            code: string;
+            term: string;
+            synonyms: string[];
+            parents: string[];
+            definition: string;
         };
         Scheme: {
             labels: components["schemas"]["Label"][];
@@ -3737,9 +3927,18 @@ export interface components {
             name: string;
             /** @description Default: what it says itself. */
             release?: string;
+            /** @description If false, a name that exists answers 409. */
+            replace?: boolean | null;
             url: string;
             /** @description Default: all of SNOMED CT. */
             value_set?: string;
+            language?: string;
+            /** @description For OAuth2 client credentials. */
+            token_url?: string;
+            client_id?: string;
+            /** @description No answer ever holds it. */
+            client_secret?: string;
+            scope?: string;
         };
         SetDetailRequest: {
             /**
@@ -3963,21 +4162,44 @@ export interface components {
             terms: number | null;
             /** @description Of the server that searches go to, or empty. */
             url: string;
+            /** @description What its load decided or passed over, one a line. */
+            notes: string;
         };
         TerminologyFilesRequest: {
             /** @description One that exists gets this as its new release. */
             name: string;
             /** @description Default: what it says itself. */
             release?: string;
+            /** @description If false, a name that exists answers 409. */
+            replace?: boolean | null;
             files: string[];
-            /** @description For SNOMED CT and UMLS. */
+            /** @description A tag, or ids of SNOMED CT's language reference sets. */
             language?: string;
             /** @description Of UMLS. Default: all. */
             sources?: string[];
             /** @description Of files that are not Unicode. */
             encoding?: string;
+            /** @description A table's headings by role, as a JSON object. Roles: code, term, synonyms, definition, parent, tag, active, replaced_by. */
+            columns?: unknown;
             /** @description It is meant to be much smaller than the release in use. */
             smaller?: boolean;
+        };
+        TerminologyPreview: {
+            kind: string;
+            /** @description As the files name it, or empty. */
+            release: string;
+            /** @description Active ones. Null if the files were not read to their end. */
+            concepts: number | null;
+            first: components["schemas"]["SampleConcept"][];
+            /** @description Of a table. */
+            headings: string[];
+            /** @description Headings by role. */
+            columns: {
+                [key: string]: string[];
+            };
+            notes: string[];
+            /** @description Why a load would refuse the files, or empty. */
+            fault: string;
         };
         Token: {
             readonly id: number;
@@ -7697,6 +7919,37 @@ export interface operations {
             503: components["responses"]["Refused503"];
         };
     };
+    outside_branches_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CodeNamesRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Outside"][];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            415: components["responses"]["Refused415"];
+            503: components["responses"]["Refused503"];
+        };
+    };
     recodings_list: {
         parameters: {
             query?: never;
@@ -8154,9 +8407,37 @@ export interface operations {
             503: components["responses"]["Refused503"];
         };
     };
+    terminologies_attributes_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                terminology_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Choices"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            503: components["responses"]["Refused503"];
+        };
+    };
     terminologies_concept_retrieve: {
         parameters: {
             query: {
+                /** @description To learn whether it is outside that. */
+                branch?: string;
                 code: string;
             };
             header?: never;
@@ -8182,11 +8463,44 @@ export interface operations {
             503: components["responses"]["Refused503"];
         };
     };
+    terminologies_expression_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                terminology_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ExpressionRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Found"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            415: components["responses"]["Refused415"];
+            503: components["responses"]["Refused503"];
+        };
+    };
     terminologies_search_list: {
         parameters: {
             query: {
                 /** @description Only this code and those below it. */
                 branch?: string;
+                /** @description MedDRA's levels too, first. */
+                headings?: boolean;
                 /** @description Inactive concepts too. */
                 inactive?: boolean;
                 limit?: number;
@@ -8206,7 +8520,35 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Concept"][];
+                    "application/json": components["schemas"]["Found"][];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    terminologies_values_retrieve: {
+        parameters: {
+            query: {
+                attribute: string;
+            };
+            header?: never;
+            path: {
+                terminology_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Choices"];
                 };
             };
             400: components["responses"]["Refused400"];
@@ -8267,6 +8609,35 @@ export interface operations {
             403: components["responses"]["Refused403"];
             404: components["responses"]["Refused404"];
             409: components["responses"]["Refused409"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    terminologies_preview_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": components["schemas"]["ReadingRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TerminologyPreview"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            415: components["responses"]["Refused415"];
             503: components["responses"]["Refused503"];
         };
     };

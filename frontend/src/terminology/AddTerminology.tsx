@@ -1,113 +1,141 @@
 /** Loading a terminology's files, or naming the server that has it. */
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { answer, client } from "../api/client";
-import { EncodingOptions } from "../loading/encodings";
-import { Failure, Notice } from "../shell/Notice";
+import type { Schema } from "../api/client";
+import { Confirm } from "../shell/Confirm";
+import { Form } from "../shell/Form";
+import { Failure } from "../shell/Notice";
+import "../styles/add-terminology.css";
+import { FileFields } from "./FileFields";
+import { FilesPreview } from "./FilesPreview";
+import { connectServer, loadFiles, NO_FILES, NO_SERVER, usePreview } from "./queries";
+import { ServerFields } from "./ServerFields";
+import { summary } from "./summary";
 
-const MOST_BYTES = 2 ** 30; // the server closes the connection on more, with no answer to show
-
-async function send(form: FormData) {
-  const field = (name: string) => String(form.get(name) ?? "").trim();
-  if (form.has("url")) {
-    const body = { name: field("name"), url: field("url"), value_set: field("value_set") };
-    return void (await answer(client.POST("/api/v1/terminologies/servers/", { body })));
-  }
-  const files = form.getAll("files").filter((file) => file instanceof File);
-  if (files.reduce((size, file) => size + file.size, 0) > MOST_BYTES)
-    throw new Error("An upload is limited to 1,024 MB. Zip it, or use `suture terminology load`.");
-  const sources = field("sources").match(/[^\s,]+/g) ?? [];
-  form.delete("sources");
-  for (const source of sources) form.append("sources", source);
-  await answer(
-    client.POST("/api/v1/terminologies/files/", {
-      body: { name: "", files: [] },
-      bodySerializer: () => form,
-    }),
-  );
+/** What has been sent: a server is in use at once, and files once their job has succeeded. */
+export interface Added {
+  name: string;
+  job?: number;
 }
 
-export function AddTerminology(props: { onStarted: () => unknown; children: ReactNode }) {
-  const [isServer, setServer] = useState(false);
-  const add = useMutation({ mutationFn: send, onSuccess: props.onStarted });
+interface Props {
+  existing: Schema["Terminology"][];
+  onAdded: (added: Added) => unknown;
+  children: ReactNode;
+}
+
+export function AddTerminology({ existing, onAdded, children }: Props) {
+  const [isServer, setIsServer] = useState(false);
+  const [name, setName] = useState("");
+  const [release, setRelease] = useState("");
+  const [smaller, setSmaller] = useState(false);
+  const [files, setFiles] = useState(NO_FILES);
+  const [server, setServer] = useState(NO_SERVER);
+  const [isAsking, setAsking] = useState(false);
+  const [round, setRound] = useState(0); // a file input is emptied by making it anew
+  const preview = usePreview(isServer ? NO_FILES : files);
+  const kind = files.files.length && !preview.isLoading ? (preview.data?.kind ?? "") : undefined;
+  const stored = name.trim().split(/\s+/).join("_");
+  const old = existing.find((other) => other.name.toLowerCase() === stored.toLowerCase());
+
+  async function send() {
+    const named = { name, release, replace: Boolean(old) };
+    let job: number | undefined;
+    if (isServer) await connectServer({ ...server, ...named });
+    else job = (await loadFiles(files, { ...named, smaller })).id;
+    await onAdded({ name: old?.name ?? stored, job });
+    setName("");
+    setRelease("");
+    setSmaller(false);
+    setFiles(NO_FILES);
+    setServer(NO_SERVER);
+    setRound(round + 1);
+  }
+  const add = useMutation({ mutationFn: send });
+
   return (
     <div className="card stack">
-      <form
+      <h2>Add a terminology, or a new release</h2>
+      {children}
+      <Form
+        key={round}
         className="stack"
         aria-label="Add a terminology"
-        onSubmit={(event) => {
-          event.preventDefault();
-          const form = event.currentTarget;
-          add.mutate(new FormData(form), { onSuccess: () => form.reset() });
-        }}
+        onSend={() => (old ? setAsking(true) : add.mutate())}
       >
-        <h2>Add a terminology, or a new release</h2>
         <label>
           Name
-          <input name="name" required maxLength={40} placeholder="SNOMED_CT" />
+          <input
+            required
+            maxLength={40}
+            placeholder="SNOMED_CT"
+            value={name}
+            onChange={(event) => setName(event.target.value)}
+          />
         </label>
-        {isServer ? <ServerFields /> : <FileFields />}
+        {isServer ? (
+          <ServerFields server={server} onChange={setServer} />
+        ) : (
+          <FileFields choice={files} kind={kind} onChange={setFiles}>
+            <FilesPreview preview={preview} choice={files} onChange={setFiles} />
+          </FileFields>
+        )}
+        <label>
+          Release
+          <input
+            maxLength={100}
+            placeholder={releaseHint(isServer, preview.data)}
+            value={release}
+            onChange={(event) => setRelease(event.target.value)}
+          />
+        </label>
+        {old && !isServer && (
+          <label className="check small">
+            <input
+              type="checkbox"
+              checked={smaller}
+              onChange={(event) => setSmaller(event.target.checked)}
+            />
+            It is meant to be much smaller than the last
+          </label>
+        )}
         <Failure error={add.error} />
         <div className="spread">
-          <button type="button" className="plain" onClick={() => setServer(!isServer)}>
+          <button
+            type="button"
+            className="plain"
+            onClick={() => {
+              setIsServer(!isServer);
+              setFiles(NO_FILES);
+              add.reset();
+            }}
+          >
             {isServer ? "Load files instead" : "Use a FHIR server instead"}
           </button>
-          <button className="primary" disabled={add.isPending}>
+          <button className="primary" disabled={add.isPending || Boolean(preview.data?.fault)}>
             {add.isPending ? "Sending…" : isServer ? "Connect" : "Load"}
           </button>
         </div>
-      </form>
-      {props.children}
+      </Form>
+      {isAsking && old && (
+        <Confirm
+          title={`Replace ${old.name}?`}
+          verb="Replace"
+          act={() => send().then(add.reset)}
+          onClose={() => setAsking(false)}
+        >
+          <p className="quiet breakable">{summary(old)}</p>
+          <p>
+            Every project will use the new release in its place. Mentions keep their codes. To have
+            both, choose another name.
+          </p>
+        </Confirm>
+      )}
     </div>
   );
 }
 
-function FileFields() {
-  return (
-    <>
-      <label>
-        Files
-        <input name="files" type="file" required multiple />
-      </label>
-      <p className="quiet small">
-        A SNOMED CT RF2 zip, MedDRA’s .asc files, MRCONSO.RRF, an .obo file, or a CSV or .xlsx with
-        the columns code, term and synonyms.
-      </p>
-      <label>
-        Language, for SNOMED CT and UMLS
-        <input name="language" placeholder="en-US" />
-      </label>
-      <label>
-        Sources, for UMLS
-        <input name="sources" placeholder="All" />
-      </label>
-      <details>
-        <summary>Encoding, if not Unicode</summary>
-        <select name="encoding" aria-label="Encoding">
-          <option value="">As detected</option>
-          <EncodingOptions />
-        </select>
-      </details>
-      <label className="check small">
-        <input name="smaller" type="checkbox" />
-        It is meant to be much smaller than the last
-      </label>
-    </>
-  );
-}
-
-function ServerFields() {
-  return (
-    <>
-      <label>
-        Server
-        <input name="url" type="url" required placeholder="https://terminology.example.org/fhir" />
-      </label>
-      <label>
-        Value set
-        <input name="value_set" placeholder="All of SNOMED CT" />
-      </label>
-      <Notice tone="warning">The words that people search for will leave this machine.</Notice>
-    </>
-  );
+function releaseHint(isServer: boolean, preview?: Schema["TerminologyPreview"]): string {
+  if (isServer) return "As the server says";
+  return preview?.release || (preview?.concepts ? "Today’s date" : "As the files say");
 }

@@ -6,14 +6,15 @@ import { isActive } from "../api/queries";
 import { JobBar } from "../shell/JobProgress";
 import { Failure, Notice } from "../shell/Notice";
 import { Page, Unavailable } from "../shell/Page";
-import { count } from "../shell/wording";
-import { AddTerminology } from "./AddTerminology";
+import { type Added, AddTerminology } from "./AddTerminology";
 import { ConceptSearch } from "./ConceptSearch";
 import { useTerminologies } from "./queries";
+import { summary } from "./summary";
 
 export function TerminologiesPage() {
   const { data, error, refetch } = useTerminologies();
-  const [chosen, setChosen] = useState<number | null>(null);
+  const [chosen, setChosen] = useState("");
+  const [added, setAdded] = useState<Added | null>(null);
   const cancel = useMutation({
     mutationFn: (load_id: number) =>
       answer(
@@ -39,7 +40,10 @@ export function TerminologiesPage() {
     onSettled: () => refetch(),
   });
   if (!data) return error ? <Unavailable error={error} /> : <Page />;
-  const shown = data.results.find(({ id }) => id === chosen) ?? data.results[0];
+  const shown = data.results.find(({ name }) => name === chosen) ?? data.results[0];
+  const isDone =
+    !added?.job || data.jobs.some(({ id, state }) => id === added.job && state === "succeeded");
+  const loaded = isDone && data.results.find(({ name }) => name === added?.name);
   return (
     <Page trail={[{ title: "Terminologies" }]}>
       <main className="page">
@@ -51,7 +55,11 @@ export function TerminologiesPage() {
                 <div className="spread">
                   <div className="wrap">
                     {data.results.map(({ id, name }) => (
-                      <button key={id} aria-pressed={id === shown.id} onClick={() => setChosen(id)}>
+                      <button
+                        key={id}
+                        aria-pressed={id === shown.id}
+                        onClick={() => setChosen(name)}
+                      >
                         {name}
                       </button>
                     ))}
@@ -66,6 +74,12 @@ export function TerminologiesPage() {
                   )}
                 </div>
                 <p className="quiet small breakable">{summary(shown)}</p>
+                {shown.notes && (
+                  <details key={shown.id} className="quiet small breakable">
+                    <summary>Notes on its load</summary>
+                    <Notes of={shown} />
+                  </details>
+                )}
                 <Failure error={remove.error} />
                 <ConceptSearch key={`${shown.id} ${shown.loaded_at}`} terminology={shown} />
               </>
@@ -77,7 +91,23 @@ export function TerminologiesPage() {
             )}
           </section>
           {data.may_change && (
-            <AddTerminology onStarted={() => refetch()}>
+            <AddTerminology
+              existing={data.results}
+              onAdded={async (sent) => {
+                await refetch();
+                setAdded(sent);
+                setChosen(sent.name);
+              }}
+            >
+              {loaded && (
+                <Notice>
+                  <p>
+                    <strong>{loaded.name} is ready.</strong> {summary(loaded)}
+                  </p>
+                  <Notes of={loaded} />
+                  Choose it for a label in a project’s Settings.
+                </Notice>
+              )}
               {data.jobs.map((job) =>
                 isActive(job) ? (
                   <JobBar
@@ -88,7 +118,8 @@ export function TerminologiesPage() {
                     onCancel={() => cancel.mutate(job.id)}
                   />
                 ) : (
-                  job.error && (
+                  job.error &&
+                  !loaded && (
                     <Notice key={job.id} tone="error">
                       The last load was refused, and changed nothing. {job.error}
                     </Notice>
@@ -103,7 +134,6 @@ export function TerminologiesPage() {
   );
 }
 
-function summary({ kind, release, concepts, terms, url }: Schema["Terminology"]): string {
-  const held = url || `${count(concepts ?? 0, "active concept")}, ${count(terms ?? 0, "term")}`;
-  return `${kind === "table" ? "Your own table" : kind}, release ${release}: ${held}.`;
+function Notes({ of: { notes } }: { of: Schema["Terminology"] }) {
+  return (notes.match(/.+/g) ?? []).map((note) => <p key={note}>{note}</p>);
 }
