@@ -110,7 +110,7 @@ def attached(details: Sequence[Detail], mentions: Container[str]) -> dict[int, D
     return {
         position: x
         for position, x in holding(details, mentions).items()
-        if x.kind in _TABLES and len(x.name) <= limits.LABEL_CHARACTERS
+        if x.kind in _TABLES and (x.kind == "code" or len(x.name) <= limits.LABEL_CHARACTERS)
     }
 
 

@@ -4,7 +4,7 @@ from django.urls import URLPattern, URLResolver, include, path
 
 from annotator.annotations.models import BulkKind
 from annotator.api import assignment, audit, jobs
-from annotator.api.coding import bindings, review
+from annotator.api.coding import bindings, branches, review
 from annotator.api.comparison import comparisons
 from annotator.api.editing import bulk
 from annotator.api.editing import documents as editing
@@ -14,7 +14,7 @@ from annotator.api.projects import documents, guideline, metadata, place, projec
 from annotator.api.review import adjudication
 from annotator.api.search import matches
 from annotator.api.team import account, members, people
-from annotator.api.terminology import concepts
+from annotator.api.terminology import concepts, expressions
 from annotator.api.terminology import loading as terminologies
 from annotator.api.transfer import exporting, loading
 
@@ -37,11 +37,15 @@ in_learning = [
 in_terminologies = [
     path("", terminologies.TerminologiesView.as_view()),
     path("files/", terminologies.FilesView.as_view()),
+    path("preview/", terminologies.PreviewView.as_view()),
     path("servers/", terminologies.ServersView.as_view()),
     path("loads/<int:load_id>/cancel/", terminologies.CancelView.as_view()),
     path("<int:terminology_id>/", terminologies.OneTerminologyView.as_view()),
     path("<int:terminology_id>/search/", concepts.SearchView.as_view()),
     path("<int:terminology_id>/concept/", concepts.ConceptView.as_view()),
+    path("<int:terminology_id>/expression/", expressions.ExpressionView.as_view()),
+    path("<int:terminology_id>/attributes/", expressions.AttributesView.as_view()),
+    path("<int:terminology_id>/values/", expressions.ValuesView.as_view()),
 ]
 in_project: list[URLPattern | URLResolver] = [
     path("", projects.OneProjectView.as_view()),
@@ -83,6 +87,7 @@ in_project: list[URLPattern | URLResolver] = [
     path("bindings/<int:binding_id>/phrases/", review.PhrasesView.as_view()),
     path("bindings/<int:binding_id>/retired/", review.RetiredView.as_view()),
     path("bindings/<int:binding_id>/recodings/", review.RecodingsView.as_view()),
+    path("outside-branches/", branches.OutsideBranchesView.as_view()),
     path("recodings/", bulk.BulkChangesView.as_view(kind=BulkKind.RECODING)),
     *(
         path(f"{kind}s/<uuid:change_id>/{below}", view.as_view(kind=kind))

@@ -10,12 +10,16 @@ from annotator.accounts.models import Role, User
 from annotator.annotations.access import visible_sets
 from annotator.annotations.content import Content
 from annotator.annotations.models import BulkKind, DetailKind, phrase_in
+from annotator.coding.branches import branches_of
 from annotator.coding.codes import Code, code_of
 from annotator.coding.review import places
 from annotator.corpus.models import Document, Label, Project
 from annotator.editing.bulk import AT_ONCE, Progress, Wish, change_document, open_change
+from annotator.editing.stored_names import StoredNames
 from annotator.errors import UserError
 from annotator.formats.records import NO_CONCEPT_TERM, Detail
+from annotator.terminology.composing import Composer
+from annotator.terminology.hierarchy import Hierarchy
 from annotator.terminology.models import Terminology
 from ml.mentions import NO_CONCEPT
 
@@ -35,11 +39,15 @@ def recode(
     """Recode some documents' mentions, and say whether those were the last.
 
     They are the uncoded mentions of a label with a phrase, or with `overwrite` all of them. Or else
-    they are the mentions that have the code `replacing`, which keep their other codes.
+    they are the mentions that have the code `replacing`, which keep their other codes. Those
+    whose label has a branch without the new code are skipped.
     """
     if (replacing is None) == (label is None or phrase is None):
         raise UserError("Give either a label and a phrase, or the code to replace.")
-    new = _checked(terminology, code)
+    branches = branches_of(project, terminology)
+    new = _checked(terminology, code, branches.get(label.name, "") if label else "")
+    code, hierarchy = new.code, Hierarchy(terminology)
+    closed = {x for x in branches if not label and hierarchy.is_outside(code, branches[x])}
 
     def is_due(codes: Sequence[str]) -> bool:
         if replacing is not None:
@@ -64,13 +72,19 @@ def recode(
         for mention in (mention for mention in content.mentions if mention.id in ids):
             had = [(x.name.partition(":")[2], x) for x in codes[mention.id]]
             is_meant = phrase in (None, phrase_in(document.text, mention.fragments))
-            if is_meant and is_due([own for own, _ in had]):
+            if not (is_meant and is_due([own for own, _ in had])):
+                continue
+            if mention.label in closed:
+                obstacle = f"“{new.term}” is outside the branch of {mention.label}."
+                wishes.append(Wish(mention.fragments, mention.id, obstacle=obstacle))
+            else:
                 details = [
                     x._replace(value=None)
                     for own, x in had
-                    if own != code and replacing in (None, own)
+                    if own != code and (replacing in (None, own) or own == NO_CONCEPT)
                 ]
-                if code not in dict(had):
+                is_needless = code == NO_CONCEPT and len(details) < len(had)
+                if code not in dict(had) and not is_needless:
                     details.append(Detail("code", mention.id, new.name, "", new.term, new.release))
                 wishes.append(Wish(mention.fragments, mention.id, details))
         return wishes
@@ -80,10 +94,9 @@ def recode(
     return progress, len(asked) <= AT_ONCE or not any(progress)
 
 
-def _checked(terminology: Terminology, code: str) -> Code:
+def _checked(terminology: Terminology, code: str, branch: str) -> Code:
     if code == NO_CONCEPT:
         return code_of(terminology, code, NO_CONCEPT_TERM)
-    concept = terminology.source.describe(code)
-    if concept is None or not concept.active or concept.heading:
-        raise UserError(f"{terminology.name} has no active concept {code}.")
-    return code_of(terminology, code, concept.term)
+    whole = StoredNames().whole_code(terminology, code)
+    concept = Composer(terminology).usable(whole, branch)
+    return code_of(terminology, concept.code, concept.term)

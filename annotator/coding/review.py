@@ -1,6 +1,6 @@
-"""A project's codes from above: equal phrases together, and the codes that have been retired."""
+"""A project's codes from above, with equal phrases together."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from typing import Any, NamedTuple
 
 from django.db.models import Q
@@ -9,10 +9,8 @@ from annotator.annotations.models import Mention
 from annotator.coding.codes import Code, code_rows
 from annotator.coding.models import Binding
 from annotator.corpus.models import Project, Status
-from annotator.terminology.concepts import Concept
 from annotator.terminology.models import Terminology
-from annotator.terminology.releases import Release
-from ml.mentions import NO_CONCEPT, Fragments, as_fragments, phrase_of
+from ml.mentions import Fragments, as_fragments, phrase_of
 
 SHOWINGS = ("uncoded", "inconsistent", "all")
 
@@ -65,37 +63,3 @@ def phrases(binding: Binding, visible: Q, showing: str, search: str = "") -> lis
             shown.append({"phrase": phrase, "codings": codings, "example": example, **counts})
     order = "uncoded" if showing == "uncoded" else "mentions"
     return sorted(shown, key=lambda group: -group[order])
-
-
-def retired(project: Project, terminology: Terminology, visible: Q) -> list[dict[str, Any]]:
-    """The codes in use that today's release has made inactive, or lacks."""
-    if (release := terminology.files) is None:
-        return []
-    uses: Counter[str] = Counter()
-    first: dict[str, tuple[Place, Code]] = {}
-    for place in places(project, terminology, visible):
-        for code in place.codes:
-            uses[code.code] += 1
-            first.setdefault(code.code, (place, code))
-    in_order = {NO_CONCEPT, *release.active(uses)}
-    shown = []
-    for name, mentions in uses.most_common():
-        if name not in in_order:
-            place, code = first[name]
-            shown.append(
-                {"code": code, "mentions": mentions, "example": place}
-                | {"replacements": _heirs(release, name)}
-            )
-    return shown
-
-
-def _heirs(release: Release, code: str) -> list[Concept]:
-    """A replacement may have been retired in its turn."""
-    found: dict[str, Concept] = {}
-    asking = [code]
-    while asking:
-        concept = release.describe(asking.pop())
-        for heir in concept.replacements if concept else ():
-            if heir.code not in found and not found.setdefault(heir.code, heir).active:
-                asking.append(heir.code)
-    return [heir for heir in found.values() if heir.active]

@@ -46,6 +46,7 @@ class Wish(NamedTuple):
     fragments: Fragments
     mention: str = ""  # with no id, it is a new one with the change's label
     details: Sequence[Detail] = ()  # those of a new one get its id
+    obstacle: str = ""  # why it is only reported as skipped
 
 
 class Progress(NamedTuple):
@@ -76,20 +77,15 @@ def change_document(
 ) -> Progress:
     """Carry out a plan. If the document has to be left alone, what was `asked` is reported."""
     document, sets, target = _locked(change, document_id, change.user)
-    items = change.items.filter(document=document)
     if not target.work:
-        known = [x.fragments for x in items]
-        skipped = [
-            BulkItem(change=change, document=document, fragments=x.fragments, mention=x.mention)
-            for x in asked
-            if list(map(list, x.fragments)) not in known or x.mention
-        ]
-        for item in skipped:
-            item.outcome, item.reason = BulkOutcome.SKIPPED, target.obstacle
-        return Progress(0, len(BulkItem.objects.bulk_create(skipped)))
+        known = [x.fragments for x in change.items.filter(document=document)]
+        unreported = (x for x in asked if list(map(list, x.fragments)) not in known or x.mention)
+        return _skip(change, document, [x._replace(obstacle=target.obstacle) for x in unreported])
     content = content_of(target.work)
-    if not (wishes := plan(document, content)):
-        return Progress(0, 0)
+    wishes = plan(document, content)
+    skipped = _skip(change, document, [x for x in wishes if x.obstacle])
+    if not (wishes := [x for x in wishes if not x.obstacle]):
+        return skipped
     work, said = made_editable(target, sets, change.user), {x.key: x for x in content.details}
     on_a_negative = BulkItem.objects.filter(document=document, was_negative=True, is_added=True)
     was_negative = work.status == Status.ACCEPTED and {x.id for x in content.mentions} <= set(
@@ -97,7 +93,7 @@ def change_document(
     )
     operations: list[Operation] = []
     made = []
-    for number, (fragments, id_, details) in enumerate(wishes, start=work.next_number):
+    for number, (fragments, id_, details, _) in enumerate(wishes, start=work.next_number):
         if not id_:
             assert change.label
             new = FileMention(f"T{number}", change.label.name, fragments)
@@ -119,7 +115,15 @@ def change_document(
             )
         )
     _write(change.user, work, sets, operations, "Changed in bulk")
-    return Progress(len(BulkItem.objects.bulk_create(made)), 0)
+    return Progress(len(BulkItem.objects.bulk_create(made)), skipped.kept)
+
+
+def _skip(change: BulkChange, document: Document, wishes: Sequence[Wish]) -> Progress:
+    own = {"change": change, "document": document, "outcome": BulkOutcome.SKIPPED}
+    items = [
+        BulkItem(fragments=x.fragments, mention=x.mention, reason=x.obstacle, **own) for x in wishes
+    ]
+    return Progress(0, len(BulkItem.objects.bulk_create(items)))
 
 
 def undo_some(change: BulkChange, user: User) -> Progress:

@@ -17,6 +17,7 @@ from annotator.audit.log import record
 from annotator.audit.models import Action
 from annotator.corpus.models import Project, Status
 from annotator.editing.services import apply_edit, caused_by
+from annotator.editing.stored_names import StoredNames
 from annotator.errors import UserError
 
 
@@ -69,6 +70,13 @@ def _operations_back_to(work: AnnotationSet, revision: int) -> list[dict[str, An
             "there is no record of which. Restore another step, and draw them again."
         )
     content, decided_then = replay.content, dict(replay.decisions)
+    names, present = StoredNames(), {x.name for x in now.attached_details}
+    content = content._replace(  # a terminology may have been loaded since
+        details=[
+            x._replace(name=names.of(x.name)) if x.kind == "code" and x.name not in present else x
+            for x in content.details
+        ]
+    )
     rejected_then = dict(replay.rejections)
     for _ in steps:  # on to today
         pass

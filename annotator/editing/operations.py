@@ -22,6 +22,7 @@ from annotator.annotations.models import (
 from annotator.annotations.rejections import Rejection, rejections_in
 from annotator.corpus.models import Status
 from annotator.database.rows import insert_row, select_column, select_rows
+from annotator.editing.no_concept import needless
 from annotator.errors import UserError
 from annotator.formats import limits
 from annotator.formats.records import Detail, DetailKey
@@ -66,6 +67,10 @@ class Operations:
             "set_status": self._set_status,
         }[operation["kind"]](operation)
         return operation
+
+    def needless_codes(self) -> list[Detail]:
+        is_coded = any(kind == "code" for kind, *_ in self._said)
+        return needless(self._read_details().values(), self._said) if is_coded else []
 
     def finish(self) -> None:
         if self._rejections is not None:

@@ -9,6 +9,7 @@ from django.utils import timezone
 from annotator.accounts.models import User
 from annotator.annotations.access import is_own, name_of, resolve_annotation_set
 from annotator.annotations.blinding import is_blind
+from annotator.annotations.content import setting
 from annotator.annotations.double_annotation import double_if_due
 from annotator.annotations.leases import note_work
 from annotator.annotations.locks import lock_document
@@ -105,6 +106,7 @@ def write(work: AnnotationSet, user: User, edit_id: UUID, operations: Sequence[O
         elif operation["kind"] == "set_status":
             is_unconfirmed = False
         applied.append(applier.apply(operation))
+    applied += [applier.apply(setting(x._replace(value=None))) for x in applier.needless_codes()]
     # Only a person's acceptance of the empty document makes a true negative.
     if is_unconfirmed and not applier.mentions and any(x["kind"] == "remove" for x in operations):
         applied.append(applier.apply({"kind": "set_status", "status": Status.OPEN.value}))
@@ -112,7 +114,8 @@ def write(work: AnnotationSet, user: User, edit_id: UUID, operations: Sequence[O
         applied.insert(0, {"kind": "change_accepted"})
     applier.finish()
     if any(map(_may_enlarge, operations)):
-        check_size(work, applier.mentions)
+        names = sum(len(x["detail"]["name"]) for x in operations if "detail" in x)
+        check_size(work, applier.mentions, names)
     work.changed_at, work.revision = timezone.now(), work.revision + 1
     update_row(work)
     insert_row(

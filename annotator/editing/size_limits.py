@@ -15,15 +15,18 @@ _FRAGMENT = 17  # of its offsets
 _SURELY_SMALL = limits.FILE_BYTES // _BYTES_A_CHARACTER
 
 
-def check_size(work: AnnotationSet, mentions: int) -> None:
-    """Raise UserError if the stored work, which has so many mentions, is over a limit."""
+def check_size(work: AnnotationSet, mentions: int, new_names: int) -> None:
+    """Raise UserError if the stored work, which has so many mentions, is over a limit.
+
+    `new_names` counts the characters of the names that an edit has set: a code's has no limit.
+    """
     if mentions > limits.MENTIONS_PER_DOCUMENT:
         raise UserError(f"A document has at most {limits.MENTIONS_PER_DOCUMENT:,} mentions.")
     document = work.document
     lines = document.ann.count("\n") + 1 + work.detail_count + 2 * mentions
     size = len(document.ann) + _LINE * (work.detail_count + mentions)
     largest = len(document.text) + _FRAGMENT * limits.FRAGMENTS_PER_MENTION
-    texts = limits.NOTE_CHARACTERS * (work.detail_count + mentions)
+    texts = limits.NOTE_CHARACTERS * (work.detail_count + mentions) + new_names
     if lines <= limits.ANN_LINES and size + texts + mentions * largest <= _SURELY_SMALL:
         return
     content = content_of(work)
@@ -33,7 +36,7 @@ def check_size(work: AnnotationSet, mentions: int) -> None:
             f"A document's mentions cover at most {limits.COVERED_CHARACTERS:,} characters."
         )
     size += covered + sum(len(x.flag) + _FRAGMENT * len(x.fragments) for x in content.mentions)
-    size += sum(len(detail.value or "") for detail in content.details)
+    size += sum(len(detail.name) + len(detail.value or "") for detail in content.details)
     if lines <= limits.ANN_LINES and size <= _SURELY_SMALL:
         return
     outgoing = Outgoing(

@@ -12,6 +12,7 @@ from annotator.formats.brat.ann_writer import Written, write_ann
 from annotator.formats.brat.conf_reader import CONF_FILES, read_conf
 from annotator.formats.brat.details import details_of
 from annotator.formats.brat.lines import Line, as_text, parse
+from annotator.formats.code_names import as_code, written_name
 from annotator.formats.document_fields import apply_fields, fields_record
 from annotator.formats.identifiers import holds_identifiers, is_identifier
 from annotator.formats.names import safe_name
@@ -63,7 +64,7 @@ def record_of(document: Outgoing) -> dict[str, Any]:
 def side_record_of(document: Outgoing) -> dict[str, Any]:
     """For the record file. brat's lines have no place for a code's release."""
     codes = _codes_in(document)
-    releases = {f"{code.mention} {code.name}": code.release for code in codes if code.release}
+    releases = {f"{x.mention} {written_name(x.name)}": x.release for x in codes if x.release}
     return record_of(document) | ({"releases": releases} if releases else {})
 
 
@@ -128,7 +129,7 @@ def _shown(lines: Sequence[Line], names: Renaming) -> list[dict[str, Any]]:
 
 def _codes_in(document: Outgoing) -> list[Detail]:
     """Each once, also if several events of its mention have it."""
-    codes = [x for x in document.details if x.kind == "code" and x.value is not None]
+    codes = [x for x in map(as_code, document.details) if x.kind == "code" and x.value is not None]
     ids = {mention.id for mention in document.mentions} if codes else ()
     first: dict[tuple[str, str], Detail] = {}
     return [x for x in codes if x.mention in ids and first.setdefault((x.mention, x.name), x) is x]
@@ -234,8 +235,11 @@ class OwnRecords:
             names=self._spell.back,
         )
         read.mentions = [m._replace(flag=flags.get(m.id, m.flag)) for m in read.mentions]
-        releases = {code[:3]: code.release for code in codes}
-        read.details = [x._replace(release=releases.get(x[:3], "")) for x in read.details]
+        given = {(x.kind, x.mention, written_name(x.name)): x for x in codes}
+        read.details = [
+            x._replace(name=own.name, release=own.release) if (own := given.get(x[:3])) else x
+            for x in read.details
+        ]
         kept = {mention.id for mention in read.mentions}
         read.details += [question for question in questions if question.mention in kept]
         return read, remarks

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
+from annotator.formats.code_names import written_name
 from annotator.formats.document_fields import values_of_fields
 from annotator.formats.records import Confidences, Detail, Outgoing
 
@@ -114,7 +115,7 @@ class _Said:
             pairs_cell((x.name, x.value or "") for x in of_kind["attribute"]),
             " / ".join(x.value or "" for x in of_kind["note"]),
             # With its terminology before it, a spreadsheet keeps all of a code's digits.
-            " | ".join(x.name for x in codes),
+            " | ".join(written_name(x.name) for x in codes),
             " | ".join(x.value or "" for x in codes),
             " | ".join(x.release for x in codes),
             pairs_cell((x.name, x.other or f"{FIELD}{x.value}") for x in links),

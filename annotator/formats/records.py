@@ -109,7 +109,7 @@ class Detail(NamedTuple):
 
 def is_code(name: str) -> bool:
     system, _, code = name.partition(":")
-    return bool(system and code) and name.split() == [name] and len(name) <= LABEL_CHARACTERS
+    return bool(system and code) and name.split() == [name] and len(system) <= LABEL_CHARACTERS
 
 
 class Remark(NamedTuple):

@@ -23,6 +23,7 @@ from annotator.learning.models import Suggestion
 from annotator.projects.labels import refresh, replace_label, united
 from annotator.projects.naming import Entry, inherit_names, roles_of, set_roles, spell, words_for
 from annotator.scheme.changing import note
+from annotator.scheme.merged_codes import move_bindings
 from annotator.scheme.rewriting import disputed_among, log_change, sets_with, update_states
 
 _AT_ONCE = 500
@@ -40,11 +41,11 @@ def merge_labels(*, label: Label, into: Label, user: User) -> None:
     using = sets_with([Mention.objects.filter(label=label)])
     operation = {"kind": "merge_labels", "label": label.name, "into": into.name}
     log_change(user, {pk: [operation] for pk in using})
+    move_bindings(label, into, user)
     _drop_double_mentions(label, into)
     _drop_double_decisions(label, into)
     for model in (Mention, Decision, Suggestion, BulkChange):
         model.objects.filter(label=label).update(label=into)
-    label.bindings.exclude(terminology__in=into.bindings.values("terminology")).update(label=into)
     inherit_names(into, label)
     into.merged_ids += [label.pk, *label.merged_ids]
     into.save()

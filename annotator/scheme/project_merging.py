@@ -35,6 +35,7 @@ from annotator.projects.scheme import offered_attribute_types
 from annotator.projects.type_marks import Marks, marks_by_type
 from annotator.scheme.changing import keep_offered_attributes, note
 from annotator.scheme.label_merging import unite_roles
+from annotator.scheme.merged_codes import move_bindings
 from annotator.scheme.values import rows_of
 from annotator.wording import count
 
@@ -57,7 +58,7 @@ def move_into(*, project: Project, into: Project, name: str, user: User) -> None
     for model in (Preannotation, Piece, Claim, Vectors):
         model.objects.filter(document__project=project).delete()
     LabelError.objects.filter(annotation_set__document__project=project).delete()
-    _move_labels(project, into)
+    _move_labels(project, into, user)
     marks = marks_by_type(project)
     _move_attributes(project, into)
     _move_fields(project, into)
@@ -114,20 +115,18 @@ def _save(parts: Sequence[Named], into: Project) -> None:
         part.save()
 
 
-def _move_labels(project: Project, into: Project) -> None:
+def _move_labels(project: Project, into: Project, user: User) -> None:
     labels = list(into.labels.all())
     for label in project.labels.all():
         keys = {x.key for x in labels}
         if (twin := _joined(label, labels)) == label:
             label.key = "" if label.key in keys else label.key
             continue
+        move_bindings(label, twin, user)
         of_project = {"annotation_set__document__project": project, "label": label}
         for model in (Mention, Decision):
             model.objects.filter(**of_project).update(label=twin)
         BulkChange.objects.filter(label=label).update(label=twin)
-        label.bindings.exclude(terminology__in=twin.bindings.values("terminology")).update(
-            label=twin
-        )
         twin.merged_ids += [label.pk, *label.merged_ids]
         unite_roles(label, twin)
     check_room(len(labels))

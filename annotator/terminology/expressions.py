@@ -12,7 +12,7 @@ take a classifier.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple, NoReturn
@@ -27,6 +27,10 @@ _STRING = re.compile(r'"(?:[^"\\]|\\["\\])+"')
 _BOOLEAN = re.compile(r"true|false", re.IGNORECASE)
 _BLANKS = re.compile(r"\s*")
 _BEGINNING = re.compile(r"\s*(===|<<<|[1-9][0-9]{5,17}\s*(\|[^|]*\|\s*)?[:+])")
+
+
+class UnsoundError(UserError):
+    """The fault is in the code or the expression, and not in a file or a server."""
 
 
 class Refinement(NamedTuple):
@@ -79,7 +83,7 @@ def parse(text: str) -> Expression:
 def expression_in(code: str) -> Expression | None:
     """None for a plain code."""
     if looks_like_expression(code):
-        with suppress(UserError):
+        with suppress(UnsoundError):
             return parse(code)
     return None
 
@@ -101,6 +105,12 @@ def focus_of(code: str) -> tuple[str, ...]:
     return expression.focus if expression else (code,)
 
 
+def with_concepts(expression: Expression, new: Mapping[str, str]) -> Expression:
+    """With some of its concepts replaced, by their ids."""
+    ids = re.compile(rf"{_STRING.pattern}|{_NUMBER.pattern}|[0-9]+")
+    return parse(ids.sub(lambda found: new.get(found[0], found[0]), str(expression)))
+
+
 def _listed(refinements: Iterable[Refinement]) -> str:
     return ",".join(map(str, refinements))
 
@@ -118,7 +128,7 @@ class _Parser:
 
     def _expression(self, depth: int) -> Expression:
         if depth > _DEEPEST:
-            raise UserError(f"An expression is nested at most {_DEEPEST} deep.")
+            raise UnsoundError(f"An expression is nested at most {_DEEPEST} deep.")
         focus = {self._concept()}
         while self._takes("+"):
             focus.add(self._concept())
@@ -161,7 +171,9 @@ class _Parser:
             return boolean[0].lower()
         if string := self._matches(_STRING):
             if " " in string[0] or not string[0].isprintable():
-                raise UserError(f"A code can have no blank in it, so {string[0]} can't be a value.")
+                raise UnsoundError(
+                    f"A code can have no blank in it, so {string[0]} can't be a value."
+                )
             return string[0]
         return Expression((self._concept(),))
 
@@ -191,4 +203,4 @@ class _Parser:
     def _expect(self, wanted: str) -> NoReturn:
         rest = self._rest()
         place = f"at character {self._at + 1}, before “{rest}”" if rest else "at its end"
-        raise UserError(f"The expression needs {wanted} {place}.")
+        raise UnsoundError(f"The expression needs {wanted} {place}.")

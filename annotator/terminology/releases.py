@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from annotator.errors import UserError
-from annotator.formats.terminologies.facts import Standing
+from annotator.formats.terminologies.facts import Association, Standing
 from annotator.terminology.building import FORMAT
-from annotator.terminology.concepts import Concept, Described
+from annotator.terminology.concepts import Concept, Described, Replacement
 from annotator.terminology.words import key_of, one_slip_from, words_of
 
 _COMPARED = 300  # of the shortest terms that match, to be ranked
@@ -56,9 +56,16 @@ def _below(file: Path, code: str) -> frozenset[int]:
             "UNION SELECT child FROM edge JOIN below ON parent = below.id) SELECT id FROM below",
             [code],
         )
-        if found := frozenset(id_ for (id_,) in rows):
+        found = frozenset(id_ for (id_,) in rows)
+        in_use = "SELECT 1 FROM json_each(?) JOIN concept ON concept.id = value WHERE standing != ?"
+        if database.execute(in_use, [json.dumps(list(found)), Standing.INACTIVE]).fetchone():
             return found
-    raise UserError(f"This terminology has no concept {code} to be a branch.")
+    advice = "A manager chooses a label's branch in Settings."
+    if (concept := Release(file).describe(code)) is None:
+        raise UserError(f"This terminology has no concept {code} to be a branch. {advice}")
+    heirs = " or ".join(f"“{x.term}” ({x.code})" for x in concept.replacements)
+    fate = f"retired, and replaced by {heirs}" if heirs else "retired"
+    raise UserError(f"The branch “{concept.term}” ({code}) has been {fate}. {advice}")
 
 
 def _concept(code: str, term: str, tag: str, standing: int, matched: str = "") -> Concept:
@@ -139,6 +146,24 @@ class Release:
     def check_branch(self, code: str) -> None:
         self._within(code)
 
+    def headings(self, query: str) -> list[Concept]:
+        """The levels that nothing is coded to, by code or by the beginnings of words."""
+        statement = f"SELECT {_COLUMNS} FROM concept WHERE standing = ? ORDER BY length(term)"
+        with _opened(self._file) as database:
+            every = [_concept(*row) for row in database.execute(statement, [Standing.GROUPING])]
+        asked = words_of(query)
+        worded = ((x, " " + " ".join([x.code, *words_of(x.term)])) for x in every if asked)
+        return [x for x, words in worded if all(f" {word}" in words for word in asked)]
+
+    def prefix_like(self, name: str) -> str:
+        """The name, in the case in which codes have it before their colon. Or "" if none does."""
+        statement = "SELECT 1 FROM concept WHERE code > ? AND code < ?"
+        with _opened(self._file) as database:
+            for prefix in (name, name.upper(), name.lower(), name.capitalize()):
+                if database.execute(statement, [f"{prefix}:", f"{prefix};"]).fetchone():
+                    return prefix
+        return ""
+
     def _within(self, branch: str) -> frozenset[int] | None:
         return _below(self._file, branch) if branch else None
 
@@ -148,7 +173,7 @@ class Release:
             return [_concept(*row) for row in database.execute(statement, [value, _CHILDREN])]
 
         with _opened(self._file) as database:
-            replacements = related("code IN (SELECT target FROM replacement WHERE code = ?)", code)
+            replacements = _replacements(database, code)
             row = database.execute(f"SELECT id, {_COLUMNS} FROM concept WHERE code = ?", [code])
             if (found := row.fetchone()) is None:  # but it may have been merged into another
                 return (
@@ -167,6 +192,17 @@ class Release:
                 children=related("id IN (SELECT child FROM edge WHERE parent = ?)", id_),
                 replacements=replacements,
             )
+
+
+def _replacements(database: sqlite3.Connection, code: str) -> list[Replacement]:
+    """The surest first. A file of the first format has no column of associations."""
+    rows = database.execute(
+        f"SELECT {_COLUMNS}, replacement.* FROM replacement JOIN concept ON concept.code = target "
+        "WHERE replacement.code = ? ORDER BY term LIMIT ?",
+        [code, _CHILDREN],
+    )
+    found = [Replacement(**vars(_concept(*x[:4])), association="".join(x[6:])) for x in rows]
+    return sorted(found, key=lambda x: ["", *Association].index(x.association))
 
 
 def _definition(database: sqlite3.Connection, code: str) -> str:

@@ -8,6 +8,7 @@ import ml
 from annotator.errors import UserError
 from annotator.formats.brat.details import details_of
 from annotator.formats.brat.lines import parse
+from annotator.formats.code_names import written_name
 from annotator.formats.learnable import learnable
 from annotator.formats.names import last_part, split_extension
 from annotator.formats.pairing import pair
@@ -16,6 +17,7 @@ from annotator.formats.reader import ReadOptions
 from annotator.formats.records import FileMention, FormatError
 from annotator.formats.sources import Entry, find_entries
 from annotator.formats.text_encodings import EncodingChoice
+from annotator.terminology.expressions import canonical
 from ml.details.heads import head_of
 from ml.details.scoring import score_details
 from ml.mentions import NO_CONCEPT
@@ -81,6 +83,11 @@ def _partners(golds: list[Entry], others: list[Entry]) -> dict[str, Entry]:
     return partners
 
 
+def _compared(name: str) -> str:
+    terminology, _, code = written_name(name).partition(":")
+    return f"{terminology}:{canonical(code)}"
+
+
 def _example(ann: Entry | None, text: str, encoding: str, options: ReadOptions) -> ml.Example:
     if ann is None:
         return ml.Example(text, [])
@@ -93,7 +100,7 @@ def _example(ann: Entry | None, text: str, encoding: str, options: ReadOptions) 
             own.append(FileMention(line.id, line.type, line.fragments))
     mentions, details = {x.id: ml.Mention(x.label, x.fragments) for x in own}, details_of(lines)
     codes = [
-        ml.Detail("code", x.name, mentions[x.mention])
+        ml.Detail("code", _compared(x.name), mentions[x.mention])
         for x in details
         if x.kind == "code" and x.mention in mentions and not x.name.endswith(NO_CONCEPT)
     ]

@@ -28,15 +28,18 @@ ROUTES = [
 LEAST = {
     "account": """
         get me/, get projects/, get templates/, get tokens/, post tokens/, get terminologies/,
-        get terminologies/*/concept/, get terminologies/*/search/""",
+        get terminologies/*/concept/, get terminologies/*/search/,
+        post terminologies/*/expression/, get terminologies/*/attributes/,
+        get terminologies/*/values/""",
     "owner": "delete tokens/*/",
     "administrator": """
         post projects/, get people/, patch people/*/, post people/*/reset/, get invitations/,
         post invitations/, delete invitations/*/, get whole-audit/, get whole-audit/csv/,
         post terminologies/files/, post terminologies/servers/, delete terminologies/*/,
-        post terminologies/loads/*/cancel/""",
+        post terminologies/preview/, post terminologies/loads/*/cancel/""",
     "annotator": """
         get ~, get ~documents/, get ~documents/*/, post ~documents/*/edits/, get ~next/,
+        post ~outside-branches/,
         get ~documents/*/history/, post ~documents/*/history/, get ~metadata/, get ~members/,
         get ~doubling/, get ~flags/, get ~matches/, get ~labellings/, post ~labellings/,
         get ~bindings/*/candidates/, get ~recodings/, get ~learning/, get ~learning/progress/,

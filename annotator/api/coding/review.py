@@ -11,11 +11,12 @@ from annotator.accounts.models import Role
 from annotator.annotations.access import visible_sets
 from annotator.api.coding.bindings import BindingView
 from annotator.api.editing.bulk import BulkProgressSerializer
-from annotator.api.terminology.concepts import ConceptSerializer
+from annotator.api.terminology.concepts import AssociatedSerializer, ConceptSerializer
 from annotator.api.views import PageQuerySerializer, Shape, page_of, validated
 from annotator.audit.models import Action
 from annotator.coding import review
 from annotator.coding.recoding import recode
+from annotator.coding.retired import retired
 
 
 class GivenCodeSerializer(Shape):
@@ -53,16 +54,25 @@ class PhrasesQuerySerializer(PageQuerySerializer):
     search = serializers.CharField(default="", allow_blank=True, help_text="Part of a phrase.")
 
 
+class ReplacementSerializer(AssociatedSerializer):
+    outside_of = serializers.ListField(
+        child=serializers.CharField(),
+        help_text="The labels with the retired code whose branches lack this one.",
+    )
+    can_apply = serializers.BooleanField(help_text="Some other label has the retired code too.")
+
+
 class RetiredSerializer(Shape):
     code = GivenCodeSerializer()
     mentions = serializers.IntegerField()
     example = ExampleSerializer()
-    replacements = ConceptSerializer(many=True)
+    retired_parts = ConceptSerializer(many=True, help_text="Of an expression.")
+    replacements = ReplacementSerializer(many=True)
 
 
 class RecodingSerializer(Shape):
     id = serializers.UUIDField(help_text="Your own, by which it is undone.")
-    code = serializers.CharField(max_length=100, help_text="Or NO_CONCEPT.")
+    code = serializers.CharField(help_text="Or an expression, or NO_CONCEPT.")
     phrase = serializers.CharField(required=False, help_text="Its uncoded mentions get the code.")
     overwrite = serializers.BooleanField(required=False, help_text="And so do its coded ones.")
     replacing = serializers.CharField(
@@ -94,8 +104,8 @@ class RetiredView(BindingView):
     def get(self, request: Request, binding_id: int, **_: Any) -> Response:
         """The project's codes that the terminology's release has retired, with replacements."""
         terminology = self.binding(binding_id).terminology
-        retired = review.retired(self.project, terminology, visible_sets(self.user, self.role))
-        return Response(RetiredSerializer(retired, many=True).data)
+        found = retired(self.project, terminology, visible_sets(self.user, self.role))
+        return Response(RetiredSerializer(found, many=True).data)
 
 
 class RecodingsView(BindingView):

@@ -27,9 +27,10 @@ def _word(help_text: str, **options: Any) -> serializers.CharField:
 class DetailSerializer(Shape):
     kind = serializers.ChoiceField(DetailKind.choices)
     mention = _word("Its id. A field has none.", default="")
-    name = _word(
-        "Of its type, or an argument's role. A note's is AnnotatorNotes; a question and an event "
-        "have none; a code's is TERMINOLOGY:CODE, and its value is the term.",
+    name = serializers.CharField(
+        allow_blank=True,
+        help_text="Of its type, or an argument's role. A note's is AnnotatorNotes; a question and "
+        "an event have none; a code's is TERMINOLOGY:CODE, and its value is the term.",
         default="",
     )
     other = _word("The id of the mention that a relation or an argument points at.", default="")
@@ -79,6 +80,9 @@ def _fault_of(detail: dict[str, Any]) -> str:
     rules = {
         "A question and an event have no name, and every other detail has one.": (
             (kind in _NAMELESS) != bool(name)
+        ),
+        f"Only a code's name has over {limits.LABEL_CHARACTERS} characters.": (
+            kind == DetailKind.CODE or len(name) <= limits.LABEL_CHARACTERS
         ),
         "A note's name is one word.": kind != DetailKind.NOTE or name.split() == [name],
         "A code's name is TERMINOLOGY:CODE.": kind != DetailKind.CODE or is_code(name),

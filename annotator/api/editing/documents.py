@@ -1,6 +1,7 @@
 """Reading and editing your work on a document."""
 
 from dataclasses import asdict
+from functools import cache
 from typing import Any
 
 from django.shortcuts import get_object_or_404
@@ -29,10 +30,12 @@ from annotator.api.editing.suggested_details import open_details
 from annotator.api.views import ProjectView, page_of, validated
 from annotator.audit.log import record
 from annotator.audit.models import Action
+from annotator.coding.branches import held_to_branches
 from annotator.coding.ranking import sure_codes
 from annotator.corpus.models import DocumentState, Status
 from annotator.editing.code_releases import with_releases
 from annotator.editing.history import restore, steps_of
+from annotator.editing.no_concept import refuse_needless
 from annotator.editing.services import apply_edit
 from annotator.learning.queue.next_document import reason_for
 from annotator.learning.suggestions.details import DetailSuggestions
@@ -152,11 +155,16 @@ class EditsView(ProjectView):
         edit = dict(validated(serializers.EditSerializer, request.data))
         edit |= {"edit_id": edit.pop("id"), "document_id": document_id}
 
+        @cache
         def work() -> AnnotationSet:
             document = get_object_or_404(self.project.documents, pk=document_id)
             return set_for(document, self.user, edit.get("wanted", ""))
 
-        edit["operations"] = with_releases(edit["operations"], self.project, work)
+        refusing = not edit.pop("keeps_codes", False)
+        operations = with_releases(edit["operations"], self.project, work)
+        if refusing:
+            refuse_needless(operations, work)
+        edit["operations"] = held_to_branches(operations, self.project, work, refusing=refusing)
         return Response({"revision": apply_edit(project=self.project, user=self.user, **edit)})
 
 

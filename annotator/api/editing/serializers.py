@@ -74,7 +74,7 @@ class SuggestedDetailsSerializer(Shape):
 
 class RejectionSerializer(Shape):
     kind = serializers.ChoiceField(SUGGESTED_KINDS)
-    name = serializers.CharField(max_length=limits.LABEL_CHARACTERS)
+    name = serializers.CharField(max_length=limits.NOTE_CHARACTERS)  # a code may be an expression
     value = serializers.CharField(
         max_length=limits.NOTE_CHARACTERS,
         allow_blank=True,
@@ -243,6 +243,11 @@ class EditSerializer(WorkSerializer):
     operations = serializers.ListField(child=OperationField())
     seconds = serializers.IntegerField(
         required=False, min_value=0, max_value=86_400, help_text="Spent since your last edit."
+    )
+    keeps_codes = serializers.BooleanField(
+        required=False,
+        help_text="For an edit that may have waited. A new code outside its label's branch is then "
+        "kept, with a question, and a NO_CONCEPT beside a code is left out. Neither is refused.",
     )
 
 

@@ -12,6 +12,7 @@ from annotator.formats.brat.detail_writer import DetailWriter
 from annotator.formats.brat.events import Events
 from annotator.formats.brat.lines import Line, parse, respelled, text_bound, without
 from annotator.formats.brat.respelling import respelled_types
+from annotator.formats.code_names import with_written_codes, written_name
 from annotator.formats.records import Detail, FileMention
 from annotator.formats.renaming import Renaming
 
@@ -35,7 +36,8 @@ def write_ann(
 
     `event_labels`, and `roles` with the names of each relation's two arguments, are as spelled.
     """
-    loaded = parse(ann, "The stored .ann")
+    loaded = [_written(x) if x.kind == "N" else x for x in parse(ann, "The stored .ann")]
+    details = details and with_written_codes(details)
     if spellings:
         loaded = respelled_types(loaded, spellings)
         details = details and spellings.details(details, mentions)
@@ -51,6 +53,11 @@ def write_ann(
     lines = _with_mentions(without(lines, gone), text, mentions)
     added = [respelled(line) for line in writer.new_lines(events, roles or {})]
     return Written(_appended(lines, added), events.short_ids)
+
+
+def _written(code: Line) -> Line:
+    name = written_name(code.value)
+    return code if name == code.value else respelled(replace(code, value=name))
 
 
 def _with_mentions(lines: list[Line], text: str, mentions: Sequence[FileMention]) -> list[Line]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from annotator.corpus.models import AttributeType, EventType, Named, Project
+from annotator.editing.stored_names import StoredNames
 from annotator.formats.brat.conf_reader import declared_labels, declared_styles
 from annotator.formats.records import Annotations, Detail
 from annotator.formats.spelling import is_accepted
@@ -38,7 +39,7 @@ class DetailNames:
     """Gives loaded details the names that their types have today."""
 
     def __init__(self, project: Project) -> None:
-        self._names = TodaysNames(project)
+        self._names, self._codes = TodaysNames(project), StoredNames()
         self._known: dict[tuple[str, str, str | None, str], tuple[str, str | None]] = {}
 
     def details_of(self, read: Annotations) -> list[Detail]:
@@ -51,6 +52,8 @@ class DetailNames:
         return [x for x in details if first.setdefault(x.key, x) is x]
 
     def _todays(self, x: Detail, labels: dict[str, str]) -> Detail:
+        if x.kind == "code":
+            return x if (name := self._codes.of(x.name)) == x.name else x._replace(name=name)
         if x.kind not in _TYPED and x.kind not in ("field", "field_link"):
             return x
         label = labels.get(x.mention, "") if x.kind == "argument" else ""

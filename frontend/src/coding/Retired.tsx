@@ -6,6 +6,8 @@ import { count } from "../shell/wording";
 import type { ListProps } from "./CodingPage";
 import { Example } from "./Example";
 
+const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+
 export function Retired({ projectId, binding, isBusy, onAsk, onRecode }: ListProps) {
   const { name, release, url } = binding.terminology;
   const { data, error } = useQuery({
@@ -29,7 +31,7 @@ export function Retired({ projectId, binding, isBusy, onAsk, onRecode }: ListPro
         </p>
       )}
       <ul className="places">
-        {data?.map(({ code: old, mentions, example, replacements }) => {
+        {data?.map(({ code: old, mentions, example, replacements, retired_parts }) => {
           const title = `In place of ${old.term || old.code}`;
           return (
             <li key={old.code} className="spread unbroken">
@@ -42,15 +44,24 @@ export function Retired({ projectId, binding, isBusy, onAsk, onRecode }: ListPro
                     {count(mentions, "mention")}
                   </Example>
                 </span>
-                {replacements.map(({ code, term }) => (
+                {retired_parts.length > 0 && (
+                  <p className="small">
+                    Retired in it: {retired_parts.map((x) => `${x.term} (${x.code})`).join(", ")}
+                  </p>
+                )}
+                {replacements.map(({ code, term, association, outside_of, can_apply }) => (
                   <p key={code} className="small">
-                    Replaced by {term} <span className="quiet">{code}</span>{" "}
+                    {capitalised(association || "replaced by")} {term}{" "}
+                    <span className="quiet">
+                      {code}
+                      {outside_of.length > 0 && `, outside the branch of ${outside_of.join(", ")}`}
+                    </span>{" "}
                     <button
                       className="plain"
-                      disabled={isBusy}
+                      disabled={isBusy || !can_apply}
                       onClick={() => onRecode({ replacing: old.code, code })}
                     >
-                      Apply
+                      Apply{can_apply && outside_of.length > 0 && " to the others"}
                     </button>
                   </p>
                 ))}

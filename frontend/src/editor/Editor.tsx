@@ -28,6 +28,7 @@ import { lackingIn } from "./required";
 import type { OpenDocument } from "./saving/openDocument";
 import { signature } from "./state";
 import { useAddress } from "./useAddress";
+import { useBranches } from "./useBranches";
 import { useGlance } from "./useGlance";
 import { useKeyboard } from "./useKeyboard";
 import { lastLeft, useLeaving } from "./useLeaving";
@@ -98,6 +99,7 @@ export function Editor({ project, open, isFresh }: Props) {
     [attributes, relations, events, document_fields, run],
   );
   useAddress(item, run);
+  useBranches(project, open, state);
 
   const colours = useMemo(
     () => new Map(project.labels.map(({ name, colour }) => [name, colour])),

@@ -1,10 +1,12 @@
 import { expect, test } from "vitest";
 import { codesOf, removeCode, setCode } from "./codes";
-import { accept, acceptDocument, type Command, nudge, undo } from "./commands";
+import { accept, acceptDocument, type Command, nudge, relabel, undo } from "./commands";
 import { itemsOf } from "./items";
 import { stateOf } from "./opening";
 import { split } from "./alternatives";
-import type { State } from "./state";
+import { inherited } from "./inheriting";
+import { lostByRelabelling } from "./relabelling";
+import { codeDetail, detailKey, type State } from "./state";
 
 const code = (name: string) => ({ name, term: name, release: "1" });
 const start: State = {
@@ -52,4 +54,27 @@ test("of the parts of a split, only one keeps the code, and that one is flagged"
     true,
     false,
   ]);
+});
+
+test("relabelling takes off a code outside the new branch, names it, and one undo brings it back", () => {
+  const coded = setCode(code("S:2"), true)({ ...start, outside: new Map([["S:1", ["Drug"]]]) });
+  const names = (state: State) => itemsOf(state).flatMap((x) => codesOf(x).map(({ name }) => name));
+  const drug = relabel("Drug")(coded);
+  expect([names(drug), lostByRelabelling(drug)]).toEqual([["S:2"], ["the code “S:1”"]]);
+  expect(names(undo(drug))).toEqual(["S:1", "S:2"]);
+  expect(names(relabel("Sign")(coded))).toEqual(["S:1", "S:2"]);
+});
+
+test("merging a coded mention with one that has no suitable concept keeps only the code", () => {
+  const coded = (mention: string, name: string) => codeDetail(mention, code(name));
+  const details = [coded("T1", "S:1"), coded("T2", "S:NO_CONCEPT"), coded("T2", "M:NO_CONCEPT")];
+  const span = (id: string, from: number, to: number) =>
+    ({ id, label: "ADR", fragments: [[from, to]] }) as const;
+  const merged = inherited(
+    new Map(details.map((x) => [detailKey(x), x])),
+    [span("T1", 0, 3), span("T2", 8, 16)],
+    [span("T3", 0, 16)],
+  );
+  const codes = [...merged.values()].filter(({ kind }) => kind === "code");
+  expect(codes.map(({ name }) => name)).toEqual(["S:1", "M:NO_CONCEPT"]);
 });

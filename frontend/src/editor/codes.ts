@@ -8,6 +8,13 @@ export const NO_CONCEPT = { code: "NO_CONCEPT", term: "No suitable concept" };
 export const isOf = (terminology: string, { name }: Pick<Code, "name">) =>
   name.toLowerCase().startsWith(`${terminology.toLowerCase()}:`);
 
+/** With its terminology before it, unless that is its own prefix. */
+export function shownName(name: string): string {
+  const [terminology = ""] = name.split(":");
+  const code = name.slice(terminology.length + 1);
+  return isOf(terminology, { name: code }) ? code : `${terminology} ${code}`;
+}
+
 /** An annotation's own, or those that a suggestion would bring. */
 export function codesOf({ mention, details, codes = [] }: Item): readonly Code[] {
   if (!mention) return codes;

@@ -11,6 +11,8 @@ type Named = Span & { id: string };
 const DIFFERED = "The mentions that were merged here had different attributes. Are these right?";
 const RECODE = "Its code is from before a split or a merge. Is it still right?";
 
+const terminologyOf = ({ name }: Detail) => name.split(":")[0]?.toLowerCase();
+
 function likeness(one: Span, other: Span): number {
   const length = ({ fragments }: Span) => fragments.reduce((sum, [a, b]) => sum + b - a, 0);
   const shared = one.fragments
@@ -89,6 +91,10 @@ export function inherited(details: ReadonlyMap<string, Detail>, old: Named[], fr
   }
   for (const heir of fresh) {
     const codes = [...next.values()].filter((x) => x.kind === "code" && x.mention === heir.id);
+    for (const none of codes.filter(({ name }) => name.endsWith(":NO_CONCEPT"))) {
+      if (codes.some((x) => x !== none && terminologyOf(x) === terminologyOf(none)))
+        next.delete(detailKey(none));
+    }
     if (codes.length && !old.some((source) => likeness(source, heir) === 1))
       say({ kind: "question", mention: heir.id, name: "", other: "", value: RECODE }, true);
   }

@@ -69,6 +69,7 @@ export const stateOf = (text: State["text"], work: Work): State => ({
   linking: null,
   trial: null,
   showsAllLinks: false,
+  outside: new Map(),
   hidden: new Set(),
   past: [],
   future: [],

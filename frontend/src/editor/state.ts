@@ -116,6 +116,8 @@ export interface WordKeys {
 export interface State extends Moment {
   readonly wordKeys: WordKeys | null;
   readonly scheme: Scheme;
+  /** By a code's name, the labels whose branches it is known to be outside of. */
+  readonly outside: ReadonlyMap<string, readonly string[]>;
   /** What metadata gives the document's fields. */
   readonly filled: Readonly<Record<string, string>>;
   /** The keys of items that a command changes along with the focused one. */

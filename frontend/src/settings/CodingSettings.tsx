@@ -1,12 +1,11 @@
 /** The terminologies that each label is coded to. */
 import { useMutation } from "@tanstack/react-query";
-import { useRef } from "react";
 import { Link } from "wouter";
 import { answer, client, type Schema } from "../api/client";
 import { useRefresh } from "../api/queries";
 import { LabelChip } from "../shell/LabelChip";
 import { Failure } from "../shell/Notice";
-import { useOnLeaving } from "../shell/useOnLeaving";
+import { BranchChoice } from "../terminology/BranchChoice";
 import { useTerminologies } from "../terminology/queries";
 
 type Wanted = Schema["WantedBindingRequest"];
@@ -58,11 +57,12 @@ function OfLabel({ projectId, label, terminologies }: Props) {
       <div>
         <LabelChip name={label.name} colour={label.colour} />
       </div>
-      {terminologies.map(({ id, name, url }) => {
-        const own = wanted.find(({ terminology }) => terminology === id);
+      {terminologies.map((terminology) => {
+        const { id, name, url } = terminology;
+        const own = wanted.find((x) => x.terminology === id);
         const set = (changes: Partial<Wanted>) =>
           save.mutate(wanted.map((x) => (x === own ? { ...x, ...changes } : x)));
-        const fresh = { terminology: id, branch: "", finds_mentions: false };
+        const fresh = { terminology: id, branch: "", finds_mentions: !url };
         return (
           <div key={id} className="binding small">
             <label className="check breakable">
@@ -76,10 +76,10 @@ function OfLabel({ projectId, label, terminologies }: Props) {
               {name}
             </label>
             {own && (
-              <BranchField
-                terminology={name}
-                saved={own.branch}
-                onLeave={(branch) => (branch === own.branch ? save.reset() : set({ branch }))}
+              <BranchChoice
+                terminology={terminology}
+                branch={own.branch ?? ""}
+                onChange={(branch) => set({ branch })}
               />
             )}
             {own && !url && (
@@ -89,7 +89,7 @@ function OfLabel({ projectId, label, terminologies }: Props) {
                   checked={own.finds_mentions}
                   onChange={({ target }) => set({ finds_mentions: target.checked })}
                 />
-                Suggest its terms until there is a model
+                Suggest its terms
               </label>
             )}
           </div>
@@ -97,30 +97,5 @@ function OfLabel({ projectId, label, terminologies }: Props) {
       })}
       <Failure error={save.error} />
     </li>
-  );
-}
-
-interface BranchProps {
-  terminology: string;
-  saved: Wanted["branch"];
-  onLeave: (branch: string) => void;
-}
-
-function BranchField({ terminology, saved, onLeave }: BranchProps) {
-  const unsent = useRef<string>(null);
-  const leave = (branch: string | null) => {
-    unsent.current = null;
-    if (branch !== null) onLeave(branch);
-  };
-  useOnLeaving(() => leave(unsent.current));
-  return (
-    <input
-      aria-label={`Branch of ${terminology}`}
-      placeholder="Only below this code"
-      defaultValue={saved}
-      onChange={({ target }) => (unsent.current = target.value)}
-      onBlur={({ target }) => leave(target.value)}
-      onKeyDown={(event) => event.key === "Enter" && event.currentTarget.blur()}
-    />
   );
 }

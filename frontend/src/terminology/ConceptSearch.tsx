@@ -1,93 +1,126 @@
 /** Finding a concept by typing, moving through the results with the arrow keys, and taking one. */
-import { keepPreviousData, useQuery, useQueryClient } from "@tanstack/react-query";
 import { type KeyboardEvent, useEffect, useId, useLayoutEffect, useRef, useState } from "react";
-import { answer, client, type Schema } from "../api/client";
+import type { Schema } from "../api/client";
 import { Failure, Notice } from "../shell/Notice";
 import { lastPress } from "../shell/presses";
 import { ConceptView } from "./ConceptView";
+import { canBeRefined, isExpression } from "./expressions";
+import { useConcept } from "./useConcept";
+import { type Listed, type Scope, useConceptList } from "./useConceptList";
 
-type Chosen = Pick<Schema["Concept"], "code" | "term">;
+type Chosen = Pick<Listed, "code" | "term" | "release">;
 export type Take = (concept: Chosen, beside: boolean) => void;
+
+export interface Picking extends Scope {
+  take: Take;
+  /** What Ctrl+Enter takes. It is no concept of the terminology's. */
+  none?: Chosen;
+  /** What Alt+Enter does with a concept. */
+  refine?: (concept: Listed) => void;
+  /** What Backspace does once the field is empty. */
+  back?: () => void;
+  /** What is to be typed. */
+  prompt?: string;
+  /** The candidates are asked for with a mention's words. */
+  sendsPhrase?: boolean;
+}
 
 interface Props {
   terminology: Schema["Terminology"];
   /** Given when a concept is to be taken, and not only looked at. */
-  picking?: {
-    branch: string;
-    candidates: () => Promise<Schema["Concept"][]>;
-    take: Take;
-    /** What Ctrl+Enter takes. It is no concept of the terminology's. */
-    none: Chosen;
-  };
+  picking?: Picking;
 }
 
-const SERVER_PAUSE_MS = 300;
 const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
-
-const canBeTaken = ({ active, heading }: Schema["Concept"]) => active && !heading;
+const SHORTEST_FILTER = 3;
 
 export function ConceptSearch({ terminology, picking }: Props) {
   const [query, setQuery] = useState("");
   const [inactive, setInactive] = useState(false);
-  const [followed, setFollowed] = useState<Schema["Concept"] | null>(null);
-  const [list, field, queries] = [useId(), useRef<HTMLInputElement>(null), useQueryClient()];
-  const search = {
-    queryKey: ["concepts", list, query, inactive],
-    queryFn: async ({ signal }: { signal: AbortSignal }) => {
-      if (!query.trim()) return (await picking?.candidates()) ?? [];
-      // Someone else's server is asked only once the typing pauses.
-      if (terminology.url) await new Promise((done) => setTimeout(done, SERVER_PAUSE_MS));
-      const asked = { query, inactive, branch: picking?.branch || undefined };
-      const params = { path: { terminology_id: terminology.id }, query: asked };
-      return answer(
-        client.GET("/api/v1/terminologies/{terminology_id}/search/", { params, signal }),
-      );
-    },
-    staleTime: Infinity,
-    gcTime: 0,
-  };
-  const { data, error, isPlaceholderData } = useQuery({
-    ...search,
-    placeholderData: keepPreviousData,
-  });
-  const found = data ?? [];
+  const [followed, setFollowed] = useState<Listed | null>(null);
+  const [list, field] = [useId(), useRef<HTMLInputElement>(null)];
+  const concepts = useConceptList(terminology, query, inactive, picking);
+  const { found, error, isWaiting, more } = concepts;
   const shown = followed ?? found[0];
   const at = found.findIndex((concept) => concept.code === shown?.code);
+  const isPlain = shown && shown.code !== picking?.none?.code && !isExpression(shown.code);
+  // What is listed is within the branch. What a link has led to may not be.
+  const branch = at < 0 && typeof picking?.branch === "string" ? picking.branch : "";
+  const described = useConcept(terminology, isPlain ? shown.code : "", branch);
+  const known = described.isPlaceholderData ? undefined : described.data;
   useEffect(() => {
     document.getElementById(`${list}${at}`)?.scrollIntoView({ block: "nearest" });
   }, [list, at]);
   useLayoutEffect(() => field.current?.focus(), [field]);
 
-  const take = (concept: Schema["Concept"], beside: boolean) =>
-    canBeTaken(concept) && picking?.take(concept, beside);
+  const canBeTaken = ({ active, heading }: Listed) =>
+    active && (!heading || Boolean(picking?.takesHeadings));
+  const takeable = isWaiting ? undefined : at >= 0 ? shown : known?.is_outside ? undefined : known;
+  const isRefinable = ({ code }: Listed) =>
+    Boolean(picking?.refine) && canBeRefined(terminology, code);
+  const act = (concept: Listed | undefined, { shiftKey = false, altKey = false }) => {
+    if (!concept || !canBeTaken(concept)) return;
+    if (!altKey) picking?.take(concept, shiftKey);
+    else if (isRefinable(concept)) picking?.refine?.(concept);
+  };
+  const move = (step: number) => {
+    if (isWaiting) return;
+    const next = at < 0 && step < 0 ? -1 : at + step;
+    if (more && next >= found.length - 1) more();
+    if (!more || next < found.length) setFollowed(found.at(next % found.length) ?? null);
+  };
   const onKey = (event: KeyboardEvent) => {
-    const { key, shiftKey, ctrlKey, metaKey, nativeEvent } = event;
+    const { key, shiftKey, altKey, ctrlKey, metaKey, repeat, nativeEvent } = event;
+    if (key === "Backspace" && !query && !repeat) return picking?.back?.();
     const step = STEPS[key];
     if (nativeEvent.isComposing || !(step || (key === "Enter" && picking))) return;
     event.preventDefault();
     event.stopPropagation(); // or it would reach the editor once this has closed
-    if (step) return setFollowed(found.at((at + step) % found.length) ?? null);
+    if (step) return move(step);
     if (lastPress().isDouble) return; // the first may have gone on to another terminology
-    if (ctrlKey || metaKey) return picking?.take(picking.none, false);
-    if (followed) return take(followed, shiftKey);
-    // Quick fingers are ahead of the list, and mean the first of what they have typed.
-    queries.fetchQuery(search).then(
-      ([first]) => first && field.current?.value === query && take(first, shiftKey),
+    if (ctrlKey || metaKey) return picking?.none && picking.take(picking.none, false);
+    if (!isWaiting) return act(takeable, event);
+    // Quick fingers are ahead of the list, and mean the first of what they have typed. What a
+    // server will answer, and when, nobody can know.
+    if (terminology.url) return;
+    concepts.first().then(
+      (first) => field.current?.value === query && act(first, { shiftKey, altKey }),
       () => undefined,
     );
   };
-  const follow = (concept: Schema["Concept"]) => {
+  const follow = (concept: Listed) => {
     setFollowed(concept);
     field.current?.focus();
   };
+  const host = URL.parse(terminology.url)?.host;
+  const isTooShort = host && query.trim() !== "" && query.trim().length < SHORTEST_FILTER;
+  const actions = picking && shown && (
+    <span className="unbroken wrap">
+      {isRefinable(shown) && (
+        <button
+          disabled={!takeable || !canBeTaken(takeable)}
+          onClick={() => act(takeable, { altKey: true })}
+        >
+          Refine
+        </button>
+      )}
+      <button
+        className="primary"
+        disabled={!takeable || !canBeTaken(takeable)}
+        onClick={({ shiftKey }) => act(takeable, { shiftKey })}
+      >
+        Take
+      </button>
+    </span>
+  );
   return (
     <>
-      {terminology.url && (
+      {host && (
         <Notice tone="warning">
-          {picking
+          {picking?.sendsPhrase
             ? "The mention’s words, and what you search for, leave"
             : "What you search for leaves"}{" "}
-          this machine, for {URL.parse(terminology.url)?.host}.
+          this machine, for {host}.
         </Notice>
       )}
       <div className="concept-query">
@@ -98,11 +131,10 @@ export function ConceptSearch({ terminology, picking }: Props) {
           aria-label="Words or a code"
           aria-controls={list}
           aria-expanded={found.length > 0}
-          aria-activedescendant={at < 0 ? undefined : `${list}${at}`}
-          placeholder={`Search ${terminology.name} by the beginnings of words, or by code`}
+          aria-activedescendant={at < 0 || isWaiting ? undefined : `${list}${at}`}
+          placeholder={picking?.prompt ?? `Search ${terminology.name} by words, or by code`}
           autoComplete="off"
           spellCheck={false}
-          maxLength={500}
           value={query}
           onChange={({ target }) => {
             setQuery(target.value);
@@ -111,50 +143,78 @@ export function ConceptSearch({ terminology, picking }: Props) {
           onKeyDown={onKey}
         />
         <label className="check small">
-          <input type="checkbox" checked={inactive} onChange={() => setInactive(!inactive)} />
+          <input
+            type="checkbox"
+            checked={inactive}
+            onChange={() => {
+              setInactive(!inactive);
+              setFollowed(null);
+            }}
+          />
           Inactive too
         </label>
       </div>
       <Failure error={error} />
-      {(query.trim() || picking) && data?.length === 0 && !isPlaceholderData && (
+      {error && isTooShort && (
+        <p className="quiet">
+          Many servers refuse fewer than {SHORTEST_FILTER} characters. Type more, or spell it out.
+        </p>
+      )}
+      {!found.length && !isWaiting && !error && (query.trim() || picking?.sendsPhrase) && (
         <p className="quiet">No concept has these words. Try others, or their beginnings.</p>
       )}
-      <div className="concepts" hidden={!shown}>
-        <ul id={list} role="listbox" aria-label="Concepts" tabIndex={-1}>
-          {found.map((concept, index) => (
-            <li
-              key={concept.code}
-              id={`${list}${index}`}
-              role="option"
-              aria-selected={index === at}
-              onMouseDown={(event) => {
-                event.preventDefault(); // the keys stay with the field
-                follow(concept);
-              }}
-              onDoubleClick={({ shiftKey }) => take(concept, shiftKey)}
-            >
-              {concept.term} {!concept.active && <span className="badge">inactive</span>}
-              <p className="quiet small">
-                {[concept.code, concept.matched && `as “${concept.matched}”`, concept.tag]
-                  .filter(Boolean)
-                  .join(" · ")}
-              </p>
-            </li>
-          ))}
-        </ul>
-        {shown && shown.code !== picking?.none.code && (
-          <ConceptView terminology={terminology} code={shown.code} onFollow={follow}>
-            {picking && (
+      <div className="concept-results" aria-busy={isWaiting}>
+        {isWaiting && (query.trim() || picking) && (
+          <p className="waiting small" role="status">
+            {host ? `Waiting for ${host}…` : "Searching…"}
+          </p>
+        )}
+        <div className="concepts" hidden={!shown} inert={isWaiting}>
+          <div>
+            <ul id={list} role="listbox" aria-label="Concepts" tabIndex={-1}>
+              {found.map((concept, index) => (
+                <li
+                  key={concept.code}
+                  id={`${list}${index}`}
+                  role="option"
+                  aria-selected={index === at}
+                  onMouseDown={(event) => {
+                    event.preventDefault(); // the keys stay with the field
+                    follow(concept);
+                  }}
+                  onDoubleClick={(event) => act(concept, event)}
+                >
+                  {concept.term} {!concept.active && <span className="badge">inactive</span>}
+                  <p className="quiet small">
+                    {[concept.code, concept.matched && `as “${concept.matched}”`, concept.tag]
+                      .filter(Boolean)
+                      .join(" · ")}
+                  </p>
+                </li>
+              ))}
+            </ul>
+            {more && (
               <button
-                className="primary"
-                disabled={!canBeTaken(shown)}
-                onClick={({ shiftKey }) => take(shown, shiftKey)}
+                className="plain small"
+                disabled={concepts.isGrowing}
+                onMouseDown={(event) => event.preventDefault()}
+                onClick={more}
               >
-                Take
+                {concepts.isGrowing ? "Waiting for more…" : "Show more"}
               </button>
             )}
-          </ConceptView>
-        )}
+          </div>
+          {shown && shown.code !== picking?.none?.code && (
+            <ConceptView
+              listed={shown}
+              described={described.data}
+              error={described.error}
+              onFollow={follow}
+            >
+              {actions}
+            </ConceptView>
+          )}
+        </div>
       </div>
     </>
   );

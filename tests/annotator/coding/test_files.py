@@ -1,8 +1,13 @@
 import csv
 import json
+import uuid
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 
+from annotator.annotations.models import AnnotationSet, Coding
+from annotator.formats.records import Detail
 from tests.support.files import write
 from tests.support.project import add, detail, remove
 
@@ -94,3 +99,68 @@ def test_folders_of_codes_in_cadecs_layout_join_their_mentions(bench):
     assert "only together" in bench.run("load", "P", folder / "sct").text
     ordinary = {"sct/b.txt": "rash", "sct/b.ann": "T1\tADR 0 4\trash\n"}
     assert "1 document with 1 mention" in bench.load(ordinary).text
+
+
+ONCE = "T1\tADR 0 4\trash\nN1\tReference T1 SYMP:0000504\tRash\n"
+TWICE = ONCE.replace("SYMP:", "SYMP:SYMP:")
+
+
+def load_symptoms(bench, name="SYMP"):
+    folder = write(bench.fresh("obo"), {"s.obo": "[Term]\nid: SYMP:0000504\nname: Rash\n"})
+    assert bench.run("terminology", "load", name, folder, "--release", "one").status == 0
+
+
+def stored_codes():
+    return set(Coding.objects.values_list("terminology", "code", "release"))
+
+
+@pytest.mark.parametrize(
+    ("name", "written"), [("SYMP", ONCE), ("symp", ONCE), ("S", ONCE.replace("SYMP:", "S:SYMP:"))]
+)
+def test_a_name_that_is_the_codes_own_prefix_is_written_once(bench, name, written):
+    load_symptoms(bench, name)
+    bench.load({"a.txt": "rash", "a.ann": "T1\tADR 0 4\trash\n"}, "--accepted")
+    bench.edit("a", detail("code", "T1", f"{name}:SYMP:0000504", "Rash"))
+    assert bench.export()["a.ann"] == written
+    for format_ in ("brat", "jsonl", "csv"):
+        files = bench.export("--format", format_)
+        assert "symp:symp" not in "".join(files.values()).lower()
+        bench.load(files | {"a.txt": "rash"}, project=format_)
+    assert Coding.objects.count() == 4
+    assert stored_codes() == {(name, "SYMP:0000504", "one")}
+
+
+@pytest.mark.parametrize("is_late", [False, True])
+def test_a_prefix_loads_once_or_twice_and_also_before_its_terminology(bench, is_late):
+    if not is_late:
+        load_symptoms(bench)
+    bench.load({"a.txt": "rash", "a.ann": ONCE, "b.txt": "rash", "b.ann": TWICE}, "--accepted")
+    bench.edit("a", detail("note", "T1", "", "Before"))
+    if is_late:
+        load_symptoms(bench)
+    assert stored_codes() == {("SYMP", "SYMP:0000504", "")}
+    assert bench.export()["b.ann"] == ONCE
+    bench.edit("a", detail("code", "T1", "SYMP:0000504", None))  # as a page from before has it
+    assert "Reference" not in bench.export()["a.ann"]
+    document = bench.document("a")
+    back = {"id": uuid.uuid4(), "revision": document["revision"], "to": 2}
+    assert bench.post(f"documents/{document['id']}/history/", back).status_code == 200
+    assert [x.code for x in Coding.objects.all()] == ["SYMP:0000504"] * 2
+
+
+def test_an_upgrade_completes_the_codes_that_were_loaded_with_one_prefix(bench):
+    load_symptoms(bench)
+    bench.load({"a.txt": "rash", "a.ann": ONCE}, "--accepted")
+    Coding.objects.update(code="0000504")
+    import_module("annotator.annotations.migrations.0018_whole_codes").complete(apps, None)
+    assert stored_codes() == {("SYMP", "SYMP:0000504", "")}
+
+
+def test_a_long_code_that_was_stored_as_a_reference_is_still_exported(bench):
+    name = f"Other:{'1' * 120}"
+    ann = f"T1\tADR 0 4\trash\nN1\tReference T1 {name}\tRash\n"
+    bench.load({"a.txt": "rash", "a.ann": ann}, "--accepted")
+    Coding.objects.all().delete()
+    reference = Detail("reference", "T1", f"Reference {name}", "", "Rash")
+    AnnotationSet.objects.update(detached_details={"0": reference})
+    assert bench.export()["a.ann"] == ann

@@ -3,7 +3,7 @@ import { useState } from "react";
 import { Link } from "wouter";
 import type { Schema } from "../../api/client";
 import { Picker } from "../../coding/Picker";
-import { codesOf, isOf, removeCode, setCode } from "../codes";
+import { codesOf, isOf, removeCode, setCode, shownName } from "../codes";
 import { inWords } from "../fragments";
 import type { Item, State } from "../state";
 import type { Run } from "../view/props";
@@ -44,9 +44,12 @@ export function CodePanel({ project, documentId, state, item, run, onClose }: Pr
             <li key={name} className="breakable">
               {item.mention ? "✓" : "Suggested:"} <strong>{term}</strong>{" "}
               <span className="quiet">
-                {name.replace(":", " ")}
+                {shownName(name)}
                 {release && `, release ${release}`}
               </span>{" "}
+              {state.outside.get(name)?.includes(item.label) && (
+                <span className="badge">outside the branch</span>
+              )}{" "}
               <button className="plain" onClick={() => run(removeCode(name))}>
                 Remove
               </button>
@@ -62,8 +65,8 @@ export function CodePanel({ project, documentId, state, item, run, onClose }: Pr
           phrase={words.replaceAll(" … ", " ")}
           documentId={documentId}
           takesSeveral
-          onTake={({ code, term }, beside) => {
-            const { name, release } = binding.terminology;
+          onTake={({ code, term, release = "" }, beside) => {
+            const { name } = binding.terminology;
             run(
               setCode(
                 { name: `${name}:${code}`, term, release },

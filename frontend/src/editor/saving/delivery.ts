@@ -43,7 +43,7 @@ const reopens = (operations: Operation[]) =>
  */
 async function post(edit: Edit, operations: Operation[]): Promise<Receipt> {
   const { id, work, seconds } = edit;
-  let body = { id, work, revision: edit.revision, operations, seconds };
+  let body = { id, work, revision: edit.revision, operations, seconds, keeps_codes: true };
   let reopened: Receipt["reopened"];
   let overwritten: Receipt["overwritten"];
   for (;;) {
