@@ -1,8 +1,9 @@
-"""Suggested codes on CADEC against a nearest neighbour, and a terminology of a million terms.
+"""Suggested codes: from HPO alone, from CADEC's decisions, and among a million terms.
 
-SPLIT=dev scores dev instead, for tuning. ONLY= takes accuracy, sqlite or postgresql.
+SPLIT=dev scores dev instead, for tuning. ONLY= takes phenotypes, accuracy, sqlite or postgresql.
 """
 
+import csv
 import json
 import math
 import os
@@ -11,17 +12,16 @@ import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from pkgutil import resolve_name
 from statistics import quantiles
 from typing import NamedTuple
 
 from annotator.formats.cadec_codes import Coded, read_codes
-from annotator.formats.plain_text import decode
 from benchmarks import corpora
-from benchmarks.harness import COMMAND, chosen, environment_for, measure, report
+from benchmarks.harness import COMMAND, chosen, environment_for, measure, report, suture
 from benchmarks.invented_release import write_release
+from benchmarks.phenotypes import phenotypes
+from benchmarks.picked import of_brought, percent, picked
 from benchmarks.servers import postgresql
-from ml.coding import NEWEST_DECISIONS, SURE, Coder, rank_at_once
 from ml.mentions import NO_CONCEPT, phrase_of
 
 SPLIT = os.environ.get("SPLIT", "test")
@@ -38,7 +38,7 @@ def cases(folder: str, split: str) -> list[Case]:
     found = []
     for name in (corpora.open_corpus("cadec-split") / f"{split}.id").read_text().split():
         files = corpora.cadec() / "text" / f"{name}.txt", corpora.cadec() / folder / f"{name}.ann"
-        text, ann = (decode(file.read_bytes(), file.name)[0] for file in files)
+        text, ann = (file.read_bytes().decode("latin-1") for file in files)
         for coded in read_codes(ann, name):
             if isinstance(coded, Coded):
                 words = " ".join(text[start:end] for start, end in sorted(coded.fragments))
@@ -82,16 +82,6 @@ def nearest_neighbour(train: Sequence[Case], phrases: Sequence[str]) -> list[lis
     return [ranked[phrase] for phrase in phrases]
 
 
-def as_drawn(train: Sequence[Case], phrases: Sequence[str]) -> list[list[str]]:
-    """What the picker offers for a phrase that no worker has seen, with no terminology's terms."""
-    every, newest = _decisions(train), _decisions(train[-NEWEST_DECISIONS:])
-    ranked = {}
-    for phrase in set(phrases):
-        own = [code for code, _ in every.get(phrase, Counter()).most_common()]
-        ranked[phrase] = list(dict.fromkeys([*own, *rank_at_once(phrase, newest, (), 5)]))
-    return [ranked[phrase] for phrase in phrases]
-
-
 def _decisions(train: Sequence[Case]) -> dict[str, Counter[str]]:
     decisions: dict[str, Counter[str]] = defaultdict(Counter)
     for case in train:
@@ -99,31 +89,47 @@ def _decisions(train: Sequence[Case]) -> dict[str, Counter[str]]:
     return dict(decisions)
 
 
-def accuracy(_: Path) -> Figures:
-    embed = resolve_name("ml.embedding:Embedder")()
+def _coded_project(home: Path, terminologies: dict[str, dict[str, str]]) -> None:
+    """The training posts, and as terminologies only the codes that they have."""
+    ids = corpora.open_corpus("cadec-split") / "train.id"
+    folders = [corpora.cadec() / x for x in ("text", "original", "meddra", "sct")]
+    suture(home, "load", "bench", *folders, "--ids", ids, "--accepted", "--encoding", "latin-1")
+    for name, terms in terminologies.items():
+        with (table := home / f"{name}.csv").open("w", newline="", encoding="utf-8") as file:
+            csv.writer(file).writerows([("code", "term"), *((x, terms[x] or x) for x in terms)])
+        suture(home, "terminology", "load", name, table)
+        suture(home, "terminology", "bind", "bench", "ADR", name)
+    suture(home, "preannotate", "bench")
+
+
+def accuracy(scratch: Path) -> Figures:
+    systems = (("meddra", "meddra", "MedDRA"), ("snomed", "sct", "SNOMED_CT"))
+    known = {
+        system: {
+            x: term
+            for case in cases(folder, "train")
+            for x, term in case.terms.items()
+            if x != NO_CONCEPT
+        }
+        for _, folder, system in systems
+    }
+    _coded_project(home := scratch / "cadec", known)
     figures: Figures = {}
-    for name, folder in (("meddra", "meddra"), ("snomed", "sct")):
-        train, every = cases(folder, "train"), cases(folder, SPLIT)
-        terms = {x: term for case in train for x, term in case.terms.items() if x != NO_CONCEPT}
-        decisions = _decisions(train)
-        ranked = Coder(decisions, terms, embed).rank([case.phrase for case in every])
-        brought = [
-            x[0].code in case.terms
-            for case, x in zip(every, ranked, strict=True)
-            if x[0].score >= SURE
-        ]
-        scored = [
-            (case, x) for case, x in zip(every, ranked, strict=True) if NO_CONCEPT not in case.terms
-        ]
+    for name, folder, system in systems:
+        train, every, terms = cases(folder, "train"), cases(folder, SPLIT), known[system]
+        decisions, offered = (
+            _decisions(train),
+            picked(home, system, [(x.phrase, "") for x in every]),
+        )
+        scored = [x for x in zip(every, offered, strict=True) if NO_CONCEPT not in x[0].terms]
         test = [case for case, _ in scored]
-        own = _hits(test, [[x.code for x in some] for _, some in scored], decisions)
+        own = _hits(test, [x.candidates for _, x in scored], decisions)
         baseline = _hits(test, nearest_neighbour(train, [case.phrase for case in test]), decisions)
         found = {f"{top}_gain": own[top] - baseline[top] for top in ("top1", "top5")} | own
         found |= {f"baseline_{key}": value for key, value in baseline.items()}
-        drawn = _hits(test, as_drawn(train, [case.phrase for case in test]), decisions)
-        found |= {f"drawn_{top}": drawn[top] for top in ("top1", "top5")}
-        found["ceiling"] = _percent([not terms.keys().isdisjoint(case.terms) for case in test])
-        found |= {"brought": 100 * len(brought) / len(every), "brought_right": _percent(brought)}
+        figures |= {f"drawn_{name}_{top}": round(own[top], 2) for top in ("top1", "top5")}
+        found["ceiling"] = percent([not terms.keys().isdisjoint(case.terms) for case in test])
+        found |= of_brought(offered, [case.terms for case in every])
         figures |= {f"{name}_{key}": round(value, 2) for key, value in found.items()}
     return figures
 
@@ -131,7 +137,7 @@ def accuracy(_: Path) -> Figures:
 def _hits(test: list[Case], ranked: list[list[str]], seen: dict[str, Counter[str]]) -> Figures:
     groups = {"": (True, False), "_seen": (True,), "_unseen": (False,)}
     return {
-        f"top{top}{group}": _percent(
+        f"top{top}{group}": percent(
             [
                 not case.terms.keys().isdisjoint(codes[:top])
                 for case, codes in zip(test, ranked, strict=True)
@@ -141,10 +147,6 @@ def _hits(test: list[Case], ranked: list[list[str]], seen: dict[str, Counter[str
         for top in (1, 5)
         for group, kinds in groups.items()
     }
-
-
-def _percent(hits: Sequence[bool]) -> float:
-    return 100 * sum(hits) / len(hits)
 
 
 def scale(scratch: Path, name: str, database: str = "") -> Figures:
@@ -159,12 +161,16 @@ def scale(scratch: Path, name: str, database: str = "") -> Figures:
         measure([COMMAND, "terminology", "load", "T", scratch / str(size)], environment)
         for size in (_DESCRIPTIONS // 10, _DESCRIPTIONS)
     )
+    measure([sys.executable, "-m", "benchmarks.invented_vectors"], environment)
+    indexing = measure([COMMAND, "preannotate", "bench"], environment)
     searching = [sys.executable, "-m", "benchmarks.searching", str(scratch / "terms.json")]
-    times = json.loads(measure(searching, environment).output)
+    asking = measure(searching, environment)
+    times = json.loads(asking.output)
     figures = {
-        "search_p95_ms": quantiles(times, n=20)[-1],
+        **{f"{kind}_p95_ms": quantiles(some, n=20)[-1] for kind, some in times.items()},
         "load_growth": large.seconds / small.seconds,
-        "peak_mb": large.peak_mb,
+        "peak_mb": max(x.peak_mb for x in (large, indexing, asking)),
+        "index_seconds": indexing.seconds,
         "load_seconds": large.seconds,
     }
     return {f"{name}_{key}": round(value, 1) for key, value in figures.items()}
@@ -177,6 +183,7 @@ def on_postgresql(scratch: Path) -> Figures:
 
 def main() -> None:
     parts: dict[str, Callable[[Path], Figures]] = {
+        "phenotypes": lambda scratch: phenotypes(scratch, SPLIT),
         "accuracy": accuracy,
         "sqlite": lambda scratch: scale(scratch, "sqlite"),
         "postgresql": on_postgresql,
@@ -185,7 +192,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         for name in chosen(parts):
             figures |= parts[name](Path(folder))
-    for name in ("search_p95_ms", "load_growth", "peak_mb"):
+    for name in ("search_p95_ms", "rank_p95_ms", "load_growth", "peak_mb"):
         if values := [value for key, value in figures.items() if key.endswith(name)]:
             figures[name] = max(values)  # the worse of the two databases
     report(figures)

@@ -1,4 +1,4 @@
-"""Times a terminology's searches through the whole API, in this process. It prints milliseconds."""
+"""Times a terminology's searches and rankings through the API. It prints milliseconds."""
 
 import json
 import os
@@ -30,17 +30,31 @@ def main() -> None:
     django.setup()
     from django.test import Client
 
-    from annotator.accounts.models import User
+    from annotator.accounts.models import Membership, User
+    from annotator.coding.models import Binding
 
-    client = Client(headers={"host": "localhost"})
-    client.force_login(User.objects.create_user("benchmark"))
-    times = []
-    for query in queries(json.loads(Path(sys.argv[1]).read_text())):
+    client, binding = Client(headers={"host": "localhost"}), Binding.objects.get()
+    client.force_login(user := User.objects.create_user("benchmark"))
+    Membership.objects.create(project=binding.label.project, user=user)
+    ranker = binding.index and binding.index.ranker(hurried=True)
+    if not ranker or not ranker.meaning:
+        sys.exit("The terms have no index by meaning.")
+
+    def timed(path: str, query: dict[str, str]) -> float:
         started = time.perf_counter()
-        response = client.get("/api/v1/terminologies/1/search/", query)
-        times.append(1000 * (time.perf_counter() - started))
+        response = client.get(f"/api/v1/{path}/", query)
         if response.status_code != 200:
-            sys.exit(f"A search answered {response.status_code}.")
+            sys.exit(f"{path} answered {response.status_code}.")
+        return 1000 * (time.perf_counter() - started)
+
+    terms, rng = json.loads(Path(sys.argv[1]).read_text()), random.Random(0)
+    # Some of a term's words with one of another's, and each phrase only once.
+    phrases = {" ".join([*x.split()[:3], rng.choice(terms).split()[0]]) for x in terms[:300]}
+    picker = f"projects/{binding.label.project_id}/bindings/{binding.pk}/candidates"
+    times = {
+        "search": [timed("terminologies/1/search", query) for query in queries(terms)],
+        "rank": [timed(picker, {"phrase": phrase}) for phrase in sorted(phrases)],
+    }
     print(json.dumps(times))
 
 

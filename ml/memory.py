@@ -69,9 +69,9 @@ class Finished:
         self, text: str, mentions: Iterable[Mention], rejected: Iterable[Mention] = ()
     ) -> None:
         read = _Words(text)
-        self.words = read.words
+        self.text, self.words = text, read.words
         self.at = _positions(read.words)
-        spelled = _spelled(text, mentions)
+        self.mentions = spelled = _spelled(text, mentions)
         found = {
             (mention.label, places): mention
             for mention in spelled
@@ -115,7 +115,7 @@ class _Entry:
 class Memory:
     def __init__(self, documents: Sequence[Finished], earlier: "Memory | None" = None) -> None:
         """The newest come first. What an `earlier` one has worked out is kept, where it holds."""
-        self._documents = documents
+        self.documents = documents
         self._entries: dict[Phrase, _Entry] = defaultdict(_Entry)
         self._refusals: dict[Phrase, int] = defaultdict(int)
         for document in documents:
@@ -134,7 +134,7 @@ class Memory:
             self._inherit(earlier)
 
     def _inherit(self, earlier: "Memory") -> None:
-        changed = set(self._documents) ^ set(earlier._documents)
+        changed = set(self.documents) ^ set(earlier.documents)
         if len(changed) > _FEW_CHANGES:
             return
         for phrase, entry in self._entries.items():
@@ -217,7 +217,7 @@ class Memory:
         entry = self._entries[phrase]
         if entry.confidence is None:
             words = set(phrase.words)
-            holding = (d for d in self._documents if words <= d.at.keys())
+            holding = (d for d in self.documents if words <= d.at.keys())
             seen = ((d, list(self._occurrences(phrase, d.words, d.at))) for d in holding)
             marked, passed, nested = 0.0, _PRIOR, 0
             for document, occurrences in islice((x for x in seen if x[1]), _WITNESSES):

@@ -14,7 +14,7 @@ from annotator.errors import UserError
 _OWN = (
     "suture.sqlite3*", "broker.sqlite3*", "secret-key*", "backup.lock", "broker.lock",
     "in-use.lock", "migrate.lock", "backups", "models", "terminologies", "uploads", ".backing-up",
-    ".restoring", "client-secrets",
+    ".restoring", "indexes", "client-secrets",
 )  # fmt: skip
 _OTHERS = 0o077
 

@@ -12,6 +12,7 @@ from webapp.home import prepare_home, secret_key
 
 SUTURE_HOME = prepare_home()
 SUTURE_ENCODER = os.environ.get("SUTURE_ENCODER") or None
+SUTURE_EMBEDDER = os.environ.get("SUTURE_EMBEDDER") or None
 SUTURE_DEVICE = environment.device()  # ml reads the variable itself; a wrong value stops here
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 # By default torch's threads spin while they wait for each other, and training crawls as soon as

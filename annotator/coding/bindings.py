@@ -10,7 +10,7 @@ from annotator.coding.models import Binding
 from annotator.corpus.models import Label, Project
 from annotator.errors import UserError
 from annotator.projects.labels import add_labels
-from annotator.projects.naming import typed_name, underscored
+from annotator.projects.naming import namesake, typed_name
 from annotator.terminology.models import Terminology
 
 
@@ -19,6 +19,12 @@ def bindings_by_label(project: Project) -> dict[str, list[Binding]]:
     for binding in Binding.objects.filter(label__project=project).select_related():
         found[binding.label.name].append(binding)
     return dict(found)
+
+
+def terminologies_suggested(project: Project) -> str:
+    """The names of those whose terms are suggested as mentions, for a sentence."""
+    finders = Binding.objects.filter(label__project=project, finds_mentions=True)
+    return " and ".join(sorted(set(finders.values_list("terminology__name", flat=True))))
 
 
 def bind(*, label: Label, wanted: Sequence[Mapping[str, Any]]) -> None:
@@ -39,8 +45,6 @@ def bind(*, label: Label, wanted: Sequence[Mapping[str, Any]]) -> None:
         label.bindings.exclude(terminology__in=list(bindings)).delete()
         for new in bindings.values():
             own, _ = label.bindings.get_or_create(terminology=new.terminology)
-            if own.branch != new.branch:
-                own.proposals.all().delete()
             own.branch, own.finds_mentions = new.branch, new.finds_mentions
             own.save()
 
@@ -48,11 +52,10 @@ def bind(*, label: Label, wanted: Sequence[Mapping[str, Any]]) -> None:
 @transaction.atomic
 def bind_by_name(project: Project, name: str, terminology: Terminology, branch: str) -> Binding:
     """Add a terminology to a label's, and the label to the project if it lacks it."""
-    wanted = underscored(typed_name(name))
-    if wanted not in project.label_ids() and name not in project.label_ids():
+    if name not in project.label_ids():
         add_labels(project=project, names=[name])
-    ids = project.label_ids()
-    label = project.labels.get(pk=ids.get(name) or ids.get(wanted) or ids[typed_name(name)])
+    labels = project.labels.all()
+    label = namesake(labels, typed_name(name)) or labels.get(pk=project.label_ids()[name])
     others = label.bindings.exclude(terminology=terminology)
     kept = others.values("terminology", "branch", "finds_mentions")
     bind(label=label, wanted=[*kept, {"terminology": terminology.pk, "branch": branch}])

@@ -14,6 +14,7 @@ from annotator.terminology.words import one_line
 
 _WITNESSES = 50
 _NONE = Q()
+_COLUMNS = ("mention", "mention__phrase", "code", "term")
 
 
 class Code(NamedTuple):
@@ -29,8 +30,15 @@ class Code(NamedTuple):
 
 
 class Decisions(NamedTuple):
-    by_phrase: dict[str, Counter[str]]  # of equally frequent codes, the newest comes first
+    # The codes that each mention has, together. Of equally frequent ones, the newest come first.
+    by_phrase: dict[str, Counter[tuple[str, ...]]]
     terms: dict[str, str]  # by code
+
+    def uses(self, phrase: str) -> Counter[str]:
+        """Each code by itself."""
+        return Counter(
+            x for codes in self.by_phrase.get(phrase, Counter()).elements() for x in codes
+        )
 
 
 def code_of(terminology: Terminology, code: str, term: str) -> Code:
@@ -51,7 +59,7 @@ def decisions_in(
 ) -> Decisions:
     """Count the newest codings, `without` those that meet a condition."""
     rows = code_rows(project, terminology).exclude(without).order_by("-id")
-    return _counted(rows.values_list("mention__phrase", "code", "term")[:most])
+    return _counted(rows.values_list(*_COLUMNS)[:most])
 
 
 def decisions_on(
@@ -63,12 +71,14 @@ def decisions_on(
         age=Window(RowNumber(), partition_by="mention__phrase", order_by="-id")
     )
     newest = aged.filter(Q(age__lte=_WITNESSES)).order_by("-id")
-    return _counted(newest.values_list("mention__phrase", "code", "term"))
+    return _counted(newest.values_list(*_COLUMNS))
 
 
-def _counted(rows: Iterable[tuple[str, str, str]]) -> Decisions:
-    found = Decisions(defaultdict(Counter), {})
-    for phrase, code, term in rows:
-        found.by_phrase[phrase][code] += 1
+def _counted(rows: Iterable[tuple[int, str, str, str]]) -> Decisions:
+    codes, found = defaultdict(set), Decisions(defaultdict(Counter), {})
+    for mention, phrase, code, term in rows:
+        codes[mention, phrase].add(code)
         found.terms[code] = found.terms.get(code) or term
+    for (_, phrase), own in codes.items():
+        found.by_phrase[phrase][tuple(sorted(own))] += 1
     return Decisions(dict(found.by_phrase), found.terms)

@@ -1,8 +1,9 @@
-"""Which terminologies a label is coded to, and the codes that a worker proposes."""
+"""Which terminologies a label is coded to."""
 
 from django.db import models
 
 from annotator.corpus.models import Label
+from annotator.terminology.indexes import TermIndex
 from annotator.terminology.models import Terminology
 
 
@@ -10,20 +11,16 @@ class Binding(models.Model):
     label = models.ForeignKey(Label, models.CASCADE, related_name="bindings")
     terminology = models.ForeignKey(Terminology, models.CASCADE, related_name="bindings")
     branch = models.CharField(max_length=100, blank=True)  # a code
-    finds_mentions = models.BooleanField(default=False)  # until a model has read the document
+    finds_mentions = models.BooleanField(default=False)
+    # Whether its terms add to a model's mentions, and the version and the index that this is of.
+    helps_model = models.BooleanField(db_default=False, default=False)
+    judged_for = models.CharField(max_length=100, blank=True, db_default="", default="")
 
     class Meta:
         ordering = ["id"]
         constraints = [models.UniqueConstraint(fields=["label", "terminology"], name="one_binding")]
 
-
-class Proposal(models.Model):
-    """The codes that suit a phrase which a model has suggested."""
-
-    binding = models.ForeignKey(Binding, models.CASCADE, related_name="proposals", db_index=False)
-    phrase = models.TextField()
-    ranked = models.JSONField()  # [[code, score], …]
-    made_for = models.CharField(max_length=100)  # a model version and a release
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["binding", "phrase"], name="one_proposal")]
+    @property
+    def index(self) -> TermIndex | None:
+        """None on a server."""
+        return None if self.terminology.url else TermIndex(self.terminology, self.branch)

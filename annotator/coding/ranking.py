@@ -1,104 +1,218 @@
-"""The codes that suit a phrase, as the editor gets them.
+"""The codes that suit a phrase.
 
-The newest decisions on that very phrase come first. Then what a worker has proposed for it; or, for
-a phrase that no model has suggested, the decisions and the terms that are spelled most like it.
+The project's decisions on that very phrase come first. Other codes are scored twice, by the
+decisions on phrases like it and by the terminology's own terms, and the two scores are added.
 """
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from django.db.models import Q
 
 import ml
-from annotator.accounts.models import User
-from annotator.annotations.access import set_for
-from annotator.annotations.leases import live_leases
-from annotator.coding.codes import Code, Decisions, code_of, code_rows, decisions_in, decisions_on
+from annotator.coding.codes import Code, Decisions, code_of, decisions_on
 from annotator.coding.models import Binding
-from annotator.corpus.models import Project, Status
+from annotator.coding.precedents import Precedents, precedents_in
+from annotator.coding.term_matching import meant_by
 from annotator.errors import UserError
 from annotator.formats.records import NO_CONCEPT_TERM
 from annotator.terminology.concepts import Concept
-from ml.coding import NEWEST_DECISIONS, SURE, rank_at_once
+from annotator.terminology.embedder import embedder_at_hand
+from annotator.terminology.expressions import concepts_in
 from ml.mentions import NO_CONCEPT, phrase_of
+from ml.terms.abbreviations import abbreviations_in
+from ml.terms.ranking import Ranked, Ranker
 
 CANDIDATES = 8
+LIKELY = 0.4  # from this confidence on, a code comes with its mention
+_TERMS = 0.8  # the weight of a term's score, so that a project's habit wins over a term
+_SUREST = 0.95  # that like phrases can make a code
+_DOUBT = 0.1  # as if each decided phrase had had so many other codes
+_LEAST_FIT, _LEAST_SCORE = 0.35, 0.03  # of a candidate
+_AT_ONCE = 150  # new phrases whose meaning a request waits for
+_KEPT = 20_000  # phrases
+_NOTHING = Q()
+
+_rankings: WeakKeyDictionary[Ranker, dict[str, list[Ranked]]] = WeakKeyDictionary()
 
 
-def offered_for(binding: Binding, phrase: str) -> list[tuple[str, str]]:
-    """Codes, each with its term that is most like the phrase."""
-    release = binding.terminology.files
-    found = release.resembling(phrase, branch=binding.branch) if release else []
-    return [(concept.code, concept.matched or concept.term) for concept in found]
+class Scored(NamedTuple):
+    concept: Concept
+    confidence: float
+    is_term: bool = False  # the phrase is one of its terms, or a wording of one
 
 
-def hidden_from(user: User, project: Project, document_id: int | None = None) -> Q:
-    """The condition on codings that are colleagues' on a document which this person is reading.
-
-    Without a document's id, that is any which they hold.
-    """
-    held = live_leases().filter(user=user, document__project=project).values("document")
-    is_reading = Q(annotation_set__document__in=held)
-    if document_id and (document := project.documents.filter(pk=document_id).first()):
-        if set_for(document, user).is_reference:
-            return Q()
-        is_reading = Q(annotation_set__document=document)
-    is_anothers = ~Q(annotation_set__annotator=user) & ~Q(annotation_set__status=Status.OPEN)
-    return is_reading & is_anothers
+class Proposed(NamedTuple):
+    codes: list[Code]
+    confidence: float
 
 
-def candidates(binding: Binding, words: str, hidden: Q) -> list[Concept]:
-    """`hidden` are the codings that must not show, since the person is to code blind."""
-    phrase, terminology, project = phrase_of(words), binding.terminology, binding.label.project
-    own = decisions_on(project, terminology, [phrase], without=hidden)
-    codes = [code for uses in own.by_phrase.values() for code, _ in uses.most_common()]
-    # A worker's proposals have learned from the hidden codings too.
-    if not (hidden and code_rows(project, terminology).filter(hidden).exists()):
-        for ranked in binding.proposals.filter(phrase=phrase).values_list("ranked", flat=True):
-            codes += [code for code, _ in ranked]
-    newest = decisions_in(project, terminology, NEWEST_DECISIONS, without=hidden)
-    codes += rank_at_once(phrase, newest.by_phrase, offered_for(binding, phrase), CANDIDATES)
-    usable = _usable(binding, codes, newest._replace(terms=newest.terms | own.terms))
-    found = {code: usable[code] for code in codes if code in usable}
-    if terminology.url and not found:
-        return terminology.source.search(words, limit=CANDIDATES, branch=binding.branch)
-    return list(found.values())[:CANDIDATES]
+class CodeRanker:
+    """For one request or export. Its methods raise UserError if the file or the branch is gone."""
+
+    def __init__(self, binding: Binding, *, hurried: bool, hidden: Q = _NOTHING) -> None:
+        """`hidden` are the codings that must not show, since the person is to code blind."""
+        self._binding, self._hurried, self._hidden = binding, hurried, hidden
+        self._terminology, self._project = binding.terminology, binding.label.project
+
+    def candidates(self, words: str, text: str = "") -> list[Concept]:
+        """For the picker, which alone may ask a server. `text` is the document's."""
+        own = self._decided([phrase := phrase_of(words)])
+        decided = self._usable(codes := [x for x, _ in own.uses(phrase).most_common()], own.terms)
+        first = [decided[code] for code in codes if code in decided]
+        words = abbreviations_in(text).get(words, words)
+        others = self._scored([phrase_of(words)], [self._thoroughly(words, text)])[0]
+        likely = [x.concept for x in others if x.confidence >= LIKELY]
+        searched = self._searched(words, is_needed=not first and not others) if not first else []
+        found = [*first, *likely, *searched, *(x.concept for x in others)]
+        return list({x.code: x for x in [*found, *reversed(found)]}.values())[:CANDIDATES]
+
+    def proposals(
+        self, quotes: Collection[str], text: str = "", least: float = LIKELY
+    ) -> dict[str, Proposed]:
+        """For those of these mentions' words that have a likely code, or several together."""
+        own, found = self._decided({phrase_of(x) for x in quotes}), {}
+        usable = self._usable(own.terms, own.terms)
+        for words in quotes:
+            ways = own.by_phrase.get(phrase_of(words))
+            for codes, uses in ways.most_common() if ways else ():
+                if ways and words not in found and all(code in usable for code in codes):
+                    named = [self._code(usable[code]) for code in codes]
+                    found[words] = Proposed(named, uses / (ways.total() + _DOUBT))
+        spelled_out = {x: abbreviations_in(text).get(x, x) for x in quotes if x not in found}
+        phrases = list({phrase_of(x) for x in spelled_out.values()})
+        scored = dict(zip(phrases, self._scored(phrases, self._by_terms(phrases)), strict=True))
+        for words, long in spelled_out.items():
+            for best in scored[phrase_of(long)][:1]:
+                if best.confidence >= least or best.is_term:
+                    found[words] = Proposed([self._code(best.concept)], best.confidence)
+        return found
+
+    def _scored(self, phrases: list[str], by_terms: list[list[Ranked]]) -> list[list[Scored]]:
+        if not phrases:
+            return []
+        coder, terms = self._precedents
+        affordable = self._affordable(phrases)
+        learned = dict(zip(affordable, coder.scores(affordable), strict=True))
+        codes = {code for scores in learned.values() for code in scores}
+        usable = self._usable(codes | {x.term.code for some in by_terms for x in some}, terms)
+        return [
+            _together(learned.get(phrase, {}), ranked, usable)
+            for phrase, ranked in zip(phrases, by_terms, strict=True)
+        ]
+
+    def _by_terms(self, phrases: list[str]) -> list[list[Ranked]]:
+        if not phrases or (ranker := self._ranker) is None:
+            return [[] for _ in phrases]
+        known = _rankings.get(ranker, {})
+        known = _rankings[ranker] = known if len(known) < _KEPT else {}
+        new = self._affordable([x for x in phrases if x not in known])
+        known.update(zip(new, (x[:CANDIDATES] for x in ranker.rank_drawn(new)), strict=True))
+        rest = [x for x in phrases if x not in known]
+        by_spelling = dict(zip(rest, replace(ranker, meaning=None).rank(rest), strict=True))
+        return [known[x] if x in known else by_spelling[x] for x in phrases]
+
+    def _thoroughly(self, words: str, text: str) -> list[Ranked]:
+        """Also by terms that share some of its words, despite slips, and by the text around it."""
+        if (release := self._terminology.files) is None or (ranker := self._ranker) is None:
+            return []
+        ids = release.ids_of(release.resembling(words, branch=self._binding.branch))
+        ways = list(dict.fromkeys([phrase_of(words), release.respelled(words)]))
+        rankings = ranker.rank_drawn(ways, [ids for _ in ways])
+        best = max(rankings, key=lambda x: x[0].is_wording if x else -1)
+        if longer := not (best and best[0].is_wording) and meant_by(words, text, ranker):
+            best = [*(x._replace(confidence=LIKELY) for x in ranker.rank([longer])[0][:1]), *best]
+        return best[: 2 * CANDIDATES]
+
+    def _searched(self, words: str, *, is_needed: bool) -> list[Concept]:
+        """What a server finds, or a large release whose lexicon is not made yet."""
+        release, branch = self._terminology.files, self._binding.branch
+        if release:
+            return [] if self._ranker else release.resembling(words, branch=branch)
+        try:
+            return self._terminology.source.search(words, limit=CANDIDATES, branch=branch)
+        except UserError:
+            if is_needed:
+                raise
+            return []
+
+    def _affordable(self, phrases: list[str]) -> list[str]:
+        embedder = embedder_at_hand() if self._hurried else None
+        later = set(embedder.unknown(phrases)[_AT_ONCE:]) if embedder else ()
+        return [x for x in phrases if x not in later]
+
+    def _decided(self, phrases: Collection[str]) -> Decisions:
+        return decisions_on(self._project, self._terminology, phrases, without=self._hidden)
+
+    def _usable(self, codes: Iterable[str], terms: Mapping[str, str]) -> dict[str, Concept]:
+        """Those that are active and within the branch, as far as can be told without a server."""
+        parts = {code: concepts_in(code) for code in codes}
+        decided = {x: Concept(x, terms[x] or x) for x in parts if x in terms}
+        if release := self._terminology.files:
+            found = release.active({x[0] for x in parts.values()}, branch=self._binding.branch)
+            active = release.active({code for x in parts.values() for code in x[1:]})
+            decided = found | {
+                code: decided[code]
+                for code, (focus, *others) in parts.items()
+                if others and focus in found and all(x in active for x in others)
+            }
+        return decided | {NO_CONCEPT: Concept(NO_CONCEPT, NO_CONCEPT_TERM)}
+
+    def _code(self, concept: Concept) -> Code:
+        return code_of(self._terminology, concept.code, concept.term)
+
+    @cached_property
+    def _ranker(self) -> Ranker | None:
+        return (index := self._binding.index) and index.ranker(hurried=self._hurried)
+
+    @cached_property
+    def _precedents(self) -> Precedents:
+        return precedents_in(self._project, self._terminology, self._hidden, hurried=self._hurried)
 
 
-def sure_codes(
-    bound: Mapping[str, Sequence[Binding]], text: str, mentions: Collection[ml.Mention]
-) -> dict[ml.Mention, list[Code]]:
-    """For each of its label's terminologies, the code that a suggestion comes with, if any."""
-    found: dict[ml.Mention, list[Code]] = {mention: [] for mention in mentions}
-    for label, bindings in bound.items():
-        phrases = {m: phrase_of(m.quote(text)) for m in mentions if m.label == label}
-        for binding in bindings if phrases else ():
-            try:
-                sure = _sure(binding, set(phrases.values()))
-            except UserError:  # its file or its branch is gone, which the picker will say
-                continue
-            for mention, phrase in phrases.items():
-                if concept := sure.get(phrase):
-                    found[mention].append(code_of(binding.terminology, concept.code, concept.term))
+def _together(
+    learned: Mapping[str, float], ranked: Sequence[Ranked], usable: Mapping[str, Concept]
+) -> list[Scored]:
+    """The terms keep their own order, but for what the decisions add."""
+    by_code = {x.term.code: x for x in reversed(ranked) if x.fit >= _LEAST_FIT}
+    scores, highest = {code: x for code, x in learned.items() if x >= _LEAST_SCORE}, 0.0
+    for code, one in by_code.items():
+        highest = max(highest, one.confidence) + 1e-6
+        scores[code] = scores.get(code, 0) + _TERMS * highest
+    scores = {code: score for code, score in scores.items() if code in usable}
+    found, total = [], sum(scores.values())
+    for code in sorted(scores, key=lambda code: -scores[code]):
+        concept, term = usable[code], by_code.get(code)
+        either = 1 - (1 - min(learned.get(code, 0), _SUREST)) * (1 - term.confidence if term else 1)
+        if term and term.term.text != concept.term:
+            concept = replace(concept, matched=term.term.text)
+        confidence = min(either, scores[code] / total)
+        found.append(Scored(concept, confidence, bool(term and term.is_wording)))
     return found
 
 
-def _sure(binding: Binding, phrases: set[str]) -> dict[str, Concept | None]:
-    release = binding.terminology.files
-    named = release.named(phrases, branch=binding.branch) if release else {}
-    best = {phrase: some[0].code for phrase, some in named.items() if len(some) == 1}
-    proposals = binding.proposals.filter(phrase__in=list(phrases)).values_list("phrase", "ranked")
-    best |= {x: ranked[0][0] for x, ranked in proposals if ranked and ranked[0][1] >= SURE}
-    decisions = decisions_on(binding.label.project, binding.terminology, phrases)
-    for phrase, uses in decisions.by_phrase.items():
-        [(best[phrase], _)] = uses.most_common(1)
-    usable = _usable(binding, best.values(), decisions)
-    return {phrase: usable.get(code) for phrase, code in best.items()}
+class CodeSuggester:
+    """The codes that come with mentions, for each of their labels' terminologies."""
 
+    def __init__(self, bound: Mapping[str, Sequence[Binding]], *, hurried: bool) -> None:
+        self._rankers = {
+            label: [CodeRanker(binding, hurried=hurried) for binding in bindings]
+            for label, bindings in bound.items()
+        }
 
-def _usable(binding: Binding, codes: Iterable[str], decisions: Decisions) -> dict[str, Concept]:
-    """Those that are active and within the branch, as far as can be told without a server."""
-    if release := binding.terminology.files:
-        found = release.active(set(codes), branch=binding.branch)
-    else:
-        found = {x: Concept(x, decisions.terms[x] or x) for x in codes if x in decisions.terms}
-    return found | {NO_CONCEPT: Concept(NO_CONCEPT, NO_CONCEPT_TERM)}
+    def __call__(
+        self, text: str, mentions: Collection[ml.Mention]
+    ) -> dict[ml.Mention, list[Proposed]]:
+        found: dict[ml.Mention, list[Proposed]] = {mention: [] for mention in mentions}
+        for label, rankers in self._rankers.items():
+            quotes = {x: x.quote(text) for x in mentions if x.label == label}
+            for ranker in rankers if quotes else ():
+                with suppress(UserError):  # its file or its branch is gone, as the picker will say
+                    proposals = ranker.proposals(set(quotes.values()), text)
+                    for mention, words in quotes.items():
+                        found[mention] += [proposals[words]] if words in proposals else []
+        return found

@@ -1,51 +1,91 @@
-"""Mentions that are a terminology's terms, for documents that no model has read."""
+"""Mentions that are a terminology's terms. They are found as a document is opened or exported."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import cached_property, lru_cache
 
 import ml
 from annotator.coding.models import Binding
 from annotator.errors import UserError
-from ml.mentions import tidy
-from ml.splitting import TOKEN
+from ml.memory import Finished
+from ml.mentions import Fragments, place
+from ml.terms.finding import Match, find_terms
+from ml.terms.ranking import Ranker
+from ml.terms.reliability import LEAST, Reliability
+from ml.terms.stems import stems_of
 
-_CONFIDENCE = 0.5  # nothing tells how often a term is meant as one
-_LONGEST = 6  # tokens
-_SHORTEST = 3  # characters
-_MOST_CHARACTERS = 50_000  # of a text
+_READ_IN_A_HURRY = 50_000  # characters of a text
+_LEARNED_FROM = 60_000  # characters of accepted work
+_BESIDE_A_MODEL = 0.5  # the least confidence
 
 
-def terms_in(text: str, bindings: Iterable[Binding]) -> list[ml.Suggestion]:
-    """Where terms overlap, the longest."""
-    finders = [x for x in bindings if x.finds_mentions and x.terminology.files]
-    spans = list(_spans(text[:_MOST_CHARACTERS])) if finders else []
-    found = []
-    for binding in finders:
-        assert binding.terminology.files
+@lru_cache(maxsize=500)
+def _matches(ranker: Ranker, text: str) -> list[Match]:
+    return find_terms(text, ranker)
+
+
+def forget_texts() -> None:
+    _matches.cache_clear()
+
+
+def meant_by(words: str, text: str, ranker: Ranker) -> str:
+    """The text's first term that these words may be short for: "palmar pits" for "pits"."""
+    own = stems_of(words)
+    for match in _matches(ranker, text[:_READ_IN_A_HURRY]) if own else ():
+        if stems_of(quote := ml.Mention("", match.fragments).quote(text))[1:][-len(own) :] == own:
+            return quote
+    return ""
+
+
+class TermFinder:
+    """For one request or export."""
+
+    def __init__(self, binding: Binding, accepted: Iterable[Finished], *, hurried: bool) -> None:
+        """`accepted` is the project's work, the newest first."""
+        self.binding, self._accepted, self._hurried = binding, accepted, hurried
+
+    def suggest(self, text: str) -> list[ml.Suggestion]:
         with suppress(UserError):  # its file or its branch is gone, which the picker will say
-            phrases = {text[start:end] for start, end in spans}
-            named = binding.terminology.files.named(phrases, branch=binding.branch)
-            for start, end in spans:
-                words = text[start:end]
-                terms = (x.matched or x.term for x in named.get(words, ()))
-                # "WAS" is a syndrome, and "was" is not.
-                if any(term == words or not term.isupper() or len(term) > 5 for term in terms):
-                    found.append((start - end, start, end, binding.label.name))
-    taken: set[int] = set()
-    kept = []
-    for _, start, end, label in sorted(found, key=lambda one: one[:2]):
-        if taken.isdisjoint(range(start, end)):
-            taken.update(range(start, end))
-            kept.append(ml.Suggestion(ml.Mention(label, tidy(text, [(start, end)])), _CONFIDENCE))
-    return sorted(kept, key=lambda one: one.mention.fragments)
+            if ranker := self._ranker:
+                found = _matches(ranker, text[:_READ_IN_A_HURRY] if self._hurried else text)
+                return [
+                    ml.Suggestion(ml.Mention(self.binding.label.name, x.fragments), confidence)
+                    for x in found
+                    if (confidence := self._reliability.of(x)) >= LEAST
+                ]
+        return []
+
+    @cached_property
+    def _ranker(self) -> Ranker | None:
+        return (index := self.binding.index) and index.ranker(hurried=self._hurried)
+
+    @cached_property
+    def _reliability(self) -> Reliability:
+        """Work in which the label is never used may be older than the label, and says nothing."""
+        assert self._ranker
+        outcomes, room, is_used = [], _LEARNED_FROM, False
+        for text, mentions in ((x.text, x.mentions) for x in self._accepted):
+            if len(text) <= room:
+                room -= len(text)
+                marked = {x.fragments for x in mentions if x.label == self.binding.label.name}
+                is_used = is_used or bool(marked)
+                outcomes += [(x, x.fragments in marked) for x in _matches(self._ranker, text)]
+        return Reliability(outcomes if is_used else ())
 
 
-def _spans(text: str) -> Iterator[tuple[int, int]]:
-    """Runs of words with nothing between them that ends a phrase."""
-    run: list[int] = []
-    for token in TOKEN.finditer(text):
-        if token[0].isalnum() or token[0][0].isalpha():
-            run = [*run[1 - _LONGEST :], token.start()]
-            yield from ((start, token.end()) for start in run if token.end() - start >= _SHORTEST)
-        elif token[0] not in "-'’":
-            run = []
+def terms_in(text: str, finders: Iterable[TermFinder]) -> list[ml.Suggestion]:
+    """Words that several labels' terms match go to the likeliest, or else to the narrowest."""
+    narrow_first = sorted(finders, key=lambda x: not x.binding.branch)
+    best: dict[Fragments, ml.Suggestion] = {}
+    for one in (x for finder in narrow_first for x in finder.suggest(text)):
+        if one.confidence > best.setdefault(one.mention.fragments, one).confidence:
+            best[one.mention.fragments] = one
+    return sorted(best.values(), key=lambda x: place(x.mention))
+
+
+def beside(model: Sequence[ml.Suggestion], terms: Iterable[ml.Suggestion]) -> list[ml.Suggestion]:
+    """A model's suggestions, and the likely terms among words in which it has found nothing."""
+    taken = frozenset[int]().union(*(x.mention.characters for x in model))
+    free = (x for x in terms if taken.isdisjoint(x.mention.characters))
+    likely = [x for x in free if x.confidence >= _BESIDE_A_MODEL]
+    return sorted([*model, *likely], key=lambda x: place(x.mention)) if likely else list(model)

@@ -16,6 +16,7 @@ KINDS = {
     "compare": Kind("annotator.comparison.job:run", TRAINING),
     "import_model": Kind("annotator.learning.training.exchange:run", TRAINING),
     "second_look": Kind("annotator.learning.label_errors:run", TRAINING),
+    "index_terms": Kind("annotator.learning.suggestions.terms:run", GENERAL),
     "load": Kind("annotator.transfer.loading.job:run", GENERAL),
     "load_terminology": Kind("annotator.terminology.load_job:run", GENERAL),
     "preannotate": Kind("annotator.learning.suggestions.preannotation:run", GENERAL),

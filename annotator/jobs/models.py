@@ -51,7 +51,14 @@ class Job(models.Model):
                 fields=["project", "kind"],
                 condition=models.Q(
                     state__in=ACTIVE,
-                    kind__in=["compare", "import_model", "preannotate", "second_look", "train"],
+                    kind__in=[
+                        "compare",
+                        "import_model",
+                        "index_terms",
+                        "preannotate",
+                        "second_look",
+                        "train",
+                    ],
                 ),
                 name="one_at_a_time",
             )

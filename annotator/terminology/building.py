@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from annotator.errors import UserError
 from annotator.formats.terminologies import facts
-from annotator.terminology.words import key_of, one_line
+from annotator.terminology.words import one_line
 from ml.terms.words import words_of
 
 FORMAT = 2  # the first has no definitions, and does not say which terms are loose
@@ -33,7 +33,6 @@ CREATE TABLE term (
     id INTEGER PRIMARY KEY, concept INTEGER NOT NULL, text TEXT NOT NULL, is_loose INTEGER NOT NULL
 );
 CREATE TABLE definition (code TEXT PRIMARY KEY, text TEXT NOT NULL);
-CREATE TABLE spelling (key INTEGER, term INTEGER, PRIMARY KEY (key, term)) WITHOUT ROWID;
 CREATE TABLE edge (child INTEGER, parent INTEGER, PRIMARY KEY (child, parent)) WITHOUT ROWID;
 CREATE TABLE replacement (
     code TEXT, target TEXT, association TEXT NOT NULL, PRIMARY KEY (code, target)
@@ -44,7 +43,6 @@ CREATE VIRTUAL TABLE search USING fts5 (
     words, content = '', detail = none, columnsize = 0, tokenize = ascii, prefix = '1 2 3 4'
 );
 CREATE TEMP TABLE synonym (code TEXT, term TEXT, is_loose INTEGER);
-CREATE TEMP TABLE keyed (key INTEGER, term INTEGER);
 CREATE TEMP TABLE parent (code TEXT, parent TEXT);
 """
 _INSERTS: dict[type, str] = {
@@ -73,7 +71,6 @@ INSERT OR IGNORE INTO edge SELECT below.id, above.id FROM parent
 CREATE INDEX children_of ON edge (parent);
 """
 _LAST = """
-INSERT INTO spelling SELECT * FROM keyed ORDER BY key, term;
 INSERT INTO search (search) VALUES ('optimize');
 CREATE VIRTUAL TABLE temp.vocabulary USING fts5vocab (main, search, row);
 INSERT INTO word SELECT term, doc FROM vocabulary;
@@ -132,7 +129,6 @@ def _index(database: sqlite3.Connection, on_progress: Callable[[int], None]) -> 
     while batch := [(id_, words_of(text)) for id_, text in terms.fetchmany(_BATCH)]:
         rows = [(id_, " ".join(words)) for id_, words in batch]
         database.executemany("INSERT INTO search (rowid, words) VALUES (?, ?)", rows)
-        database.executemany("INSERT INTO keyed VALUES (?, ?)", [(key_of(y), x) for x, y in batch])
         on_progress(batch[-1][0])
 
 

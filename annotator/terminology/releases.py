@@ -2,33 +2,24 @@
 
 import json
 import sqlite3
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice
 from pathlib import Path
-from typing import Any
 
 from annotator.errors import UserError
 from annotator.formats.terminologies.facts import Association, Standing
 from annotator.terminology.building import FORMAT
 from annotator.terminology.concepts import Concept, Described, Replacement
-from annotator.terminology.words import key_of, one_slip_from, words_of
+from annotator.terminology.searching import COLUMNS, Finder, concept_of, each_once, forms_of
+from ml.terms.lexicon import Term
+from ml.terms.stems import FILLERS
+from ml.terms.words import words_of
 
-_COMPARED = 300  # of the shortest terms that match, to be ranked
 _MOST_WORDS = 12  # of a query
-_MENDED = range(4, 31)  # lengths of a word that may have a slip in it
-_MENDINGS = 4
 _CHILDREN = 200
 _RAREST, _EACH = 4, 6  # words of a phrase that are looked for, and terms taken for each query
-_AMONG = "text IN (SELECT value FROM json_each(?))"
-_COLUMNS = "concept.code, concept.term, concept.tag, concept.standing"
-_MATCHES = f"""
-SELECT term.concept, term.text, {_COLUMNS} FROM search
-CROSS JOIN term ON term.id = search.rowid CROSS JOIN concept ON concept.id = term.concept
-WHERE search MATCH ? AND standing IN (?, ?) ORDER BY search.rowid
-"""
 
 
 @contextmanager
@@ -42,6 +33,10 @@ def _opened(file: Path) -> Iterator[sqlite3.Connection]:
         raise UserError(
             f"The terminology's file can't be read ({error}). Load it again."
         ) from error
+
+
+def _term_columns(database: sqlite3.Connection) -> str:
+    return f"term.id, code, term.text, {'is_loose' if _format_of(database) > 1 else 0}"
 
 
 def _format_of(database: sqlite3.Connection) -> int:
@@ -68,15 +63,9 @@ def _below(file: Path, code: str) -> frozenset[int]:
     raise UserError(f"The branch “{concept.term}” ({code}) has been {fate}. {advice}")
 
 
-def _concept(code: str, term: str, tag: str, standing: int, matched: str = "") -> Concept:
-    return Concept(
-        code, term, tag, standing != Standing.INACTIVE, matched, standing == Standing.GROUPING
-    )
-
-
+@dataclass(frozen=True)
 class Release:
-    def __init__(self, file: Path) -> None:
-        self._file = file
+    _file: Path
 
     def check(self) -> None:
         """Raise UserError unless the file is there and whole."""
@@ -90,67 +79,97 @@ class Release:
     def search(
         self, query: str, *, limit: int, offset: int = 0, inactive: bool = False, branch: str = ""
     ) -> list[Concept]:
-        """By code; then by the beginnings of words; and, if those find nothing, despite slips."""
+        """By code, by the beginnings of words, and by their stems with no "my" or "in the".
+
+        If those find nothing, slips are mended. The order is the same whichever page is asked for.
+        """
         standings = Standing.ACTIVE, Standing.INACTIVE if inactive else Standing.ACTIVE
-        words, most = words_of(query)[:_MOST_WORDS], max(_COMPARED, 4 * (offset + limit))
+        typed, most = words_of(query)[:_MOST_WORDS], offset + limit
+        words = [word for word in typed if word not in FILLERS] or typed
         with _opened(self._file) as database:
-            finder = _Finder(database, self._within(branch), standings)
-            found = finder.by_code(query.partition("|")[0].strip(), limit + offset)  # 1234 |Term|
-            by_words = finder.by_words([[word] for word in words], most)
-            if not by_words and not found:
-                by_words = finder.by_words([finder.mended(word) for word in words], most)
-        return _once(found + by_words)[offset : offset + limit]
+            finder = Finder(database, self._within(branch), standings)
+            found = finder.by_code(query.partition("|")[0].strip(), most)  # 1234 |Term|
+            stems = [forms_of(word) for word in words]
+            for options in [[word] for word in typed], stems:
+                if len(found) < most:
+                    found = each_once(found + finder.in_blocks(options, most))
+            if not found:
+                mended = [[*a, *finder.mended(b)[1:]] for a, b in zip(stems, words, strict=True)]
+                found = finder.in_blocks(mended, most)
+            if not found:
+                found = finder.in_blocks([finder.mended_beginnings(x) for x in words], most)
+        return found[offset:most]
 
     def resembling(self, phrase: str, *, branch: str = "") -> list[Concept]:
         """Concepts with all of its words, with all but one, and with each of the rarest alone."""
         with _opened(self._file) as database:
-            finder = _Finder(database, self._within(branch))
+            finder = Finder(database, self._within(branch))
             words = [finder.mended(word, only_if_unknown=True) for word in words_of(phrase)]
             words = sorted(words[:_MOST_WORDS], key=finder.uses)
             rarest = [options for options in words if finder.uses(options)][:_RAREST]
             queries = [words, *([x] for x in rarest[:2])]
             queries += [[x for x in rarest if x is not left] for left in rarest if len(rarest) > 2]
             queries += [rarest[:2]]
-            return _once(
-                [x for query in queries for x in finder.by_words(query, _EACH, whole=True)]
-            )
+            return each_once([x for query in queries for x in finder.by_words(query, _EACH)])
 
-    def named(self, phrases: Iterable[str], *, branch: str = "") -> dict[str, list[Concept]]:
-        """For those that are terms of active concepts, whatever their case and accents."""
-        by_words = defaultdict(list)
-        for phrase in phrases:
-            by_words[tuple(words_of(phrase))].append(phrase)
-        statement = (
-            f"SELECT term.concept, term.text, {_COLUMNS} FROM json_each(?) CROSS JOIN spelling ON "
-            "spelling.key = value CROSS JOIN term ON term.id = spelling.term "
-            "CROSS JOIN concept ON concept.id = term.concept WHERE standing = ?"
-        )
-        found = defaultdict(list)
+    def terms(self, branch: str = "") -> Iterator[Term]:
+        """Those of the active concepts, and a concept's together."""
+        within = self._within(branch)
         with _opened(self._file) as database:
-            keys = json.dumps(list({key_of(words) for words in by_words if words}))
-            rows = database.execute(statement, [keys, Standing.ACTIVE])
-            for concept in _Finder(database, self._within(branch)).concepts(rows):
-                for phrase in by_words.get(tuple(words_of(concept.matched or concept.term)), ()):
-                    found[phrase].append(concept)
-        return {phrase: _once(concepts) for phrase, concepts in found.items()}
+            rows = database.execute(
+                f"SELECT concept.id, {_term_columns(database)} FROM concept CROSS JOIN term "
+                "ON term.concept = concept.id WHERE standing = ? ORDER BY concept.id",
+                [Standing.ACTIVE],
+            )
+            yield from (Term(*row[1:]) for row in rows if within is None or row[0] in within)
+
+    def terms_by_id(self, ids: Iterable[int]) -> dict[int, Term]:
+        with _opened(self._file) as database:
+            rows = database.execute(
+                f"SELECT {_term_columns(database)} FROM json_each(?) CROSS JOIN term ON term.id = "
+                "value CROSS JOIN concept ON concept.id = term.concept",
+                [json.dumps(list(ids))],
+            )
+            return {row[0]: Term(*row) for row in rows}
+
+    def ids_of(self, concepts: Iterable[Concept]) -> set[int]:
+        """Of the terms by which a search has found these."""
+        statement = (
+            "SELECT term.id FROM concept JOIN term ON term.concept = concept.id "
+            "WHERE code = ? AND text = ?"
+        )
+        with _opened(self._file) as database:
+            asked = ([x.code, x.matched or x.term] for x in concepts)
+            return {id_ for pair in asked for (id_,) in database.execute(statement, pair)}
+
+    def respelled(self, phrase: str) -> str:
+        """With each word that no term has replaced by the commonest that is one slip from it."""
+        with _opened(self._file) as database:
+            finder = Finder(database, None)
+            options = (finder.mended(word, only_if_unknown=True) for word in words_of(phrase))
+            return " ".join(x[:2][-1] for x in options)
+
+    def size_of(self, branch: str) -> int | None:
+        """Its concepts, or None for the whole release."""
+        return len(self._within(branch) or ()) or None
 
     def active(self, codes: Iterable[str], *, branch: str = "") -> dict[str, Concept]:
         statement = (
-            f"SELECT id, term, {_COLUMNS} FROM concept "
+            f"SELECT id, term, {COLUMNS} FROM concept "
             "WHERE code IN (SELECT value FROM json_each(?)) AND standing = ?"
         )
         with _opened(self._file) as database:
             rows = database.execute(statement, [json.dumps(list(codes)), Standing.ACTIVE])
-            return {x.code: x for x in _Finder(database, self._within(branch)).concepts(rows)}
+            return {x.code: x for x in Finder(database, self._within(branch)).concepts(rows)}
 
     def check_branch(self, code: str) -> None:
         self._within(code)
 
     def headings(self, query: str) -> list[Concept]:
         """The levels that nothing is coded to, by code or by the beginnings of words."""
-        statement = f"SELECT {_COLUMNS} FROM concept WHERE standing = ? ORDER BY length(term)"
+        statement = f"SELECT {COLUMNS} FROM concept WHERE standing = ? ORDER BY length(term)"
         with _opened(self._file) as database:
-            every = [_concept(*row) for row in database.execute(statement, [Standing.GROUPING])]
+            every = [concept_of(*row) for row in database.execute(statement, [Standing.GROUPING])]
         asked = words_of(query)
         worded = ((x, " " + " ".join([x.code, *words_of(x.term)])) for x in every if asked)
         return [x for x, words in worded if all(f" {word}" in words for word in asked)]
@@ -169,19 +188,19 @@ class Release:
 
     def describe(self, code: str) -> Described | None:
         def related(condition: str, value: object) -> list[Concept]:
-            statement = f"SELECT {_COLUMNS} FROM concept WHERE {condition} ORDER BY term LIMIT ?"
-            return [_concept(*row) for row in database.execute(statement, [value, _CHILDREN])]
+            statement = f"SELECT {COLUMNS} FROM concept WHERE {condition} ORDER BY term LIMIT ?"
+            return [concept_of(*row) for row in database.execute(statement, [value, _CHILDREN])]
 
         with _opened(self._file) as database:
             replacements = _replacements(database, code)
-            row = database.execute(f"SELECT id, {_COLUMNS} FROM concept WHERE code = ?", [code])
+            row = database.execute(f"SELECT id, {COLUMNS} FROM concept WHERE code = ?", [code])
             if (found := row.fetchone()) is None:  # but it may have been merged into another
                 return (
                     Described(code, code, active=False, replacements=replacements)
                     if replacements
                     else None
                 )
-            id_, concept = found[0], _concept(*found[1:])
+            id_, concept = found[0], concept_of(*found[1:])
             terms = database.execute("SELECT text FROM term WHERE concept = ? ORDER BY id", [id_])
             return Described(
                 **vars(concept),
@@ -197,11 +216,11 @@ class Release:
 def _replacements(database: sqlite3.Connection, code: str) -> list[Replacement]:
     """The surest first. A file of the first format has no column of associations."""
     rows = database.execute(
-        f"SELECT {_COLUMNS}, replacement.* FROM replacement JOIN concept ON concept.code = target "
+        f"SELECT {COLUMNS}, replacement.* FROM replacement JOIN concept ON concept.code = target "
         "WHERE replacement.code = ? ORDER BY term LIMIT ?",
         [code, _CHILDREN],
     )
-    found = [Replacement(**vars(_concept(*x[:4])), association="".join(x[6:])) for x in rows]
+    found = [Replacement(**vars(concept_of(*x[:4])), association="".join(x[6:])) for x in rows]
     return sorted(found, key=lambda x: ["", *Association].index(x.association))
 
 
@@ -215,87 +234,10 @@ def _definition(database: sqlite3.Connection, code: str) -> str:
 def _path(database: sqlite3.Connection, id_: int) -> list[Concept]:
     """From the top, and of several parents through the one that the release lists first."""
     statement = (
-        f"SELECT id, {_COLUMNS} FROM edge JOIN concept ON id = parent WHERE child = ? ORDER BY id"
+        f"SELECT id, {COLUMNS} FROM edge JOIN concept ON id = parent WHERE child = ? ORDER BY id"
     )
     above: dict[int, Concept] = {}
     while (row := database.execute(statement, [id_]).fetchone()) and row[0] not in above:
         id_ = row[0]
-        above[id_] = _concept(*row[1:])
+        above[id_] = concept_of(*row[1:])
     return list(above.values())[::-1]
-
-
-class _Finder:
-    """Each word of a query comes as a list: itself, and then its mendings."""
-
-    def __init__(
-        self,
-        database: sqlite3.Connection,
-        within: frozenset[int] | None,
-        standings: tuple[Standing, Standing] = (Standing.ACTIVE, Standing.ACTIVE),
-    ) -> None:
-        self._database, self._within, self._standings = database, within, standings
-
-    def concepts(self, rows: Iterable[Any]) -> Iterator[Concept]:
-        for id_, text, code, term, tag, standing in rows:
-            if standing in self._standings and (self._within is None or id_ in self._within):
-                yield _concept(code, term, tag, standing, text * (text != term))
-
-    def by_code(self, typed: str, most: int) -> list[Concept]:
-        """The one with this code, in either case. If it has a digit, those that begin so too."""
-        end = "\U0010ffff" if len(typed) >= 3 and any(map(str.isdigit, typed)) else ""
-        statement = (
-            f"SELECT id, term, {_COLUMNS} FROM concept WHERE code BETWEEN ? AND ? ORDER BY code"
-        )
-        return [
-            concept
-            for start in dict.fromkeys((typed, typed.upper()))
-            for concept in islice(
-                self.concepts(self._database.execute(statement, [start, start + end])), most
-            )
-        ]
-
-    def by_words(self, words: list[list[str]], most: int, whole: bool = False) -> list[Concept]:
-        """Each has to begin one of a term's words, or with `whole` to be one."""
-        if not words:
-            return []
-        star = "" if whole else "*"
-        either = (
-            " OR ".join([f'"{own}"{star}', *(f'"{x}"' for x in rest)]) for own, *rest in words
-        )
-        query = " AND ".join(f"({options})" for options in either)
-        found = islice(
-            self.concepts(self._database.execute(_MATCHES, [query, *self._standings])), most
-        )
-        return sorted(found, key=lambda concept: _rank(words, concept))
-
-    def mended(self, word: str, only_if_unknown: bool = False) -> list[str]:
-        if (
-            len(word) not in _MENDED
-            or not word.isalpha()
-            or (only_if_unknown and self.uses([word]))
-        ):
-            return [word]
-        [[alphabet]] = self._database.execute("SELECT letters FROM alphabet")
-        rows = self._database.execute(
-            f"SELECT text FROM word WHERE {_AMONG} ORDER BY uses DESC LIMIT ?",
-            [json.dumps(list(set(one_slip_from(word, alphabet)) - {word})), _MENDINGS],
-        )
-        return [word, *(text for (text,) in rows)]
-
-    def uses(self, options: list[str]) -> int:
-        statement = f"SELECT total(uses) FROM word WHERE {_AMONG}"
-        return int(self._database.execute(statement, [json.dumps(options)]).fetchone()[0])
-
-
-def _once(concepts: list[Concept]) -> list[Concept]:
-    first: dict[str, Concept] = {}
-    for concept in concepts:
-        first.setdefault(concept.code, concept)
-    return list(first.values())
-
-
-def _rank(asked: list[list[str]], concept: Concept) -> tuple[int, int, bool]:
-    """Fewest words that were not asked for, then most whole words, then a preferred term."""
-    words = words_of(concept.matched or concept.term)
-    whole = sum(not set(options).isdisjoint(words) for options in asked)
-    return max(len(words) - len(asked), 0), -whole, bool(concept.matched)

@@ -1,25 +1,7 @@
-"""Terms and queries as words that compare whatever their case and accents."""
+"""Terms as they are stored and looked up, and slips of the finger in a query."""
 
-import re
 import unicodedata
-import zlib
-from collections.abc import Iterator, Sequence
-
-_ASCII_WORD = re.compile(r"[a-z0-9]+")
-# Han has no blanks, so each of its characters is a word.
-_WORD = re.compile(r"[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+")
-_SPELLED_OUT = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ı": "i"})
-
-
-def words_of(text: str) -> list[str]:
-    """An apostrophe does not end one: Crohn's is crohns."""
-    if text.isascii():
-        return _ASCII_WORD.findall(text.lower().replace("'", ""))
-    apart = unicodedata.normalize("NFKD", text.casefold().translate(_SPELLED_OUT))
-    bare = "".join(
-        x for x in apart if x not in "'’" and not unicodedata.category(x).startswith("M")
-    )
-    return _WORD.findall(bare)
+from collections.abc import Iterator
 
 
 def one_line(term: str) -> str:
@@ -38,8 +20,3 @@ def one_slip_from(word: str, alphabet: str) -> Iterator[str]:
         for letter in alphabet:
             yield before + letter + after
             yield before + letter + after[1:]
-
-
-def key_of(words: Sequence[str]) -> int:
-    """Equal for equal terms, and seldom for others. It indexes in less room than they would."""
-    return zlib.crc32(" ".join(words).encode(errors="replace"))

@@ -2,7 +2,6 @@
 
 import re
 import shutil
-from typing import Any
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
@@ -12,7 +11,6 @@ from annotator.annotations.locks import lock_document
 from annotator.annotations.models import BulkItem
 from annotator.audit.log import record
 from annotator.audit.models import Action
-from annotator.coding.models import Proposal
 from annotator.corpus.models import Document, Project, ReportRow
 from annotator.database.snapshot import empty_log
 from annotator.errors import UserError
@@ -78,15 +76,11 @@ def forget_name(document: Document, called: str) -> None:
 def _forget_phrases(document: Document) -> None:
     """Those that may be its own, in records that belong to the whole project."""
     project, text = document.project, document.text.casefold()
-    proposals = Proposal.objects.filter(binding__label__project=project)
     elsewhere = BulkItem.objects.filter(change=OuterRef("pk")).exclude(document=document)
     labellings = project.bulk_changes.exclude(phrase="").exclude(Exists(elsewhere))
-    for rows in (proposals, labellings):
-        phrases = rows.values_list("pk", "phrase")
-        own: list[Any] = [
-            pk for pk, x in phrases if all(word in text for word in phrase_of(x).split())
-        ]
-        rows.model.objects.filter(pk__in=own).delete()
+    phrases = labellings.values_list("pk", "phrase")
+    own = [pk for pk, x in phrases if all(word in text for word in phrase_of(x).split())]
+    project.bulk_changes.filter(pk__in=own).delete()
 
 
 def _scrub(project: Project) -> None:

@@ -5,7 +5,6 @@ import torch
 
 import ml
 from ml.devices import choose_device
-from ml.embedding import Embedder
 from ml.parser.building import choose
 from tests.support.corpus import POSTS
 from tests.support.gpus import NEW, OLD, simulate
@@ -68,7 +67,6 @@ def test_beside_a_gpu_without_kernels_everything_runs_on_the_cpu(
     assert (model.report.device, model.report.preset) == ("cpu", "fast")
     model.save(tmp_path / "m")
     assert ml.load(tmp_path / "m").find([POSTS[0].text]) == model.find([POSTS[0].text])
-    assert Embedder(str(tiny_encoder))(["leg pain"]).any()
     assert f"Models run on the CPU. GPU 0 ({OLD}) does not work with torch" in caplog.text
 
 

@@ -18,10 +18,10 @@ COMMIT = "1" * 40
 # A process of its own, since the hub's client reads its address once, and starts threads.
 EVERY_WAY_TO_LOAD = """
 import sys, ml
-from ml.embedding import Embedder
+from ml.terms.embedder import Embedder, download
 from tests.support.corpus import POSTS
+Embedder(download("lab/safetensors"))(["leg pain"])
 for name in ("lab/bin", "lab/safetensors"):
-    Embedder(name)(["leg pain"])
     folder = f"{sys.argv[1]}/{name[4:]}"
     ml.train(POSTS[:2], ml.Settings(encoder=name, epochs=1)).save(folder)
     ml.load(folder).predict(["leg pain"])

@@ -13,8 +13,10 @@ from annotator.api.terminology.loading import TerminologySerializer
 from annotator.api.views import ProjectView, Shape, id_field, validated
 from annotator.audit.models import Action
 from annotator.coding.bindings import bind
+from annotator.coding.blind_coding import hidden_from
 from annotator.coding.models import Binding
-from annotator.coding.ranking import candidates, hidden_from
+from annotator.coding.ranking import CodeRanker
+from annotator.learning.services import ask_for_terms
 
 
 class BindingSerializer(Shape):
@@ -40,7 +42,8 @@ class BindingsSerializer(Shape):
 class PhraseQuerySerializer(Shape):
     phrase = serializers.CharField(max_length=1000)
     document = id_field(
-        required=False, help_text="That it is in, whose colleagues' codes stay hidden."
+        required=False,
+        help_text="That it is in. Its abbreviations count, and colleagues' codes stay hidden.",
     )
 
 
@@ -58,6 +61,7 @@ class BindingsView(ProjectView):
         """Choose the terminologies that a label is coded to."""
         label = get_object_or_404(self.project.labels, pk=label_id)
         bind(label=label, wanted=validated(BindingsSerializer, request.data)["bindings"])
+        ask_for_terms(project=self.project)
         return Response(BindingSerializer(label.bindings.all(), many=True).data)
 
 
@@ -68,5 +72,7 @@ class CandidatesView(BindingView):
         binding = self.binding(binding_id)
         query = validated(PhraseQuerySerializer, request.query_params)
         hidden = hidden_from(self.user, self.project, query.get("document"))
-        found = candidates(binding, query["phrase"], hidden)
+        texts = self.project.documents.filter(pk=query.get("document", 0)).values_list("text")
+        ranker = CodeRanker(binding, hurried=True, hidden=hidden)
+        found = ranker.candidates(query["phrase"], *texts.first() or ())
         return Response(ConceptSerializer(found, many=True).data)

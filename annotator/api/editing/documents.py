@@ -31,7 +31,6 @@ from annotator.api.views import ProjectView, page_of, validated
 from annotator.audit.log import record
 from annotator.audit.models import Action
 from annotator.coding.branches import held_to_branches
-from annotator.coding.ranking import sure_codes
 from annotator.corpus.models import DocumentState, Status
 from annotator.editing.code_releases import with_releases
 from annotator.editing.history import restore, steps_of
@@ -63,11 +62,12 @@ class DocumentView(ProjectView):
         if not is_blind(work):
             state = state_of_suggestions(document)
             suggestions = open_suggestions(
-                self.project, {document.pk: work.pk}, {document.pk: content.mentions}
+                self.project, {document.pk: work.pk}, {document.pk: content.mentions}, hurried=True
             )[document.pk]
         found = [suggestion.mention for suggestion in suggestions]
-        source = DetailSuggestions(self.project)
-        codes = sure_codes(source.bindings, document.text, found)
+        source = DetailSuggestions(self.project, hurried=True)
+        proposed = source.proposed_codes(document.text, found)
+        codes = {x: [code for some, _ in proposed[x] for code in some] for x in found}
         decisions = (
             Decision.objects.filter(annotation_set=work).order_by("id")
             if work.pk

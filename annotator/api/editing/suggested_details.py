@@ -47,7 +47,7 @@ class SuggestedDetailsView(ProjectView):
             raise UserError(f"A fragment is not within the {len(text)} characters.")
         if is_blind(work):
             return Response(serializers.SuggestedDetailsSerializer(_shown([], READY)).data)
-        source = DetailSuggestions(self.project)
+        source = DetailSuggestions(self.project, hurried=True)
         proposed = source.attributes_and_links(document.pk, text, mentions)
         if proposed.lacks_vectors:
             ask_for_vectors(self.project, document.pk)

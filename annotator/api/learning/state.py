@@ -14,7 +14,7 @@ from annotator.corpus.models import Split
 from annotator.jobs.kinds import KINDS
 from annotator.jobs.presence import has_worker, workers_of
 from annotator.learning.models import ModelVersion
-from annotator.learning.services import ask_for_suggestions, start_training
+from annotator.learning.services import ask_for_suggestions, ask_for_terms, start_training
 from annotator.learning.suggestions.selectors import current_version, latest_job, waiting_documents
 from annotator.learning.training.model_settings import choose_model, model_settings
 from annotator.learning.training.triggers import documents_until_training
@@ -107,6 +107,9 @@ class LearningSerializer(Shape):
     preannotation = JobSerializer(allow_null=True, help_text="The last pre-annotation job.")
     import_model = JobSerializer(allow_null=True, help_text="The last import of a model.")
     second_look = JobSerializer(allow_null=True, help_text="The last check of accepted work.")
+    index_terms = JobSerializer(
+        allow_null=True, help_text="It embeds the terminologies of the labels."
+    )
     documents_until_training = serializers.IntegerField(
         allow_null=True, help_text="Still to be accepted before it trains by itself."
     )
@@ -123,7 +126,7 @@ class LearningView(ProjectView):
         """Model versions, their scores, and the jobs under way."""
         # Jobs first: a finished one is then never shown without the version that it made.
         kinds = {"training": "train", "preannotation": "preannotate"}
-        kinds |= {kind: kind for kind in ("import_model", "second_look")}
+        kinds |= {kind: kind for kind in ("import_model", "index_terms", "second_look")}
         jobs = {name: latest_job(self.project, kind) for name, kind in kinds.items()}
         current = current_version(self.project)
         notices = {worker.device_notice for worker in workers_of(KINDS["train"].queue)}
@@ -168,5 +171,6 @@ class PreannotateView(ProjectView):
     @extend_schema(request=None, responses={204: None})
     def post(self, request: Request, **_: Any) -> Response:
         """Resume making suggestions, after a job has failed or was cancelled."""
+        ask_for_terms(project=self.project)
         ask_for_suggestions(project=self.project)
         return Response(status=204)

@@ -19,12 +19,15 @@ from annotator.api.scheme.serializers import (
 from annotator.api.views import ProjectView, Shape, UserView, id_field, validated
 from annotator.audit.log import record
 from annotator.audit.models import Action
+from annotator.coding.bindings import bind_by_name
 from annotator.corpus.models import IS_DISPUTED, Project
 from annotator.formats import limits
 from annotator.guidelines.versions import set_guideline
+from annotator.learning.services import ask_for_terms
 from annotator.projects.services import create_project, rename_project
 from annotator.projects.templates import NAMES, TEMPLATES
 from annotator.scheme.project_merging import move_into
+from annotator.terminology.models import Terminology
 from annotator.transfer.deleting import delete_project
 
 _LABELS = "labels__bindings__terminology"
@@ -63,10 +66,17 @@ class ProjectSerializer(SchemeSerializer):
         return count_by_status(project)
 
 
+class FirstBindingSerializer(Shape):
+    label = serializers.CharField(help_text="It is made if the project would lack it.")
+    terminology = id_field()
+    branch = serializers.CharField(max_length=100, allow_blank=True, default="")
+
+
 class NewProjectSerializer(NewLabelsSerializer):
     name = serializers.CharField()
     template = serializers.ChoiceField(NAMES, required=False)
     like = id_field(required=False, help_text="A project of yours, whose scheme it starts from.")
+    bindings = FirstBindingSerializer(many=True, required=False)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if {"template", "like"} <= attrs.keys():
@@ -118,7 +128,15 @@ class ProjectsView(UserView):
         given = validated(NewProjectSerializer, request.data)
         if "like" in given:
             given["like"] = get_object_or_404(Project.objects.of(self.user), pk=given["like"])
+        wanted = given.pop("bindings", [])
+        for one in wanted:  # first, so that a wrong one leaves no project behind
+            one["terminology"] = get_object_or_404(Terminology, pk=one["terminology"])
+            if one["branch"]:
+                one["terminology"].source.check_branch(one["branch"])
         project = create_project(creator=self.user, **given)
+        for one in wanted:
+            bind_by_name(project, one["label"], one["terminology"], one["branch"])
+        ask_for_terms(project=project)
         return Response(ProjectSerializer(project, context={"user": self.user}).data, 201)
 
 

@@ -16,7 +16,7 @@ from annotator.annotations.content import Content
 from annotator.annotations.models import AnnotationSet
 from annotator.annotations.rejections import Rejection, rejections_in
 from annotator.coding.bindings import bindings_by_label
-from annotator.coding.ranking import sure_codes
+from annotator.coding.ranking import CodeSuggester
 from annotator.corpus.models import Project
 from annotator.formats.learnable import Proposal, learnable
 from annotator.jobs.kinds import KINDS
@@ -65,8 +65,9 @@ def _layout_of(text: str) -> Layout:
 class DetailSuggestions:
     """For one request or one export."""
 
-    def __init__(self, project: Project) -> None:
-        self._project, self.bindings = project, bindings_by_label(project)
+    def __init__(self, project: Project, *, hurried: bool = False) -> None:
+        self._project = project
+        self.proposed_codes = CodeSuggester(bindings_by_label(project), hurried=hurried)
         self.names = TodaysNames(project)
 
     @cached_property
@@ -102,8 +103,11 @@ class DetailSuggestions:
 
     def codes(self, text: str, mentions: Collection[ml.Mention]) -> list[Proposal]:
         return [
-            Proposal(ml.Detail("code", code.name, mention, code.term), None, code.release)
-            for mention, codes in sure_codes(self.bindings, text, mentions).items()
+            Proposal(
+                ml.Detail("code", code.name, mention, code.term), round(confidence, 4), code.release
+            )
+            for mention, proposals in self.proposed_codes(text, mentions).items()
+            for codes, confidence in proposals
             for code in codes
         ]
 

@@ -14,6 +14,7 @@ from django.db.models.functions import Length
 import ml
 from annotator.annotations.models import AnnotationSet, Decision, Verdict
 from annotator.annotations.selectors import mentions_by_set
+from annotator.coding.term_matching import forget_texts
 from annotator.corpus.models import Document, Project, Split, Status
 from ml.memory import Finished, Memory
 from ml.mentions import as_fragments
@@ -48,6 +49,7 @@ def forget(project: Project) -> None:
     """Other processes do when they next read it."""
     with _lock:
         _kept.pop(project.pk, None)
+    forget_texts()
 
 
 def memory_of(project: Project) -> Memory:

@@ -12,12 +12,11 @@ from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from django.db import Error, transaction
+from django.db import transaction
 
 import ml
 from annotator.annotations.models import AnnotationSet
 from annotator.annotations.selectors import mentions_in
-from annotator.coding.proposing import Version, propose_codes
 from annotator.formats.limits import MENTIONS_PER_DOCUMENT
 from annotator.jobs.runner import NoRoomError
 from annotator.learning.detail_scheme import detail_scheme
@@ -27,7 +26,6 @@ from annotator.learning.suggestions import storage
 from annotator.learning.suggestions.claims import claimed
 from annotator.learning.suggestions.phrase_memory import memory_of
 from annotator.learning.suggestions.storage import Prediction
-from annotator.learning.training.model_settings import settings_for
 from ml.details.layout import Layout
 from ml.details.scheme import Scheme
 from ml.details.suggesting import Suggester, with_annotated
@@ -41,7 +39,7 @@ _PROJECTS_KEPT = 3
 _loaded: dict[int, tuple[Path, ml.Model]] = {}  # by project, the latest last
 
 
-def _model_of(version: ModelVersion) -> ml.Model:
+def model_of(version: ModelVersion) -> ml.Model:
     """A process keeps one model loaded for each of the last few projects that it has read for."""
     folder, model = _loaded.pop(version.project_id, (None, None))
     if model is None or folder != version.folder:
@@ -74,7 +72,7 @@ class Predictor:
         """`confirm` raises if what has been read is no longer wanted."""
         self._version, self._confirm = version, confirm
         # Before any claim, so that no document is blamed if loading kills the worker.
-        self._model = _model_of(version)
+        self._model = model_of(version)
         self._variety = variety_of(version.project)
 
     def read_batch(self, ids: list[int]) -> int:
@@ -120,13 +118,11 @@ class Predictor:
             storage.store_failure(self._version, pk, cause)
 
     def _store(self, texts: dict[int, str], opinions: dict[int, ml.Opinion]) -> None:
-        self._propose_codes([(texts[pk], opinion) for pk, opinion in opinions.items()])
         found = {pk: self._prediction(pk, texts[pk], opinion) for pk, opinion in opinions.items()}
         with self._storing():
             storage.store_documents(self._version, texts, found, self._variety)
 
     def _store_piece(self, pk: int, text: str, span: tuple[int, int], opinion: ml.Opinion) -> None:
-        self._propose_codes([(text, opinion)])
         found = self._prediction(pk, text, opinion, span)
         with self._storing():
             if storage.store_piece(self._version, pk, *span, found) and span[1] == len(text):
@@ -160,18 +156,6 @@ class Predictor:
     @cached_property
     def _scheme(self) -> Scheme:
         return detail_scheme(self._version.project)
-
-    def _propose_codes(self, read: list[tuple[str, ml.Opinion]]) -> None:
-        """Without proposals the editor still ranks codes by spelling, so the suggestions go on."""
-        mentions = ((s.mention, text) for text, opinion in read for s in opinion.suggestions)
-        try:
-            project = self._version.project
-            version = Version(project, self._version.pk, settings_for(project).encoder)
-            propose_codes(version, ((m.label, m.quote(text)) for m, text in mentions))
-        except Error:
-            raise
-        except Exception:
-            logger.exception("No codes were proposed for some of the suggestions")
 
     @contextmanager
     def _storing(self) -> Iterator[None]:

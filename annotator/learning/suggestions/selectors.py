@@ -11,7 +11,7 @@ from annotator.annotations.documents import not_accepted
 from annotator.annotations.models import Decision, Verdict
 from annotator.annotations.selectors import mentions_by_set
 from annotator.coding.bindings import bindings_by_label
-from annotator.coding.term_matching import terms_in
+from annotator.coding.term_matching import TermFinder, beside, terms_in
 from annotator.corpus.models import Document, Project, Status
 from annotator.formats.records import FileMention
 from annotator.jobs.kinds import KINDS
@@ -60,10 +60,13 @@ def open_suggestions(
     project: Project,
     set_ids: Mapping[int, int | None],
     annotations: Mapping[int, Sequence[FileMention]] | None = None,
+    *,
+    hurried: bool = False,
 ) -> dict[int, list[ml.Suggestion]]:
     """By document id, those that the given annotation set has not decided.
 
     `annotations` are the sets' mentions by document id, from a caller that has read them.
+    If someone waits, it is `hurried`, and looks for terms only as far as that is quick.
     """
     if annotations is None:
         by_set = mentions_by_set(set_ids.values())
@@ -75,23 +78,37 @@ def open_suggestions(
         verdicts[set_id][ml.Mention(label, as_fragments(fragments))] = verdict
     stored, memory = _of_the_model(project, list(set_ids)), memory_of(project)
     texts = project.documents.filter(pk__in=list(set_ids)).values_list("id", "text")
-    by_label = {} if stored.keys() == set_ids.keys() else bindings_by_label(project)
-    bindings = [binding for some in by_label.values() for binding in some]
+    bindings = (x for some in bindings_by_label(project).values() for x in some)
+    finders = [
+        TermFinder(x, memory.documents, hurried=hurried) for x in bindings if x.finds_mentions
+    ]
 
     def suggested(pk: int, text: str) -> list[ml.Suggestion]:
         annotated = [ml.Mention(x.label, x.fragments) for x in annotations[pk]]
+        terms = terms_in(text, (x for x in finders if pk not in stored or x.binding.helps_model))
+        terms = memory.fitting(text, terms, annotated) if terms else []
         if pk in stored:
-            return memory.suggest(text, stored[pk], annotated)
+            return memory.suggest(text, beside(stored[pk], terms), annotated)
         own = memory.suggest(text, None, annotated)
-        taken = frozenset[int]().union(*(one.mention.characters for one in own))
-        terms = [
-            one for one in terms_in(text, bindings) if taken.isdisjoint(one.mention.characters)
-        ]
-        if not terms:
-            return own
-        return memory.suggest(text, [*own, *memory.fitting(text, terms, annotated)], annotated)
+        return memory.suggest(text, _with_terms(own, terms), annotated) if terms else own
 
     return {pk: list(_undecided(suggested(pk, text), verdicts[set_ids[pk]])) for pk, text in texts}
+
+
+def _with_terms(own: list[ml.Suggestion], terms: list[ml.Suggestion]) -> list[ml.Suggestion]:
+    """A phrase that the project has accepted wins over a term, unless it is only part of that."""
+    over = defaultdict(list)
+    for one in own:
+        for at in one.mention.characters:
+            over[at].append(one)
+    kept, outgrown = [], set()
+    for term in terms:
+        characters = term.mention.characters
+        met = {x.mention for at in characters for x in over[at]}
+        if all(x.characters < characters for x in met):
+            kept.append(term)
+            outgrown |= met
+    return [*(x for x in own if x.mention not in outgrown), *kept]
 
 
 def _undecided(

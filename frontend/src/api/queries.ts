@@ -42,7 +42,13 @@ export function useLearning(projectId: number) {
     queryFn: () =>
       answer(client.GET("/api/v1/projects/{project_id}/learning/", inProject(projectId))),
     refetchInterval: ({ state: { data } }) =>
-      [data?.training, data?.preannotation, data?.import_model, data?.second_look].some(isActive)
+      [
+        data?.training,
+        data?.preannotation,
+        data?.import_model,
+        data?.second_look,
+        data?.index_terms,
+      ].some(isActive)
         ? 1000
         : 5000,
   });

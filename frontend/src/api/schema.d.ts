@@ -367,6 +367,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project_id}/bindings/{binding_id}/proposals/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The likeliest codes of the 500 most frequent phrases that have uncoded mentions. */
+        get: operations["bindings_proposals_list"];
+        put?: never;
+        /** @description Give each phrase's uncoded mentions its codes, in up to 100 documents a request. */
+        post: operations["bindings_proposals_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project_id}/bindings/{binding_id}/recodings/": {
         parameters: {
             query?: never;
@@ -2896,6 +2914,14 @@ export interface components {
             summary: string;
             tables: components["schemas"]["Table"][];
         };
+        FirstBindingRequest: {
+            /** @description It is made if the project would lack it. */
+            label: string;
+            /** Format: int64 */
+            terminology: number;
+            /** @default  */
+            branch: string;
+        };
         Flag: {
             document: number;
             /** @description The document's. */
@@ -3075,6 +3101,8 @@ export interface components {
             import_model: components["schemas"]["Job"] | null;
             /** @description The last check of accepted work. */
             second_look: components["schemas"]["Job"] | null;
+            /** @description It embeds the terminologies of the labels. */
+            index_terms: components["schemas"]["Job"] | null;
             /** @description Still to be accepted before it trains by itself. */
             documents_until_training: number | null;
             /** @description Not yet read by the current version. */
@@ -3425,6 +3453,7 @@ export interface components {
              * @description A project of yours, whose scheme it starts from.
              */
             like?: number;
+            bindings?: components["schemas"]["FirstBindingRequest"][];
         };
         NewRelationRequest: {
             name: string;
@@ -3584,6 +3613,10 @@ export interface components {
             /** @description Projects that have no other active manager. */
             manages_alone: number;
         };
+        PhraseCodesRequest: {
+            phrase: string;
+            codes: string[];
+        };
         PhraseGroup: {
             phrase: string;
             mentions: number;
@@ -3680,6 +3713,14 @@ export interface components {
              * @description The id of the project that stays, which you manage too.
              */
             into: number;
+        };
+        Proposal: {
+            phrase: string;
+            /** @description Its uncoded ones. */
+            mentions: number;
+            codes: components["schemas"]["GivenCode"][];
+            /** Format: double */
+            confidence: number;
         };
         Question: {
             table: string;
@@ -4114,6 +4155,14 @@ export interface components {
         TableRow: {
             title: string;
             cells: components["schemas"]["Cell"][];
+        };
+        TakingRequest: {
+            /**
+             * Format: uuid
+             * @description Your own, by which it is undone as a recoding.
+             */
+            id: string;
+            phrases: components["schemas"]["PhraseCodesRequest"][];
         };
         Tally: {
             /** @description The first person's mentions. */
@@ -5183,7 +5232,7 @@ export interface operations {
     bindings_candidates_list: {
         parameters: {
             query: {
-                /** @description That it is in, whose colleagues' codes stay hidden. */
+                /** @description That it is in. Its abbreviations count, and colleagues' codes stay hidden. */
                 document?: number;
                 phrase: string;
             };
@@ -5246,6 +5295,70 @@ export interface operations {
             403: components["responses"]["Refused403"];
             404: components["responses"]["Refused404"];
             409: components["responses"]["Refused409"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    bindings_proposals_list: {
+        parameters: {
+            query?: {
+                /** @description Phrases to pass over. */
+                offset?: number;
+                /** @description Part of a phrase. */
+                search?: string;
+            };
+            header?: never;
+            path: {
+                binding_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Proposal"][];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    bindings_proposals_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                binding_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TakingRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BulkProgress"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            415: components["responses"]["Refused415"];
             503: components["responses"]["Refused503"];
         };
     };

@@ -28,6 +28,7 @@ export interface ListProps {
   isBusy: boolean;
   onAsk: (asking: Asking) => void;
   onRecode: (wanted: Omit<Wanted, "bindingId">) => void;
+  onTake: (proposals: Schema["Proposal"][]) => void;
 }
 
 export function CodingPage({ projectId }: { projectId: number }) {
@@ -57,7 +58,12 @@ function Coding({ project }: { project: Schema["Project"] }) {
   const go = (changes: Record<string, string>) =>
     setAddress({ for: String(binding.id), view, ...changes }, { replace: true });
   const onRecode: ListProps["onRecode"] = (wanted) => recode({ ...wanted, bindingId: binding.id });
-  const list = { projectId: project.id, binding, isBusy, onAsk: setAsking, onRecode };
+  const onTake: ListProps["onTake"] = (proposals) =>
+    recode({
+      bindingId: binding.id,
+      phrases: proposals.map(({ phrase, codes }) => ({ phrase, codes: codes.map((x) => x.code) })),
+    });
+  const list = { projectId: project.id, binding, isBusy, onAsk: setAsking, onRecode, onTake };
   return (
     <section className="card stack" aria-label="Coding">
       <div className="spread">
@@ -89,7 +95,8 @@ function Coding({ project }: { project: Schema["Project"] }) {
       )}
       {last && (
         <p className="small quiet breakable">
-          You last gave {count(last.mentions, "mention")} “{last.term}”.{" "}
+          You last gave {count(last.mentions, "mention")}{" "}
+          {last.term ? `“${last.term}”` : "their proposed codes"}.{" "}
           <button className="plain" disabled={isBusy} onClick={() => undo(last.id)}>
             Undo
           </button>

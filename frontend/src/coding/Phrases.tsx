@@ -8,6 +8,7 @@ import { Pager } from "../shell/Pager";
 import { count } from "../shell/wording";
 import type { ListProps } from "./CodingPage";
 import { Example } from "./Example";
+import { Proposed, TakeAll, useProposals, useRowKeys } from "./Proposals";
 
 const PAGE_SIZE = 25;
 const NOTHING = {
@@ -18,7 +19,8 @@ const NOTHING = {
 
 type Props = ListProps & { showing: keyof typeof NOTHING };
 
-export function Phrases({ projectId, binding, showing, isBusy, onAsk, onRecode }: Props) {
+export function Phrases(props: Props) {
+  const { projectId, binding, showing, isBusy, onAsk, onRecode, onTake } = props;
   const [page, setPage] = useState(1);
   const [search, setSearch] = useState("");
   const { data, error } = useQuery({
@@ -37,9 +39,12 @@ export function Phrases({ projectId, binding, showing, isBusy, onAsk, onRecode }
     placeholderData: keepPreviousData,
   });
   const overwrite = showing !== "uncoded";
+  const proposing = useProposals(props, search, overwrite ? 0 : (page - 1) * PAGE_SIZE);
+  const proposals = new Map(proposing.data?.map((x) => [x.phrase, x]));
+  const keys = useRowKeys();
   return (
     <>
-      <Failure error={error} />
+      <Failure error={error ?? proposing.error} />
       <div className="spread">
         <p className="quiet">
           {data && (data.count || search ? count(data.count, "phrase") : NOTHING[showing])}
@@ -55,9 +60,17 @@ export function Phrases({ projectId, binding, showing, isBusy, onAsk, onRecode }
           }}
         />
       </div>
-      <ul className="places">
+      {!overwrite &&
+        !!data?.count &&
+        (proposing.data ? (
+          <TakeAll proposals={proposing.data} {...{ isBusy, onTake }} />
+        ) : (
+          !proposing.error && <p className="quiet small">Finding their codes…</p>
+        ))}
+      <ul className="places" {...keys}>
         {data?.results.map(({ phrase, mentions, uncoded, codings, example }) => {
           const affected = overwrite ? mentions : uncoded;
+          const proposal = proposals.get(phrase);
           const title = `${phrase} · ${count(affected, "mention")}`;
           return (
             <li key={phrase} className="spread unbroken" aria-label={phrase}>
@@ -69,6 +82,7 @@ export function Phrases({ projectId, binding, showing, isBusy, onAsk, onRecode }
                   {count(mentions, "mention")}
                   {uncoded > 0 && uncoded < mentions && `, ${uncoded} not yet coded`}
                 </span>
+                {proposal && <Proposed proposal={proposal} />}
                 {codings.map(({ codes, ...way }) => {
                   const [only] = codes.length === 1 && way.mentions < mentions ? codes : [];
                   return (
@@ -94,12 +108,19 @@ export function Phrases({ projectId, binding, showing, isBusy, onAsk, onRecode }
                   );
                 })}
               </div>
-              <button
-                disabled={isBusy}
-                onClick={() => onAsk({ phrase, overwrite, words: phrase, title })}
-              >
-                {overwrite && codings.length ? "Recode" : "Code"} {count(affected, "mention")}…
-              </button>
+              <div className="row-actions">
+                {proposal && (
+                  <button aria-disabled={isBusy} onClick={() => isBusy || onTake([proposal])}>
+                    Take
+                  </button>
+                )}
+                <button
+                  aria-disabled={isBusy}
+                  onClick={() => isBusy || onAsk({ phrase, overwrite, words: phrase, title })}
+                >
+                  {overwrite && codings.length ? "Recode" : "Code"} {count(affected, "mention")}…
+                </button>
+              </div>
             </li>
           );
         })}

@@ -6,18 +6,25 @@ import { useRefresh } from "../api/queries";
 import { untilDone, useBulkChanges } from "../bulk/changes";
 
 export type Wanted = Omit<Schema["RecodingRequest"], "id"> & { bindingId: number };
+type Taking = Omit<Schema["TakingRequest"], "id"> & { bindingId: number };
 
 export function useRecoding(project_id: number) {
   const { past, undo } = useBulkChanges(project_id, "recodings");
   const recode = useMutation({
-    mutationFn: async ({ bindingId, ...wanted }: Wanted) => {
+    mutationFn: async ({ bindingId, ...wanted }: Wanted | Taking) => {
       const id = randomId();
+      const params = { path: { project_id, binding_id: bindingId } };
       await untilDone(() =>
         answer(
-          client.POST("/api/v1/projects/{project_id}/bindings/{binding_id}/recodings/", {
-            params: { path: { project_id, binding_id: bindingId } },
-            body: { id, ...wanted },
-          }),
+          "phrases" in wanted
+            ? client.POST("/api/v1/projects/{project_id}/bindings/{binding_id}/proposals/", {
+                params,
+                body: { id, ...wanted },
+              })
+            : client.POST("/api/v1/projects/{project_id}/bindings/{binding_id}/recodings/", {
+                params,
+                body: { id, ...wanted },
+              }),
         ),
       );
       return id;

@@ -8,6 +8,7 @@ import { JobProgress } from "../shell/JobProgress";
 import { Failure, Notice } from "../shell/Notice";
 import { count } from "../shell/wording";
 import { ModelSettings } from "./ModelSettings";
+import { TermIndexing, terminologiesSuggested } from "./TermIndexing";
 import { UnreadDocuments } from "./UnreadDocuments";
 import { VersionScores } from "./VersionScores";
 
@@ -27,6 +28,7 @@ export function ModelCard({ project, brief }: { project: Schema["Project"]; brie
   });
   const { current, latest, training } = learning ?? {};
   const isManager = may(project, "manager");
+  const terms = terminologiesSuggested(project);
   const failed = training?.state === "failed" ? training.error : null;
   return (
     <section className="card stack" aria-label="Model">
@@ -52,7 +54,8 @@ export function ModelCard({ project, brief }: { project: Schema["Project"]; brie
         learning &&
         !current && (
           <p className="quiet small">
-            There is no model yet. {firstModel(learning)}{" "}
+            There is no model yet. {terms && `Terms of ${terms} are suggested meanwhile. `}
+            {firstModel(learning)}{" "}
             {brief && isManager && (
               <Link href={`/projects/${project.id}/learning`}>Or start from another model.</Link>
             )}
@@ -77,6 +80,7 @@ export function ModelCard({ project, brief }: { project: Schema["Project"]; brie
           .
         </p>
       )}
+      <TermIndexing project={project} />
       {learning && isManager && <ModelSettings projectId={project.id} saved={learning.settings} />}
     </section>
   );

@@ -1,11 +1,13 @@
 /** The form for a new project, which starts from a template or from another project's scheme. */
 import { useMutation, useQuery } from "@tanstack/react-query";
+import { useState } from "react";
 import { useLocation } from "wouter";
 import { answer, client, type Schema } from "../api/client";
 import { splitNames } from "../settings/AddForm";
 import { Form } from "../shell/Form";
 import { Failure } from "../shell/Notice";
 import { useDraft } from "../shell/useDraft";
+import { type FirstBinding, FirstBindings } from "./FirstBindings";
 
 export function NewProject({ projects }: { projects: Schema["Project"][] }) {
   const [name, setName] = useDraft("name", "");
@@ -18,10 +20,20 @@ export function NewProject({ projects }: { projects: Schema["Project"][] }) {
   const template = templates.find((one) => one.name === start);
   const like = projects.find(({ id }) => String(id) === start);
   const brought = template?.labels ?? like?.labels.map((label) => label.name) ?? [];
+  const [chosen, setChosen] = useState<FirstBinding[]>([]);
+  // A copied project's labels bring their own terminologies.
+  const unbound = [...new Set([...(like ? [] : brought), ...splitNames(labels)])];
   const [, navigate] = useLocation();
   const create = useMutation({
     mutationFn: () => {
-      const body = { name, labels: splitNames(labels), template: template?.name, like: like?.id };
+      const bindings = chosen.filter(({ label }) => unbound.includes(label));
+      const body = {
+        name,
+        labels: splitNames(labels),
+        template: template?.name,
+        like: like?.id,
+        bindings,
+      };
       return answer(client.POST("/api/v1/projects/", { body }));
     },
     onSuccess: (project) => {
@@ -74,6 +86,7 @@ export function NewProject({ projects }: { projects: Schema["Project"][] }) {
           onChange={(event) => setLabels(event.target.value)}
         />
       </label>
+      <FirstBindings labels={unbound} chosen={chosen} onChange={setChosen} />
       <Failure error={create.error} />
       <button
         className="primary"

@@ -1,6 +1,7 @@
 import pytest
 
 from annotator.errors import UserError
+from annotator.terminology.models import Terminology
 from tests.support import terminologies as made
 
 HEART, MUSCLE = "Ischemic heart injury", "Muscle pain"
@@ -42,3 +43,22 @@ def test_the_exact_term_is_found_among_thousands_that_hold_its_words(shelf):
     shelf.load({"t.csv": f"code,term\n{rows}p,painter\nq,Pain\n"})
     assert shelf.terms("pain", "--limit", 2) == ["Pain", "painter"]
     assert shelf.terms("2999 place") == ["pain in place 2999"]
+
+
+def test_everyday_wording_and_codes_with_or_without_their_prefix(shelf):
+    terms = ["Hip pain", "Leg cramp", "Headache", "Swelling of the foot", "Ear anomaly"]
+    shelf.load({"t.csv": "code,term\n" + "".join(f"HP:000{n},{x}\n" for n, x in enumerate(terms))})
+    queries = ("pain in hip", "my leg cramps", "hedach", "swollen feet", "anomalies of the ears")
+    assert [shelf.terms(query) for query in queries] == [[x] for x in terms]
+    for query in ("0002", "hp:0002", "HPO:HP:0002", "HP_0002"):
+        assert shelf.terms(query) == ["Headache"]
+    shelf.load({"t.csv": "code,term\n25064002,Headache\n"})
+    assert shelf.terms("SCTID: 25064002") == ["Headache"]
+
+
+def test_pages_neither_repeat_nor_miss_a_concept(shelf):
+    rows = "".join(f"{n},{'x ' * (n % 3)}{'pains' if n % 2 else 'pain'} {n}\n" for n in range(700))
+    shelf.load({"t.csv": f"code,term\n{rows}"})
+    source = Terminology.objects.get().source
+    pages = [source.search("pains", limit=90, offset=at) for at in range(0, 720, 90)]
+    assert sorted(int(x.code) for page in pages for x in page) == list(range(700))

@@ -5,9 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from annotator.accounts.selectors import find_user
+from annotator.coding.bindings import terminologies_suggested
 from annotator.commands.base import SutureCommand
 from annotator.errors import UserError
 from annotator.formats.export_files import FORMATS
+from annotator.learning.suggestions import terms
 from annotator.learning.suggestions.failures import unread_documents
 from annotator.learning.suggestions.selectors import current_version, waiting_documents
 from annotator.progress import progress_bar
@@ -61,7 +63,12 @@ class Command(SutureCommand):
 
     def _tell_what_is_missing(self, export: Export) -> None:
         project = export.project
+        if terms.is_due(project):
+            self.stderr.write("Terms go by spelling until `suture preannotate` has embedded them.")
         if not (version := current_version(project)):
+            if names := terminologies_suggested(project):
+                self.stderr.write(f"There is no model yet, so terms of {names} are suggested.")
+                return
             if not export.chosen.filter(annotation_sets__mentions__isnull=False).exists():
                 raise UserError(f"{project.name} has no model yet. Run `suture train` first.")
             self.stderr.write("There is no model yet, so details are suggested by rules alone.")

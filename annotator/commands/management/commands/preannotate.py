@@ -5,9 +5,13 @@ from argparse import ArgumentParser
 from typing import Any
 
 from annotator.annotations.documents import not_accepted
+from annotator.coding.bindings import terminologies_suggested
 from annotator.commands.base import SutureCommand, harmless
+from annotator.errors import UserError
 from annotator.jobs.foreground import run_here
+from annotator.learning.suggestions import terms
 from annotator.learning.suggestions.failures import try_again, unread_documents
+from annotator.learning.suggestions.selectors import current_version
 from annotator.projects.services import find_project
 from annotator.wording import count
 
@@ -20,6 +24,17 @@ class Command(SutureCommand):
 
     def handle(self, *_: Any, **options: Any) -> None:
         project = find_project(options["project"])
+        if terms.is_due(project):
+            try:
+                run_here(project=project, kind=terms.KIND, parameters={})
+            except UserError as error:
+                self.stderr.write(harmless(f"{error} Until then, terms go by spelling alone."))
+        if not current_version(project) and (names := terminologies_suggested(project)):
+            documents = count(not_accepted(project).count(), "document")
+            self.stdout.write(
+                f"There is no model yet. Terms of {names} are suggested in {documents}."
+            )
+            return
         try_again(project)
         run_here(project=project, kind="preannotate", parameters={})
         unread = list(unread_documents(project).values_list("document__name", "failure"))

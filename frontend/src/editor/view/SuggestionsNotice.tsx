@@ -1,8 +1,9 @@
 /** Why a document has no suggestions, or not the newest. */
 import { Link } from "wouter";
 import type { Schema } from "../../api/client";
-import { isActive, useLearning } from "../../api/queries";
+import { isActive, useLearning, useProject } from "../../api/queries";
 import { firstModel } from "../../learning/ModelCard";
+import { terminologiesSuggested } from "../../learning/TermIndexing";
 import { JobProgress } from "../../shell/JobProgress";
 import { Notice } from "../../shell/Notice";
 
@@ -63,11 +64,12 @@ export function SuggestionsNotice({ projectId, document, readiness, onShow }: Pr
 
 function FirstModel({ projectId }: { projectId: number }) {
   const learning = useLearning(projectId).data;
-  const training = learning?.training;
+  const project = useProject(projectId).data;
+  const [training, terms] = [learning?.training, project && terminologiesSuggested(project)];
   if (!isActive(training)) {
     return (
       <p className="quiet small">
-        For now, phrases that you have accepted are suggested again.{" "}
+        For now, {terms && `terms of ${terms} and `}phrases that you have accepted are suggested.{" "}
         {learning && firstModel(learning)}
       </p>
     );

@@ -1,0 +1,1 @@
+"""Finding a terminology's terms in text, and ranking its concepts for a phrase. No torch."""

@@ -1,0 +1,120 @@
+"""The stretches of a text that might be terms, and the readings of coordinations around them.
+
+In "hand and foot anomalies", once *foot anomalies* is known for a term, *hand … anomalies* is worth
+looking up. So is *pain in the … knee* after *pain in the hip* in "pain in the hip or knee".
+"""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import regex
+
+from ml.mentions import Fragments, tidy
+from ml.terms.stems import FILLERS, stem_of
+from ml.terms.words import words_of
+
+Places = tuple[int, ...]  # of words, ascending
+
+_WORD = regex.compile(r"(?V1)\p{Han}|[[\p{L}\p{N}\p{M}]--\p{Han}]+(?:['’]\p{L}+)*")
+_JOINING = regex.compile(r"[\p{Zs}\t]{0,2}|[-‐‑–]|\p{Zs}?\r?\n\p{Zs}*")
+_CONJUNCTIONS = frozenset(("and", "or", "nor"))
+_SIGNS = {",": ",", "/": "/", "&": "/", "+": "/"}
+_ADJECTIVE = regex.compile(r"...(al|ar|ary|ic|iac|ous|ive|ior)$")
+FUNCTION_WORDS = FILLERS.union(
+    """about after all also although am among and any are as be because been before being between
+    but by can could did do does due during each either for from had has have he him however i if
+    including into is it may me might more most no nor not or other same she should since so some
+    such than that them then there these they this those though through to was we were what when
+    where whereas which while who whom whose will with within without would you""".split()  # noqa: SIM905
+)
+_LONGEST = 9  # words of a phrase
+_CONJUNCT, _CONJUNCTS = 3, 5  # the most words in one, and the most of them
+
+
+class Word(NamedTuple):
+    start: int
+    end: int
+    plain: str
+    stem: str
+    after: str  # what parts it from the last word: " ", ",", "/" for an "and", or "." for the rest
+
+
+class Words:
+    def __init__(self, text: str, is_known: Callable[[str], bool]) -> None:
+        """`is_known` tells of a stem whether "pre-auricular" is better read as one word."""
+        self.text, end = text, 0
+        self.words: list[Word] = []
+        for found in _WORD.finditer(text):
+            plain, between = "".join(words_of(found[0])), text[end : found.start()]
+            end, last = found.end(), self.words[-1] if self.words else None
+            if last and between == "-" and is_known(stem := stem_of(last.plain + plain)):
+                self.words[-1] = last._replace(end=end, plain=last.plain + plain, stem=stem)
+                continue
+            is_joined = _JOINING.fullmatch(between) and ("\n" not in between or found[0].islower())
+            after = " " if is_joined else _SIGNS.get(between.strip(" -"), ".")
+            self.words.append(Word(found.start(), end, plain, stem_of(plain), after))
+
+    def stems(self, places: Places) -> list[str]:
+        return [self.words[at].stem for at in places if not self._is_filler(at)]
+
+    def fragments(self, places: Places) -> Fragments:
+        spans: list[tuple[int, int]] = []
+        for at in places:
+            start = spans.pop()[0] if at - 1 in places else self.words[at].start
+            spans.append((start, self.words[at].end))
+        return tidy(self.text, spans)
+
+    def quote(self, places: Places) -> str:
+        return " ".join(self.text[start:end] for start, end in self.fragments(places))
+
+    def has_conjunction(self, places: Places) -> bool:
+        return any(self.words[at].plain in _CONJUNCTIONS for at in places)
+
+    def stretches(self, may_hold: Callable[[str], bool]) -> Iterator[Places]:
+        """Those within one clause whose stems a term `may_hold`, with no filler at either end."""
+        starts: list[int] = []
+        for at, word in enumerate(self.words):
+            starts = [x for x in starts if at - x < _LONGEST] if word.after == " " else []
+            if not self._is_filler(at):
+                starts = [*starts, at] if may_hold(word.stem) else []
+                yield from (tuple(range(start, at + 1)) for start in starts)
+
+    def coordinated_with(self, places: Places) -> Iterator[Places]:
+        """The readings in which a conjunct before or after a stretch takes one end's place."""
+        for conjunct in self._conjuncts(places[0], -1):
+            cuts = (x for x in range(1, len(places)) if not self._is_filler(places[x - 1]))
+            yield from ((*conjunct, *places[cut:]) for cut in cuts)
+        for conjunct in self._conjuncts(places[-1], 1):
+            cuts = (x for x in range(1, len(places)) if not self._is_filler(places[x]))
+            yield from ((*places[:cut], *conjunct) for cut in cuts)
+
+    def _conjuncts(self, edge: int, step: int) -> Iterator[Places]:
+        """Going from a word in one direction, each beginning of each further item of its list."""
+        item: list[int] | None = None
+        items, at = 0, edge + step
+        while 0 <= at < len(self.words) and items <= _CONJUNCTS:
+            between = self.words[max(at, at - step)].after
+            is_conjunction = self.words[at].plain in _CONJUNCTIONS
+            if between == "." or (between == " " and item and len(item) > _CONJUNCT):
+                return
+            # The last item of a list follows a conjunction, and not a bare comma.
+            if is_conjunction or between == "/" or (between == "," and (items or step > 0)):
+                items, item = items + (item != []), []
+            if item is None:
+                return
+            if not is_conjunction and (item or not self._is_filler(at)):
+                item.append(at)
+                if not self._is_filler(at):
+                    yield tuple(sorted(item))
+            at += step
+
+    def is_cut_short(self, places: Places) -> bool:
+        """It ends in what looks like an adjective, whose noun follows."""
+        following = self.words[places[-1] + 1 : places[-1] + 2]
+        goes_on = any(x.after == " " and x.plain not in FUNCTION_WORDS for x in following)
+        return goes_on and bool(_ADJECTIVE.search(self.words[places[-1]].plain))
+
+    def _is_filler(self, at: int) -> bool:
+        word = self.words[at]
+        is_letter = self.text[word.start : word.end] == "A" and word.after == " " and at > 0
+        return word.plain in FILLERS and not is_letter
