@@ -190,7 +190,7 @@ def _together(
         either = 1 - (1 - min(learned.get(code, 0), _SUREST)) * (1 - term.confidence if term else 1)
         if term and term.term.text != concept.term:
             concept = replace(concept, matched=term.term.text)
-        confidence = min(either, scores[code] / total)
+        confidence = min(either, scores[code] / total, 0.99)
         found.append(Scored(concept, confidence, bool(term and term.is_wording)))
     return found
 

@@ -54,6 +54,8 @@ class Installation:
         inherited = {k: v for k, v in os.environ.items() if k != "DJANGO_SETTINGS_MODULE"}
         # One thread, since several processes share the cores.
         self.environment = inherited | {"SUTURE_HOME": self.home, "OMP_NUM_THREADS": "1"}
+        if "SUTURE_ENCODER" not in environment:  # or binding a label would start a download
+            self.environment["SUTURE_EMBEDDER"] = "none"
         self.environment |= environment
         self._servers, self._own = [], ExitStack()
 

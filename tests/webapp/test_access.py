@@ -53,6 +53,7 @@ LEAST = {
     "reviewer": """
         get ~agreement/, get ~disagreements/, get ~disputed/, get ~documents/*/adjudication/,
         post ~documents/*/adjudication/, get ~export/, get ~jobs/*/, get ~bindings/*/phrases/,
+        get ~bindings/*/proposals/, post ~bindings/*/proposals/,
         get ~bindings/*/retired/, post ~bindings/*/recodings/, get ~learning/second-look/,
         post ~learning/second-look/, put ~learning/second-look/*/, get ~comparison/,
         post ~documents/*/consequences/,

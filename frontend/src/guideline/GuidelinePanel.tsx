@@ -1,5 +1,6 @@
 /** The guideline beside the text. It takes no keys, so the editor's go on working. */
-import { useState } from "react";
+import { useQueryClient } from "@tanstack/react-query";
+import { useEffect, useState } from "react";
 import { Link } from "wouter";
 import type { Schema } from "../api/client";
 import { may } from "../projects/roles";
@@ -16,6 +17,11 @@ export function GuidelinePanel({ project, acceptedUnder, onClose }: Props) {
   const current = project.guideline_version;
   const [chosen, setChosen] = useState(0);
   const [wantsChanges, setWantsChanges] = useState(false);
+  // A colleague may have changed it since this page was opened.
+  const queries = useQueryClient();
+  useEffect(() => {
+    void queries.invalidateQueries({ queryKey: [project.id, "project"] });
+  }, [queries, project.id]);
   const number = chosen || current;
   const since = acceptedUnder > 0 && acceptedUnder < number ? acceptedUnder : number - 1;
   const showsChanges = wantsChanges && since > 0;

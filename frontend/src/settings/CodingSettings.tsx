@@ -3,6 +3,7 @@ import { useMutation } from "@tanstack/react-query";
 import { Link } from "wouter";
 import { answer, client, type Schema } from "../api/client";
 import { useRefresh } from "../api/queries";
+import { TermIndexing } from "../learning/TermIndexing";
 import { LabelChip } from "../shell/LabelChip";
 import { Failure } from "../shell/Notice";
 import { BranchChoice } from "../terminology/BranchChoice";
@@ -15,6 +16,7 @@ export function CodingSettings({ project }: { project: Schema["Project"] }) {
   return (
     <section className="card stack" aria-label="Terminologies">
       <h2>Terminologies</h2>
+      <TermIndexing project={project} />
       {terminologies?.length === 0 && (
         <p className="quiet">
           To code mentions, <Link href="/terminologies">add a terminology</Link> first.

@@ -138,7 +138,8 @@ def test_terms_nest_until_accepted_work_says_otherwise(bench, bind, load_terms):
     assert [words for words, _ in suggested(bench, "a")] == ["arm pain"]
 
 
-def test_a_drawn_phrase_gets_both_of_the_codes_that_it_has_been_given(bench, bind):
+def test_a_drawn_phrase_gets_both_of_the_codes_that_it_has_been_given(bench, bind, settings):
+    settings.SUTURE_EMBEDDER = "none"
     bind(finds_mentions=False)
     bench.load({"a.txt": "sore and tired", "b.txt": "Sore and tired, rashes"})
     both = [detail("code", "T1", "T:11", "Myalgia"), detail("code", "T1", "T:12", "Muscle fatigue")]
@@ -148,7 +149,7 @@ def test_a_drawn_phrase_gets_both_of_the_codes_that_it_has_been_given(bench, bin
     details = bench.post(path, {"mentions": drawn}).json()["suggested_details"]
     codes = [x for x in details if x["kind"] == "code"]
     assert [x["name"] for x in codes] == ["T:11", "T:12", "T:13"]
-    assert [0.8 < x["confidence"] < 1 for x in codes] == [True] * 3, codes
+    assert all(0.8 < x["confidence"] < 1 for x in codes)
 
 
 def test_the_picker_reads_an_abbreviation_as_the_document_defines_it(bench, bind):

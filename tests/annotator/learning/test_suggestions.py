@@ -20,7 +20,7 @@ def suggested(bench, monkeypatch):
     ModelVersion.objects.create(project=bench.project, number=1, is_current=True, **empty)
     made = [Suggestion(Mention("ADR", WRAPPED), 0.4, ALTERNATIVES)]
     model = SimpleNamespace(heads=None, weigh=lambda texts: [Opinion(made, {})])
-    monkeypatch.setattr("annotator.learning.suggestions.predictor._model_of", lambda version: model)
+    monkeypatch.setattr("annotator.learning.suggestions.predictor.model_of", lambda version: model)
     bench.run("preannotate", "P")
     return lambda: bench.document("a")["suggestions"]
 

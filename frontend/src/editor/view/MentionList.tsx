@@ -44,6 +44,12 @@ export function MentionList(props: ListProps) {
   useEffect(() => {
     reveal();
   }, [state.focus]);
+  // The guideline takes some of the list's height as it opens.
+  useEffect(() => {
+    const observer = new ResizeObserver(() => reveal());
+    if (list.current) observer.observe(list.current);
+    return () => observer.disconnect();
+  }, []);
   const annotations = state.work.mentions.length;
   const suggestions = itemsOf(state).length - annotations;
   const selected = state.selected.length ? chosenItems(state).length : 0;
