@@ -13,7 +13,7 @@ from benchmarks.picked import of_brought, percent, picked
 
 _PEER = CHECKOUT / ".venv/fasthpocr"
 _BRANCH = "HP:0000118"
-_INDEXING = ("embedder", "everyday", "lexicon", "meaning", "stems", "words")
+_INDEXING = ("embedder", "meaning")
 
 
 def _ontology() -> Path:
@@ -29,6 +29,8 @@ def _bound_home(texts: Path, copy: Path) -> Path:
         suture(home, "load", "bench", texts, "--text-only")
         suture(home, "terminology", "bind", "bench", "Phenotype", "HPO", "--branch", _BRANCH)
         (home / "bound").touch()
+    for lexicon in home.glob("indexes/*/lexicon.npz"):
+        lexicon.unlink()
     print(f"Embedding took {suture(home, 'preannotate', 'bench').seconds:.0f} s", file=sys.stderr)
     return shutil.copytree(home, copy)
 

@@ -22,8 +22,14 @@ def bindings_by_label(project: Project) -> dict[str, list[Binding]]:
 
 
 def terminologies_suggested(project: Project) -> str:
-    """The names of those whose terms are suggested as mentions, for a sentence."""
+    """The names of those whose terms are suggested, for a sentence. It raises if one's can't be."""
     finders = Binding.objects.filter(label__project=project, finds_mentions=True)
+    for binding in finders.select_related():
+        try:
+            if release := binding.terminology.files:
+                next(release.terms(binding.branch), None)
+        except UserError as error:
+            raise UserError(f"{binding.label.name}: {error}") from error
     return " and ".join(sorted(set(finders.values_list("terminology__name", flat=True))))
 
 

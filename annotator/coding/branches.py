@@ -35,8 +35,11 @@ def _narrowed(project: Project) -> QuerySet[Binding]:
 
 
 def labels_closed_to(project: Project, names: Collection[str]) -> dict[str, list[str]]:
-    """For each TERMINOLOGY:CODE, the labels whose branches it is known to lie outside of."""
-    return _closed_to(_narrowed(project), names)
+    """For each TERMINOLOGY:CODE, the labels whose branches it is known to lie outside of.
+
+    A server is not asked, since nobody has chosen to code anything.
+    """
+    return _closed_to(_narrowed(project).filter(terminology__url=""), names)
 
 
 def _closed_to(bindings: Iterable[Binding], names: Collection[str]) -> dict[str, list[str]]:

@@ -54,20 +54,23 @@ class Proposed(NamedTuple):
 class CodeRanker:
     """For one request or export. Its methods raise UserError if the file or the branch is gone."""
 
-    def __init__(self, binding: Binding, *, hurried: bool, hidden: Q = _NOTHING) -> None:
+    def __init__(
+        self, binding: Binding, *, hurried: bool, hidden: Q = _NOTHING, at_once: int = _AT_ONCE
+    ) -> None:
         """`hidden` are the codings that must not show, since the person is to code blind."""
         self._binding, self._hurried, self._hidden = binding, hurried, hidden
+        self._at_once = at_once
         self._terminology, self._project = binding.terminology, binding.label.project
 
     def candidates(self, words: str, text: str = "") -> list[Concept]:
         """For the picker, which alone may ask a server. `text` is the document's."""
-        own = self._decided([phrase := phrase_of(words)])
+        long = abbreviations_in(text).get(words, words)
+        own = self._decided([phrase := phrase_of(long)])
         decided = self._usable(codes := [x for x, _ in own.uses(phrase).most_common()], own.terms)
         first = [decided[code] for code in codes if code in decided]
-        words = abbreviations_in(text).get(words, words)
-        others = self._scored([phrase_of(words)], [self._thoroughly(words, text)])[0]
+        others = self._scored([phrase], [self._thoroughly(long, text)])[0]
         likely = [x.concept for x in others if x.confidence >= LIKELY]
-        searched = self._searched(words, is_needed=not first and not others) if not first else []
+        searched = [] if first else self._searched(words, is_needed=not others)
         found = [*first, *likely, *searched, *(x.concept for x in others)]
         return list({x.code: x for x in [*found, *reversed(found)]}.values())[:CANDIDATES]
 
@@ -75,22 +78,19 @@ class CodeRanker:
         self, quotes: Collection[str], text: str = "", least: float = LIKELY
     ) -> dict[str, Proposed]:
         """For those of these mentions' words that have a likely code, or several together."""
-        own, found = self._decided({phrase_of(x) for x in quotes}), {}
+        phrases = {x: phrase_of(abbreviations_in(text).get(x, x)) for x in quotes}
+        own, found = self._decided(set(phrases.values())), {}
         usable = self._usable(own.terms, own.terms)
-        for words in quotes:
-            ways = own.by_phrase.get(phrase_of(words))
-            for codes, uses in ways.most_common() if ways else ():
-                if ways and words not in found and all(code in usable for code in codes):
+        for phrase, ways in own.by_phrase.items():
+            for codes, uses in ways.most_common():
+                if phrase not in found and all(code in usable for code in codes):
                     named = [self._code(usable[code]) for code in codes]
-                    found[words] = Proposed(named, uses / (ways.total() + _DOUBT))
-        spelled_out = {x: abbreviations_in(text).get(x, x) for x in quotes if x not in found}
-        phrases = list({phrase_of(x) for x in spelled_out.values()})
-        scored = dict(zip(phrases, self._scored(phrases, self._by_terms(phrases)), strict=True))
-        for words, long in spelled_out.items():
-            for best in scored[phrase_of(long)][:1]:
-                if best.confidence >= least or best.is_term:
-                    found[words] = Proposed([self._code(best.concept)], best.confidence)
-        return found
+                    found[phrase] = Proposed(named, uses / (ways.total() + _DOUBT))
+        new = [x for x in dict.fromkeys(phrases.values()) if x not in found]
+        for phrase, scored in zip(new, self._scored(new, self._by_terms(new)), strict=True):
+            if scored and (scored[0].confidence >= least or scored[0].is_term):
+                found[phrase] = Proposed([self._code(scored[0].concept)], scored[0].confidence)
+        return {words: found[phrase] for words, phrase in phrases.items() if phrase in found}
 
     def _scored(self, phrases: list[str], by_terms: list[list[Ranked]]) -> list[list[Scored]]:
         if not phrases:
@@ -111,7 +111,11 @@ class CodeRanker:
         known = _rankings.get(ranker, {})
         known = _rankings[ranker] = known if len(known) < _KEPT else {}
         new = self._affordable([x for x in phrases if x not in known])
-        known.update(zip(new, (x[:CANDIDATES] for x in ranker.rank_drawn(new)), strict=True))
+        also = []
+        if not ranker.meaning:  # then the release's own search finds the terms to weigh
+            new = new[: self._at_once // 5] if self._hurried else new
+            also = [self._resembling(x) for x in new]
+        known.update(zip(new, (x[:CANDIDATES] for x in ranker.rank_drawn(new, also)), strict=True))
         rest = [x for x in phrases if x not in known]
         by_spelling = dict(zip(rest, replace(ranker, meaning=None).rank(rest), strict=True))
         return [known[x] if x in known else by_spelling[x] for x in phrases]
@@ -120,13 +124,18 @@ class CodeRanker:
         """Also by terms that share some of its words, despite slips, and by the text around it."""
         if (release := self._terminology.files) is None or (ranker := self._ranker) is None:
             return []
-        ids = release.ids_of(release.resembling(words, branch=self._binding.branch))
+        ids = self._resembling(words)
         ways = list(dict.fromkeys([phrase_of(words), release.respelled(words)]))
         rankings = ranker.rank_drawn(ways, [ids for _ in ways])
         best = max(rankings, key=lambda x: x[0].is_wording if x else -1)
         if longer := not (best and best[0].is_wording) and meant_by(words, text, ranker):
             best = [*(x._replace(confidence=LIKELY) for x in ranker.rank([longer])[0][:1]), *best]
         return best[: 2 * CANDIDATES]
+
+    def _resembling(self, words: str) -> set[int]:
+        release = self._terminology.files
+        assert release
+        return release.ids_of(release.resembling(words, branch=self._binding.branch))
 
     def _searched(self, words: str, *, is_needed: bool) -> list[Concept]:
         """What a server finds, or a large release whose lexicon is not made yet."""
@@ -142,7 +151,7 @@ class CodeRanker:
 
     def _affordable(self, phrases: list[str]) -> list[str]:
         embedder = embedder_at_hand() if self._hurried else None
-        later = set(embedder.unknown(phrases)[_AT_ONCE:]) if embedder else ()
+        later = set(embedder.unknown(phrases)[self._at_once :]) if embedder else ()
         return [x for x in phrases if x not in later]
 
     def _decided(self, phrases: Collection[str]) -> Decisions:

@@ -54,8 +54,9 @@ def ask_for_terms(*, project: Project, again: bool = True) -> None:
     """Have a worker ready its terminologies. `again` tries even if that failed or was cancelled."""
     last = None if again else latest_job(project, terms.KIND)
     if last and last.state in (State.FAILED, State.CANCELLED):
-        newer = Terminology.objects.filter(loaded_at__gt=last.created_at)
-        if not newer.filter(bindings__label__project=project).exists():
+        releases = Terminology.objects.filter(loaded_at__gt=last.created_at)
+        versions = project.model_versions.filter(is_current=True, created_at__gt=last.created_at)
+        if not releases.filter(bindings__label__project=project).exists() and not versions.exists():
             return
     if terms.is_due(project):
         with suppress(AlreadyRunningError):

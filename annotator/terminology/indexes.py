@@ -6,13 +6,16 @@
 Terms are embedded a chunk at a time, and each chunk is saved, so the work can stop anywhere.
 """
 
+import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
 from functools import lru_cache
 from hashlib import sha256
 from itertools import groupby
 from pathlib import Path
+from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
@@ -20,6 +23,7 @@ from django.conf import settings
 from filelock import FileLock, Timeout
 from numpy.typing import NDArray
 
+from annotator.errors import UserError
 from annotator.terminology.embedder import embedder_at_hand, embedder_name, fetch_embedder
 from annotator.terminology.models import Terminology
 from annotator.terminology.releases import Release
@@ -30,8 +34,10 @@ from ml.terms.ranking import Ranker
 
 CHUNK = 500  # terms
 _VERSION = 1  # of the stems, the lexicon and the projection. A new one makes all indexes anew.
+_LOCKS = _LEXICON_LOCK, _EMBEDDING_LOCK = "lexicon.lock", "embedding.lock"
 _LEARNED_FROM = 100  # chunks
 _QUICK = 40_000  # concepts whose lexicon a request may wait for
+_DAMAGE = (ValueError, KeyError, EOFError, RuntimeError, BadZipFile, FileNotFoundError)
 
 
 def indexes_folder() -> Path:
@@ -62,27 +68,32 @@ class TermIndex:
             return None
         try:
             self.write_lexicon()
-            embedder = embedder_at_hand() if self._meaning.exists() else None
-            return _ranker(release, self._lexicon, embedder and self._meaning, embedder)
-        except (ValueError, KeyError, EOFError, RuntimeError, BadZipFile, FileNotFoundError):
-            shutil.rmtree(self.folder, ignore_errors=True)  # it is damaged, and will be made again
+            ranker = _by_words(release, self._lexicon)
+        except _DAMAGE:
+            self._lexicon.unlink(missing_ok=True)  # it will be made again
+            return None
         except OSError:  # as on a full disk
-            pass
-        return None
+            return None
+        if self._meaning.exists() and (embedder := embedder_at_hand()):
+            try:
+                return _by_meaning(ranker, self._meaning, embedder)
+            except _DAMAGE:
+                shutil.rmtree(self._meaning, ignore_errors=True)
+        return ranker
 
     def write_lexicon(self) -> None:
         if not self._lexicon.exists():
             self.folder.mkdir(parents=True, exist_ok=True)
-            with FileLock(self.folder / "lexicon.lock"):
+            with FileLock(self.folder / _LEXICON_LOCK):
                 if not self._lexicon.exists():
                     with _written(self._lexicon) as file:
                         Lexicon.of(lambda: self.release.terms(self._branch)).save(file)
 
     def embed(self, on_progress: Callable[[int, int, str], bool]) -> None:
         """Go on until `on_progress` answers False, or leave it to another process that is at it."""
-        if self.is_whole:
-            return
-        with suppress(Timeout), FileLock(self.folder / "embedding.lock", blocking=False):
+        with suppress(Timeout), FileLock(self.folder / _EMBEDDING_LOCK, blocking=False):
+            if self._meaning.exists() or not embedder_name():
+                return
             embedder, terms = fetch_embedder(), self.listed()
             for start in range(0, len(terms), CHUNK):
                 if not (chunk := self.unfinished / f"{start}.npy").exists():
@@ -101,12 +112,11 @@ class TermIndex:
             rows = ((term.id, number) for number, (_, terms) in concepts for term in terms)
             with _written(listing) as file:
                 np.save(file, np.fromiter(rows, np.dtype((np.int64, 2))))
-        listed: NDArray[np.int64] = np.load(listing)
-        return listed
+        return _read(listing)
 
     def _join(self, terms: NDArray[np.int64], on_progress: Callable[[int], object]) -> None:
         def read(starts: Iterable[int]) -> Vectors:
-            chunks = [np.load(self.unfinished / f"{start}.npy") for start in starts]
+            chunks = [_read(self.unfinished / f"{start}.npy") for start in starts]
             return np.concatenate(chunks, dtype=np.float32)
 
         starts = range(0, len(terms), CHUNK)
@@ -133,19 +143,35 @@ def discard_indexes(wanted: Callable[[], Iterable[TermIndex]]) -> None:
     """Remove the others."""
     there = set(indexes_folder().glob("*"))
     for folder in there - {index.folder for index in wanted()} if there else ():
-        shutil.rmtree(folder, ignore_errors=True)
+        with suppress(Timeout, OSError), ExitStack() as held:  # not while a job writes to it
+            for name in _LOCKS:
+                held.enter_context(FileLock(folder / name, blocking=False))
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def _read(file: Path) -> NDArray[Any]:
+    try:
+        array: NDArray[Any] = np.load(file)
+    except (ValueError, EOFError) as error:
+        file.unlink()
+        raise UserError(f"{file} was damaged. It is made again at the next try.") from error
+    return array
 
 
 @contextmanager
 def _written(file: Path) -> Iterator[Path]:
     """It appears whole or not at all."""
     yield (part := file.with_name(f"part-{file.name}"))
+    with part.open("r+b") as written:
+        os.fsync(written.fileno())
     part.rename(file)
 
 
-@lru_cache(maxsize=8)
-def _ranker(
-    release: Release, lexicon: Path, meaning: Path | None, embedder: Embedder | None
-) -> Ranker:
-    index = MeaningIndex(meaning, embedder) if meaning and embedder else None
-    return Ranker(Lexicon.load(lexicon), release.terms_by_id, index)
+@lru_cache(maxsize=64)
+def _by_words(release: Release, lexicon: Path) -> Ranker:
+    return Ranker(Lexicon.load(lexicon), release.terms_by_id)
+
+
+@lru_cache(maxsize=64)
+def _by_meaning(ranker: Ranker, folder: Path, embedder: Embedder) -> Ranker:
+    return replace(ranker, meaning=MeaningIndex(folder, embedder))

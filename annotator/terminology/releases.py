@@ -43,7 +43,7 @@ def _format_of(database: sqlite3.Connection) -> int:
     return int(database.execute("PRAGMA user_version").fetchone()[0])
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=64)
 def _below(file: Path, code: str) -> frozenset[int]:
     with _opened(file) as database:
         rows = database.execute(

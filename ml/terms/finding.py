@@ -7,9 +7,9 @@ from typing import NamedTuple
 from ml.mentions import Fragments
 from ml.terms.abbreviations import abbreviations_in
 from ml.terms.lexicon import Term
-from ml.terms.phrases import FUNCTION_WORDS, Places, Words
+from ml.terms.phrases import Places, Words
 from ml.terms.ranking import Ranker
-from ml.terms.stems import stems_of
+from ml.terms.stems import FUNCTION_WORDS, stems_of
 from ml.terms.words import words_of
 
 _SHORTEST = 3  # bytes: three letters, or one Han character
@@ -25,7 +25,7 @@ class Match(NamedTuple):
 
 def find_terms(text: str, ranker: Ranker) -> list[Match]:
     lexicon = ranker.lexicon
-    words = Words(text, lexicon.uses.__contains__)
+    words = Words(text)
     kinds = _matched(words, list(words.stretches(lexicon.knows)), ranker)
     kinds |= dict.fromkeys(_coordinated(words, kinds, ranker), "coordinated")
     kinds = _with_abbreviations(words, kinds, ranker)
@@ -51,11 +51,12 @@ def _matched(words: Words, candidates: Sequence[Places], ranker: Ranker) -> dict
         ):
             found = list(_kinds(quote, own, (terms[x] for x in some)))
             kind = min(found, key=_KINDS.index, default="")
-            if kind == "exact" or (kind and not words.is_cut_short(places)):
+            is_sure = kind == "exact" and own[-1] != "a"
+            if is_sure or (kind and not words.is_cut_short(places)):
                 kinds[places] = kind
     doubtful = [places for places, kind in kinds.items() if kind == "reworded"]
     for places, ranked in zip(doubtful, ranker.rank([*map(words.quote, doubtful)]), strict=True):
-        if not ranked[0].is_wording or ranked[0].fit < _LEAST_FIT:
+        if not any(x.is_wording and x.fit >= _LEAST_FIT for x in ranked[:1]):
             del kinds[places]
     return kinds
 
@@ -91,6 +92,8 @@ def _kinds(quote: str, stems: list[str], terms: Iterable[Term]) -> Iterator[str]
             continue
         elif set(its) != set(stems):
             yield "reworded"
+        elif its != stems and "to" in stems:
+            continue  # "left to right" is not "right to left"
         elif term.is_loose:
             yield "loose"
         else:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import regex
 
 from ml.mentions import Fragments, tidy
-from ml.terms.stems import FILLERS, stem_of
+from ml.terms.stems import FUNCTION_WORDS, PREFIXES, is_filler, stem_of
 from ml.terms.words import words_of
 
 Places = tuple[int, ...]  # of words, ascending
@@ -20,13 +20,6 @@ _JOINING = regex.compile(r"[\p{Zs}\t]{0,2}|[-‐‑–]|\p{Zs}?\r?\n\p{Zs}*")
 _CONJUNCTIONS = frozenset(("and", "or", "nor"))
 _SIGNS = {",": ",", "/": "/", "&": "/", "+": "/"}
 _ADJECTIVE = regex.compile(r"...(al|ar|ary|ic|iac|ous|ive|ior)$")
-FUNCTION_WORDS = FILLERS.union(
-    """about after all also although am among and any are as be because been before being between
-    but by can could did do does due during each either for from had has have he him however i if
-    including into is it may me might more most no nor not or other same she should since so some
-    such than that them then there these they this those though through to was we were what when
-    where whereas which while who whom whose will with within without would you""".split()  # noqa: SIM905
-)
 _LONGEST = 9  # words of a phrase
 _CONJUNCT, _CONJUNCTS = 3, 5  # the most words in one, and the most of them
 
@@ -40,15 +33,15 @@ class Word(NamedTuple):
 
 
 class Words:
-    def __init__(self, text: str, is_known: Callable[[str], bool]) -> None:
-        """`is_known` tells of a stem whether "pre-auricular" is better read as one word."""
+    def __init__(self, text: str) -> None:
         self.text, end = text, 0
         self.words: list[Word] = []
         for found in _WORD.finditer(text):
             plain, between = "".join(words_of(found[0])), text[end : found.start()]
             end, last = found.end(), self.words[-1] if self.words else None
-            if last and between == "-" and is_known(stem := stem_of(last.plain + plain)):
-                self.words[-1] = last._replace(end=end, plain=last.plain + plain, stem=stem)
+            if last and between == "-" and last.plain in PREFIXES and plain[:1].isalpha():
+                plain = last.plain + plain
+                self.words[-1] = last._replace(end=end, plain=plain, stem=stem_of(plain))
                 continue
             is_joined = _JOINING.fullmatch(between) and ("\n" not in between or found[0].islower())
             after = " " if is_joined else _SIGNS.get(between.strip(" -"), ".")
@@ -109,12 +102,13 @@ class Words:
             at += step
 
     def is_cut_short(self, places: Places) -> bool:
-        """It ends in what looks like an adjective, whose noun follows."""
-        following = self.words[places[-1] + 1 : places[-1] + 2]
+        """It ends in an article, or in what looks like an adjective, whose noun follows."""
+        last, following = self.words[places[-1]], self.words[places[-1] + 1 : places[-1] + 2]
         goes_on = any(x.after == " " and x.plain not in FUNCTION_WORDS for x in following)
-        return goes_on and bool(_ADJECTIVE.search(self.words[places[-1]].plain))
+        return goes_on and (
+            self.text[last.start : last.end] == "a" or bool(_ADJECTIVE.search(last.plain))
+        )
 
     def _is_filler(self, at: int) -> bool:
         word = self.words[at]
-        is_letter = self.text[word.start : word.end] == "A" and word.after == " " and at > 0
-        return word.plain in FILLERS and not is_letter
+        return is_filler(word.plain, self.words[at - 1].plain if at and word.after == " " else "")

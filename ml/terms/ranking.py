@@ -11,12 +11,14 @@ from ml.terms.lexicon import Lexicon, Term
 from ml.terms.meaning import MeaningIndex
 from ml.terms.phrases import Words
 from ml.terms.stems import stems_of
+from ml.terms.words import words_of
 
 _NEAREST = 40  # terms
 # Weights in a term's score: of the likeness in meaning, of the shares of the phrase's words and of
 # the term's that the other has, of their having the same words, and of a loose term.
 _MEANING, _OF_PHRASE, _OF_TERM, _SAME, _LOOSE = 11.0, 3.0, 3.5, 3.5, -0.7
-_REWORDED, _VERBATIM = 3.0, 0.5
+# And of its being a rewording of the phrase, having its stems in their order, and its very words.
+_REWORDED, _IN_ORDER, _VERBATIM = 3.0, 0.7, 0.7
 _GOOD_FIT = 0.9
 _LONGEST_COORDINATION = 12  # words
 _NONE_SUITS = 13.5  # the score of that answer
@@ -42,7 +44,7 @@ class Ranker:
 
     def rank(self, phrases: Sequence[str], also: Sequence[Set[int]] = ()) -> list[list[Ranked]]:
         """The best first, each concept by its best term. `also` has further terms to weigh."""
-        bags = [self._stems(phrase) for phrase in phrases]
+        bags = [_bag(phrase) for phrase in phrases]
         worded = self.lexicon.terms_for(bags)
         ids = [own | more for own, more in zip_longest(worded, also, fillvalue=set[int]())]
         likeness: Sequence[Mapping[int, float | None]] = [dict.fromkeys(x) for x in ids]
@@ -69,7 +71,7 @@ class Ranker:
 
     def _readings(self, phrase: str) -> list[str]:
         """Those that reach from its first word to its last come first."""
-        words = Words(phrase, self.lexicon.uses.__contains__)
+        words = Words(phrase)
         if not 2 < len(words.words) <= _LONGEST_COORDINATION:
             return []
         last = len(words.words) - 1
@@ -83,10 +85,6 @@ class Ranker:
         found.sort(key=lambda pair: -len(pair[0]))
         return list(dict.fromkeys(words.quote(pair[at]) for at in (0, 1) for pair in found))
 
-    def _stems(self, phrase: str) -> frozenset[str]:
-        words = Words(phrase, self.lexicon.uses.__contains__)
-        return frozenset(words.stems(tuple(range(len(words.words)))))
-
     def _scored(
         self, phrase: str, bag: Set[str], term: Term, likeness: float | None, is_wording: bool
     ) -> Ranked:
@@ -99,7 +97,10 @@ class Ranker:
         if is_wording:
             score += _SAME if bag == its else _REWORDED * of_phrase * of_term
         fit = min(score / (_MEANING + _OF_PHRASE + _OF_TERM), 1)
-        score += _VERBATIM * (phrase.casefold() == term.text.casefold()) + _LOOSE * term.is_loose
+        score += _LOOSE * term.is_loose
+        if bag == its:
+            score += _IN_ORDER * (stems_of(phrase) == stems_of(term.text))
+            score += _VERBATIM * (words_of(phrase) == words_of(term.text))
         return Ranked(term, math.exp(score - _NONE_SUITS), fit, is_wording)
 
 

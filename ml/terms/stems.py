@@ -8,6 +8,7 @@ The rules are English, with the Latin and Greek endings of medicine.
 import re
 import threading
 from functools import lru_cache
+from itertools import pairwise
 
 from Stemmer import Stemmer
 
@@ -17,7 +18,20 @@ from ml.terms.words import words_of
 FILLERS = frozenset(
     "a an the of in on at my his her their our your its both".split()  # noqa: SIM905
 )
+FUNCTION_WORDS = FILLERS.union(
+    """about after all also although am among and any are as be because been before being between
+    but by can could did do does due during each either for from had has have he him however i if
+    including into is it may me might more most no nor not or other same she should since so some
+    such than that them then there these they this those though through to was we were what when
+    where whereas which while who whom whose will with within without would you""".split()  # noqa: SIM905
+)
+# With a hyphen or without, these are part of the word after them.
+PREFIXES = frozenset(
+    """anti bi co extra hemi hyper hypo infra inter intra macro micro mid multi neo non para peri
+    poly post pre pseudo re retro semi sub supra trans uni""".split()  # noqa: SIM905
+)
 
+_PREFIXED = re.compile(rf"\b({'|'.join(PREFIXES)})-(?=[^\W\d_])", re.IGNORECASE)
 _BRITISH = re.compile(r"(?<!^d)[ao](?=e[^s])|(?<=\w\wo)u(?=rs?$)")
 _CLASSICAL = [
     (re.compile(f"(?<=\\w{{3}})(?:{endings})$"), stem)
@@ -49,13 +63,14 @@ def stem_of(word: str) -> str:
 
 
 def stems_of(phrase: str) -> list[str]:
-    """Without fillers. A last "a" is a letter, as in "hepatitis A"."""
-    every = words_of(phrase)
-    return [
-        stem_of(word)
-        for at, word in enumerate(every, start=1)
-        if word not in FILLERS or (word == "a" and at == len(every))
-    ]
+    """Without fillers."""
+    words = words_of(_PREFIXED.sub(r"\1", phrase) if "-" in phrase else phrase)
+    return [stem_of(b) for a, b in pairwise(["", *words]) if not is_filler(b, a)]
+
+
+def is_filler(word: str, before: str) -> bool:
+    """After a noun, "a" is a letter: "vitamin A deficiency", but "pain in a joint"."""
+    return word in FILLERS and (word != "a" or not before or before in FUNCTION_WORDS)
 
 
 def shared_start(one: str, other: str) -> int:

@@ -11,7 +11,7 @@ NAMES = """Abnormality of the ear; Abnormality of the hand; Abnormality of the f
 Hip pain; Knee pain; Pain; Fatigue; Muscle pain; Muscle fatigue; Fall; WAS; Branchial fistula; Into
 Atrial septal defect
 Wonky elbow = Crooked elbow; Wonky toe = Crooked toe; Crooked spine; Preauricular pit; Gastric ulcer
-Oedema; Hepatitis; Hepatitis A; 头痛"""
+Oedema; Hepatitis; Hepatitis A; Vitamin A deficiency; Left-to-right shunt; 头痛"""
 TERMS = [
     (names.split("=")[0].strip(), name.strip())
     for names in NAMES.replace("\n", ";").split(";")
@@ -49,6 +49,8 @@ def found(text, ranker, *, inside=False):
         ("It was falling into place; falls; WAS", ["falls", "WAS"]),
         ("an ulcer in the gastric wall", []),
         ("hepatitis A, hepatitis a week ago", ["hepatitis A", "hepatitis"]),
+        ("vitamin A deficiency", ["vitamin A deficiency"]),
+        ("a right-to-left shunt, a left to right shunt", ["left to right shunt"]),
         ("An atrial septal defect (ASD). ASDs close.", ["atrial septal defect", "ASD", "ASDs"]),
         ("A wide area survey (WAS). The WAS ended.", []),
         ("他有头痛。", ["头痛"]),
@@ -60,6 +62,11 @@ def test_terms_are_found_however_they_are_worded(ranker, text, wanted):
 
 def test_terms_nest(ranker):
     assert found("knee pain", ranker, inside=True) == ["knee pain", "pain"]
+
+
+def test_a_letter_is_no_article(ranker):
+    ranked = ranker.rank(["hepatitis a", "a hepatitis"])
+    assert [x[0].term.text for x in ranked] == ["Hepatitis A", "Hepatitis"]
 
 
 def test_a_drawn_coordination_gets_the_concepts_of_its_readings(ranker):

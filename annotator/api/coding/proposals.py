@@ -58,7 +58,8 @@ class ProposalsView(BindingView):
         visible = visible_sets(self.user, self.role)
         groups = review.phrases(binding, visible, "uncoded", query["search"])[query["offset"] :]
         uncoded = {x["phrase"]: x["uncoded"] for x in groups[:_AT_ONCE]}
-        ranker = CodeRanker(binding, hurried=False, hidden=hidden_from(self.user, self.project))
+        hidden = hidden_from(self.user, self.project)
+        ranker = CodeRanker(binding, hurried=True, hidden=hidden, at_once=_AT_ONCE)
         found = ranker.proposals(uncoded, least=0)
         shown = [
             {"phrase": phrase, "mentions": mentions, **found[phrase]._asdict()}

@@ -8,6 +8,7 @@ import { count } from "../shell/wording";
 import type { ListProps } from "./CodingPage";
 
 const AT_ONCE = 500; // phrases that the server ranks
+const TYPING_MS = 400;
 const THRESHOLDS = [90, 80, 70, 60, 50];
 const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
 
@@ -18,10 +19,12 @@ export function useProposals({ projectId, binding }: ListProps, search: string, 
   const offset = position - (position % AT_ONCE);
   return useQuery({
     queryKey: [projectId, "proposals", binding.id, search, offset],
-    queryFn: async () => {
+    queryFn: async ({ signal }) => {
       await outbox.emptied();
+      if (search) await new Promise((done) => setTimeout(done, TYPING_MS));
       return answer(
         client.GET("/api/v1/projects/{project_id}/bindings/{binding_id}/proposals/", {
+          signal,
           params: {
             path: { project_id: projectId, binding_id: binding.id },
             query: { search, offset },

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from annotator.coding.models import Binding
+from annotator.errors import UserError
 from annotator.jobs.models import Job
 from annotator.learning.models import ModelVersion
 from annotator.learning.services import catch_up
@@ -159,6 +160,22 @@ def test_the_picker_reads_an_abbreviation_as_the_document_defines_it(bench, bind
     assert found[0]["term"] == "Muscle fatigue"
 
 
+def test_a_decision_on_an_abbreviation_gives_way_to_a_documents_definition(bench, bind):
+    bind(branch="1")
+    bench.load({"a.txt": "MF", "b.txt": "Muscle fatigue (MF)"})
+    bench.edit("a", add("T1", "ADR", (0, 2)), detail("code", "T1", "T:13", "Rash"))
+    assert suggested(bench, "b") == [("Muscle fatigue", ["T:12"]), ("MF", ["T:12"])]
+
+
+def test_the_commands_name_a_branch_that_is_gone(bench, bind, load_terms):
+    bench.load({"a.txt": "a rash"})
+    bind(branch="1")
+    load_terms("code,term\n13,Rash\n")
+    for command in (["preannotate", "P"], ["export", "P", bench.fresh("out"), "--suggestions"]):
+        with pytest.raises(UserError, match="ADR: This terminology has no concept 1"):
+            bench.run(*command)
+
+
 def test_proposals_are_taken_together_and_undone_together(bench, bind, settings):
     settings.SUTURE_EMBEDDER = "none"
     binding = bind(branch="1")
@@ -205,7 +222,7 @@ def test_a_damaged_index_is_made_again_and_one_that_is_not_used_goes(bench, bind
     bind()
     bench.run("preannotate", "P")
     index = Binding.objects.get().index
-    indexes._ranker.cache_clear()
+    indexes._by_meaning.cache_clear()
     next(index.folder.glob("*/*.usearch")).write_bytes(b"cut")
     suggested(bench, "a")
     assert not index.is_whole
