@@ -74,7 +74,7 @@ def phenotypes(scratch: Path, split: str) -> dict[str, float]:
     files = [folder / f"{name}.txt" for name in ids.read_text().split()]
     home = _bound_home(folder, scratch / "home")
     suture(home, "export", "bench", own := scratch / "suggested", "--suggestions")
-    figures = {}
+    figures: dict[str, float] = {}
     for name, predicted in (("phenotypes", own), ("fasthpocr", _by_peer(files, scratch / "peer"))):
         said = measure([sys.executable, referee, folder, predicted, "--ids", ids, "--covering"])
         scores = json.loads(said.output.splitlines()[-1])

@@ -21,7 +21,7 @@ def main() -> None:
     ranker, found = CodeRanker(Binding.objects.get(terminology__name=name), hurried=False), []
     for phrase, text in asked:
         proposed = ranker.proposals([phrase], text).get(phrase)
-        brought = proposed and ([x.code for x in proposed.codes], proposed.confidence)
+        brought = ([x.code for x in proposed.codes], proposed.confidence) if proposed else None
         found.append(([x.code for x in ranker.candidates(phrase, text)], brought))
     print(json.dumps(found))
 

@@ -176,7 +176,7 @@ class CodeRanker:
 
     @cached_property
     def _ranker(self) -> Ranker | None:
-        return (index := self._binding.index) and index.ranker(hurried=self._hurried)
+        return index.ranker(hurried=self._hurried) if (index := self._binding.index) else None
 
     @cached_property
     def _precedents(self) -> Precedents:

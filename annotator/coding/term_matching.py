@@ -57,7 +57,7 @@ class TermFinder:
 
     @cached_property
     def _ranker(self) -> Ranker | None:
-        return (index := self.binding.index) and index.ranker(hurried=self._hurried)
+        return index.ranker(hurried=self._hurried) if (index := self.binding.index) else None
 
     @cached_property
     def _reliability(self) -> Reliability:

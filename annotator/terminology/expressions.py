@@ -133,7 +133,7 @@ class _Parser:
         while self._takes("+"):
             focus.add(self._concept())
         ungrouped: tuple[Refinement, ...] = ()
-        groups = set()
+        groups = set[tuple[Refinement, ...]]()
         if self._takes(":"):
             if not self._rest().startswith("{"):
                 ungrouped = self._refinements(depth)

@@ -146,7 +146,7 @@ class FhirServer:
         self, server: Connection, codes: Sequence[str], branch: str = ""
     ) -> dict[str, Concept]:
         """Those concepts of SNOMED CT, as far as they lie in the branch."""
-        ids, found = list(filter(_CONCEPT_ID.fullmatch, codes)), {}
+        ids, found = list(filter(_CONCEPT_ID.fullmatch, codes)), dict[str, Concept]()
         for start in range(0, len(ids), _MOST_CODES):
             either = " OR ".join(ids[start : start + _MOST_CODES])
             value_set = self._by_ecl(f"({either}) AND <<{branch}" if branch else either)

@@ -76,7 +76,7 @@ class Finder:
     def _prefixes(self, typed: str) -> list[str]:
         """Those of the release's codes, as HP is. If one was typed, it alone."""
         statement = "SELECT code FROM concept WHERE code > ? ORDER BY code LIMIT 1"
-        found, last = [], "A"
+        found, last = list[str](), "A"
         while len(found) < _PREFIXES and (
             row := self._database.execute(statement, [last]).fetchone()
         ):

@@ -66,11 +66,10 @@ class MeaningIndex:
         with np.load(folder / "projection.npz") as saved:
             self._projection = Projection(saved["centre"], saved["axes"])
         self._embed = embed
-        self._index: Any = Index.restore(folder / "terms.usearch", view=True)
+        self._index: Any = Index.restore(folder / "terms.usearch", view=True, expansion_search=200)
         if self._index is None:
             raise ValueError(f"{folder} holds no index.")
         self._lock = threading.Lock()  # an index has room for only so many searches at once
-        self._index.expansion_search = 200
 
     def nearest(
         self, phrases: Sequence[str], most: int, also: Sequence[set[int]]

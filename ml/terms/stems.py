@@ -53,9 +53,9 @@ def stem_of(word: str) -> str:
     if len(word) < 4 or not word.isalpha():
         return word
     word = _IRREGULAR.get(word) or _BRITISH.sub("", word)
-    for ending, stem in _CLASSICAL:
+    for ending, new in _CLASSICAL:
         if found := ending.search(word):
-            return word[: found.start()] + stem
+            return word[: found.start()] + new
     if not hasattr(_english, "stemmer"):
         _english.stemmer = Stemmer("english", 0)
     stem: str = _english.stemmer.stemWord(word)

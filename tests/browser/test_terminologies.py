@@ -80,4 +80,3 @@ def test_a_terminology_is_loaded_browsed_and_coded_to(page, site):
         f"T1\tADR 0 11\tmuscle pain\nN1\tReference T1 SNOMED_CT:{made.MYALGIA}\tMuscle pain\n"
     )
     assert f"T2 SNOMED_CT:{made.HEART_ATTACK}\tIschemic heart injury" in site.ann("a")
-

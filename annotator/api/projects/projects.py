@@ -67,7 +67,7 @@ class ProjectSerializer(SchemeSerializer):
 
 
 class FirstBindingSerializer(Shape):
-    label = serializers.CharField(help_text="It is made if the project would lack it.")
+    label = serializers.CharField(help_text="It is made if need be.")  # type: ignore[assignment]
     terminology = id_field()
     branch = serializers.CharField(max_length=100, allow_blank=True, default="")
 

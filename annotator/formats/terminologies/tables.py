@@ -53,7 +53,7 @@ def read(entries: Sequence[Entry], reading: Reading) -> Iterator[Fact]:
         found = []
         for where, rows in tables:
             opening = list(islice(rows, _OPENING))
-            layout = find_layout(where, [cells for _, cells in opening], reading.columns)
+            layout = find_layout(where, [list(cells) for _, cells in opening], reading.columns)
             found.append((layout, chain(opening[layout.header + 1 :], rows)))
         if not found:
             raise FormatError(entry.where, "It has no visible sheet.")

@@ -2915,7 +2915,7 @@ export interface components {
             tables: components["schemas"]["Table"][];
         };
         FirstBindingRequest: {
-            /** @description It is made if the project would lack it. */
+            /** @description It is made if need be. */
             label: string;
             /** Format: int64 */
             terminology: number;
