@@ -30,7 +30,7 @@ from ml.terms.ranking import Ranked, Ranker
 CANDIDATES = 8
 LIKELY = 0.4  # from this confidence on, a code comes with its mention
 _TERMS = 0.8  # the weight of a term's score, so that a project's habit wins over a term
-_SUREST = 0.95  # that like phrases can make a code
+_SUREST = 0.95  # that a code is without a decision on that very phrase
 _DOUBT = 0.1  # as if each decided phrase had had so many other codes
 _LEAST_FIT, _LEAST_SCORE = 0.35, 0.03  # of a candidate
 _AT_ONCE = 150  # new phrases whose meaning a request waits for
@@ -196,10 +196,10 @@ def _together(
     found, total = [], sum(scores.values())
     for code in sorted(scores, key=lambda code: -scores[code]):
         concept, term = usable[code], by_code.get(code)
-        either = 1 - (1 - min(learned.get(code, 0), _SUREST)) * (1 - term.confidence if term else 1)
+        either = 1 - (1 - min(learned.get(code, 0), 1)) * (1 - term.confidence if term else 1)
         if term and term.term.text != concept.term:
             concept = replace(concept, matched=term.term.text)
-        confidence = min(either, scores[code] / total, 0.99)
+        confidence = min(either, scores[code] / total, _SUREST)
         found.append(Scored(concept, confidence, bool(term and term.is_wording)))
     return found
 

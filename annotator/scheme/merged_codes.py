@@ -44,6 +44,6 @@ def _ask(label: Label, binding: Binding, name: str, user: User) -> None:
             verb = "may be" if terminology.url else "is"
             if asked := questions_about(outside[pk], labels, before[pk], verb):
                 after[pk] = list({x.key: x for x in (*before[pk], *asked)}.values())
-                operations[pk] = [caused_by("Merged labels"), *(dict(setting(x)) for x in asked)]
+                operations[pk] = [dict(caused_by("Merged labels")), *map(setting, asked)]
         store(label.project, before, after)
         log_change(user, operations)

@@ -40,7 +40,7 @@ def test_a_new_project_has_suggestions_and_proposed_codes_from_its_terminology(p
     page.goto(f"{site.home}/coding")
     rows = page.locator(".places li")
     expect(page.locator(".proposed")).to_have_count(4)
-    check(page, "A3, 99% likely")
+    check(page, "A3, 95% likely")
     rows.filter(has_text="rashes").get_by_role("button", name="Take").focus()
     keys(page, "Enter")
     expect(rows).to_have_count(3)
