@@ -26,13 +26,15 @@ from annotator.terminology.expressions import concepts_in
 from ml.mentions import NO_CONCEPT, phrase_of
 from ml.terms.abbreviations import abbreviations_in
 from ml.terms.ranking import Ranked, Ranker
+from ml.terms.stems import stems_of
 
 CANDIDATES = 8
-LIKELY = 0.4  # from this confidence on, a code comes with its mention
+LIKELY = 0.3  # from this confidence on, a code comes with its mention
 _TERMS = 0.8  # the weight of a term's score, so that a project's habit wins over a term
 _SUREST = 0.95  # that a code is without a decision on that very phrase
+_MENDED = 0.7  # times the confidence in a term that a slip is mended to
 _DOUBT = 0.1  # as if each decided phrase had had so many other codes
-_LEAST_FIT, _LEAST_SCORE = 0.35, 0.03  # of a candidate
+_LEAST_FIT, _LEAST_SCORE = 0.35, 0.02  # of a candidate
 _AT_ONCE = 150  # new phrases whose meaning a request waits for
 _KEPT = 20_000  # phrases
 _NOTHING = Q()
@@ -111,31 +113,37 @@ class CodeRanker:
         known = _rankings.get(ranker, {})
         known = _rankings[ranker] = known if len(known) < _KEPT else {}
         new = self._affordable([x for x in phrases if x not in known])
-        also = []
-        if not ranker.meaning:  # then the release's own search finds the terms to weigh
-            new = new[: self._at_once // 5] if self._hurried else new
-            also = [self._resembling(x) for x in new]
-        known.update(zip(new, (x[:CANDIDATES] for x in ranker.rank_drawn(new, also)), strict=True))
+        if self._hurried and not ranker.meaning:
+            new = new[: self._at_once // 5]
+        ranked = self._ranked(ranker, new, searching=not ranker.meaning)
+        known.update(zip(new, (x[:CANDIDATES] for x in ranked), strict=True))
         rest = [x for x in phrases if x not in known]
         by_spelling = dict(zip(rest, replace(ranker, meaning=None).rank(rest), strict=True))
         return [known[x] if x in known else by_spelling[x] for x in phrases]
 
+    def _ranked(self, ranker: Ranker, phrases: list[str], *, searching: bool) -> list[list[Ranked]]:
+        """A slip is mended if that makes a term. `searching` also weighs terms that share words."""
+        release = self._terminology.files
+        assert release
+        alike = (release.resembling(x, branch=self._binding.branch) for x in phrases if searching)
+        rankings = ranker.rank_drawn(phrases, [release.ids_of(x) for x in alike])
+        for at, phrase in enumerate(phrases):
+            is_term = any(x.is_wording for x in rankings[at][:1])
+            if not is_term and not all(map(ranker.lexicon.knows, stems_of(phrase))):
+                [mended] = replace(ranker, meaning=None).rank([release.respelled(phrase)])
+                rankings[at][:0] = [
+                    x._replace(confidence=_MENDED * x.confidence) for x in mended[:1]
+                ]
+        return rankings
+
     def _thoroughly(self, words: str, text: str) -> list[Ranked]:
-        """Also by terms that share some of its words, despite slips, and by the text around it."""
-        if (release := self._terminology.files) is None or (ranker := self._ranker) is None:
+        """Also by the text around it."""
+        if (ranker := self._ranker) is None:
             return []
-        ids = self._resembling(words)
-        ways = list(dict.fromkeys([phrase_of(words), release.respelled(words)]))
-        rankings = ranker.rank_drawn(ways, [ids for _ in ways])
-        best = max(rankings, key=lambda x: x[0].is_wording if x else -1)
+        [best] = self._ranked(ranker, [phrase_of(words)], searching=True)
         if longer := not (best and best[0].is_wording) and meant_by(words, text, ranker):
             best = [*(x._replace(confidence=LIKELY) for x in ranker.rank([longer])[0][:1]), *best]
         return best[: 2 * CANDIDATES]
-
-    def _resembling(self, words: str) -> set[int]:
-        release = self._terminology.files
-        assert release
-        return release.ids_of(release.resembling(words, branch=self._binding.branch))
 
     def _searched(self, words: str, *, is_needed: bool) -> list[Concept]:
         """What a server finds, or a large release whose lexicon is not made yet."""

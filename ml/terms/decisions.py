@@ -23,6 +23,7 @@ _BUCKETS = 2**16
 _MEANING = 0.6  # its share of the likeness
 _SHARPNESS, _RIDGE = 1.5, 0.2
 _BOLDNESS = 1.35  # the ridge shrinks scores to below the share of right ones
+_UNLIKE, _ALIKE = 0.35, 0.75  # likenesses
 _TERM_WEIGHT = 0.5  # of a code's own term, beside one decision
 _FEW = 20  # phrases, which don't tell what all vectors have in common
 
@@ -41,6 +42,7 @@ def examples_of(
 class Coder:
     def __init__(self, examples: Mapping[str, Mapping[str, float]], embed: Embed | None) -> None:
         self._codes, self._embed = list(examples.values()), embed if examples else None
+        self._recurring = _recurring(self._codes)
         grams = [_grams(phrase) for phrase in examples] or [_grams("")]
         sizes = [len(buckets) for buckets, _ in grams]
         self._starts = np.cumsum([0, *sizes])
@@ -96,7 +98,18 @@ class Coder:
             for code, uses in self._codes[row].items():
                 scores[code] += weight * uses / total
         scores.pop(NO_CONCEPT, None)
-        return {code: _BOLDNESS * x for code, x in scores.items() if x > 0.01}
+        closeness = np.clip((likeness[near[0]] - _UNLIKE) / (_ALIKE - _UNLIKE), 0, 1) ** 2
+        trust = _BOLDNESS * float(self._recurring + (1 - self._recurring) * closeness)
+        return {code: trust * x for code, x in scores.items() if trust * x > 0.01}
+
+
+def _recurring(examples: Sequence[Mapping[str, float]]) -> float:
+    """How likely a new phrase is to want a code that has been used, as Good and Turing reckon it.
+
+    While that is unlikely, only a phrase that is much like a decided one takes after it.
+    """
+    phrases = Counter(code for codes in examples for code, uses in codes.items() if uses >= 1)
+    return (sum(x for x in phrases.values() if x > 1) / (phrases.total() + _FEW)) ** 2
 
 
 def _kernel(likeness: NDArray[np.floating]) -> NDArray[np.floating]:

@@ -9,7 +9,7 @@ from ml.terms.abbreviations import abbreviations_in
 from ml.terms.lexicon import Term
 from ml.terms.phrases import Places, Words
 from ml.terms.ranking import Ranker
-from ml.terms.stems import FUNCTION_WORDS, stems_of
+from ml.terms.stems import FUNCTION_WORDS, differ_in_number, stems_of
 from ml.terms.words import words_of
 
 _SHORTEST = 3  # bytes: three letters, or one Han character
@@ -88,7 +88,7 @@ def _kinds(quote: str, stems: list[str], terms: Iterable[Term]) -> Iterator[str]
         if len(its) == 1 and re.search(r"[A-Z].*[A-Z]", term.text) and len(term.text) <= 6:
             if quote.removesuffix("s") == term.text.removesuffix("s"):  # "WAS" is not "was"
                 yield "loose"
-        elif len(stems) == 1 and not is_exact and not _is_plural(quote, term.text):
+        elif len(stems) == 1 and not is_exact and not differ_in_number(quote, term.text):
             continue
         elif set(its) != set(stems):
             yield "reworded"
@@ -98,14 +98,6 @@ def _kinds(quote: str, stems: list[str], terms: Iterable[Term]) -> Iterator[str]
             yield "loose"
         else:
             yield "exact" if is_exact else "inflected" if its == stems else "reordered"
-
-
-def _is_plural(one: str, other: str) -> bool:
-    """A lone word's stem is too little to go by: "falling" and "fall" are not one finding."""
-    bare = {
-        re.sub(r"(ies|es|s|ae|a|i|us|um|is|y|e)$", "", "".join(words_of(x))) for x in (one, other)
-    }
-    return len({re.sub(r"[ao](?=e)|(?<=o)u(?=r$)|(?<=om)at$", "", x) for x in bare}) == 1
 
 
 def _with_abbreviations(

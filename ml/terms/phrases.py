@@ -74,31 +74,39 @@ class Words:
 
     def coordinated_with(self, places: Places) -> Iterator[Places]:
         """The readings in which a conjunct before or after a stretch takes one end's place."""
-        for conjunct in self._conjuncts(places[0], -1):
+        for conjunct in self._conjuncts(places[0], -1, len(places)):
             cuts = (x for x in range(1, len(places)) if not self._is_filler(places[x - 1]))
             yield from ((*conjunct, *places[cut:]) for cut in cuts)
-        for conjunct in self._conjuncts(places[-1], 1):
+        for conjunct in self._conjuncts(places[-1], 1, len(places)):
             cuts = (x for x in range(1, len(places)) if not self._is_filler(places[x]))
             yield from ((*places[:cut], *conjunct) for cut in cuts)
 
-    def _conjuncts(self, edge: int, step: int) -> Iterator[Places]:
-        """Going from a word in one direction, each beginning of each further item of its list."""
+    def _conjuncts(self, edge: int, step: int, size: int) -> Iterator[Places]:
+        """Going from a stretch's edge, each beginning of each further item of its list.
+
+        A list's last item follows a conjunction. One that is as long as the stretch stands by
+        itself, and nothing is shared across it.
+        """
         item: list[int] | None = None
-        items, at = 0, edge + step
+        waiting: list[Places] = []
+        items, at, is_list = 0, edge + step, False
         while 0 <= at < len(self.words) and items <= _CONJUNCTS:
             between = self.words[max(at, at - step)].after
             is_conjunction = self.words[at].plain in _CONJUNCTIONS
             if between == "." or (between == " " and item and len(item) > _CONJUNCT):
                 return
-            # The last item of a list follows a conjunction, and not a bare comma.
             if is_conjunction or between == "/" or (between == "," and (items or step > 0)):
+                if item and len(item) >= size:
+                    return
                 items, item = items + (item != []), []
+                is_list = is_list or is_conjunction or between == "/"
             if item is None:
                 return
             if not is_conjunction and (item or not self._is_filler(at)):
                 item.append(at)
-                if not self._is_filler(at):
-                    yield tuple(sorted(item))
+                waiting += [] if self._is_filler(at) else [tuple(sorted(item))]
+            while is_list and waiting:
+                yield waiting.pop()
             at += step
 
     def is_cut_short(self, places: Places) -> bool:

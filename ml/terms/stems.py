@@ -43,16 +43,25 @@ _CLASSICAL = [
         ("(?<=[^aeiou])(?:ae|us|um|i|as?)|ias?|ic", ""),
     )
 ]
-_IRREGULAR = {"feet": "foot", "teeth": "tooth", "calves": "calf", "swollen": "swell"}
+_PLURALS = [
+    ("", "s"), ("", "es"), ("y", "ies"), ("a", "ae"), ("a", "ata"), ("us", "i"), ("um", "a"),
+    ("is", "es"), ("ix", "ices"), ("x", "ges"),
+]  # fmt: skip
+# Words that the rules would part from their kin, or join with words of another meaning.
+_OWN_STEMS = {
+    "feet": "foot", "teeth": "tooth", "calves": "calf", "swollen": "swell",
+    "extremity": "extremity", "extremities": "extremity",
+    "sleepy": "sleepy", "sleepiness": "sleepy",
+}  # fmt: skip
 _english = threading.local()  # a stemmer is not to be shared
 
 
 @lru_cache(maxsize=200_000)
 def stem_of(word: str) -> str:
     """The word is in lower case."""
-    if len(word) < 4 or not word.isalpha():
-        return word
-    word = _IRREGULAR.get(word) or _BRITISH.sub("", word)
+    if len(word) < 4 or not word.isalpha() or word in _OWN_STEMS:
+        return _OWN_STEMS.get(word, word)
+    word = _BRITISH.sub("", word)
     for ending, new in _CLASSICAL:
         if found := ending.search(word):
             return word[: found.start()] + new
@@ -71,6 +80,16 @@ def stems_of(phrase: str) -> list[str]:
 def is_filler(word: str, before: str) -> bool:
     """After a noun, "a" is a letter: "vitamin A deficiency", but "pain in a joint"."""
     return word in FILLERS and (word != "a" or not before or before in FUNCTION_WORDS)
+
+
+def differ_in_number(one: str, other: str) -> bool:
+    """Or in nothing. A lone word's stem is too little to go by: "falling" is not "fall"."""
+    a, b = (_BRITISH.sub("", "".join(words_of(x))) for x in (one, other))
+    return a == b or any(
+        x.endswith(singular) and y == x[: len(x) - len(singular)] + plural
+        for x, y in ((a, b), (b, a))
+        for singular, plural in _PLURALS
+    )
 
 
 def shared_start(one: str, other: str) -> int:

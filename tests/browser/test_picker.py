@@ -102,5 +102,5 @@ def test_nothing_is_taken_while_a_server_is_awaited(page, site, installation):
         expect(page.locator("[aria-busy=false] [role=option]")).to_contain_text(["Edema"])
         expect(page.locator(".mentions .code")).to_have_count(0)
         choose(page, "", "Edema")
-        expect(page.locator(".mentions .code")).to_have_text(["→ Edema"])
+        expect(page.locator(".mentions .code")).to_have_text(["# Edema"])
         server.shutdown()

@@ -41,8 +41,7 @@ def test_a_new_project_has_suggestions_and_proposed_codes_from_its_terminology(p
     rows = page.locator(".places li")
     expect(page.locator(".proposed")).to_have_count(4)
     check(page, "A3, 95% likely")
-    rows.filter(has_text="rashes").get_by_role("button", name="Take").focus()
-    keys(page, "Enter")
+    keys(page, "ArrowDown", "ArrowDown", "Enter")
     expect(rows).to_have_count(3)
     expect(page.locator(".row-actions :focus")).to_have_text("Take")
     assert "T1 Signs:A3\tRash" in site.ann("b")
@@ -51,5 +50,5 @@ def test_a_new_project_has_suggestions_and_proposed_codes_from_its_terminology(p
     press(page, "Take 3 proposals, for 3 mentions")
     check(page, "No mention of this label is waiting")
     assert site.ann("b").count("Reference") == 3
-    press(page, "Undo")
+    keys(page, "Control+z")
     expect(rows).to_have_count(3)

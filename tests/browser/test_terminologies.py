@@ -55,7 +55,7 @@ def test_a_terminology_is_loaded_browsed_and_coded_to(page, site):
     keys(page, "#")
     check(page, '"Sore" muscle')
     keys(page, "Enter")
-    expect(page.locator(".mentions .code")).to_have_text(["→ Muscle pain"])
+    expect(page.locator(".mentions .code")).to_have_text(["# Muscle pain"])
     drag(page, "heart trouble")
     keys(page, "#")
     page.keyboard.type("att hea\n")
@@ -71,7 +71,7 @@ def test_a_terminology_is_loaded_browsed_and_coded_to(page, site):
 
     # There the suggestion brings its code at no further cost.
     expect(listed(page, "suggestion")).to_have_text(["muscle pain"])
-    expect(page.locator(".mentions .code")).to_have_text(["→ Muscle pain?"])
+    expect(page.locator(".mentions .code")).to_have_text(["# Muscle pain?"])
     glance(page)
     keys(page, "Enter")
     expect(page.get_by_text("Just accepted: b")).to_be_visible()

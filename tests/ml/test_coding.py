@@ -29,6 +29,16 @@ def test_meaning_counts_where_spelling_says_nothing():
     assert best(Coder(DECISIONS, embed).scores(["awake"])[0])[0] == "insomnia"
 
 
+def test_a_first_decision_is_not_offered_for_whatever_is_a_little_like_it():
+    def embed(phrases):
+        return unit(np.array([[1, 1.2 * ("stomach" in x), 1.2 * ("hair" in x)] for x in phrases]))
+
+    like, unlike = Coder({"stomach upset": {"belly": 1}}, embed).scores(
+        ["upset stomach", "hair loss"]
+    )
+    assert (like["belly"] > 0.8, unlike) == (True, {})
+
+
 def test_the_embedder_agrees_with_transformers_whatever_the_batch(tiny_encoder):
     phrases = ["leg pain", "", "bad muscle pain in the back", "back pain"]
     model, tokenizer = (

@@ -11,6 +11,7 @@ NAMES = """Abnormality of the ear; Abnormality of the hand; Abnormality of the f
 Hip pain; Knee pain; Pain; Fatigue; Muscle pain; Muscle fatigue; Fall; WAS; Branchial fistula; Into
 Atrial septal defect
 Wonky elbow = Crooked elbow; Wonky toe = Crooked toe; Crooked spine; Preauricular pit; Gastric ulcer
+Sleepy; Limb pain
 Oedema; Hepatitis; Hepatitis A; Vitamin A deficiency; Left-to-right shunt; 头痛"""
 TERMS = [
     (names.split("=")[0].strip(), name.strip())
@@ -43,6 +44,9 @@ def found(text, ranker, *, inside=False):
         ("ear, hand or foot anomalies", ["ear … anomalies", "hand … anomalies", "foot anomalies"]),
         ("pain in the hip or the knee", ["pain in the hip", "pain in the … knee"]),
         ("muscle pain and fatigue", ["muscle pain", "muscle … fatigue"]),
+        ("muscle pain, leg cramps and fatigue", ["muscle pain", "fatigue"]),
+        ("muscle pain, fatigue", ["muscle pain", "fatigue"]),
+        ("I can't sleep. Extreme pain", ["pain"]),
         ("On the hand, foot anomalies", ["foot anomalies"]),
         ("hip pain and knee swelling", ["hip pain"]),
         ("Hip. Pain\nKnee", ["Pain"]),

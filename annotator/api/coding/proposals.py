@@ -20,6 +20,7 @@ from annotator.coding.ranking import CodeRanker
 from annotator.coding.recoding import code_phrases
 
 _AT_ONCE = 500  # phrases
+_WORTH_SHOWING = 0.15  # a confidence
 
 
 class ProposalsQuerySerializer(Shape):
@@ -60,7 +61,7 @@ class ProposalsView(BindingView):
         uncoded = {x["phrase"]: x["uncoded"] for x in groups[:_AT_ONCE]}
         hidden = hidden_from(self.user, self.project)
         ranker = CodeRanker(binding, hurried=True, hidden=hidden, at_once=_AT_ONCE)
-        found = ranker.proposals(uncoded, least=0)
+        found = ranker.proposals(uncoded, least=_WORTH_SHOWING)
         shown = [
             {"phrase": phrase, "mentions": mentions, **found[phrase]._asdict()}
             for phrase, mentions in uncoded.items()

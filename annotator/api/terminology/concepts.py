@@ -9,6 +9,7 @@ from rest_framework.response import Response
 
 from annotator.api.views import Shape, UserView, validated
 from annotator.terminology.hierarchy import Hierarchy
+from annotator.terminology.meaning_search import search
 from annotator.terminology.models import Terminology
 
 
@@ -58,11 +59,11 @@ class DescribedSerializer(FoundSerializer):
 class SearchView(UserView):
     @extend_schema(parameters=[SearchQuerySerializer], responses=FoundSerializer(many=True))
     def get(self, request: Request, terminology_id: int) -> Response:
-        """Concepts by code, or by the beginnings of their terms' words. The best come first."""
+        """Concepts by code, by their terms' words, and then by meaning. The best come first."""
         terminology = get_object_or_404(Terminology, pk=terminology_id)
         asked = dict(validated(SearchQuerySerializer, request.query_params))
         with_headings = asked.pop("headings") and not asked["offset"]
-        found = terminology.source.search(**asked)
+        found = search(terminology, **asked)
         if with_headings and terminology.kind == "MedDRA" and (release := terminology.files):
             found = release.headings(asked["query"])[: asked["limit"]] + found
         shown = [vars(concept) | {"release": terminology.release} for concept in found]

@@ -11,6 +11,7 @@ import { Phrases } from "./Phrases";
 import { Picker } from "./Picker";
 import { useRecoding, type Wanted } from "./recoding";
 import { Retired } from "./Retired";
+import { usePageKeys } from "./usePageKeys";
 
 const VIEWS = {
   uncoded: "Not yet coded",
@@ -43,6 +44,11 @@ function Coding({ project }: { project: Schema["Project"] }) {
   const [address, setAddress] = useSearchParams();
   const [asking, setAsking] = useState<Asking | null>(null);
   const { recode, last, undo, isBusy, error, latest } = useRecoding(project.id);
+  usePageKeys(({ key, ctrlKey, metaKey, shiftKey, repeat }) => {
+    const isUndo = key === "z" && (ctrlKey || metaKey) && !shiftKey && !repeat;
+    if (isUndo && last && !isBusy) undo(last.id);
+    return isUndo;
+  });
   const all = project.labels.flatMap(({ name, bindings }) => bindings.map((x) => ({ ...x, name })));
   const binding = all.find(({ id }) => String(id) === address.get("for")) ?? all[0];
   const views = Object.keys(VIEWS) as (keyof typeof VIEWS)[];

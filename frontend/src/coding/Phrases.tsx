@@ -94,7 +94,8 @@ export function Phrases(props: Props) {
                       <span className="quiet">{codes.map(({ code }) => code).join(" + ")}, </span>
                       <Example projectId={projectId} of={way.example}>
                         {count(way.mentions, "time")}
-                      </Example>{" "}
+                      </Example>
+                      {only && <span className="quiet"> · </span>}
                       {only && (
                         <button
                           className="plain"

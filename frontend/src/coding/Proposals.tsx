@@ -6,6 +6,7 @@ import { outbox } from "../editor/saving/delivery";
 import { lastPress } from "../shell/presses";
 import { count } from "../shell/wording";
 import type { ListProps } from "./CodingPage";
+import { usePageKeys } from "./usePageKeys";
 
 const AT_ONCE = 500; // phrases that the server ranks
 const TYPING_MS = 400;
@@ -48,6 +49,11 @@ export function useRowKeys() {
     if (place.current >= 0 && document.activeElement === document.body)
       all[Math.min(place.current, all.length - 1)]?.focus();
   });
+  usePageKeys(({ key }) => {
+    const isEntering = key in STEPS && !list.current?.contains(document.activeElement);
+    if (isEntering) buttons()[0]?.focus();
+    return isEntering;
+  });
   const onKeyDown = (event: KeyboardEvent) => {
     const all = buttons();
     const at = all.findIndex((x) => x?.closest("li")?.contains(document.activeElement));
@@ -65,7 +71,10 @@ export function useRowKeys() {
 export function Proposed({ proposal }: { proposal: Schema["Proposal"] }) {
   return (
     <p className="small proposed">
-      → <em>{proposal.codes.map(({ term }) => term).join(" + ")}?</em>{" "}
+      <em className={percent(proposal) < 50 ? "unsure" : ""}>
+        {proposal.codes.map(({ term }) => term).join(" + ")}
+        {percent(proposal) < 50 ? "??" : "?"}
+      </em>{" "}
       <span className="quiet">
         {proposal.codes.map(({ code }) => code).join(" + ")}, {percent(proposal)}% likely
       </span>
@@ -102,7 +111,9 @@ export function TakeAll({ proposals, isBusy, onTake }: AllProps) {
           disabled={isBusy || !likely.length}
           onClick={() => onTake(likely)}
         >
-          Take {count(likely.length, "proposal")}, for {count(mentions, "mention")}
+          {likely.length
+            ? `Take ${count(likely.length, "proposal")}, for ${count(mentions, "mention")}`
+            : "None is so likely"}
         </button>
       </div>
     </div>

@@ -25,9 +25,9 @@ export function Retired({ projectId, binding, isBusy, onAsk, onRecode }: ListPro
       <Failure error={error} />
       {data && (
         <p className="quiet">
-          Release {release} of {name} has retired, or lacks,{" "}
-          {data.length ? count(data.length, "code") : "no code"} that this project uses, under any
-          label.
+          {data.length
+            ? `This project uses ${count(data.length, "code")} that release ${release} of ${name} has retired or lacks.`
+            : `Every code of ${name} in this project is active in release ${release}.`}
         </p>
       )}
       <ul className="places">

@@ -168,7 +168,8 @@ export function Editor({ project, open, isFresh }: Props) {
   }, [open]);
 
   const view = { state, items, colours, hovered, onHover: setHovered, run };
-  const isCoded = project.labels.some((x) => x.name === item?.label && x.bindings.length > 0);
+  const coded = new Set(project.labels.flatMap((x) => (x.bindings.length ? [x.name] : [])));
+  const isCoded = item !== undefined && coded.has(item.label);
   const onClose = () => setDialog(null);
   const side = () => {
     const inPanel = { state, run, onClose: () => setPanel(null) };
@@ -177,7 +178,7 @@ export function Editor({ project, open, isFresh }: Props) {
       return <CodePanel {...inPanel} {...{ project, item }} documentId={document.id} />;
     if (item && panel)
       return <DetailsPanel {...inPanel} item={item} asks={panel.kind === "question"} />;
-    return <MentionList {...view} references={document.references} {...{ request, isCoded }} />;
+    return <MentionList {...view} references={document.references} {...{ request, coded }} />;
   };
   return (
     <>
@@ -220,7 +221,7 @@ export function Editor({ project, open, isFresh }: Props) {
             />
           )}
           {side()}
-          <DocumentActions {...{ state, run, request, canUndo }} />
+          {panel?.kind !== "codes" && <DocumentActions {...{ state, run, request, canUndo }} />}
           {state.work.status === "open" && <WhyThisOne document={document} />}
         </aside>
         <Hints state={state} isCoded={isCoded} request={request} />

@@ -96,7 +96,7 @@ export function AddTerminology({ existing, onAdded, children }: Props) {
               checked={smaller}
               onChange={(event) => setSmaller(event.target.checked)}
             />
-            It is meant to be much smaller than the last
+            Load it even if it is much smaller than the release in use
           </label>
         )}
         <Failure error={add.error} />
@@ -124,7 +124,7 @@ export function AddTerminology({ existing, onAdded, children }: Props) {
           act={() => send().then(add.reset)}
           onClose={() => setAsking(false)}
         >
-          <p className="quiet breakable">{summary(old)}</p>
+          <p className="quiet breakable">In use now: {summary(old)}</p>
           <p>
             Every project will use the new release in its place. Mentions keep their codes. To have
             both, choose another name.

@@ -161,7 +161,10 @@ export function ConceptSearch({ terminology, picking }: Props) {
         </p>
       )}
       {!found.length && !isWaiting && !error && (query.trim() || picking?.sendsPhrase) && (
-        <p className="quiet">No concept has these words. Try others, or their beginnings.</p>
+        <p className="quiet">
+          No {!inactive && "active "}concept {picking?.branch && "in this branch "}has these words
+          or this code. Try others, or their beginnings.
+        </p>
       )}
       <div className="concept-results" aria-busy={isWaiting}>
         {isWaiting && (query.trim() || picking) && (

@@ -78,7 +78,9 @@ function FirstConcepts({
   const all = concepts === null ? "its concepts" : count(concepts, "active concept");
   return (
     <table className="first-concepts small">
-      <caption className="quiet">{concepts === first.length ? all : `The first of ${all}`}</caption>
+      <caption className="quiet">
+        {concepts === first.length ? all : `The first ${first.length} of ${all}`}
+      </caption>
       <tbody>
         {first.map(({ code, term, synonyms, parents, definition }) => (
           <tr key={code}>

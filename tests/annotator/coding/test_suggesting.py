@@ -153,6 +153,26 @@ def test_a_drawn_phrase_gets_both_of_the_codes_that_it_has_been_given(bench, bin
     assert all(0.8 < x["confidence"] < 1 for x in codes)
 
 
+def test_a_slip_is_mended_where_that_makes_a_term(bench, bind):
+    binding = bind(branch="1")
+    bench.load({"a.txt": "hedache", "a.ann": "T1\tADR 0 7\thedache\n"})
+    [proposal] = bench.get(f"{binding}/proposals/")
+    assert (proposal["codes"][0]["term"], proposal["confidence"] < 0.8) == ("Headache", True)
+
+
+def test_a_search_goes_on_by_meaning_once_the_terms_are_embedded(bench, api, bind):
+    def found(**page):
+        asked = {"query": "bad muscle pain", "branch": "1", **page}
+        path = f"/api/v1/terminologies/{Binding.objects.get().terminology_id}/search/"
+        return [x["term"] for x in api.get(path, asked).json()]
+
+    bind(branch="1")
+    assert found() == []
+    bench.run("preannotate", "P")
+    assert found()[0] == "Myalgia"
+    assert found(offset=1) == found()[1:]
+
+
 def test_the_picker_reads_an_abbreviation_as_the_document_defines_it(bench, bind):
     binding = bind(branch="1")
     bench.load({"a.txt": "Muscle fatigue (MF) came on. MF"})

@@ -16,6 +16,8 @@ interface Props extends Pick<ViewProps, "onHover" | "run"> {
   text: Characters;
   item: Item;
   colour: string | undefined;
+  /** Its label has a terminology. */
+  wantsCode: boolean;
   isHovered: boolean;
   isSelected: boolean;
   /** Given for the focused one alone. */
@@ -74,9 +76,14 @@ export const Entry = memo(function Entry(props: Props) {
                 {item.lacks ? `needs ${item.lacks}` : "not linked"}
               </span>
             )}
+            {props.wantsCode &&
+              !codesOf(item).length &&
+              !item.suggested.some(({ kind }) => kind === "code") && (
+                <span className="gap small">not coded</span>
+              )}
             {codesOf(item).map((code, _, all) => (
               <span key={code.name} className="code quiet small" title={code.name}>
-                → {code.term || code.name}
+                # {code.term || code.name}
                 {!item.mention && "?"}
                 {code.term && all.length > 1 && ` (${code.name.split(":")[0]})`}
               </span>
@@ -86,7 +93,7 @@ export const Entry = memo(function Entry(props: Props) {
                 .filter(({ kind }) => kind === "code")
                 .map(({ name, value }) => (
                   <span key={name} className="code quiet small" title={name}>
-                    → {value || name}?
+                    # {value || name}?
                   </span>
                 ))}
           </span>

@@ -66,7 +66,7 @@ export function FocusedEntry(props: Props) {
   );
 }
 
-function Buttons({ item, state, colours, run, request, isCoded }: Props) {
+function Buttons({ item, state, colours, run, request, coded }: Props) {
   const labels = [...colours.keys()];
   const others = labels.filter((name) => name !== item.label);
   const { relations, roles } = allowedFor(state.scheme, item.label);
@@ -78,7 +78,7 @@ function Buttons({ item, state, colours, run, request, isCoded }: Props) {
       )}
       {rest > 0 && <button onClick={() => run(linkTheRest())}>Link {rest} unlinked to this</button>}
       {Boolean(roles?.length) && <button onClick={() => run(addEvent)}>Add event</button>}
-      {(isCoded || codesOf(item).length > 0) && (
+      {(coded.has(item.label) || codesOf(item).length > 0) && (
         <button onClick={() => request("codes")}>Code</button>
       )}
       {item.mention && <button onClick={() => run(onSelected(reject))}>Remove</button>}

@@ -11,8 +11,8 @@ import type { ViewProps } from "./props";
 
 export interface ListProps extends ViewProps {
   references: Schema["Reference"][];
-  /** The focused item's label has a terminology. */
-  isCoded: boolean;
+  /** The labels that have a terminology. */
+  coded: ReadonlySet<string>;
   request: (wanted: Request) => void;
 }
 
@@ -77,6 +77,7 @@ export function MentionList(props: ListProps) {
                 text={state.text}
                 item={item}
                 colour={colours.get(item.label)}
+                wantsCode={props.coded.has(item.label)}
                 isSelected={state.selected.includes(item.key)}
                 isHovered={item.key === hovered}
                 onHover={onHover}
