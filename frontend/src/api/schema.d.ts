@@ -1934,7 +1934,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Concepts by code, or by the beginnings of their terms' words. The best come first. */
+        /** @description Concepts by code, by their terms' words, and then by meaning. The best come first. */
         get: operations["terminologies_search_list"];
         put?: never;
         post?: never;
