@@ -18,9 +18,9 @@ _AFTER_TRAINING |= {"label_errors.py", "memory.py", "promotion.py", "selection.p
 def folder_for(name: str, examples: Sequence[ml.Example], settings: ml.Settings) -> Path:
     key = hashlib.sha256(ascii((examples, settings)).encode())
     others = {f"{x.replace('-', '_')}.py" for x in SYSTEMS if x != settings.system}
-    folders = (
-        {"analysis", "baselines", "encodings"} if settings.system == "transition" else {"analysis"}
-    )
+    folders = {"analysis", "terms"}
+    if settings.system == "transition":
+        folders |= {"baselines", "encodings"}
     for path in (*sorted((CHECKOUT / "ml").rglob("*.py")), CHECKOUT / "requirements.lock"):
         if path.name not in _AFTER_TRAINING | others and path.parent.name not in folders:
             key.update(path.read_bytes())

@@ -56,7 +56,8 @@ def trained_home(corpus: Corpus, copy: Path, documents: int | None = None) -> Pa
     splits = {split: names[:documents] for split, names in splits.items()}
     key = hashlib.sha256(ascii(splits).encode())
     for path in sorted(x for folder in _CODE for x in (CHECKOUT / folder).rglob("*.py")):
-        key.update(path.read_bytes())
+        if path.parent.name != "terms":  # these projects have no terminology
+            key.update(path.read_bytes())
     name = f"{corpus.folder.name}-{len(splits['train'])}-{key.hexdigest()[:16]}"
     home = CHECKOUT / ".venv/benchmarks" / name
     if not (finished := home / "trained").exists():

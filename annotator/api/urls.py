@@ -42,6 +42,7 @@ in_terminologies = [
     path("loads/<int:load_id>/cancel/", terminologies.CancelView.as_view()),
     path("<int:terminology_id>/", terminologies.OneTerminologyView.as_view()),
     path("<int:terminology_id>/search/", concepts.SearchView.as_view()),
+    path("<int:terminology_id>/branches/", concepts.BranchesView.as_view()),
     path("<int:terminology_id>/concept/", concepts.ConceptView.as_view()),
     path("<int:terminology_id>/expression/", expressions.ExpressionView.as_view()),
     path("<int:terminology_id>/attributes/", expressions.AttributesView.as_view()),

@@ -174,6 +174,19 @@ class Release:
         worded = ((x, " " + " ".join([x.code, *words_of(x.term)])) for x in every if asked)
         return [x for x, words in worded if all(f" {word}" in words for word in asked)]
 
+    def top_branches(self) -> list[Concept]:
+        """The concepts that have children and no parent. If that is one, its children follow."""
+        statement = (
+            f"SELECT {COLUMNS} FROM concept WHERE id IN (SELECT parent FROM edge) "
+            "AND id NOT IN (SELECT child FROM edge) AND standing != ? ORDER BY term LIMIT ?"
+        )
+        with _opened(self._file) as database:
+            rows = database.execute(statement, [Standing.INACTIVE, _CHILDREN])
+            tops = [concept_of(*row) for row in rows]
+        if len(tops) == 1 and (top := self.describe(tops[0].code)):
+            tops += [child for child in top.children if child.active]
+        return tops
+
     def prefix_like(self, name: str) -> str:
         """The name, in the case in which codes have it before their colon. Or "" if none does."""
         statement = "SELECT 1 FROM concept WHERE code > ? AND code < ?"

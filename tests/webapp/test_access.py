@@ -30,7 +30,7 @@ LEAST = {
         get me/, get projects/, get templates/, get tokens/, post tokens/, get terminologies/,
         get terminologies/*/concept/, get terminologies/*/search/,
         post terminologies/*/expression/, get terminologies/*/attributes/,
-        get terminologies/*/values/""",
+        get terminologies/*/values/, get terminologies/*/branches/""",
     "owner": "delete tokens/*/",
     "administrator": """
         post projects/, get people/, patch people/*/, post people/*/reset/, get invitations/,

@@ -70,6 +70,16 @@ class SearchView(UserView):
         return Response(FoundSerializer(shown, many=True).data)
 
 
+class BranchesView(UserView):
+    @extend_schema(responses=ConceptSerializer(many=True))
+    def get(self, request: Request, terminology_id: int) -> Response:
+        """The hierarchy's top branches. A server's are not known."""
+        release = get_object_or_404(Terminology, pk=terminology_id).files
+        return Response(
+            ConceptSerializer(release.top_branches() if release else [], many=True).data
+        )
+
+
 class ConceptView(UserView):
     @extend_schema(parameters=[CodeQuerySerializer], responses=DescribedSerializer)
     def get(self, request: Request, terminology_id: int) -> Response:

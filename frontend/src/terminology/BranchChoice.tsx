@@ -1,7 +1,7 @@
 /** Choosing, by its name, the branch of a terminology that a label is coded to. */
 import { useState } from "react";
 import { createPortal } from "react-dom";
-import { ApiError, type Schema } from "../api/client";
+import { answer, ApiError, client, type Schema } from "../api/client";
 import { Dialog } from "../shell/Dialog";
 import { ConceptSearch, type Picking } from "./ConceptSearch";
 import { useConcept } from "./useConcept";
@@ -20,7 +20,13 @@ export function BranchChoice({ terminology, branch, onChange }: Props) {
   const isGone = error instanceof ApiError && error.status === 404;
   const picking: Picking = {
     branch: "",
-    candidates: () => Promise.resolve(concept ? [...concept.replacements, concept] : []),
+    candidates: async () => {
+      const params = { path: { terminology_id: terminology.id } };
+      const tops = await answer(
+        client.GET("/api/v1/terminologies/{terminology_id}/branches/", { params }),
+      );
+      return concept ? [...concept.replacements, concept, ...tops] : tops;
+    },
     takesHeadings: true,
     prompt: "The branch’s name, or its code",
     take: ({ code }) => {

@@ -62,3 +62,17 @@ def test_pages_neither_repeat_nor_miss_a_concept(shelf):
     source = Terminology.objects.get().source
     pages = [source.search("pains", limit=90, offset=at) for at in range(0, 720, 90)]
     assert sorted(int(x.code) for page in pages for x in page) == list(range(700))
+
+
+@pytest.mark.parametrize(
+    ("release", "wanted"),
+    [
+        (made.rf2(), ["Clinical finding", HEART, MUSCLE]),
+        (made.meddra(), ["General", "Nerves"]),
+        ({"t.csv": "code,term\n1,Headache\n"}, []),
+    ],
+)
+def test_the_top_branches_are_offered_before_anything_is_typed(shelf, release, wanted):
+    shelf.load(release)
+    url = f"/api/v1/terminologies/{Terminology.objects.get().pk}/branches/"
+    assert [x["term"] for x in shelf.bench.api.get(url).json()] == wanted
