@@ -16,15 +16,12 @@ _AT_FIRST = {
     "abbreviated": 0.55,
 }
 _INSIDE = 0.55  # times that, for a match inside another
-_INFLECTED_INSIDE = 0.2  # as "macules" in "hypopigmented macules"
 _WEIGHT = 6  # matches that an expectation counts for
 LEAST = 0.25  # a less likely match is not suggested
 
 
 def _expected(kind: str, is_inside: bool) -> float:
-    if not is_inside:
-        return _AT_FIRST[kind]
-    return _INFLECTED_INSIDE if kind == "inflected" else _AT_FIRST[kind] * _INSIDE
+    return _AT_FIRST[kind] * (_INSIDE if is_inside else 1)
 
 
 class Reliability:

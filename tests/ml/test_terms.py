@@ -109,5 +109,3 @@ def test_a_kind_of_match_is_trusted_as_far_as_it_is_marked():
     assert LEAST < at_first.of(inside) < at_first.of(free) < later.of(free)
     assert later.of(inside) < LEAST
     assert later.of(reworded) < LEAST
-    plural = Match((), "inflected", True)
-    assert at_first.of(plural) < LEAST < Reliability([(plural, True)]).of(plural)
