@@ -16,7 +16,7 @@ from ml.terms.words import words_of
 Places = tuple[int, ...]  # of words, ascending
 
 _WORD = regex.compile(r"(?V1)\p{Han}|[[\p{L}\p{N}\p{M}]--\p{Han}]+(?:['’]\p{L}+)*")
-_JOINING = regex.compile(r"[\p{Zs}\t]{0,2}|[-‐‑–]|\p{Zs}?\r?\n\p{Zs}*")
+_JOINING = regex.compile(r"[\p{Zs}\t]{0,2}|[-‐‑–]|['’]\p{Zs}|\p{Zs}?\r?\n\p{Zs}*")
 _CONJUNCTIONS = frozenset(("and", "or", "nor"))
 _SIGNS = {",": ",", "/": "/", "&": "/", "+": "/"}
 _ADJECTIVE = regex.compile(r"...(al|ar|ary|ic|iac|ous|ive|ior)$")

@@ -9,7 +9,7 @@ from ml.terms.stems import stem_of
 
 NAMES = """Abnormality of the ear; Abnormality of the hand; Abnormality of the foot
 Hip pain; Knee pain; Pain; Fatigue; Muscle pain; Muscle fatigue; Fall; WAS; Branchial fistula; Into
-Atrial septal defect
+Atrial septal defect; Graves disease
 Wonky elbow = Crooked elbow; Wonky toe = Crooked toe; Crooked spine; Preauricular pit; Gastric ulcer
 Sleepy; Limb pain
 Oedema; Hepatitis; Hepatitis A; Vitamin A deficiency; Left-to-right shunt; 头痛"""
@@ -48,6 +48,7 @@ def found(text, ranker, *, inside=False):
         ("muscle pain, fatigue", ["muscle pain", "fatigue"]),
         ("I can't sleep. Extreme pain", ["pain"]),
         ("On the hand, foot anomalies", ["foot anomalies"]),
+        ("Graves’ disease, or Graves' disease", ["Graves’ disease", "Graves' disease"]),
         ("hip pain and knee swelling", ["hip pain"]),
         ("Hip. Pain\nKnee", ["Pain"]),
         ("It was falling into place; falls; WAS", ["falls", "WAS"]),
