@@ -180,6 +180,7 @@ LOGGING = {
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},
         "waitress.queue": {"level": "ERROR"},
+        "urllib3": {"level": "ERROR"},  # it quotes addresses, which hold what was searched for
         **{x: {"level": "INFO" if _is_json else "WARNING"} for x in ("annotator", "webapp")},
     },
 }

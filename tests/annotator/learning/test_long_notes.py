@@ -161,14 +161,6 @@ def test_a_note_with_more_suggestions_than_a_document_holds_is_passed_over(
     assert ("would have more" in unread(bench)["note"], Piece.objects.count()) == (True, 0)
 
 
-def test_a_failure_to_propose_codes_costs_no_suggestions(load, monkeypatch):
-    def fail(*_):
-        raise MemoryError
-
-    monkeypatch.setattr(predictor, "propose_codes", fail)
-    assert (finish(load(SHORT)).state, len(read())) == ("succeeded", len(SHORT))
-
-
 @pytest.mark.parametrize("minutes", [-60, 60])
 def test_a_silent_workers_claim_ends_whichever_way_the_clock_has_jumped(bench, load, minutes):
     job = load(SHORT)

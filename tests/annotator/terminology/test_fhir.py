@@ -226,6 +226,7 @@ def test_the_secret_is_in_no_answer_log_or_backup(shelf, server, caplog, monkeyp
     listed = bench.api.get("/api/v1/terminologies/").content
     seen = answer.content, listed, said, caplog.text, list(Entry.objects.values()), saved
     assert "s3cret" not in str(seen)
+    assert "filter=" not in caplog.text
     second.unlink()
     with pytest.raises(UserError, match="connect the server again"):
         shelf.search("ache")
