@@ -21,7 +21,6 @@ def web(descriptor: str) -> None:
     import_module(settings.ROOT_URLCONF)
     # A full collection stops every thread, and most objects are the program's own.
     gc.freeze()
-    gc.set_threshold(20_000, 20, 50)
     # A save waits for the interpreter's lock after each query, while another thread computes.
     sys.setswitchinterval(0.001)
     proxy: dict[str, Any] = {

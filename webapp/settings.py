@@ -1,5 +1,6 @@
 """Settings, from the environment. docs/running.md lists the variables."""
 
+import gc
 import os
 from typing import Any
 
@@ -18,6 +19,8 @@ os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 # By default torch's threads spin while they wait for each other, and training crawls as soon as
 # anything else, such as the browser, takes one of the cores.
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+# With Python's default, a third of the time that torch takes to import goes to collecting garbage.
+gc.set_threshold(20_000, 20, 50)
 
 DEBUG = False
 SECRET_KEY = os.environ.get("SUTURE_SECRET_KEY") or secret_key(SUTURE_HOME)

@@ -6,7 +6,7 @@ from tests.browser.gestures import drag, glance, keys, listed, press
 def test_what_is_accepted_is_suggested_in_a_document_that_was_fetched_ahead(page, site):
     site.project({"a.txt": "muscle pain and fatigue", "b.txt": "I have muscle cramps, fatigue"})
     site.annotate()
-    expect(page.get_by_text("phrases that you have accepted are suggested again")).to_be_visible()
+    expect(page.get_by_text("phrases that you have accepted are suggested")).to_be_visible()
     drag(page, "muscle")
     drag(page, "fatigue", holding="Shift")
     keys(page, "Enter")

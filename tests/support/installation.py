@@ -54,6 +54,7 @@ class Installation:
         inherited = {k: v for k, v in os.environ.items() if k != "DJANGO_SETTINGS_MODULE"}
         # One thread, since several processes share the cores.
         self.environment = inherited | {"SUTURE_HOME": self.home, "OMP_NUM_THREADS": "1"}
+        self.environment["SUTURE_DEVICE"] = "cpu"  # or each server imports torch to look for a GPU
         if "SUTURE_ENCODER" not in environment:  # or binding a label would start a download
             self.environment["SUTURE_EMBEDDER"] = "none"
         self.environment |= environment
