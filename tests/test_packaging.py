@@ -63,5 +63,7 @@ def test_an_installed_copy_works(source, repository, tmp_path, tiny_encoder):
         web = Web(suture.serve("--demo" if source == "wheel" else "--no-workers"))
         assert web.session.get(f"{web.address}/static/suture/app.js").ok
         if source == "wheel":  # pip builds the same wheel of a git URL
-            web.suggested(web.get("")[0]["id"], version=1)
+            demo = web.get("")[0]["id"]
+            assert web.get(f"{demo}/documents/")["count"] == 150
+            web.post(f"{demo}/jobs/{web.get(f'{demo}/learning/')['training']['id']}/cancel/")
             run_the_loop(web)
