@@ -94,11 +94,10 @@ def train_heads(
         share = min(step / (0.05 * len(steps)), 1 - (step - 1) / len(steps))
         optimiser.param_groups[0]["lr"] = _RATE * share
         optimiser.zero_grad()
-        networks, costs = members(weights), []
-        for x in batch:
-            tokens = (_dropped(x.encoded.float(), _TOKEN_DROPOUT) @ weights["tokens"]).tanh()
-            costs += [_cost(network, tokens, x, groups) for network in networks]
-        loss = torch.stack(costs).sum() / (_MENTIONS_A_STEP * len(networks))
+        x = _packed(batch)
+        tokens = (_dropped(x.encoded.float(), _TOKEN_DROPOUT) @ weights["tokens"]).tanh()
+        costs = [_cost(network, tokens, x, groups) for network in members(weights)]
+        loss = torch.stack(costs).mean() / _MENTIONS_A_STEP
         loss.backward()  # type: ignore[no-untyped-call]
         torch.nn.utils.clip_grad_norm_(weights.values(), 1.0, foreach=True)
         optimiser.step()
@@ -201,6 +200,35 @@ def _steps(instances: list[_Instance], rng: random.Random) -> list[list[_Instanc
             steps[-1].append(instance)
             room -= len(instance.attributes)
     return steps
+
+
+def _packed(batch: list[_Instance]) -> _Instance:
+    """Join a step's texts into one instance, since each pass has a cost whatever its size."""
+    width = max(x.links.shape[1] for x in batch)
+
+    def widened(pairs: Tensor) -> Tensor:
+        return functional.pad(pairs, (0, 0) * (pairs.dim() - 2) + (0, width - pairs.shape[1]))
+
+    inputs, answers, tokens, rows = [], [], 0, 0
+    for encoded, x, attributes, attributes_fit, links, links_fit in batch:
+        moved = x._replace(
+            pooled=x.pooled + tokens,
+            edges=x.edges + tokens,
+            sentence=x.sentence + tokens,
+            neighbours=x.neighbours + rows,
+            targets=widened(x.targets + rows),
+            is_target=widened(x.is_target),
+            between=widened(x.between + tokens),
+            pairs=widened(x.pairs),
+        )
+        inputs.append(moved)
+        answers.append((attributes, attributes_fit, widened(links), widened(links_fit)))
+        tokens, rows = tokens + len(encoded), rows + len(attributes)
+    return _Instance(
+        torch.cat([x.encoded for x in batch]),
+        Inputs(*map(torch.cat, zip(*inputs, strict=True))),
+        *map(torch.cat, zip(*answers, strict=True)),
+    )
 
 
 def _cost(

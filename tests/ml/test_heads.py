@@ -4,11 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import torch
 
 import ml
+from ml.details import training
 from ml.details.comparison import compare
 from ml.details.features import TARGETS, blocks
+from ml.details.heads import columns_by_type
 from ml.details.layout import Layout
+from ml.details.network import WIDTH, members
 from ml.details.scheme import Answer, DetailType, Scheme
 from ml.details.suggesting import Suggester, served_by
 from ml.details.training import train_heads
@@ -90,6 +94,25 @@ def test_a_field_can_be_learned_as_a_target(model):
 
     [found] = with_heads(model, list(map(to_the_field, TRAIN))).suggest_details(NEW[:1])
     assert details_in(found) == {*to_the_field(NEW[0]).details}
+
+
+def test_texts_that_are_packed_into_one_step_cost_what_they_do_apart(model, monkeypatch):
+    monkeypatch.setattr(training, "_DROPOUT", 0)
+    heads, examples = model.heads, [NEW[0], joined(REPORTS[:8]), NEW[1]]
+    weights = members({name: torch.tensor(x) for name, x in heads.weights.items()})[0]
+    torch.manual_seed(0)
+    apart = [
+        x._replace(encoded=torch.randn(len(x.encoded), WIDTH))
+        for example in examples
+        for x in training._instances(heads, example, model._encode(example.text))
+    ]
+    assert len({x.links.shape[1] for x in apart}) > 1
+    *each, together = (
+        training._cost(weights, x.encoded, x, columns_by_type(heads.attributes)).item()
+        for x in (*apart, training._packed(apart))
+    )
+    assert min(each) > 0.1
+    assert together == pytest.approx(sum(each), rel=1e-4)
 
 
 def test_a_long_note_has_a_bounded_number_of_pairs_and_keeps_its_one_far_target():
