@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import subprocess
+import uuid
 from pathlib import Path
 
 import pytest
@@ -79,9 +80,14 @@ def test_the_services_commands_run_the_loop_and_share_a_preannotation(suture):
     def logs():
         return "".join(log.read_text() for _, log in started)
 
-    web.load(project, {x: y for x, y in brat_files(POSTS * 40, "more").items() if "txt" in x})
-    assert web.suggested(project, version=2)
-    eventually(lambda: re.search(r"Read [1-9]\d* documents for job", logs()))
+    def is_a_load_shared():
+        """Not yet, if one worker has read it all while the other was loading the model."""
+        more = brat_files(POSTS * 15, uuid.uuid4().hex)
+        web.load(project, {x: y for x, y in more.items() if "txt" in x})
+        assert web.suggested(project, version=2)
+        return re.search(r"Read [1-9]\d* documents for job", logs())
+
+    eventually(is_a_load_shared)
     web.get(f"{project}/documents/?search=zorvatin")
     for process, _ in started:
         process.terminate()
