@@ -23,6 +23,7 @@ def test_a_first_command_makes_a_private_data_folder(suture, tmp_path):
     assert [p.stat().st_mode & 0o077 for p in (suture.home, suture.home / "secret-key")] == [0, 0]
 
 
+@once
 def test_failures_go_to_standard_error(suture, tmp_path):
     assert "no such file" in suture.run("load", "P", "nowhere", expect=1).stderr
     assert "no project named “P”" in suture.run("export", "P", "out", expect=1).stderr

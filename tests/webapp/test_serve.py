@@ -68,6 +68,7 @@ def test_a_trainer_that_dies_is_a_failed_job_and_a_cancelled_one_ends(suture, tm
     assert not server.descendants("training.trainer")
 
 
+@once
 def test_a_port_in_use_is_explained(suture):
     port = suture.serve("--no-workers").address.rpartition(":")[2]
     assert "--port" in suture.run("serve", "--port", port, expect=1).stderr

@@ -54,6 +54,7 @@ def zero_a_page(file, number=2):
         opened.write(bytes(4096))
 
 
+@once
 @pytest.mark.parametrize(
     ("pattern", "damage", "said"),
     [

@@ -10,6 +10,7 @@ from annotator.learning.models import Vectors
 from annotator.learning.suggestions import vectors
 from tests.support import files
 from tests.support.linked_corpus import REPORTS, linked_files
+from tests.support.servers import once
 
 CONF = """\
 [entities]
@@ -85,6 +86,7 @@ def test_a_reshaped_mention_waits_for_vectors_that_there_was_no_room_for(learned
     assert links_in(ready) == [(HAD.quote(NEW.text), longer.quote(NEW.text))]
 
 
+@once
 def test_the_second_look_finds_a_wrong_value(bench):
     link, negation, severity = NEW.details
     other = {"mild": "severe", "severe": "mild"}[severity.value]

@@ -9,6 +9,7 @@ from annotator.learning.services import catch_up
 from annotator.learning.suggestions import preannotation
 from tests.support.corpus import POSTS, ann_of, brat_files
 from tests.support.project import add, decide, set_status
+from tests.support.servers import once
 
 
 def trained(bench):
@@ -54,6 +55,7 @@ def test_suggestions_are_no_annotations_and_a_rejection_outlives_retraining(benc
     assert bench.document("held-01")["suggestions_state"] == "ready"
 
 
+@once
 def test_a_worse_model_is_kept_from_the_annotators(bench):
     trained(bench)
     spoiled = {f"bad-{n}.txt": post.text for n, post in enumerate(POSTS * 3)}
@@ -79,6 +81,7 @@ def test_the_button_only_queues_one_job(bench):
     assert (training["state"], training["waiting_for_worker"]) == ("queued", True)
 
 
+@once
 def test_a_full_disk_fails_the_job_plainly_and_leaves_the_model_serving(bench, request):
     trained(bench)
     request.getfixturevalue("full_disk")
