@@ -175,16 +175,24 @@ class Release:
         return [x for x, words in worded if all(f" {word}" in words for word in asked)]
 
     def top_branches(self) -> list[Concept]:
-        """The concepts that have children and no parent. If that is one, its children follow."""
-        statement = (
-            f"SELECT {COLUMNS} FROM concept WHERE id IN (SELECT parent FROM edge) "
-            "AND id NOT IN (SELECT child FROM edge) AND standing != ? ORDER BY term LIMIT ?"
-        )
+        """The concepts that have children and no parent. If that is one, its children follow.
+
+        Those with the most children come first.
+        """
+
+        def listed(condition: str, *values: str) -> list[Concept]:
+            rows = database.execute(
+                f"SELECT {COLUMNS} FROM concept WHERE {condition} AND standing != ? "
+                "ORDER BY (SELECT count(*) FROM edge WHERE parent = id) DESC, term LIMIT ?",
+                [*values, Standing.INACTIVE, _CHILDREN],
+            )
+            return [concept_of(*row) for row in rows]
+
         with _opened(self._file) as database:
-            rows = database.execute(statement, [Standing.INACTIVE, _CHILDREN])
-            tops = [concept_of(*row) for row in rows]
-        if len(tops) == 1 and (top := self.describe(tops[0].code)):
-            tops += [child for child in top.children if child.active]
+            tops = listed("id IN (SELECT parent FROM edge EXCEPT SELECT child FROM edge)")
+            if len(tops) == 1:
+                below = "SELECT child FROM edge JOIN concept ON id = parent WHERE code = ?"
+                tops += listed(f"id IN ({below})", tops[0].code)
         return tops
 
     def prefix_like(self, name: str) -> str:
