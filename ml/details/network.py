@@ -33,6 +33,9 @@ class Operations:
     def join(self, parts: list[Any], axis: int) -> Any:
         return np.concatenate(parts, axis)
 
+    def divide(self, values: Any, counts: Any) -> Any:
+        return values / counts.astype(values.dtype)  # or the rest would run in float64
+
     def relu(self, values: Any) -> Any:
         return np.maximum(values, 0)
 
@@ -91,7 +94,7 @@ def scores(w: Mapping[str, Any], tokens: Any, x: Inputs, do: Operations) -> tupl
 
     def mean_of(table: Any, start: Any, end: Any) -> Any:
         length = (end - start).clip(1, None)[..., None]
-        return (do.take(table, end) - do.take(table, start)) / length
+        return do.divide(do.take(table, end) - do.take(table, start), length)
 
     before = mean_of(sums, x.sentence[:, 0], x.edges[:, 1])
     after = mean_of(sums, x.edges[:, 2], x.sentence[:, 1])
@@ -99,12 +102,17 @@ def scores(w: Mapping[str, Any], tokens: Any, x: Inputs, do: Operations) -> tupl
     context = do.relu(context + x.flags @ w["attribute_flags"])
     attributes = do.drop(context) @ w["attribute_out"] + w["attribute_bias"]
 
+    def each_pair(values: Any, matrix: Any) -> Any:
+        """As one product, where NumPy would make one for each row."""
+        flat = values.reshape(-1, values.shape[-1]) @ matrix
+        return flat.reshape(*values.shape[:-1], matrix.shape[1])
+
     source, target = (own @ w["source"])[:, None], do.take(own @ w["target"], x.targets)
     pair = source[..., :_PAIR] + target[..., :_PAIR] + do.add_up(w["pair"], x.pairs)
-    pair = pair + (source[..., _PAIR:] * target[..., _PAIR:]) @ w["product"]
+    pair = pair + each_pair(source[..., _PAIR:] * target[..., _PAIR:], w["product"])
     pair = pair + mean_of(sums @ w["between"], x.between[..., 0], x.between[..., 1])
     pair = do.relu(pair) * x.is_target[..., None]  # [rows, targets, pair]
     best = do.drop(do.largest(pair, 1))
     beside = (best @ w["rivals"])[:, None] + do.take(best @ w["onward"], x.targets)
-    pair = pair + do.relu(pair @ w["again"] + beside)
-    return attributes, pair @ w["link_out"] + w["link_bias"]
+    pair = pair + do.relu(each_pair(pair, w["again"]) + beside)
+    return attributes, each_pair(pair, w["link_out"]) + w["link_bias"]

@@ -42,6 +42,9 @@ class _InTorch(Operations):
     def join(self, parts: list[Any], axis: int) -> Any:
         return torch.cat(parts, axis)
 
+    def divide(self, values: Any, counts: Any) -> Any:
+        return values / counts
+
     def relu(self, values: Any) -> Any:
         return values.relu()
 
