@@ -5,7 +5,7 @@ APP := webapp/static/suture/app.js
 SCHEMA := frontend/src/api/schema.d.ts
 # Tools that read Django's settings get a data folder of their own, not the user's.
 SCRATCH := SUTURE_HOME=.venv/scratch DATABASE_URL= REDIS_URL=
-PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 # These run a second time, on PostgreSQL and Redis. The file formats use neither.
 BACKEND := tests/annotator tests/released tests/webapp --ignore tests/annotator/formats
 

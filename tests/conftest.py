@@ -25,6 +25,11 @@ post_migrate.disconnect(create_contenttypes)
 post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
 
 
+def pytest_collection_modifyitems(items):
+    """The many quick files come last, so that both cores are busy to the end."""
+    items.sort(key=lambda item: item.nodeid.startswith("tests/annotator/"))
+
+
 @pytest.fixture(scope="session")
 def tiny_encoder(tmp_path_factory):
     return write_tiny_encoder(tmp_path_factory.mktemp("encoder"), [x.text for x in POSTS])

@@ -4,6 +4,8 @@ import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from django.apps import apps
+from django.contrib.auth.management import create_permissions
 from django.core.management import call_command
 from django.db import connection
 
@@ -23,6 +25,8 @@ TEXT = "é😀 rash\r\n\u2028and itch"
 
 @pytest.fixture
 def backup(bench, tmp_path, settings):
+    for app in apps.get_app_configs():  # as in an installation
+        create_permissions(app, verbosity=0)
     settings.SUTURE_HOME = tmp_path / "home"
     files.write(settings.SUTURE_HOME, {"secret-key": "k" * 50})
     write_model(settings.SUTURE_HOME / "models/one")
