@@ -2,6 +2,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { type KeyboardEvent, useLayoutEffect, useRef, useState } from "react";
 import { answer, client, type Schema } from "../api/client";
+import { isDoubtful } from "../editor/items";
 import { outbox } from "../editor/saving/delivery";
 import { lastPress } from "../shell/presses";
 import { count } from "../shell/wording";
@@ -69,11 +70,12 @@ export function useRowKeys() {
 }
 
 export function Proposed({ proposal }: { proposal: Schema["Proposal"] }) {
+  const isUnsure = isDoubtful(proposal);
   return (
     <p className="small proposed">
-      <em className={percent(proposal) < 50 ? "unsure" : ""}>
+      <em className={isUnsure ? "unsure" : ""}>
         {proposal.codes.map(({ term }) => term).join(" + ")}
-        {percent(proposal) < 50 ? "??" : "?"}
+        {isUnsure ? "??" : "?"}
       </em>{" "}
       <span className="quiet">
         {proposal.codes.map(({ code }) => code).join(" + ")}, {percent(proposal)}% likely

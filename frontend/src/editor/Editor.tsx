@@ -221,9 +221,11 @@ export function Editor({ project, open, isFresh }: Props) {
             />
           )}
           {side()}
-          {panel?.kind !== "codes" && <DocumentActions {...{ state, run, request, canUndo }} />}
-          {panel?.kind !== "codes" && state.work.status === "open" && (
-            <WhyThisOne document={document} />
+          {panel?.kind !== "codes" && (
+            <>
+              <DocumentActions {...{ state, run, request, canUndo }} />
+              {state.work.status === "open" && <WhyThisOne document={document} />}
+            </>
           )}
         </aside>
         <Hints state={state} isCoded={isCoded} request={request} />

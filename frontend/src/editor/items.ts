@@ -84,7 +84,7 @@ export function twinOf(state: Shown, span: Pick<Item, "label" | "fragments">): I
 }
 
 /** More likely wrong than right. */
-export const isDoubtful = ({ confidence = 1 }: Item) => confidence < 0.5;
+export const isDoubtful = ({ confidence = 1 }: Pick<Item, "confidence">) => confidence < 0.5;
 
 /** It is a suggestion, or has some. */
 export const isUnsettled = (item: Item) => !item.mention || item.suggested.length > 0;
