@@ -7,3 +7,7 @@ class UserError(Exception):
 
 class ConflictError(UserError):
     """The request was made on a state that has changed since. The API answers 409."""
+
+
+class UnavailableError(UserError):
+    """The same request may work later. The API answers 503."""

@@ -27,9 +27,9 @@ _TRIES = 4  # at one mention or detail. One that doesn't come right then shows i
 _Fact = TypeVar("_Fact", ml.Mention, ml.Detail)
 # With SPLIT=dev the documents are there already, as finished work.
 _DELETE = """
-from annotator.transfer.deleting import delete_document
+from annotator.transfer.deleting import delete_documents
 for document in Document.objects.filter(name__in={}):
-    delete_document(project=document.project, document_id=document.pk, user=None)"""
+    delete_documents(project=document.project, ids=[document.pk], user=None)"""
 
 
 def _meet(one: ml.Mention, other: ml.Mention) -> bool:

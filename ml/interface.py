@@ -10,6 +10,7 @@ from ml.mentions import Example, Mention, Opinion, SuggestedDetail, Suggestion
 if TYPE_CHECKING:
     from ml.details.heads import Heads
     from ml.details.layout import TokenVectors
+    from ml.project import Project
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,6 +61,10 @@ OnProgress = Callable[[Progress], None]
 class Model(Protocol):
     report: TrainingReport
     heads: "Heads | None"  # for attributes and links, if it has learned any
+    project: "Project | None"  # if a project has exported it
+
+    @property
+    def labels(self) -> Sequence[str]: ...
 
     @classmethod
     def train(

@@ -16,6 +16,7 @@ from ml.errors import ModelError
 
 FORMAT = 1
 MANIFEST = "model.json"
+PROJECT = "project.json"  # only in a model that a project has exported
 WEIGHTS, ENCODER_SETTINGS = "head.safetensors", "encoder/config.json"
 DETAIL_WEIGHTS = "details.safetensors"
 _ENCODER = (ENCODER_SETTINGS, "encoder/model.safetensors", "encoder/tokenizer.json")

@@ -4,10 +4,12 @@ from collections.abc import Collection, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from pkgutil import resolve_name
+from tempfile import TemporaryDirectory
 
 from ml.errors import ModelError
 from ml.interface import Model, OnProgress, Settings, Start
 from ml.mentions import Example
+from ml.model_file import unpack
 from ml.presets import PRESETS
 from ml.storage import read_manifest
 from ml.transitions.moves import ACTION_SETS
@@ -54,7 +56,16 @@ def train(
 
 
 def load(folder: Path | str, device: str | None = None) -> Model:
-    return _system(read_manifest(Path(folder))["system"]).load(Path(folder), device)
+    """From a saved folder, or from a file that a project has exported."""
+    from ml.project import Project
+
+    if (folder := Path(folder)).is_file():
+        with TemporaryDirectory() as unpacked:
+            unpack(folder, Path(unpacked))
+            return load(unpacked, device)
+    model = _system(read_manifest(folder)["system"]).load(folder, device)
+    model.project = Project.read(folder)
+    return model
 
 
 def check(settings: Settings) -> None:

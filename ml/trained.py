@@ -23,9 +23,10 @@ from ml.interface import TrainingReport
 from ml.mentions import Example, Mention, Opinion, SuggestedDetail, Suggestion, components
 from ml.pieces import piece_at, pieces
 from ml.pretrained import read_saved
+from ml.project import Project
 from ml.scoring import distinct
 from ml.splitting import passages as passages_of
-from ml.storage import read_manifest, writing_model
+from ml.storage import PROJECT, read_manifest, writing_model
 from ml.tokens import Passage
 
 _WEIGHTS = "head.safetensors"
@@ -35,11 +36,16 @@ class Trained(ABC):
     calibration: Calibration
     report: TrainingReport
     heads: Heads | None = None
+    project: Project | None = None
 
     @property
     def passage_tokens(self) -> int:
         """Neighbouring sentences are read together up to this."""
         return 0
+
+    @property
+    @abstractmethod
+    def labels(self) -> Sequence[str]: ...
 
     @abstractmethod
     def _uncalibrated(self, passages: Sequence[Passage]) -> list[Opinion]:
@@ -87,7 +93,9 @@ class Trained(ABC):
             # What else the beam considered is let go, passage by passage.
             opinion = self._joined(texts[owner], [replace(x, chances={}) for *_, x in group])
             found[owner] = opinion.suggestions
-            if self.heads:
+            if self.project:
+                found[owner] = self.project.finished(texts[owner], opinion, self.heads)
+            elif self.heads:
                 mentions = (x.mention for x in opinion.suggestions)
                 suggester = Suggester(Layout.of(texts[owner]), mentions, None)
                 details = suggester.suggest(self.heads, opinion.vectors)
@@ -135,6 +143,8 @@ class Trained(ABC):
                 network.encoder.save(temporary / "encoder")
             if self.heads:
                 self.heads.save(temporary)
+            if self.project:
+                (temporary / PROJECT).write_bytes(self.project.dump())
             # On CUDA an LSTM's weights are views of one buffer, which safetensors refuses.
             weights = {name: x.cpu().clone() for name, x in own_weights(network).items()}
             save_file(weights, temporary / _WEIGHTS)

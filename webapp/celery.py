@@ -8,7 +8,7 @@ from celery import Celery, signals
 from annotator.jobs.kinds import GENERAL
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "webapp.settings")
-_WITH_TASKS = ("assignment", "backup", "jobs", "learning", "transfer")
+_WITH_TASKS = ("assignment", "backup", "jobs", "learning", "search", "transfer")
 
 app = Celery(
     "suture",

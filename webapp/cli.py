@@ -13,7 +13,8 @@ usage: suture COMMAND [options]
 
   serve           run the web server, the workers and the scheduler
   load            load files, folders or zips into a project
-  export          write a project as brat files, JSON Lines or CSV
+  export          write a project as brat files, JSON Lines, a table or tags, or redacted
+  predict         run an exported model over files, with no project
   train           train a model on a project's accepted documents
   model           choose a project's encoder, or take its model in or out
   preannotate     make suggestions for every document not yet accepted
@@ -44,6 +45,17 @@ def _explained(error: Exception) -> str:
     return storage_fault(error) or f"{type(error).__name__}: {error}"
 
 
+def _run(arguments: list[str]) -> None:
+    if arguments[0] == "predict":
+        from annotator.pipeline.command import main as predict
+
+        predict(arguments[1:])
+    else:
+        from django.core.management import execute_from_command_line
+
+        execute_from_command_line(["suture", *arguments])
+
+
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal that knows only ASCII is no error
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -56,9 +68,7 @@ def main() -> None:
         return
     os.environ["DJANGO_SETTINGS_MODULE"] = "webapp.settings"
     try:
-        from django.core.management import execute_from_command_line
-
-        execute_from_command_line(["suture", *arguments])
+        _run(arguments)
         sys.stdout.flush()
     except KeyboardInterrupt:
         print("Interrupted.", file=sys.stderr)

@@ -15,6 +15,7 @@ INTERVALS = {  # in seconds
     "suture.sweep": 10,
     "suture.catch_up": 10,
     "suture.train_when_due": 10,
+    "suture.index_texts": 10,
     "suture.prune_broker": 60,
     "suture.empty_log": 60,
     "suture.rewind_turns": 60,

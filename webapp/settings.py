@@ -1,6 +1,5 @@
 """Settings, from the environment. docs/running.md lists the variables."""
 
-import gc
 import os
 from typing import Any
 
@@ -8,6 +7,7 @@ import dj_database_url
 
 from annotator.errors import UserError
 from annotator.formats import limits
+from annotator.tuning import tune_process
 from webapp import environment
 from webapp.home import prepare_home, secret_key
 
@@ -15,12 +15,7 @@ SUTURE_HOME = prepare_home()
 SUTURE_ENCODER = os.environ.get("SUTURE_ENCODER") or None
 SUTURE_EMBEDDER = os.environ.get("SUTURE_EMBEDDER") or None
 SUTURE_DEVICE = environment.device()  # ml reads the variable itself; a wrong value stops here
-os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-# By default torch's threads spin while they wait for each other, and training crawls as soon as
-# anything else, such as the browser, takes one of the cores.
-os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
-# With Python's default, a third of the time that torch takes to import goes to collecting garbage.
-gc.set_threshold(20_000, 20, 50)
+tune_process()
 
 DEBUG = False
 SECRET_KEY = os.environ.get("SUTURE_SECRET_KEY") or secret_key(SUTURE_HOME)
@@ -63,6 +58,7 @@ INSTALLED_APPS = [
     "annotator.corpus",
     "annotator.jobs",
     "annotator.learning",
+    "annotator.results",
     "annotator.search",
     "annotator.team",
     "annotator.terminology",
@@ -160,6 +156,12 @@ SPECTACULAR_SETTINGS = {
         "BulkOutcome": "annotator.annotations.models.BulkOutcome",
         "JobState": "annotator.jobs.models.State",
         "TemplateName": "annotator.projects.templates.NAMES",
+        "ExportFormat": "annotator.formats.export_files.FORMAT_NAMES",
+        "TableFormat": "annotator.api.results.serializers.FILE_FORMATS",
+        "WordingKind": "annotator.search.wording.KINDS",
+        "AxisKind": "annotator.results.question.KINDS",
+        "ChangeAction": "annotator.api.search.mentions.ACTIONS",
+        "Meaning": "annotator.corpus.models.Meaning",
         "Outcome": "annotator.corpus.models.Outcome",
     },
 }

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from annotator.annotations.detail_rows import details_by_set, details_in, holding
+from annotator.annotations.detail_rows import details_by_set, details_in
 from annotator.annotations.models import AnnotationSet
 from annotator.annotations.selectors import mentions_by_set, mentions_in
-from annotator.formats.records import Detail, FileMention
+from annotator.formats.records import Detail, FileMention, holding
 
 
 class Content(NamedTuple):

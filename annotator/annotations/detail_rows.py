@@ -18,7 +18,7 @@ from annotator.annotations.models import AnnotationSet, Event, Mention
 from annotator.corpus.models import Project
 from annotator.database.rows import insert_rows
 from annotator.formats import limits
-from annotator.formats.records import Detail
+from annotator.formats.records import Detail, holding
 from annotator.projects.used_types import TypeIds, ensure_types
 
 
@@ -85,24 +85,6 @@ class Placed(NamedTuple):
     set_id: int
     position: int
     detail: Detail
-
-
-def holding(details: Sequence[Detail], mentions: Container[str]) -> dict[int, Detail]:
-    """By position, the details that are not removed, and whose mentions and events are there."""
-    events = {""} | {
-        x.event
-        for x in details
-        if x.kind == "event" and x.value is not None and x.mention in mentions
-    }
-    return {
-        position: x
-        for position, x in enumerate(details)
-        if x.value is not None
-        and (x.mention in mentions or x.kind == "field")
-        and (not x.other or x.other in mentions)
-        and x.event in events
-        and x.other_event in events
-    }
 
 
 def attached(details: Sequence[Detail], mentions: Container[str]) -> dict[int, Detail]:

@@ -1,6 +1,6 @@
 """Queries over a project's documents."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from django.db.models import Count, F, FilteredRelation, Q, QuerySet
 from django.db.models.functions import Length
@@ -37,12 +37,19 @@ def in_batches(documents: QuerySet[Document], *, most: int, characters: int) -> 
     """Ids in order, with no cursor left open in between: a download may take minutes."""
     last = 0
     while sizes := list(documents.filter(id__gt=last).values_list("id", Length("text"))[:most]):
-        batch: list[int] = []
-        room = characters
-        for last, size in sizes:
-            if batch and size > room:
-                yield batch
-                batch, room = [], characters
-            batch.append(last)
-            room -= size
+        yield from batched(sizes, most, characters)
+        last = sizes[-1][0]
+
+
+def batched(sizes: Iterable[tuple[int, int]], most: int, characters: int) -> Iterator[list[int]]:
+    """From ids with their texts' lengths."""
+    batch: list[int] = []
+    room = characters
+    for pk, size in sizes:
+        if batch and (size > room or len(batch) == most):
+            yield batch
+            batch, room = [], characters
+        batch.append(pk)
+        room -= size
+    if batch:
         yield batch

@@ -7,17 +7,19 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.api.projects.documents import DocumentFiltersSerializer
+from annotator.annotations.access import visible_sets
+from annotator.api.projects.documents import OrderedListSerializer
 from annotator.api.views import ProjectView, Shape, id_field, validated
 from annotator.assignment.planning import Effect
 from annotator.assignment.services import assign, set_double_share
 from annotator.corpus.models import WANTS_TWO
 from annotator.search.filters import filtered
+from annotator.search.ordering import ordered_ids
 
 _MOST = 2000
 
 
-class AssignmentSerializer(DocumentFiltersSerializer):
+class AssignmentSerializer(OrderedListSerializer):
     users = serializers.ListField(
         child=id_field(), max_length=20, help_text="Each gets every document. None takes them back."
     )
@@ -62,9 +64,13 @@ class AssignmentsView(ProjectView):
         most, only = given.pop("most"), given.pop("documents", None)
         names = ("users", "preview", "cancel_second_readings")
         how = {name: given.pop(name) for name in names if name in given}
+        order = given.pop("order", "")
         found = filtered(self.project, **given)
         found = found if only is None else found.filter(pk__in=only)
-        ids = list(found.values_list("id", flat=True)[:most])
+        if order:
+            ids = ordered_ids(self.project, found, order, visible_sets(self.user, self.role))[:most]
+        else:
+            ids = list(found.values_list("id", flat=True)[:most])
         effects = assign(project=self.project, documents=ids, by=self.user, **how)
         refused = (Effect.READ_ALREADY, Effect.IN_PROGRESS, Effect.DISPUTED)
         documents = sum(n for effect, n in effects.items() if effect not in refused)

@@ -9,10 +9,20 @@ from annotator.api.comparison import comparisons
 from annotator.api.editing import bulk
 from annotator.api.editing import documents as editing
 from annotator.api.editing.suggested_details import SuggestedDetailsView
-from annotator.api.learning import label_errors, progress, queue, state, triggers, unread, versions
-from annotator.api.projects import documents, guideline, metadata, place, projects
+from annotator.api.learning import (
+    label_errors,
+    predictions,
+    progress,
+    queue,
+    state,
+    triggers,
+    unread,
+    versions,
+)
+from annotator.api.projects import deleting, documents, guideline, metadata, place, projects
+from annotator.api.results import tables
 from annotator.api.review import adjudication
-from annotator.api.search import matches
+from annotator.api.search import matches, mentions
 from annotator.api.team import account, members, people
 from annotator.api.terminology import concepts, expressions
 from annotator.api.terminology import loading as terminologies
@@ -23,6 +33,7 @@ in_learning = [
     path("settings/", state.ModelSettingsView.as_view()),
     path("train/", state.TrainView.as_view()),
     path("preannotate/", state.PreannotateView.as_view()),
+    path("predictions/", predictions.PredictionsView.as_view()),
     path("unread/", unread.UnreadView.as_view()),
     path("triggers/", triggers.TriggersView.as_view()),
     path("versions/", versions.VersionsView.as_view()),
@@ -54,6 +65,7 @@ in_project: list[URLPattern | URLResolver] = [
     path("deletion/", projects.DeletionView.as_view()),
     path("", include("annotator.api.scheme.urls")),
     path("documents/", documents.DocumentsView.as_view()),
+    path("documents/deletion/", deleting.DocumentsDeletionView.as_view()),
     path("documents/<int:document_id>/place/", place.PlaceView.as_view()),
     path("completion/", place.CompletionView.as_view()),
     path("guideline/versions/", guideline.VersionsView.as_view()),
@@ -68,6 +80,7 @@ in_project: list[URLPattern | URLResolver] = [
     path("jobs/<int:job_id>/report/", loading.ReportView.as_view()),
     path("jobs/<int:job_id>/report/csv/", loading.ReportFileView.as_view()),
     path("export/", exporting.ExportView.as_view()),
+    path("export/leftovers/", exporting.LeftoversView.as_view()),
     path("documents/<int:document_id>/", editing.DocumentView.as_view()),
     path("documents/<int:document_id>/edits/", editing.EditsView.as_view()),
     path("documents/<int:document_id>/suggested-details/", SuggestedDetailsView.as_view()),
@@ -82,6 +95,12 @@ in_project: list[URLPattern | URLResolver] = [
     path("documents/<int:document_id>/handover/", adjudication.HandoverView.as_view()),
     path("matches/", matches.MatchesView.as_view()),
     path("labellings/", matches.LabellingsView.as_view()),
+    path("mention-search/", mentions.MentionSearchView.as_view()),
+    path("changes/", mentions.ChangesView.as_view()),
+    path("results/", tables.TableView.as_view()),
+    path("results/sentences/", tables.SentencesView.as_view()),
+    path("results/file/", tables.FileView.as_view()),
+    path("results/gathering/", tables.GatheringView.as_view()),
     path("flags/", matches.FlagsView.as_view()),
     path("labels/<int:label_id>/bindings/", bindings.BindingsView.as_view()),
     path("bindings/<int:binding_id>/candidates/", bindings.CandidatesView.as_view()),

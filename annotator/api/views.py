@@ -23,7 +23,7 @@ from annotator.audit.models import Action
 from annotator.corpus.models import Project
 from annotator.database.faults import storage_fault
 from annotator.database.snapshot import on_own_connection
-from annotator.errors import ConflictError, UserError
+from annotator.errors import ConflictError, UnavailableError, UserError
 
 logger = logging.getLogger(__name__)
 _LARGEST_ID = 2**53
@@ -34,6 +34,7 @@ _WITH_ROLE = f"""
     SELECT project.*, member.role FROM {Project._meta.db_table} project
     JOIN {Membership._meta.db_table} member ON member.project_id = project.id
     WHERE project.id = %s AND member.user_id = %s"""
+_STATUSES = {ConflictError: 409, UnavailableError: 503}
 Shape = serializers.Serializer[Any]
 
 
@@ -164,7 +165,8 @@ def _spoiled_by_a_fault(first: bytes, rest: Generator[bytes, None, None]) -> Ite
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, UserError):
-        return Response({"detail": str(error)}, 409 if isinstance(error, ConflictError) else 400)
+        status = next((y for x, y in _STATUSES.items() if isinstance(error, x)), 400)
+        return Response({"detail": str(error)}, status)
     if isinstance(error, Http404) and "matches the given query" in str(error):  # it names a table
         error = NotFound()
     if cause := storage_fault(error):

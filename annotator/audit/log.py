@@ -12,7 +12,7 @@ from annotator.accounts.models import User
 from annotator.audit.models import Action, Entry
 from annotator.corpus.models import Document, Project
 from annotator.database.faults import unless_unwritable
-from annotator.formats.export_files import csv_content
+from annotator.formats.spreadsheets import csv_content
 
 logger = logging.getLogger(__name__)
 SITTING = timedelta(minutes=10)  # within which looking at the same thing again is no news

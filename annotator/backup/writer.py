@@ -31,6 +31,8 @@ _PASSING = (
     "jobs.worker",
     "learning.vectors",
     "learning.claim",
+    "learning.parcel",
+    "results.forecast",
     "sessions.session",
     "team.loginattempt",
 )

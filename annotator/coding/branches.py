@@ -10,7 +10,6 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from django.db.models import QuerySet
 
 from annotator.annotations.content import content_of, setting
-from annotator.annotations.detail_rows import holding
 from annotator.annotations.models import AnnotationSet
 from annotator.coding.models import Binding
 from annotator.corpus.models import Project, by_any_name
@@ -18,7 +17,7 @@ from annotator.editing.operations import Operation
 from annotator.editing.validation import details_ever_in
 from annotator.errors import UserError
 from annotator.formats.limits import NOTE_CHARACTERS
-from annotator.formats.records import Detail
+from annotator.formats.records import Detail, holding
 from annotator.terminology.hierarchy import Hierarchy
 from annotator.terminology.models import Terminology
 

@@ -25,15 +25,13 @@ from annotator.terminology.embedder import embedder_at_hand
 from annotator.terminology.expressions import concepts_in
 from ml.mentions import NO_CONCEPT, phrase_of
 from ml.terms.abbreviations import abbreviations_in
+from ml.terms.decisions import DOUBT, LIKELY, SUREST
 from ml.terms.ranking import Ranked, Ranker
 from ml.terms.stems import stems_of
 
 CANDIDATES = 8
-LIKELY = 0.3  # from this confidence on, a code comes with its mention
 _TERMS = 0.8  # the weight of a term's score, so that a project's habit wins over a term
-_SUREST = 0.95  # that a code is without a decision on that very phrase
 _MENDED = 0.7  # times the confidence in a term that a slip is mended to
-_DOUBT = 0.1  # as if each decided phrase had had so many other codes
 _LEAST_FIT, _LEAST_SCORE = 0.35, 0.02  # of a candidate
 _AT_ONCE = 150  # new phrases whose meaning a request waits for
 _KEPT = 20_000  # phrases
@@ -87,7 +85,7 @@ class CodeRanker:
             for codes, uses in ways.most_common():
                 if phrase not in found and all(code in usable for code in codes):
                     named = [self._code(usable[code]) for code in codes]
-                    found[phrase] = Proposed(named, uses / (ways.total() + _DOUBT))
+                    found[phrase] = Proposed(named, uses / (ways.total() + DOUBT))
         new = [x for x in dict.fromkeys(phrases.values()) if x not in found]
         for phrase, scored in zip(new, self._scored(new, self._by_terms(new)), strict=True):
             if scored and (scored[0].confidence >= least or scored[0].is_term):
@@ -207,7 +205,7 @@ def _together(
         either = 1 - (1 - min(learned.get(code, 0), 1)) * (1 - term.confidence if term else 1)
         if term and term.term.text != concept.term:
             concept = replace(concept, matched=term.term.text)
-        confidence = min(either, scores[code] / total, _SUREST)
+        confidence = min(either, scores[code] / total, SUREST)
         found.append(Scored(concept, confidence, bool(term and term.is_wording)))
     return found
 

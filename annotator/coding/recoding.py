@@ -46,7 +46,7 @@ def recode(
     if (replacing is None) == (label is None or phrase is None):
         raise UserError("Give either a label and a phrase, or the code to replace.")
     branches = branches_of(project, terminology)
-    new = _checked(terminology, code, branches.get(label.name, "") if label else "")
+    new = checked_code(terminology, code, branches.get(label.name, "") if label else "")
     code, hierarchy = new.code, Hierarchy(terminology)
     closed = {x for x in branches if not label and hierarchy.is_outside(code, branches[x])}
 
@@ -95,7 +95,9 @@ def code_phrases(
 ) -> tuple[Progress, bool]:
     """As `recode`, but give the uncoded mentions of each of many phrases that phrase's codes."""
     project, terminology = binding.label.project, binding.terminology
-    checked = {x: _checked(terminology, x, binding.branch) for x in set().union(*wanted.values())}
+    checked = {
+        x: checked_code(terminology, x, binding.branch) for x in set().union(*wanted.values())
+    }
     if any(NO_CONCEPT in codes and len(set(codes)) > 1 for codes in wanted.values()):
         raise UserError(f"“{NO_CONCEPT_TERM}” can't stand beside a code.")
     term = " + ".join(x.term for x in checked.values()) if len(wanted) == 1 else ""
@@ -140,7 +142,7 @@ def _carry_out(
     return progress, len(asked) <= AT_ONCE or not any(progress)
 
 
-def _checked(terminology: Terminology, code: str, branch: str) -> Code:
+def checked_code(terminology: Terminology, code: str, branch: str) -> Code:
     if code == NO_CONCEPT:
         return code_of(terminology, code, NO_CONCEPT_TERM)
     whole = StoredNames().whole_code(terminology, code)

@@ -1,6 +1,5 @@
 """What every `suture` command that uses the database shares."""
 
-import unicodedata
 from typing import Any
 
 from django.conf import settings
@@ -43,8 +42,3 @@ def migrate_if_needed() -> None:
     with FileLock(settings.SUTURE_HOME / "migrate.lock"):
         if is_behind():
             call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
-
-
-def harmless(line: str) -> str:
-    """A file's name or a quotation must not steer the terminal."""
-    return "".join("\ufffd" if unicodedata.category(c) == "Cc" else c for c in line)

@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 
 from annotator.comparison.models import Comparison
 from annotator.comparison.plots import plot_of
-from annotator.formats.export_files import csv_content
+from annotator.formats.spreadsheets import csv_content
 
 FILES = {"csv": "text/csv; charset=utf-8", "html": "text/html; charset=utf-8"}
 

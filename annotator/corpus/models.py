@@ -101,6 +101,9 @@ class Label(Named):
     merged_ids = models.JSONField(default=list, db_default=[])  # of labels, which histories name
     colour = models.CharField(max_length=20)
     key = models.CharField(max_length=1, blank=True)
+    # A redacted export replaces its mentions.
+    is_identifying = models.BooleanField(default=False, db_default=False)
+    patterns = models.JSONField(default=list, db_default=[])  # the names of those that suggest it
 
     class Meta:
         ordering = ["id"]

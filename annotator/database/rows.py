@@ -4,11 +4,13 @@ Building a query takes Django's ORM longer than the database takes to answer it,
 makes an object of every row.
 """
 
+import json
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
 from django.db import connection
 from django.db.models import Model
+from django.db.models.expressions import RawSQL
 
 M = TypeVar("M", bound=Model)
 
@@ -24,6 +26,13 @@ def select_column(model: type[Model], wanted: str, column: str, value: int) -> l
     with connection.cursor() as cursor:
         cursor.execute(f"SELECT {wanted} FROM {model._meta.db_table} WHERE {column} = %s", [value])
         return [row[0] for row in cursor.fetchall()]
+
+
+def listed(values: Iterable[str]) -> RawSQL:
+    """For an `__in` with more strings than a query can have parameters."""
+    if connection.vendor == "postgresql":
+        return RawSQL("SELECT unnest(%s::text[])", [list(values)])
+    return RawSQL("SELECT value FROM json_each(%s)", [json.dumps(list(values))])
 
 
 def update_row(row: Model) -> None:

@@ -1,20 +1,21 @@
-"""Changing many documents at once, and undoing that. Each document gets an edit of its own.
+"""Changing many documents at once. Each document gets an edit of its own.
 
 A feature says what it wants of a document as `Wish`es, each about one mention. What became of each
 is kept as an item of the change, which is both its report and all that an undo needs.
 """
 
+import hashlib
 import uuid
-from collections import defaultdict
 from collections.abc import Callable, Sequence
-from copy import copy
+from functools import cache
 from typing import Any, NamedTuple
 
 from django.db import transaction
 
 from annotator.accounts.models import User
-from annotator.annotations.access import may_review, set_of_kind
+from annotator.annotations.access import may_review
 from annotator.annotations.content import Content, content_of, setting
+from annotator.annotations.leases import note_work
 from annotator.annotations.locks import lock_document
 from annotator.annotations.models import (
     AnnotationSet,
@@ -34,12 +35,9 @@ from annotator.editing.operations import Operation
 from annotator.editing.services import caused_by, write
 from annotator.errors import UserError
 from annotator.formats.records import Detail, FileMention
-from annotator.projects.scheme import TodaysNames
-from ml.mentions import Fragments, as_fragments
+from ml.mentions import Fragments
 
 AT_ONCE = 100  # documents that a request recodes or undoes
-_UNDONE = "Undid a bulk change"
-_CHANGED_SINCE = "It has been changed since."
 
 
 class Wish(NamedTuple):
@@ -47,6 +45,9 @@ class Wish(NamedTuple):
     mention: str = ""  # with no id, it is a new one with the change's label
     details: Sequence[Detail] = ()  # those of a new one get its id
     obstacle: str = ""  # why it is only reported as skipped
+    relabels: bool = False  # with the change's label
+    removes: bool = False
+    reopens: bool = False  # its document, if that is accepted
 
 
 class Progress(NamedTuple):
@@ -76,7 +77,7 @@ def change_document(
     change: BulkChange, document_id: int, plan: Plan, asked: Sequence[Wish]
 ) -> Progress:
     """Carry out a plan. If the document has to be left alone, what was `asked` is reported."""
-    document, sets, target = _locked(change, document_id, change.user)
+    document, sets, target = locked(change, document_id, change.user)
     if not target.work:
         known = [x.fragments for x in change.items.filter(document=document)]
         unreported = (x for x in asked if list(map(list, x.fragments)) not in known or x.mention)
@@ -92,30 +93,47 @@ def change_document(
         on_a_negative.values_list("mention", flat=True)
     )
     operations: list[Operation] = []
-    made = []
-    for number, (fragments, id_, details, _) in enumerate(wishes, start=work.next_number):
-        if not id_:
+    made, mentions = [], {x.id: x for x in content.mentions}
+    label_ids = cache(change.project.label_ids)
+    for number, wish in enumerate(wishes, start=work.next_number):
+        id_, details = wish.mention or f"T{number}", wish.details
+        if not wish.mention or wish.relabels:
             assert change.label
-            new = FileMention(f"T{number}", change.label.name, fragments)
-            operations.append({"kind": "add", **new._asdict()})
-            details = [x._replace(mention=new.id) for x in details]
+            new = mentions.get(id_) or FileMention(id_, "", wish.fragments)
+            new = new._replace(label=change.label.name)
+            operations.append({"kind": "change" if wish.mention else "add", **new._asdict()})
+            details = details if wish.mention else [x._replace(mention=id_) for x in details]
         operations += map(setting, details)
+        operations += [{"kind": "remove", "id": id_}] if wish.removes else []
+        old = mentions[id_] if wish.relabels or wish.removes else None
         made.append(
             BulkItem(
                 change=change,
                 document=document,
                 outcome=BulkOutcome.CHANGED,
-                fragments=fragments,
+                fragments=wish.fragments,
                 set_id=work.pk,
-                mention=id_ or f"T{number}",
-                is_added=not id_,
+                mention=id_,
+                is_added=not wish.mention,
+                is_removed=wish.removes,
+                former=old and [label_ids()[old.label], old.flag],
                 was_negative=was_negative,
                 before=[said.get(x.key) or x._replace(value=None) for x in details],
                 after=details,
             )
         )
-    _write(change.user, work, sets, operations, "Changed in bulk")
+    was_accepted = work.status == Status.ACCEPTED
+    if was_accepted and any(x.reopens for x in wishes):
+        operations.append({"kind": "set_status", "status": Status.OPEN.value})
+    write_in_bulk(change.user, work, sets, operations, "Changed in bulk")
+    if was_accepted and work.status == Status.OPEN:
+        made[0].reopened = [work.guideline_version, digest_of(content_of(work))]
     return Progress(len(BulkItem.objects.bulk_create(made)), skipped.kept)
+
+
+def digest_of(content: Content) -> str:
+    said = sorted(map(repr, (*content.mentions, *content.attached_details)))
+    return hashlib.sha256("".join(said).encode()).hexdigest()[:16]
 
 
 def _skip(change: BulkChange, document: Document, wishes: Sequence[Wish]) -> Progress:
@@ -126,97 +144,7 @@ def _skip(change: BulkChange, document: Document, wishes: Sequence[Wish]) -> Pro
     return Progress(0, len(BulkItem.objects.bulk_create(items)))
 
 
-def undo_some(change: BulkChange, user: User) -> Progress:
-    """Undo it in some documents. Once that has reached all, asking again retries the blocked."""
-    BulkChange.objects.filter(pk=change.pk).update(was_undone=True)
-    due = change.items.filter(outcome=BulkOutcome.CHANGED)
-    if not due.exists():
-        change.items.filter(outcome=BulkOutcome.BLOCKED).update(outcome=BulkOutcome.CHANGED)
-    ids = list(due.order_by("document").values_list("document", flat=True).distinct()[:AT_ONCE])
-    outcomes = [item.outcome for pk in ids for item in _undo(change, pk, user)]
-    undone = outcomes.count(BulkOutcome.UNDONE)
-    return Progress(undone, len(outcomes) - undone)
-
-
-@transaction.atomic
-def _undo(change: BulkChange, document_id: int, user: User) -> list[BulkItem]:
-    document, sets, target = _locked(change, document_id, user)
-    items = list(change.items.filter(document=document, outcome=BulkOutcome.CHANGED))
-    operations: list[Operation] = []
-    if not target.work:
-        for item in items:
-            item.outcome, item.reason = BulkOutcome.BLOCKED, target.obstacle
-    else:
-        undoer = _Undoer(change, content_of(target.work), _lineage(target.work, sets))
-        operations = [operation for item in items for operation in undoer.undo(item)]
-        is_accepted = target.work.status == Status.ACCEPTED
-        if operations and is_accepted and any(item.was_negative for item in items):
-            status = {"kind": "set_status", "status": Status.ACCEPTED.value}
-            operations.append(status | {"guideline_version": target.work.guideline_version})
-    if operations:
-        _write(user, made_editable(target, sets, user), sets, operations, _UNDONE)
-    BulkItem.objects.bulk_update(items, ["outcome", "reason"])
-    loaded = set_of_kind(sets, SetKind.LOADED)
-    if target.work and loaded and loaded != target.work and loaded.status == Status.OPEN:
-        # A further reader would start from it.
-        undoer = _Undoer(change, content_of(loaded), {loaded.pk})
-        if operations := [operation for item in items for operation in undoer.undo(copy(item))]:
-            write(loaded, user, uuid.uuid4(), [caused_by(_UNDONE), *operations])
-    return items
-
-
-class _Undoer:
-    def __init__(self, change: BulkChange, content: Content, lineage: set[int]) -> None:
-        self._label, self._lineage = change.label, lineage
-        self._mentions = {mention.id: mention for mention in content.mentions}
-        self._values = {detail.key: detail.value for detail in content.details}
-        self._names = TodaysNames(change.project)
-        self._said: dict[str, list[Detail]] = defaultdict(list)  # of each mention, or to it
-        for detail in content.attached_details:
-            for id_ in {detail.mention, detail.other}:
-                self._said[id_].append(detail)
-
-    def undo(self, item: BulkItem) -> list[Operation]:
-        """Set the item's outcome, and return the operations that take it back."""
-        mention = self._mentions.get(item.mention)
-        item.outcome, item.reason = BulkOutcome.UNDONE, ""
-        if item.set_id not in self._lineage:
-            item.outcome, item.reason = BulkOutcome.KEPT, "Other work has become the reference."
-        elif mention and not self._is_as_made(item, mention):
-            item.outcome, item.reason = BulkOutcome.KEPT, _CHANGED_SINCE
-        elif mention and item.is_added:
-            defaults = (setting(x._replace(value=None)) for x in self._said[mention.id])
-            return [*defaults, {"kind": "remove", "id": mention.id}]
-        elif mention:
-            return [setting(Detail(*fields)) for fields in item.before]
-        return []
-
-    def _is_as_made(self, item: BulkItem, mention: FileMention) -> bool:
-        if not item.is_added:
-            after = (Detail(*fields) for fields in item.after)
-            return all(self._values.get(detail.key) == detail.value for detail in after)
-        assert self._label
-        made = FileMention(item.mention, self._label.name, as_fragments(item.fragments))
-        return mention == made and set(self._said[mention.id]) == self._defaults_of(item)
-
-    def _defaults_of(self, item: BulkItem) -> set[Detail]:
-        """The attributes that its mention was given, by today's names, unless they are deleted."""
-        types = self._names.attributes if item.after else {}
-        given = (self._names.detail(Detail(*fields)) for fields in item.after)
-        return {x for x in given if x.name in types and x.value in types[x.name].values}
-
-
-def _lineage(work: AnnotationSet, sets: Sequence[AnnotationSet]) -> set[int]:
-    """The ids of the set and of those that it is a copy of. Among them an id is one mention."""
-    sources, found = {x.pk: x.copied_from for x in sets}, {work.pk}
-    source = work.copied_from
-    while source:
-        found.add(source)
-        source = sources.get(source)
-    return found
-
-
-def _locked(
+def locked(
     change: BulkChange, document_id: int, user: User
 ) -> tuple[Document, list[AnnotationSet], Target]:
     document = lock_document(change.project, document_id)
@@ -226,14 +154,17 @@ def _locked(
     return document, sets, target_among(sets, document, user, may_review=reviews)
 
 
-def _write(
+def write_in_bulk(
     user: User,
     work: AnnotationSet,
     sets: list[AnnotationSet],
     operations: Sequence[Operation],
     cause: str,
 ) -> None:
+    status = work.status
     changed_accepted = write(work, user, uuid.uuid4(), [caused_by(cause), *operations])
+    if work.kind == SetKind.OWN and work.status != status:
+        note_work(document=work.document, user=user, status=work.status)
     update_state(work.document, sets if work in sets else [*sets, work])
     said = f"{cause}; Changed accepted work" if changed_accepted else cause
     record(Action.CHANGED, user, work.document, said)

@@ -33,6 +33,9 @@ class SchemeRules:
     def label_named(self, name: str) -> str:
         return self._labels[name].name if name in self._labels else name
 
+    def is_event(self, label: str) -> bool:
+        return label in self._roles
+
     def fault_in_type(self, detail: Detail, label: str) -> str:
         name, value = detail.name, detail.value or ""
         if detail.kind == "attribute":

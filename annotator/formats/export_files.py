@@ -1,30 +1,41 @@
 """Documents as the files of an export, a piece at a time."""
 
-import csv
 import gzip
 import io
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any, NamedTuple
 
 from annotator.formats import json_lines, limits
+from annotator.formats.bioc_writer import bioc_content
 from annotator.formats.brat.conf_usage import Usage
 from annotator.formats.brat.conf_writer import conf_files
 from annotator.formats.brat.lines import as_text
 from annotator.formats.document_fields import fields_record
-from annotator.formats.mention_rows import CONFIDENCES, FIELD, HEADER, rows_of
-from annotator.formats.records import Outgoing
+from annotator.formats.mention_rows import Layout
+from annotator.formats.note_nlp import NoteNlp
+from annotator.formats.records import File, Outgoing
 from annotator.formats.renaming import from_brat
 from annotator.formats.scheme import Scheme
 from annotator.formats.scheme_file import SCHEME_FILE, scheme_as_json, scheme_text
 from annotator.formats.spelled_ann import AnnWriter
+from annotator.formats.spreadsheets import CSV_TYPE, XLSX_TYPE, Row, csv_content, xlsx_content
+from annotator.formats.token_tags import Tagger
 
-FORMATS = ("brat", "jsonl", "csv")
+ZIP_TYPE = "application/zip"
 
 
-class File(NamedTuple):
-    path: str
-    content: Iterable[bytes]
+@dataclass
+class Corpus:
+    """What is exported. Its documents are gone through once."""
+
+    documents: Iterable[Outgoing]
+    scheme: Scheme
+    metadata_keys: Callable[[], Sequence[str]] = list
+    are_suggested: bool = False
+    remarks: list[str] = field(default_factory=list)  # on what the format could not hold
 
 
 class _Record:
@@ -43,37 +54,22 @@ class _Record:
         return File(json_lines.RECORD_FILE, iter(lambda: unpacked.read(limits.MB), b""))
 
 
-def brat_files(documents: Iterable[Outgoing], scheme: Scheme) -> Iterator[File]:
-    writer, usage, record = AnnWriter(scheme), Usage(), _Record()
-    for document in documents:
+def brat_files(corpus: Corpus) -> Iterator[File]:
+    writer, usage, record = AnnWriter(corpus.scheme), Usage(), _Record()
+    for document in corpus.documents:
         lines, event_ids = writer.write(document)
         usage.add(lines)
         record.add(json_lines.side_record_of(document) | fields_record(document, event_ids))
         yield File(f"{document.name}.txt", [document.text.encode()])
         yield File(f"{document.name}.ann", [as_text(lines).encode()])
-    for name, text in conf_files(scheme, usage).items():
+    for name, text in conf_files(corpus.scheme, usage).items():
         yield File(name, [text.encode()])
-    yield File(SCHEME_FILE, [scheme_text(scheme).encode()])
+    yield File(SCHEME_FILE, [scheme_text(corpus.scheme).encode()])
     yield record.file()
 
 
-def table_files(
-    documents: Iterable[Outgoing], scheme: Scheme, *, are_suggested: bool = False
-) -> Iterator[File]:
-    """The table of mentions, and once that has been read, the scheme and the record."""
-    record, fields = _Record(), [field.name for field in scheme.fields]
-
-    def rows() -> Iterator[Sequence[str | float]]:
-        for document in documents:
-            said = fields_record(document, {})
-            said.pop("field_links", None)  # the table itself has those, and the codes' releases
-            record.add(json_lines.record_of(document) | said)
-            yield from rows_of(document, fields)
-
-    header = [*HEADER, *(FIELD + x for x in fields), *(CONFIDENCES if are_suggested else ())]
-    yield File("mentions.csv", csv_content(header, rows()))
-    yield File(SCHEME_FILE, [scheme_text(scheme).encode()])
-    yield record.file()
+def _json_lines_files(corpus: Corpus) -> Iterator[File]:
+    yield File("documents.jsonl", json_lines_content(corpus.documents, corpus.scheme))
 
 
 def json_lines_content(documents: Iterable[Outgoing], scheme: Scheme) -> Iterator[bytes]:
@@ -88,27 +84,72 @@ def json_lines_content(documents: Iterable[Outgoing], scheme: Scheme) -> Iterato
         extra = {}
 
 
-def csv_content(header: Sequence[str], rows: Iterable[Sequence[str | float]]) -> Iterator[bytes]:
-    """With the mark by which Excel knows UTF-8, and no cell that it would take for a formula."""
-    buffer = io.StringIO()
-    buffer.write("\ufeff")
-    # Quoted throughout, since an Excel that separates by semicolons would start a cell at one.
-    writer = csv.writer(buffer, quoting=csv.QUOTE_NONNUMERIC)
-    buffer.write(",".join(map(_heading, header)) + "\r\n")
-    for row in rows:
-        writer.writerow(_as_text(cell) if isinstance(cell, str) else cell for cell in row)
-        if buffer.tell() > 65536:
-            yield buffer.getvalue().encode()
-            buffer.seek(0)
-            buffer.truncate()
-    yield buffer.getvalue().encode()
+def _layout(corpus: Corpus) -> Layout:
+    return Layout(corpus.scheme, corpus.metadata_keys(), are_suggested=corpus.are_suggested)
 
 
-def _heading(name: str) -> str:
-    """One that holds more than words may be a person's, and is quoted as their cells are."""
-    return name if re.fullmatch(r"[\w ]*", name) else '"' + _as_text(name).replace('"', '""') + '"'
+def table_files(corpus: Corpus) -> Iterator[File]:
+    """The table of mentions, and once that has been read, the scheme and the record."""
+    record, layout = _Record(), _layout(corpus)
+
+    def rows() -> Iterator[Row]:
+        for document in corpus.documents:
+            said = fields_record(document, {})
+            said.pop("field_links", None)  # the table itself has those, and the codes' releases
+            record.add(json_lines.record_of(document) | said)
+            yield from layout.rows_of(document)
+
+    yield File("mentions.csv", csv_content(layout.header, rows()))
+    yield File(SCHEME_FILE, [scheme_text(corpus.scheme).encode()])
+    yield record.file()
 
 
-def _as_text(cell: str) -> str:
-    risky = cell.startswith(("\t", "\r", "\n")) or cell.lstrip().startswith(tuple("=+-@＝＋－＠"))
-    return f"'{cell}" if risky else cell
+def _workbook_files(corpus: Corpus) -> Iterator[File]:
+    layout = _layout(corpus)
+    rows = chain([layout.header], chain.from_iterable(map(layout.rows_of, corpus.documents)))
+    yield File("mentions.xlsx", xlsx_content({"Mentions": rows}))
+
+
+def _bioc_files(corpus: Corpus) -> Iterator[File]:
+    yield File("bioc.xml", bioc_content(corpus.documents))
+
+
+def _then(content: Iterable[bytes], corpus: Corpus, remark: Callable[[], str]) -> Iterator[bytes]:
+    yield from content
+    corpus.remarks += filter(None, [remark()])
+
+
+def _tag_files(name: str) -> Callable[[Corpus], Iterator[File]]:
+    def files(corpus: Corpus) -> Iterator[File]:
+        tagger = Tagger(corpus.scheme)
+        content = (tagger.conll if name.endswith(".conll") else tagger.json_lines)(corpus.documents)
+        yield File(name, _then(content, corpus, lambda: tagger.summary))
+        yield File("tags-report.json", [json.dumps(tagger.report, indent=1).encode()])
+
+    return files
+
+
+def _omop_files(corpus: Corpus) -> Iterator[File]:
+    table = NoteNlp(corpus.scheme)
+    yield File(
+        "NOTE_NLP.csv", _then(table.content(corpus.documents), corpus, lambda: table.summary)
+    )
+
+
+class Format(NamedTuple):
+    files: Callable[[Corpus], Iterator[File]]  # use each one's content before asking for the next
+    suffix: str  # of its first file, if that can stand alone
+    content_type: str  # of its download
+
+
+FORMATS = {
+    "brat": Format(brat_files, "", ZIP_TYPE),
+    "jsonl": Format(_json_lines_files, ".jsonl", "application/jsonl"),
+    "csv": Format(table_files, ".csv", CSV_TYPE),
+    "xlsx": Format(_workbook_files, ".xlsx", XLSX_TYPE),
+    "bioc": Format(_bioc_files, ".xml", "application/xml"),
+    "tags": Format(_tag_files("tags.jsonl"), ".jsonl", ZIP_TYPE),
+    "conll": Format(_tag_files("tags.conll"), ".conll", ZIP_TYPE),
+    "omop": Format(_omop_files, ".csv", CSV_TYPE),
+}
+FORMAT_NAMES = tuple(FORMATS)

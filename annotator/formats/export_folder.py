@@ -16,7 +16,7 @@ from itertools import chain
 from pathlib import Path
 
 from annotator.errors import UserError
-from annotator.formats.export_files import File
+from annotator.formats.records import File
 from annotator.formats.targets import FOLDER_MODE, privately
 
 LIST_FILE = ".suture-export.json"

@@ -7,6 +7,7 @@ from typing import Any
 
 from annotator.formats import label_studio, limits
 from annotator.formats.columns import ColumnChoice, Columns, choose_columns
+from annotator.formats.guessed_spans import placed
 from annotator.formats.json_lines import MARK, OwnRecords
 from annotator.formats.names import split_extension
 from annotator.formats.negatives import Ruling, Survey, Verdict
@@ -34,10 +35,12 @@ def _records_of(entry: Entry) -> Callable[[], Iterator[Record | FormatError]]:
     return lambda: (_record(item, f"{entry.where}, record {n}") for n, item in enumerate(items, 1))
 
 
-def _foreign(record: Mapping[str, Any]) -> Foreign:
+def _foreign(record: Mapping[str, Any], *, is_suggested: bool = False) -> Foreign:
     has_own = {"text", "label", "labels", "entities", "spans"} & set(record)
     if isinstance(record.get("data"), dict) and not has_own:
-        return label_studio.whole_task(record)
+        return label_studio.whole_task(
+            label_studio.predicted_task(record) if is_suggested else record
+        )
     read = separate(record)
     return label_studio.with_unread_spans(
         label_studio.flat_task(read) if "annotation_id" in record else read
@@ -74,6 +77,7 @@ def read_json(
     *,
     text_only: bool,
     labels: frozenset[str] | None,
+    as_suggestions: bool = False,
 ) -> Iterator[ReadItem]:
     records = _records_of(entry)
     others = (r[1] for r in records() if not isinstance(r, FormatError) and MARK not in r[1])
@@ -91,7 +95,8 @@ def read_json(
             if MARK in record:
                 yield from own.read(record, where)
                 continue
-            foreign, verdict = _foreign(record), ruling.verdicts.get(ordinal)
+            foreign = _foreign(record, is_suggested=as_suggestions)
+            verdict = ruling.verdicts.get(ordinal)
             if verdict is Verdict.ELSEWHERE:
                 elsewhere += 1
                 continue
@@ -106,6 +111,7 @@ def read_json(
                 if foreign.is_task and label_studio.is_address(document.text):
                     raise FormatError(where, _ONLY_AN_ADDRESS)
                 if not text_only:
+                    foreign = placed(foreign, document.text) if as_suggestions else foreign
                     _annotate(document, foreign, columns.text, labels)
             yield document
         except FormatError as error:

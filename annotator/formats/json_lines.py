@@ -3,18 +3,19 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-from annotator.formats import limits
+from annotator.formats import json_details, limits
 from annotator.formats.brat.ann_reader import check_size, read_ann
 from annotator.formats.brat.ann_writer import Written, write_ann
 from annotator.formats.brat.conf_reader import CONF_FILES, read_conf
 from annotator.formats.brat.details import details_of
-from annotator.formats.brat.lines import Line, as_text, parse
+from annotator.formats.brat.lines import as_text, parse
 from annotator.formats.code_names import as_code, written_name
 from annotator.formats.document_fields import apply_fields, fields_record
 from annotator.formats.identifiers import holds_identifiers, is_identifier
+from annotator.formats.json_details import changed_details, details_in_lines, details_record
 from annotator.formats.names import safe_name
 from annotator.formats.plain_text import check_document, check_storable
 from annotator.formats.records import (
@@ -35,6 +36,7 @@ from annotator.formats.records import (
 from annotator.formats.renaming import Renaming, Speller, from_brat
 from annotator.formats.scheme import Scheme
 from annotator.formats.scheme_file import SCHEME_FILE, scheme_from_json
+from annotator.formats.spans import confidence_of
 from annotator.formats.spelling import is_name
 from annotator.formats.tables import check_metadata
 from ml.mentions import Mention, as_fragments
@@ -44,7 +46,6 @@ MARK = "suture"  # the key that holds the format's version
 # Beside brat files, this one holds what they can't: each document's status, split, metadata
 # and fields.
 RECORD_FILE = "suture-record.jsonl"
-_SHOWN_KINDS = ("attribute", "relation", "event", "argument", "equivalence")
 _BREAK = re.compile("[\r\n]")
 
 
@@ -55,7 +56,7 @@ def record_of(document: Outgoing) -> dict[str, Any]:
         MARK: FORMAT,
         "name": document.name,
         "status": document.status,
-        "split": document.split,
+        **({"split": document.split} if document.split else {}),
         "metadata": document.metadata,
         **({"chosen_columns": chosen} if chosen else {}),
     }
@@ -96,11 +97,7 @@ def whole_record_of(document: Outgoing, written: Written, names: Renaming) -> di
         "text": document.text,
         "mentions": mentions,
         "ann": as_text(lines),
-        **(
-            {"details": said}
-            if len(mentions) < len(lines) and (said := _shown(lines, names))
-            else {}
-        ),
+        **details_record(details_in_lines(lines, names) if len(mentions) < len(lines) else ()),
         **fields_record(document, written.event_ids),
     }
     if document.confidences:
@@ -111,20 +108,31 @@ def whole_record_of(document: Outgoing, written: Written, names: Renaming) -> di
 def _add_confidences(record: dict[str, Any], known: Confidences) -> None:
     for mention in record["mentions"]:
         mention["confidence"] = known.mentions.get(mention["id"])
+        for code in mention.get("codes", ()):
+            key = ("code", mention["id"], f"{code['terminology']}:{code['code']}", "")
+            code |= {"confidence": known.details[key]} if key in known.details else {}
     for detail in record.get("details", ()):
-        if (key := tuple(detail.get(x, "") for x in Detail._fields[:4])) in known.details:
-            detail["confidence"] = known.details[key]
+        if (sure := known.details.get(_key_of(detail))) is not None:
+            detail["confidence"] = sure
     for link in record.get("field_links", ()):
         link["confidence"] = known.details["field_link", link["mention"], link["type"], ""]
 
 
-def _shown(lines: Sequence[Line], names: Renaming) -> list[dict[str, Any]]:
-    """The attributes, links and events under their typed names, for programs that read no brat."""
-    details = [x for x in details_of(lines) if x.kind in _SHOWN_KINDS]
-    if names:
-        bound = (FileMention(x.id, x.type, x.fragments) for x in lines if x.kind == "T")
-        details = names.details(details, bound)
-    return [{key: x for key, x in zip(Detail._fields, own, strict=True) if x} for own in details]
+def _key_of(detail: Mapping[str, Any]) -> tuple[str, ...]:
+    return tuple(detail.get(x) or "" for x in Detail._fields[:4])
+
+
+def _confidences_in(record: Mapping[str, Any]) -> Confidences:
+    """Of a record whose mentions and details have been read."""
+    mentions = record.get("mentions", ())
+    details = {_key_of(x): x for x in record.get("details", ()) if mentions}
+    for mention in mentions:
+        for x in mention.get("codes", ()):
+            details["code", mention["id"], f"{x['terminology']}:{x['code']}", ""] = x
+    return Confidences(
+        {x["id"]: sure for x in mentions if (sure := confidence_of(x)) is not None},
+        {key: sure for key, x in details.items() if (sure := confidence_of(x)) is not None},
+    )
 
 
 def _codes_in(document: Outgoing) -> list[Detail]:
@@ -224,6 +232,15 @@ class OwnRecords:
             questions = _questions(record["mentions"], where)
             coded = {mention["id"] for mention in record["mentions"] if "codes" in mention}
             details = _recoded(details_of(lines), coded, codes)
+            in_ann = details_in_lines(lines, self._spell.back)
+            new = changed_details(record, in_ann, {x.id for x in mentions}, where)
+            if new is not None:
+                gone = (
+                    x._replace(value=None) if x.kind in json_details.KINDS else x for x in details
+                )
+                details = list(
+                    {x.key: x for x in (*gone, *self._spell.details(new, mentions))}.values()
+                )
             ann = as_text(write_ann(ann, text, self._spell.mentions(mentions), details).lines)
         check_storable("".join([ann, *flags.values()]), where)
         read, remarks = read_ann(
@@ -242,6 +259,7 @@ class OwnRecords:
         ]
         kept = {mention.id for mention in read.mentions}
         read.details += [question for question in questions if question.mention in kept]
+        read.confidences = _confidences_in(record)
         return read, remarks
 
 

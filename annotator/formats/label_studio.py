@@ -61,6 +61,15 @@ def whole_task(task: Mapping[str, Any]) -> Foreign:
     return Foreign(fields, spans, relations, progress, remarks, is_task=True)
 
 
+def predicted_task(task: Mapping[str, Any]) -> Mapping[str, Any]:
+    """The task with its last prediction as its only annotation, if it has one."""
+    if not (predictions := objects(task.get("predictions"))):
+        return task
+    last = predictions[-1]
+    results = [{"score": last.get("score")} | x for x in objects(last.get("result"))]
+    return {**task, "annotations": [{"result": results}], "predictions": [], "drafts": []}
+
+
 def flat_task(read: Foreign) -> Foreign:
     """`read` is the record as any other would be read."""
     fields = {key: value for key, value in read.fields.items() if key not in _BOOKKEEPING}
@@ -99,7 +108,8 @@ def _is_span(result: Mapping[str, Any]) -> bool:
 
 def _spans(annotation: Mapping[str, Any]) -> list[dict[str, Any]]:
     return [
-        {**result["value"], "id": result.get("id"), "to_name": result.get("to_name")}
+        {"score": result.get("score"), **result["value"]}
+        | {"id": result.get("id"), "to_name": result.get("to_name")}
         for result in objects(annotation.get("result"))
         if _is_span(result)
     ]

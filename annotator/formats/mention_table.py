@@ -13,7 +13,7 @@ from annotator.formats.brat.lines import respelled
 from annotator.formats.columns import heads_mentions, plain
 from annotator.formats.delimited import delimited_rows
 from annotator.formats.json_lines import FORMAT, MARK
-from annotator.formats.mention_rows import FIELD, HEADER, pairs_in
+from annotator.formats.mention_rows import ATTRIBUTE, FIELD, FLAG_IS_ON, HEADER, pairs_in
 from annotator.formats.plain_text import read_lines
 from annotator.formats.records import STATUSES, Detail, FileMention, FormatError
 from annotator.formats.renaming import Renaming, Speller
@@ -26,6 +26,7 @@ _OPENING = 10  # lines, among which the header stands
 _FRAGMENTS = re.compile(r"\d+ \d+(;\d+ \d+)*")
 _TARGET = re.compile(r"(T\S+)(?: in ([0-9]{1,4}))?")  # a mention, and which of the row's events
 _FIELD = re.compile(rf"\s*{FIELD.strip()}\s*(.*?)\s*", re.IGNORECASE | re.DOTALL)
+_NAMED = re.compile(r"\s*(field|attribute|link|metadata):\s*(.*?)\s*", re.IGNORECASE | re.DOTALL)
 _GUARD = re.compile(r"^'(?=\s*[=+\-@＝＋－＠]|[\t\r\n])")  # against formulas
 
 
@@ -44,7 +45,9 @@ def is_mention_table(entry: Entry) -> bool:
 
 
 def _column(heading: str) -> str:
-    return FIELD + found[1] if (found := _FIELD.fullmatch(heading)) else plain(heading)
+    if found := _NAMED.fullmatch(heading):
+        return f"{found[1].lower()}: {found[2]}"
+    return plain(heading)
 
 
 def _is_own(column: str) -> bool:
@@ -109,6 +112,14 @@ def _details_in(row: dict[str, str]) -> list[Detail]:
     """Raise ValueError for a cell that can't be read."""
     id_ = row["id"]
     details = [Detail("attribute", id_, x, "", y) for x, y in pairs_in(row["attributes"])]
+    for name, cell in (
+        (x.removeprefix(ATTRIBUTE), y.strip()) for x, y in row.items() if x.startswith(ATTRIBUTE)
+    ):
+        own = [x.value or FLAG_IS_ON for x in details if x.name == name]
+        if cell and cell != " | ".join(own):
+            raise ValueError(
+                f'Its "{ATTRIBUTE}{name}" differs from its "attributes". Make them agree.'
+            )
     if row["note"]:
         details.append(Detail("note", id_, "AnnotatorNotes", "", row["note"]))
     codes = [code.strip() for code in row["codes"].split(" | ") if code.strip()]

@@ -10,6 +10,7 @@ from annotator.formats.brat.ann_reader import read_ann
 from annotator.formats.brat.conf_reader import CONF_FILES, read_conf
 from annotator.formats.cadec_codes import set_apart, with_codes
 from annotator.formats.columns import ColumnChoice
+from annotator.formats.ctakes import read_ctakes
 from annotator.formats.delimited import read_delimited
 from annotator.formats.document_fields import apply_fields
 from annotator.formats.json_files import loads, read_json, records_by_line, survey_of
@@ -39,6 +40,7 @@ _AS_SPELLED = Renaming()
 _ADVICE = {
     ".doc": "Save it as .docx.",
     ".xls": "Save it as .xlsx.",
+    ".xmi": "cTAKES' output loads as suggestions (on the command line, with --as-suggestions).",
     ".zip": "Unpack the zip that it is in.",
 }
 
@@ -46,6 +48,7 @@ _ADVICE = {
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
     text_only: bool = False
+    as_suggestions: bool = False  # the annotations are another system's
     all_read: bool = False  # so a record with an empty list of spans is finished
     ids: frozenset[str] | None = None
     labels: frozenset[str] | None = None
@@ -235,9 +238,15 @@ class Reader:
         if extension in _DELIMITED:
             yield from _read_as(entry, read_delimited(entry, choice))
         elif extension in _JSON:
-            ruling = Ruling() if options.text_only else self._rulings[entry.location]
+            is_work = not (options.text_only or options.as_suggestions)
+            ruling = self._rulings[entry.location] if is_work else Ruling()
             found = read_json(
-                entry, choice, ruling, text_only=options.text_only, labels=options.labels
+                entry,
+                choice,
+                ruling,
+                text_only=options.text_only,
+                labels=options.labels,
+                as_suggestions=options.as_suggestions,
             )
             yield from _read_as(entry, found)
         elif extension in (".xlsx", ".xlsm"):
@@ -247,6 +256,10 @@ class Reader:
             check_document(text, entry.where)
             caution = " ".join(x.message for x in remarks if x.outcome == "flagged")
             yield Incoming(entry.where, _name_of(entry), text, remarks=remarks, caution=caution)
+        elif extension == ".xmi" and (options.as_suggestions or options.text_only):
+            text, found_by_ctakes = read_ctakes(entry)
+            name = _name_of(entry).removesuffix(".txt")
+            yield Incoming(entry.where, name, text, None if options.text_only else found_by_ctakes)
         elif entry.named:
             raise FormatError(entry.where, f"{_KINDS} {_ADVICE.get(extension, '')}".strip())
         else:

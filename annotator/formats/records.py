@@ -1,6 +1,6 @@
 """What readers yield and writers take."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -107,6 +107,24 @@ class Detail(NamedTuple):
         return self[0], self[1], self[2], self[3], self[6], self[7], self[8]
 
 
+def holding(details: Sequence[Detail], mentions: Container[str]) -> dict[int, Detail]:
+    """By position, the details that are not removed, and whose mentions and events are there."""
+    events = {""} | {
+        x.event
+        for x in details
+        if x.kind == "event" and x.value is not None and x.mention in mentions
+    }
+    return {
+        position: x
+        for position, x in enumerate(details)
+        if x.value is not None
+        and (x.mention in mentions or x.kind == "field")
+        and (not x.other or x.other in mentions)
+        and x.event in events
+        and x.other_event in events
+    }
+
+
 def is_code(name: str) -> bool:
     system, _, code = name.partition(":")
     return bool(system and code) and name.split() == [name] and len(system) <= LABEL_CHARACTERS
@@ -120,6 +138,11 @@ class Remark(NamedTuple):
     message: str
 
 
+class Confidences(NamedTuple):
+    mentions: Mapping[str, float]  # by id
+    details: Mapping[tuple[str, ...], float]  # by kind, mention, name and other
+
+
 @dataclass
 class Annotations:
     ann: str  # as brat opens it; the file itself unless that needed mending
@@ -129,6 +152,7 @@ class Annotations:
     as_loaded: str = ""  # the file itself, where it differs from `ann`
     details: list[Detail] = field(default_factory=list)  # all that it says about its mentions
     typed_names: Collection[str] = ()  # those of its labels and types that `ann` spells otherwise
+    confidences: Confidences | None = None  # if a system made them, and says
 
 
 @dataclass
@@ -160,11 +184,6 @@ class Configuration(NamedTuple):
     described: Scheme | None = None  # by Suture's own file: this one, or the one beside it
 
 
-class Confidences(NamedTuple):
-    mentions: Mapping[str, float]  # by id
-    details: Mapping[tuple[str, ...], float]  # by kind, mention, name and other
-
-
 class Outgoing(NamedTuple):
     name: str
     text: str
@@ -176,6 +195,11 @@ class Outgoing(NamedTuple):
     details: Sequence[Detail] = ()  # in the order of their making, the removed ones too
     filled: Mapping[str, str] = {}  # the fields that its metadata gives a value
     confidences: Confidences | None = None  # if its mentions and details are suggestions
+
+
+class File(NamedTuple):
+    path: str
+    content: Iterable[bytes]
 
 
 class Attribute(NamedTuple):

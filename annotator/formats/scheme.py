@@ -38,6 +38,8 @@ class LabelSpec(Spec):
     colour: str = ""
     key: str = ""
     is_event: bool = False
+    is_identifying: bool = False
+    patterns: Sequence[str] = ()
     roles: Sequence[RoleSpec] = ()
 
 

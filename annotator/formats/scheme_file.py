@@ -8,6 +8,7 @@ from typing import Any
 
 from annotator.formats import limits
 from annotator.formats.records import COLOUR, FormatError
+from annotator.formats.redaction.patterns import PATTERNS
 from annotator.formats.scheme import (
     MEANINGS,
     ORIGINS,
@@ -54,6 +55,10 @@ _RULES: dict[str, _Rule] = {
     "key": _matching("[A-Z0-9]?", "a capital letter or a digit"),
     "column": _matching(f"[^\0\ud800-\udfff]{{0,{limits.NAME_CHARACTERS}}}", "a column's heading"),
     "meaning": _one_of(("", *MEANINGS)),
+    "patterns": (
+        lambda x: isinstance(x, list) and all(y in PATTERNS for y in x),
+        f"a list of some of {', '.join(PATTERNS)}",
+    ),
     "origin": _one_of(ORIGINS),
     **dict.fromkeys(("takes", "applies_to", "sources", "targets", "target_fields"), _NAMES),
 }

@@ -1,6 +1,7 @@
 """Spans and relations as doccano and Label Studio export them, turned into brat's lines."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from enum import Enum, auto
 from itertools import combinations
 from typing import Any, NamedTuple
@@ -10,7 +11,7 @@ from annotator.formats.brat.ann_reader import check_lines
 from annotator.formats.brat.lines import Line
 from annotator.formats.brat.repair import CRLF, UTF16, has_astral, recount
 from annotator.formats.plain_text import check_storable
-from annotator.formats.records import Annotations, FormatError, Remark
+from annotator.formats.records import Annotations, Confidences, FormatError, Remark
 from annotator.formats.renaming import Speller
 from annotator.formats.spelling import is_name
 from ml.mentions import Fragments
@@ -63,12 +64,19 @@ def objects(value: Any) -> list[dict[str, Any]]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
+def confidence_of(item: Mapping[str, Any]) -> float | None:
+    with suppress(TypeError, ValueError, OverflowError):  # decimals are read as strings
+        if 0 <= (sure := float(item.get("confidence", item.get("score")))) <= 1:
+            return sure
+    return None
+
+
 def annotations_of(
     foreign: Foreign, text: str, where: str, labels: frozenset[str] | None
 ) -> tuple[Annotations, list[Remark]]:
     lines: list[Line] = []
     ids: dict[str, str] = {}
-    spell = Speller()
+    spell, confidences = Speller(), {}
     for number, span in enumerate(foreign.spans or [], start=1):
         if isinstance(span, list) and len(span) >= 3:
             span = {"start": span[0], "end": span[1], "label": span[2]}
@@ -89,11 +97,14 @@ def annotations_of(
             check_storable(line.raw, where)
             ids.setdefault(str(span.get("id")), line.id)
             lines.append(line)
+            if (sure := confidence_of(span)) is not None:
+                confidences[line.id] = sure
     remarks, doubtful = _settle_units(lines, text, where)
     lines += _relations(foreign.relations, ids, where, spell)
     annotations, said = check_lines(
         lines, text, where=where, text_name="its text", labels=labels, names=spell.back
     )
+    annotations.confidences = Confidences(confidences, {})
     flag = "Emoji or CRLF stand before it, and the file does not say how they were counted."
     for at, mention in enumerate(annotations.mentions):
         if mention.id in doubtful:

@@ -8,7 +8,7 @@ import zipfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from annotator.formats.export_files import File
+from annotator.formats.records import File
 
 _CHUNK = 64 * 1024
 _FILE_MODE, FOLDER_MODE = 0o600, 0o700  # an export is as private as the database

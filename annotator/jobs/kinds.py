@@ -14,6 +14,7 @@ class Kind(NamedTuple):
 
 KINDS = {
     "compare": Kind("annotator.comparison.job:run", TRAINING),
+    "forecast": Kind("annotator.results.forecasts:run", GENERAL),
     "import_model": Kind("annotator.learning.training.exchange:run", TRAINING),
     "second_look": Kind("annotator.learning.label_errors:run", TRAINING),
     "index_terms": Kind("annotator.learning.suggestions.terms:run", GENERAL),

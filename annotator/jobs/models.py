@@ -53,6 +53,7 @@ class Job(models.Model):
                     state__in=ACTIVE,
                     kind__in=[
                         "compare",
+                        "forecast",
                         "import_model",
                         "index_terms",
                         "preannotate",

@@ -64,15 +64,20 @@ def ask_other_workers(task: str, job: Job) -> None:
 
 
 def _publish(task: str, job: Job) -> None:
+    if not publish(task, job.pk, job.queue):
+        logger.warning("Job %d waits for the broker", job.pk)
+
+
+def publish(task: str, argument: int | str, queue: str) -> bool:
     try:
         # A connection of its own that gives up at once: the pool's would keep a request waiting.
         with current_app.connection_for_write() as connection:
             connection.ensure_connection(max_retries=0)
-            current_app.send_task(task, [job.pk], queue=job.queue, connection=connection)
+            current_app.send_task(task, [argument], queue=queue, connection=connection)
     except Exception as error:  # each broker's client has errors of its own
-        logger.warning(
-            "Job %d waits: the broker can't be reached (%s)", job.pk, type(error).__name__
-        )
+        logger.warning("The broker can't be reached (%s)", type(error).__name__)
+        return False
+    return True
 
 
 def cancel_job(*, job: Job) -> None:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from django.conf import settings
 from django.db import models
+from django.db.models.functions import Now
 
 from annotator.accounts.models import User
 from annotator.annotations.models import AnnotationSet
@@ -171,6 +172,27 @@ class Suggestion(models.Model):
     fragments = models.JSONField()
     confidence = models.FloatField()
     alternatives = models.JSONField(default=list)  # each a list of [label id, fragments]
+
+
+class LoadedSuggestions(models.Model):
+    """What another system made of a document. Labels and types have the names of that time."""
+
+    document = models.OneToOneField(Document, models.CASCADE, primary_key=True, related_name="+")
+    changed_at = models.DateTimeField(db_default=Now())
+    mentions = models.JSONField()  # each [label, fragments, confidence]
+    details = models.JSONField()  # each [`plain_detail`, confidence, a code's release]
+
+
+class Parcel(models.Model):
+    """Posted texts on their way to a worker, and then its answer. See `suggestions/parcels.py`."""
+
+    id = models.UUIDField(primary_key=True)
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+    sender_key = models.BinaryField()  # public, as is the worker's
+    worker_key = models.BinaryField(null=True)
+    question = models.BinaryField(null=True)
+    answer = models.BinaryField(null=True)
 
 
 class LabelError(models.Model):

@@ -6,13 +6,14 @@ from celery import shared_task
 
 from annotator.learning import services
 from annotator.learning.queue import next_document
-from annotator.learning.suggestions import preannotation
+from annotator.learning.suggestions import parcels, posted, preannotation
 from annotator.learning.training import triggers
 
 
 @shared_task(name="suture.catch_up")
 def catch_up() -> None:
     services.catch_up()
+    parcels.discard_old_parcels()
 
 
 @shared_task(name="suture.train_when_due")
@@ -29,3 +30,8 @@ def rewind_turns() -> None:
 def lend_a_hand(job_id: int) -> None:
     documents = preannotation.lend_a_hand(job_id)
     logging.getLogger(__name__).info("Read %d documents for job %d", documents, job_id)
+
+
+@shared_task(name="suture.answer_parcel")
+def answer_parcel(id_: str) -> None:
+    parcels.answer_parcel(id_, posted.answer)

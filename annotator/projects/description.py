@@ -23,7 +23,7 @@ def scheme_of(project: Project) -> Scheme:
     events = {x.pk: x for x in EventType.objects.filter(label__project=project)}
     labels = [
         LabelSpec(
-            **_said(x, "short_name", "colour", "key"),
+            **_said(x, "short_name", "colour", "key", "is_identifying", "patterns"),
             is_event=x.pk in events,
             roles=[_role(role) for role in roles_of(events[x.pk])] if x.pk in events else (),
         )

@@ -28,6 +28,13 @@ _COLOURS = (
     "#8ec5ff", "#ffa8a0", "#c9b0ff", "#7fdcb4", "#ffd27a",
     "#ffa6dc", "#7fdbe8", "#c5dc78", "#ffb98a", "#b8c2d4",
 )  # fmt: skip
+_IDENTIFYING = {
+    "Person": [],
+    "Place": [],
+    "Calendar date": ["date"],
+    "Record number": ["record"],
+    "Contact": ["phone", "email", "web"],
+}
 _KEYS = "1234567890" + ascii_uppercase
 
 
@@ -97,6 +104,8 @@ def change_label(
     short_name: str | None = None,
     colour: str | None = None,
     key: str | None = None,
+    is_identifying: bool | None = None,
+    patterns: Sequence[str] | None = None,
 ) -> None:
     """A key that another label has is exchanged with that label."""
     project = label.project
@@ -115,7 +124,32 @@ def change_label(
         if key:
             project.labels.filter(key=key).update(key=label.key)
         label.key = key
+    if patterns is not None:
+        label.patterns = list(dict.fromkeys(patterns))
+        label.is_identifying |= bool(patterns)
+    if is_identifying is not None:
+        label.is_identifying = is_identifying
+        label.patterns = label.patterns if is_identifying else []
     label.save()
+
+
+@transaction.atomic
+def add_identifying_labels(project: Project) -> None:
+    """The usual ones. A label of that name that the project has already is left as it is."""
+    known = {x.casefold() for x in project.label_ids()}
+    taken = {name for own in project.labels.values_list("patterns", flat=True) for name in own}
+    new = {
+        x: y for x, y in _IDENTIFYING.items() if x.casefold() not in known and taken.isdisjoint(y)
+    }
+    add_labels(project=project, names=new)
+    for label in project.labels.filter(name__in=list(new)):
+        change_label(label=label, is_identifying=True, patterns=new[label.name])
+
+
+def inherit_identifying(heir: Label, gone: Label) -> None:
+    """Mentions that were marked as identifying stay so. The caller saves the heir."""
+    heir.is_identifying |= gone.is_identifying
+    heir.patterns = list(dict.fromkeys([*heir.patterns, *gone.patterns]))
 
 
 def replace_label(project: Project, old: str, new: str | None) -> None:

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Count, Q
+from django.db.models import Count, Min, Q
 
 from annotator.accounts.models import User
 from annotator.audit.log import record
@@ -34,6 +34,13 @@ def metadata_of(project: Project, document_ids: Collection[int]) -> dict[int, di
         if not is_withheld(project, key, value):
             found[document_id][key] = value
     return found
+
+
+def shown_keys(project: Project) -> list[str]:
+    """The columns that are not withheld, in the order in which they first came."""
+    cells = Metadatum.objects.filter(document__project=project)
+    keys = cells.values_list("key").annotate(first=Min("id")).order_by("first")
+    return [key for key, _ in keys if not is_withheld(project, key)]
 
 
 def column_texts(project: Project, key: str) -> dict[int, str]:

@@ -20,7 +20,7 @@ from annotator.annotations.models import (
 from annotator.corpus.models import EventType, Label
 from annotator.errors import UserError
 from annotator.learning.models import Suggestion
-from annotator.projects.labels import refresh, replace_label, united
+from annotator.projects.labels import inherit_identifying, refresh, replace_label, united
 from annotator.projects.naming import Entry, inherit_names, roles_of, set_roles, spell, words_for
 from annotator.scheme.changing import note
 from annotator.scheme.merged_codes import move_bindings
@@ -47,6 +47,7 @@ def merge_labels(*, label: Label, into: Label, user: User) -> None:
     for model in (Mention, Decision, Suggestion, BulkChange):
         model.objects.filter(label=label).update(label=into)
     inherit_names(into, label)
+    inherit_identifying(into, label)
     into.merged_ids += [label.pk, *label.merged_ids]
     into.save()
     unite_roles(label, into)

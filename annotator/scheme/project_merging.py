@@ -28,7 +28,7 @@ from annotator.formats import limits
 from annotator.jobs.models import ACTIVE
 from annotator.learning.models import Claim, LabelError, Piece, Preannotation, Vectors
 from annotator.learning.services import ask_for_suggestions
-from annotator.projects.labels import check_room, united
+from annotator.projects.labels import check_room, inherit_identifying, united
 from annotator.projects.metadata import columns_of
 from annotator.projects.naming import Part, give_name, namesake, set_values, values_of, words_for
 from annotator.projects.scheme import offered_attribute_types
@@ -128,6 +128,7 @@ def _move_labels(project: Project, into: Project, user: User) -> None:
             model.objects.filter(**of_project).update(label=twin)
         BulkChange.objects.filter(label=label).update(label=twin)
         twin.merged_ids += [label.pk, *label.merged_ids]
+        inherit_identifying(twin, label)
         unite_roles(label, twin)
     check_room(len(labels))
     _save(labels, into)

@@ -9,15 +9,17 @@ from annotator.annotations.models import AnnotationSet, Hold, Lease, Mention, Se
 from annotator.annotations.selectors import flagged_mentions
 from annotator.corpus.models import Document, Metadatum, Project, Status
 from annotator.projects.metadata import is_withheld
+from annotator.search.text_index import may_hold_any
+from annotator.search.wording import plainest_piece
 
 
-def containing(field: str, words: str) -> Q:
+def containing(field: str, words: str, *, whole: bool = False) -> Q:
     """In either case. SQLite's LIKE, and PostgreSQL in the C locale, know only ASCII's cases."""
     if words.isascii():
-        return Q(**{f"{field}__icontains": words})
+        return Q(**{f"{field}__{'iexact' if whole else 'icontains'}": words})
     cases = (sorted({y for y in (x, x.lower(), x.upper()) if len(y) == 1}) for x in words)
     pattern = "".join(f"[{''.join(x)}]" if len(x) > 1 else re.escape(x[0]) for x in cases)
-    return Q(**{f"{field}__iregex": pattern})
+    return Q(**{f"{field}__iregex": f"^{pattern}$" if whole else pattern})
 
 
 def filtered(
@@ -33,6 +35,7 @@ def filtered(
     key: str | None = None,
     value: str | None = None,
     assignee: int | None = None,
+    annotator: int | None = None,
     guideline_version: int | None = None,
     earlier_guideline: bool = False,
     visible: Q | None = None,
@@ -59,12 +62,17 @@ def filtered(
         mentions = mentions.filter(label=label) if label else mentions
         documents = documents.filter(Exists(mentions.filter(annotation_set=OuterRef("set_id"))))
     if search:
-        documents = documents.filter(containing("name", search) | containing("text", search))
+        in_text = may_hold_any([plainest_piece(search)]) & containing("text", search)
+        documents = documents.filter(containing("name", search) | in_text)
     if key and is_withheld(project, key, value or ""):
         documents = documents.none()
     elif key:
         cells = Metadatum.objects.filter(document=OuterRef("pk"), key=key)
-        documents = documents.filter(Exists(cells.filter(value=value) if value else cells))
+        cells = cells.filter(containing("value", value, whole=True)) if value else cells
+        documents = documents.filter(Exists(cells))
+    if annotator:
+        work = AnnotationSet.objects.filter(document=OuterRef("pk"), annotator=annotator)
+        documents = documents.filter(Exists(work.filter(kind=SetKind.OWN)))
     if assignee is not None:
         assigned = Lease.objects.filter(document=OuterRef("pk"), hold=Hold.ASSIGNED)
         whose = Exists(assigned.filter(user=assignee)) if assignee else ~Exists(assigned)

@@ -39,6 +39,11 @@ def place_among(documents: QuerySet[Document], document_id: int) -> Place:
     )
 
 
+def place_in(ids: list[int], document_id: int) -> Place:
+    at = ids.index(document_id)
+    return Place(at + 1, len(ids), ids[max(at - NEIGHBOURS, 0) : at], ids[at + 1 :][:NEIGHBOURS])
+
+
 def completion_for(project: Project, user: User) -> Completion:
     """A document is done if it is finished, or if their reading is and it waits for others."""
     counts = count_by_status(project)

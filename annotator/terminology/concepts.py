@@ -1,7 +1,8 @@
 """What any terminology answers, whether it is a file here or a server elsewhere."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,16 @@ class Described(Concept):
     parents: list[Concept] = field(default_factory=list)
     children: list[Concept] = field(default_factory=list)
     replacements: list[Replacement] = field(default_factory=list)
+
+
+class Node(NamedTuple):
+    """A concept's place in the hierarchy."""
+
+    term: str
+    parents: Sequence[str]
+    is_active: bool = True
+    is_heading: bool = False
+    tag: str = ""
 
 
 class Source(Protocol):

@@ -5,19 +5,15 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from functools import lru_cache
-from typing import NamedTuple
 
 from annotator.errors import UserError
+from annotator.terminology.concepts import Node
 from annotator.terminology.expressions import focus_of
 from annotator.terminology.models import Terminology
 from ml.mentions import NO_CONCEPT
 
 _SECONDS = 10.0  # for which a server is asked about one concept after another
-
-
-class _Place(NamedTuple):
-    is_active: bool
-    parents: tuple[str, ...]
+_NOWHERE = Node("", (), is_active=False)
 
 
 class Hierarchy:
@@ -34,6 +30,15 @@ class Hierarchy:
             seen.update(unseen)
             waiting += unseen
         return not seen.isdisjoint(roots)
+
+    def above(self, codes: Iterable[str]) -> dict[str, Node]:
+        """These concepts and their ancestors. What a server has told is kept for the next try."""
+        found, waiting = {}, list(codes)
+        while waiting:
+            if (code := waiting.pop()) not in found:
+                found[code] = self._place(code)
+                waiting += found[code].parents
+        return {code: node for code, node in found.items() if node is not _NOWHERE}
 
     def is_outside(self, code: str, branch: str) -> bool:
         """An expression is where its focus is. A retired or unknown concept is nowhere."""
@@ -60,7 +65,7 @@ class Hierarchy:
         is_told = not self._terminology.url or place.parents or self._place(branch).parents
         return place.is_active and bool(is_told)
 
-    def _place(self, code: str) -> _Place:
+    def _place(self, code: str) -> Node:
         with self.patience():
             return _place_of(self._terminology, self._terminology.loaded_at, code)
 
@@ -77,7 +82,7 @@ class Hierarchy:
 
 
 @lru_cache(maxsize=20_000)
-def _place_of(terminology: Terminology, _loaded_at: datetime, code: str) -> _Place:
+def _place_of(terminology: Terminology, _loaded_at: datetime, code: str) -> Node:
     if concept := terminology.source.describe(code):
-        return _Place(concept.active, tuple(x.code for x in concept.parents))
-    return _Place(False, ())
+        return Node(concept.term, [x.code for x in concept.parents], concept.active)
+    return _NOWHERE

@@ -11,7 +11,7 @@ from pathlib import Path
 from annotator.errors import UserError
 from annotator.formats.terminologies.facts import Association, Standing
 from annotator.terminology.building import FORMAT
-from annotator.terminology.concepts import Concept, Described, Replacement
+from annotator.terminology.concepts import Concept, Described, Node, Replacement
 from annotator.terminology.searching import COLUMNS, Finder, concept_of, each_once, forms_of
 from ml.terms.lexicon import Term
 from ml.terms.stems import FILLERS
@@ -161,6 +161,25 @@ class Release:
         with _opened(self._file) as database:
             rows = database.execute(statement, [json.dumps(list(codes)), Standing.ACTIVE])
             return {x.code: x for x in Finder(database, self._within(branch)).concepts(rows)}
+
+    def ancestry(self, codes: Iterable[str]) -> dict[str, Node]:
+        """These concepts, as far as the release has them, and all that lie above them."""
+        statement = """
+            WITH RECURSIVE above (id) AS (
+                SELECT concept.id FROM json_each(?) CROSS JOIN concept ON code = value
+                UNION SELECT parent FROM above CROSS JOIN edge ON child = above.id
+            ) SELECT code, term, standing, tag, (
+                SELECT json_group_array(up.code) FROM edge CROSS JOIN concept up ON up.id = parent
+                WHERE child = above.id
+            ) FROM above CROSS JOIN concept ON concept.id = above.id"""
+        with _opened(self._file) as database:
+            rows = database.execute(statement, [json.dumps(list(codes))])
+            return {
+                code: Node(
+                    term, json.loads(parents), bool(standing), standing == Standing.GROUPING, tag
+                )
+                for code, term, standing, tag, parents in rows
+            }
 
     def check_branch(self, code: str) -> None:
         self._within(code)

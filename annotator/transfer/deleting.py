@@ -1,23 +1,26 @@
-"""Deleting a document or a project, with every trace of its text and name in the database."""
+"""Deleting documents or a project, with every trace of its text and name in the database."""
 
 import re
 import shutil
+from collections.abc import Sequence
+from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Count, Exists, OuterRef, QuerySet
 
 from annotator.accounts.models import User
-from annotator.annotations.locks import lock_document
-from annotator.annotations.models import BulkItem
+from annotator.annotations.locks import lock_all_work
+from annotator.annotations.models import AnnotationSet, BulkItem
 from annotator.audit.log import record
 from annotator.audit.models import Action
-from annotator.corpus.models import Document, Project, ReportRow
+from annotator.corpus.models import Document, Project, ReportRow, Status
 from annotator.database.snapshot import empty_log
 from annotator.errors import UserError
 from annotator.jobs.models import ACTIVE, Job, State
 from annotator.jobs.uploads import discard_upload
 from annotator.learning.models import models_folder
 from annotator.learning.suggestions import phrase_memory
+from annotator.search import text_index
 from ml.mentions import phrase_of
 
 _AT_ONCE = 200
@@ -26,15 +29,39 @@ _NAMING_PARAMETERS = ("paths", "ids", "columns", "encodings")
 _NAMING_RESULTS = ("questions", "tables", "encoding_questions")
 
 
-def delete_document(*, project: Project, document_id: int, user: User) -> None:
-    with transaction.atomic():
-        project.lock()
-        document = lock_document(project, document_id)
-        record(Action.DELETED, user, document)
-        _forget_phrases(document)
-        forget_name(document, "Deleted document")
-        document.delete()
-    _scrub(project)
+def losses_with(documents: QuerySet[Document]) -> dict[str, Any]:
+    """What would go with these documents."""
+    sets = AnnotationSet.objects.filter(document__in=documents.order_by().values("id"))
+    people = sets.exclude(annotator=None).values_list("annotator__username")
+    work = people.annotate(Count("document", distinct=True)).order_by("annotator__username")
+    return {
+        "documents": documents.count(),
+        "accepted": documents.filter(status=Status.ACCEPTED).count(),
+        "work": [{"username": name, "documents": n} for name, n in work],
+    }
+
+
+def delete_documents(*, project: Project, ids: Sequence[int], user: User | None) -> int:
+    """In short transactions, so that others can work. Return how many were still there."""
+    deleted = 0
+    try:
+        for start in range(0, len(ids), _AT_ONCE):
+            with transaction.atomic():
+                lock_all_work(project)
+                some = project.documents.filter(pk__in=ids[start : start + _AT_ONCE])
+                documents = list(some.only("name", "text", "project").order_by("id"))
+                if documents:
+                    for document in documents:
+                        record(Action.DELETED, user, document)
+                    _forget_phrases(project, documents)
+                    forget_names(project, documents, "Deleted document")
+                    text_index.unindex([x.pk for x in documents])
+                    some.only("id").delete()
+                deleted += len(documents)
+    finally:
+        if deleted:
+            _scrub(project)
+    return deleted
 
 
 def delete_project(*, project: Project, name: str, user: User) -> None:
@@ -49,6 +76,7 @@ def delete_project(*, project: Project, name: str, user: User) -> None:
     while ids := list(project.documents.values_list("id", flat=True)[:_AT_ONCE]):
         with transaction.atomic():
             project.lock()
+            text_index.unindex(ids)
             Document.objects.filter(pk__in=ids).only("id").delete()
     with transaction.atomic():
         project.lock()
@@ -61,29 +89,37 @@ def delete_project(*, project: Project, name: str, user: User) -> None:
     _scrub(project)
 
 
-def forget_name(document: Document, called: str) -> None:
-    """Load reports keep its number. Its file's name, and what they said of it, may identify."""
-    its_file = rf"(^|/){re.escape(document.name)}\.[A-Za-z.]+(,|$)"
-    its = Q(document=document.name) | Q(document="", source__regex=its_file)
-    rows = ReportRow.objects.filter(its, job__project=document.project)
-    for job in Job.objects.filter(pk__in=rows.values("job")).exclude(state__in=ACTIVE):
+def forget_names(project: Project, documents: Sequence[Document], called: str) -> None:
+    """Load reports keep their numbers. A file's name, and what they said of it, may identify."""
+    ids = {x.name: x.pk for x in documents}
+    its_file = re.compile(rf"(?:^|/)({'|'.join(map(re.escape, ids))})\.[A-Za-z.]+(?:,|$)")
+    rows = []
+    for row in ReportRow.objects.filter(job__project=project, document__in=[*ids, ""]):
+        if name := row.document or ((found := its_file.search(row.source)) and found[1]):
+            row.source, row.document, row.message = f"{called} {ids[name]}", "", ""
+            rows.append(row)
+    for job in Job.objects.filter(pk__in={x.job_id for x in rows}).exclude(state__in=ACTIVE):
         job.parameters = {x: y for x, y in job.parameters.items() if x not in _NAMING_PARAMETERS}
         job.result = job.result and job.result | {key: [] for key in _NAMING_RESULTS}
         job.save(update_fields=["parameters", "result"])
-    rows.update(source=f"{called} {document.pk}", document="", message="")
+    ReportRow.objects.bulk_update(rows, ["source", "document", "message"], batch_size=200)
 
 
-def _forget_phrases(document: Document) -> None:
-    """Those that may be its own, in records that belong to the whole project."""
-    project, text = document.project, document.text.casefold()
-    elsewhere = BulkItem.objects.filter(change=OuterRef("pk")).exclude(document=document)
+def _forget_phrases(project: Project, documents: Sequence[Document]) -> None:
+    """Those that may be their own, in records that belong to the whole project."""
+    texts = [x.text.casefold() for x in documents]
+    elsewhere = BulkItem.objects.filter(change=OuterRef("pk")).exclude(document__in=documents)
     labellings = project.bulk_changes.exclude(phrase="").exclude(Exists(elsewhere))
-    phrases = labellings.values_list("pk", "phrase")
-    own = [pk for pk, x in phrases if all(word in text for word in phrase_of(x).split())]
+    own = [
+        pk
+        for pk, phrase in labellings.values_list("pk", "phrase")
+        if any(all(word in text for word in phrase_of(phrase).split()) for text in texts)
+    ]
     project.bulk_changes.filter(pk__in=own).delete()
 
 
 def _scrub(project: Project) -> None:
     """SQLite has overwritten the rows, but its log still has their old pages."""
     phrase_memory.forget(project)
+    text_index.purge()
     empty_log(wait_ms=2000)

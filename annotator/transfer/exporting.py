@@ -1,12 +1,12 @@
 """A project's reference work, or one person's own, as files. It streams, and needs no worker."""
 
-from collections.abc import Callable, Generator, Iterator
-from contextlib import closing
-from dataclasses import dataclass
+from collections.abc import Callable, Generator, Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 from django.db.models import Q, QuerySet
+from django.db.models.functions import Length
 
 from annotator.accounts.models import User
 from annotator.annotations import documents
@@ -18,18 +18,18 @@ from annotator.audit.models import Action
 from annotator.corpus.models import Document, Project, Status
 from annotator.database.snapshot import snapshot
 from annotator.errors import ConflictError, UserError
-from annotator.formats import export_files, targets
-from annotator.formats.export_files import File
-from annotator.formats.export_folder import write_folder
-from annotator.formats.own_files import check_replaceable_by_export
-from annotator.formats.records import Outgoing
+from annotator.formats.export_files import FORMATS, Corpus
+from annotator.formats.export_writing import write_export
+from annotator.formats.records import File, Outgoing
+from annotator.formats.redaction.replacing import Redaction
+from annotator.learning.suggestions.whole_work import suggested_work
 from annotator.projects.description import scheme_of
-from annotator.projects.metadata import metadata_of
-from annotator.transfer.suggested_work import suggested_work
+from annotator.projects.metadata import metadata_of, shown_keys
+from annotator.transfer.redacting import LeftoversError, Redactor
 
 Selection = Literal["accepted", "all", "suggestions"]
 SELECTIONS = ("accepted", "all", "suggestions")
-_NO_FOLDERS = {".ann", ".csv", ".docx", ".gz", ".json", ".jsonl", ".tar", ".tsv", ".txt", ".xlsx"}
+_BATCH_DOCUMENTS, _BATCH_CHARACTERS = 500, 2_000_000
 
 
 @dataclass(kw_only=True)
@@ -38,16 +38,22 @@ class Export:
     format: str = "brat"
     selection: Selection = "accepted"
     person: User | None = None
+    redaction: Redaction | None = None
+    anyway: bool = False  # although marked words stand unmarked elsewhere
     on_progress: Callable[[int], None] = lambda _: None
     written: int = 0  # documents, so far
+    remarks: list[str] = field(default_factory=list)  # on what the format could not hold
 
     def __post_init__(self) -> None:
         if self.person and self.selection == "suggestions":
             raise UserError("Suggestions are no person's work. Choose one or the other.")
+        if self.redaction and (self.person or self.selection != "accepted"):
+            raise UserError("A redacted export has only the reference of accepted documents.")
 
     def note(self, by: User | None) -> None:
         whose = f", {self.person.username}’s own work" if self.person else ""
-        record(Action.EXPORTED, by, self.project, f"{self.selection} as {self.format}{whose}")
+        how = f"{self.format}, redacted" if self.redaction else self.format
+        record(Action.EXPORTED, by, self.project, f"{self.selection} as {how}{whose}")
 
     @property
     def chosen(self) -> QuerySet[Document]:
@@ -71,65 +77,71 @@ class Export:
                     "If the deletion was cut off, delete it again."
                 )
             self.project = project
-            scheme, documents = scheme_of(project), self._documents()
-            if self.format == "jsonl":
-                yield File("documents.jsonl", export_files.json_lines_content(documents, scheme))
-            elif self.format == "csv":
-                yield from export_files.table_files(
-                    documents, scheme, are_suggested=self.selection == "suggestions"
-                )
-            else:
-                yield from export_files.brat_files(documents, scheme)
+            yield from FORMATS[self.format].files(self._corpus())
 
-    def as_one_file(self, *, zipped: bool = False) -> Generator[bytes, None, None]:
-        """A zip for brat, and otherwise the format's first file."""
-        with closing(self.files()) as files:
-            if zipped or self.format == "brat":
-                yield from targets.zipped(files)
-            else:
-                yield from next(files).content
+    def _corpus(self) -> Corpus:
+        if self.redaction is None:
+            found, scheme = self.documents(), scheme_of(self.project)
+        else:
+            redactor = self.redactor()
+            if not self.anyway and (leftovers := redactor.leftovers()):
+                raise LeftoversError(leftovers)
+            found, scheme = redactor.documents(), redactor.scheme()
+        has_metadata = not self.redaction or self.redaction.keep_metadata
+        return Corpus(
+            self._counted(found),
+            scheme,
+            lambda: shown_keys(self.project) if has_metadata else [],
+            are_suggested=self.selection == "suggestions",
+            remarks=self.remarks,
+        )
+
+    def redactor(self) -> Redactor:
+        assert self.redaction
+        return Redactor(self.project, self.redaction, self.documents)
 
     def write(self, out: Path) -> None:
-        suffix = "" if out.is_dir() else out.suffix.lower()
-        try:
-            if suffix == ".zip" or (suffix == f".{self.format}" and self.format != "brat"):
-                check_replaceable_by_export(out)
-                with closing(self.as_one_file(zipped=suffix == ".zip")) as content:
-                    targets.write_file(out, content)
-            elif suffix in _NO_FOLDERS:
-                own = "" if self.format == "brat" else f", a .{self.format}"
-                raise UserError(
-                    f"An export as {self.format} is no {suffix} file. Name a folder{own} or a .zip."
-                )
-            else:
-                with closing(self.files()) as files:
-                    write_folder(out, files, self._subject)
-        except OSError as error:
-            raise UserError(f"The export could not be written to {out}: {error}") from error
-
-    @property
-    def _subject(self) -> str:
-        """In a folder, an export replaces only an earlier one of the same."""
         what = "suggestions" if self.selection == "suggestions" else "work"
         whose = f"{self.person.username}’s" if self.person else "the"
-        return f"{whose} {what} in {self.project.name}, as {self.format}"
+        subject = f"{whose} {what} in {self.project.name}"
+        if self.redaction:  # the folder keeps this, and the project's name may identify
+            subject = f"the redacted work in project {self.project.pk}"
+        write_export(out, self.format, self.files, f"{subject}, as {self.format}")
 
-    def _documents(self) -> Iterator[Outgoing]:
+    def _counted(self, found: Iterator[Outgoing]) -> Iterator[Outgoing]:
+        for document in found:
+            yield document
+            self.written += 1
+            if self.written % 100 == 0:
+                self.on_progress(self.written)
+
+    def documents(self, order: Sequence[int] | None = None) -> Iterator[Outgoing]:
+        """In the order of loading, or in that of these ids."""
         fields = list(self.project.field_types.exclude(column=""))
-        for ids in documents.in_batches(self.chosen, most=500, characters=2_000_000):
+        are_suggested = self.selection == "suggestions"
+        for ids in self._batches(order):
             columns = ("id", "set_id", "name", "text", "ann", "work__status", "split")
-            rows = list(self.chosen.filter(id__range=(ids[0], ids[-1])).values_list(*columns))
+            among = Q(id__range=(ids[0], ids[-1])) if order is None else Q(id__in=ids)
+            rows = {row[0]: row[1:] for row in self.chosen.filter(among).values_list(*columns)}
             metadata = metadata_of(self.project, ids)
-            set_ids = {row[0]: row[1] for row in rows}
-            are_suggested = self.selection == "suggestions"
+            set_ids = {pk: row[0] for pk, row in rows.items()}
             suggested = suggested_work(self.project, set_ids) if are_suggested else {}
             stored = () if are_suggested else set_ids.values()
             mentions, details = mentions_by_set(stored), details_by_set(stored)
-            for id_, set_id, name, text, ann, status, split in rows:
+            for id_ in ids:
+                set_id, name, text, ann, status, split = rows[id_]
                 own, said, sure = suggested.get(id_) or (mentions[set_id], details[set_id], None)
                 base, status = "" if are_suggested else ann, status or Status.OPEN.value
                 cells = metadata[id_]
                 filled = filled_from(cells, fields) if fields else {}
                 yield Outgoing(name, text, base, own, cells, status, split, said, filled, sure)
-            self.written += len(rows)
-            self.on_progress(self.written)
+
+    def _batches(self, order: Sequence[int] | None) -> Iterator[list[int]]:
+        if order is None:
+            return documents.in_batches(
+                self.chosen, most=_BATCH_DOCUMENTS, characters=_BATCH_CHARACTERS
+            )
+        sizes = dict(self.chosen.values_list("id", Length("text")))
+        return documents.batched(
+            ((pk, sizes[pk]) for pk in order), _BATCH_DOCUMENTS, _BATCH_CHARACTERS
+        )

@@ -107,6 +107,9 @@ def adopt(
         return _joined(map(labels.name_of, names))
 
     for label in wanted:
+        if label.is_identifying and (row := labels.find(label.name)) and not row.is_identifying:
+            row.is_identifying, row.patterns = True, list(label.patterns)
+            row.save(update_fields=["is_identifying", "patterns"])
         if label.is_event and (row := labels.find(label.name)):
             _adopt_roles(row, label, todays, declares)
     fields = _adopt_fields(project, scheme.fields)

@@ -144,6 +144,10 @@ class Baseline(Trained):
                         found[owner][start] = found[owner].get(start, 0) + nats
         return found
 
+    @property
+    def labels(self) -> Sequence[str]:
+        return self.network.labels
+
     def save(self, folder: Path | str) -> None:
         self._write(folder, self.network, {"system": self.name, "labels": self.network.labels})
 

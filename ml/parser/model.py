@@ -132,6 +132,10 @@ class TransitionModel(Trained):
         return self.decoder.find(listed(texts))
 
     @property
+    def labels(self) -> Sequence[str]:
+        return self.decoder.system.labels
+
+    @property
     def passage_tokens(self) -> int:
         return self.decoder.passage_tokens
 

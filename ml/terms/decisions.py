@@ -18,6 +18,9 @@ from ml.terms.embedder import Vectors, unit
 
 Embed = Callable[[Sequence[str]], Vectors]
 
+LIKELY = 0.3  # from this confidence on, a code comes with its mention
+SUREST = 0.95  # that a code is without a decision on that very phrase
+DOUBT = 0.1  # as if each decided phrase had had so many other codes
 _NEIGHBOURS = 128
 _BUCKETS = 2**16
 _MEANING = 0.6  # its share of the likeness

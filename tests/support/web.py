@@ -92,6 +92,9 @@ def run_the_loop(web):
     edit = {"id": str(uuid.uuid4()), "revision": 0, "operations": operations}
     web.post(f"{project}/documents/{first}/edits/", **edit)
 
+    posted = web.post(f"{project}/learning/predictions/", texts=[POSTS[0].text])
+    assert posted["ann"] == ann_of(POSTS[0])
+
     web.post(f"{project}/learning/train/")
     current = web.suggested(project, version=2)["current"]
     assert current["training_documents"] + current["holdout_documents"] == len(POSTS) - 1

@@ -46,20 +46,23 @@ LEAST = {
         get ~learning/queue/, get ~learning/triggers/, get ~learning/versions/,
         get ~learning/unread/, get ~documents/*/place/, get ~completion/,
         get ~guideline/versions/, get ~guideline/versions/*/, post ~todays-names/,
+        post ~matches/, post ~mention-search/, get ~changes/, post ~changes/,
         post ~documents/*/suggested-details/""",
     "author": """
         post ~labellings/*/undo/, post ~recodings/*/undo/, get ~labellings/*/report/,
-        get ~recodings/*/report/""",
+        get ~recodings/*/report/, post ~changes/*/undo/, get ~changes/*/report/""",
     "reviewer": """
         get ~agreement/, get ~disagreements/, get ~disputed/, get ~documents/*/adjudication/,
         post ~documents/*/adjudication/, get ~export/, get ~jobs/*/, get ~bindings/*/phrases/,
         get ~bindings/*/proposals/, post ~bindings/*/proposals/,
         get ~bindings/*/retired/, post ~bindings/*/recodings/, get ~learning/second-look/,
         post ~learning/second-look/, put ~learning/second-look/*/, get ~comparison/,
-        post ~documents/*/consequences/,
+        post ~documents/*/consequences/, get ~results/, post ~results/, post ~results/sentences/,
+        post ~results/file/, post ~results/gathering/, get ~export/leftovers/,
+        post ~learning/predictions/,
         get ~comparison/examples/, get ~comparison/file/, post ~documents/*/handover/""",
     "manager": """
-        post ~merge/,
+        post ~merge/, post ~documents/deletion/,
         patch ~, post ~deletion/, delete ~documents/*/, post ~members/, delete ~members/*/,
         post ~assignments/, put ~doubling/, get ~audit/, get ~audit/csv/, post ~attributes/,
         post ~labels/, patch ~labels/*/, put ~labels/*/bindings/, post ~labels/*/merge/,
@@ -183,10 +186,11 @@ def test_each_role_reaches_its_routes_and_no_other(bench, ids, who):
 
 def test_what_is_someones_own_is_open_to_them(api, ids):
     own = [x for x in ROUTES if NEEDS[short(*x)] in ("owner", "author", "uploader")]
-    recodings = [x for x in own if "recodings" in x[1]]
-    assert not {403, 404} & set(statuses(api, set(own) - set(recodings), ids).values())
-    BulkChange.objects.update(kind="recoding")
-    assert set(statuses(api, recodings, ids).values()) == {200}
+    others = {kind: [x for x in own if f"/{kind}s/" in x[1]] for kind in ("recoding", "change")}
+    assert not {403, 404} & set(statuses(api, set(own).difference(*others.values()), ids).values())
+    for kind, routes in others.items():
+        BulkChange.objects.update(kind=kind)
+        assert set(statuses(api, routes, ids).values()) == {200}
 
 
 def test_an_outsider_meets_nothing_of_a_project_in_their_own(bench, ids):

@@ -14,6 +14,7 @@ from annotator.annotations.models.details import (
     Note,
     Question,
     Relation,
+    in_role,
 )
 from annotator.annotations.models.leases import Hold, Lease
 from annotator.annotations.models.sets import (
@@ -53,5 +54,6 @@ __all__ = [
     "SetKind",
     "Verdict",
     "has_gap",
+    "in_role",
     "phrase_in",
 ]

@@ -10,6 +10,7 @@ from annotator.corpus.models import Document, Label, Project
 class BulkKind(models.TextChoices):
     LABELLING = "labelling"
     RECODING = "recoding"
+    CHANGE = "change"  # of the mentions that a search found
 
 
 class BulkChange(models.Model):
@@ -17,7 +18,8 @@ class BulkChange(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="bulk_changes")
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
     kind = models.CharField(max_length=20, choices=BulkKind)
-    # What it is listed as. A labelling has a phrase and a label, and a recoding a term.
+    # What it is listed as. A labelling has a phrase and a label, and a recoding a term. A change
+    # has its title as the term, and a label if it relabels.
     phrase = models.TextField(blank=True)
     label = models.ForeignKey(Label, models.CASCADE, null=True, related_name="+")
     term = models.TextField(blank=True)
@@ -46,6 +48,10 @@ class BulkItem(models.Model):
     set_id = models.BigIntegerField(null=True)  # of the set that it was changed in
     mention = models.TextField(blank=True)  # its id there
     is_added = models.BooleanField(default=False)  # with the change's label
+    is_removed = models.BooleanField(default=False, db_default=False)
+    former = models.JSONField(null=True)  # its [label's id, flag], if it was relabelled or removed
+    # If accepted work was reopened: its [guideline's version, digest of its content afterwards].
+    reopened = models.JSONField(null=True)
     was_negative = models.BooleanField(default=False)  # the work was accepted with no mention
     # The fields of each detail that changed.
     before = models.JSONField(default=list)

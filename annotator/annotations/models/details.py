@@ -3,6 +3,8 @@
 They go with their set. A mention's are detached before it is removed, so no key to one cascades.
 """
 
+import re
+
 from django.db import models
 
 from annotator.annotations.models.sets import AnnotationSet, Mention
@@ -75,6 +77,11 @@ class Link(OfMentionOrEvent):
 
 class EventArgument(Link):
     role = models.TextField()
+
+
+def in_role(name: str) -> models.Q:
+    """The condition on arguments. brat numbers a role that is repeated: Theme2 is a Theme."""
+    return models.Q(role__startswith=name, role__regex=rf"^{re.escape(name)}[0-9]*$")
 
 
 class Relation(Link):

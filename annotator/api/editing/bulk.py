@@ -1,4 +1,4 @@
-"""Your bulk changes of either kind: listing them, their reports, and undoing them."""
+"""Your bulk changes of any kind: listing them, their reports, and undoing them."""
 
 from itertools import starmap
 from typing import Any
@@ -18,7 +18,7 @@ from annotator.api.editing.serializers import FragmentsField
 from annotator.api.views import PageQuerySerializer, ProjectView, Shape, page_of, validated
 from annotator.audit.models import Action
 from annotator.corpus.models import Document
-from annotator.editing.bulk import undo_some
+from annotator.editing.bulk_undo import undo_some
 from annotator.formats.records import Detail
 
 _UNDOABLE = Q(items__outcome__in=[BulkOutcome.CHANGED, BulkOutcome.BLOCKED])
@@ -29,7 +29,8 @@ class BulkChangeSerializer(Shape):
     user = serializers.CharField(help_text="Who made it.")
     phrase = serializers.CharField(help_text="Of a labelling.")
     label = serializers.CharField(source="label.name", default="")  # type: ignore[assignment]
-    term = serializers.CharField(help_text="Of a recoding.")
+    term = serializers.CharField(help_text="Of a recoding. Of a change, what it did.")
+    created_at = serializers.DateTimeField()
     mentions = serializers.IntegerField(help_text="That it has changed, and an undo would try.")
 
 

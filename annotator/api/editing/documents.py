@@ -6,9 +6,11 @@ from typing import Any
 
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
+from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+import ml
 from annotator.accounts.models import Role, User
 from annotator.annotations.access import (
     abandoned,
@@ -31,6 +33,7 @@ from annotator.api.views import ProjectView, page_of, validated
 from annotator.audit.log import record
 from annotator.audit.models import Action
 from annotator.coding.branches import held_to_branches
+from annotator.coding.codes import Code
 from annotator.corpus.models import DocumentState, Status
 from annotator.editing.code_releases import with_releases
 from annotator.editing.history import restore, steps_of
@@ -40,7 +43,7 @@ from annotator.learning.queue.next_document import reason_for
 from annotator.learning.suggestions.details import DetailSuggestions
 from annotator.learning.suggestions.selectors import open_suggestions, state_of_suggestions
 from annotator.projects.metadata import metadata_of
-from annotator.transfer.deleting import delete_document
+from annotator.transfer.deleting import delete_documents
 
 
 class DocumentView(ProjectView):
@@ -66,8 +69,9 @@ class DocumentView(ProjectView):
             )[document.pk]
         found = [suggestion.mention for suggestion in suggestions]
         source = DetailSuggestions(self.project, hurried=True)
-        proposed = source.proposed_codes(document.text, found)
-        codes = {x: [code for some, _ in proposed[x] for code in some] for x in found}
+        codes: dict[ml.Mention, list[Code]] = {x: [] for x in found}
+        for code, _sure, release in source.codes(document.pk, document.text, found):
+            codes[code.mention].append(Code(code.name, code.value, release))
         decisions = (
             Decision.objects.filter(annotation_set=work).order_by("id")
             if work.pk
@@ -122,7 +126,8 @@ class DocumentView(ProjectView):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, document_id: int, **_: Any) -> Response:
         """Delete a document, with everyone's work on it and its history. This can't be undone."""
-        delete_document(project=self.project, document_id=document_id, user=self.user)
+        if not delete_documents(project=self.project, ids=[document_id], user=self.user):
+            raise NotFound("The project has no such document.")
         return Response(status=204)
 
 

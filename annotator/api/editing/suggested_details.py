@@ -53,7 +53,8 @@ class SuggestedDetailsView(ProjectView):
             ask_for_vectors(self.project, document.pk)
         found = without_overrides(proposed.proposals, content_of(work), document.first_free_number)
         shown = _shown(
-            found + source.codes(text, mentions), state_of_details(self.project, proposed)
+            found + source.codes(document.pk, text, mentions),
+            state_of_details(self.project, proposed),
         )
         return Response(serializers.SuggestedDetailsSerializer(shown).data)
 
@@ -73,7 +74,7 @@ def open_details(
         document.pk, text, with_annotated(text, own, suggestions)
     )
     found = without_overrides(proposed.proposals, content, document.first_free_number)
-    left = source.undecided(found + source.codes(text, own), work, content, text)
+    left = source.undecided(found + source.codes(document.pk, text, own), work, content, text)
     # The editor tells by these that the other links of their types are still open.
     made = set(learnable(content.mentions, content.details))
     wanted = {(x.detail.mention, x.detail.type) for x in left if x.detail.target}

@@ -16,10 +16,19 @@ from annotator.annotations.documents import with_work
 from annotator.annotations.leases import live_leases
 from annotator.annotations.models import AnnotationSet, Hold, Mention, SetKind
 from annotator.annotations.selectors import flagged_mentions
-from annotator.api.views import PageQuerySerializer, ProjectView, Shape, page_of, validated
+from annotator.api.views import (
+    PageQuerySerializer,
+    ProjectView,
+    Shape,
+    id_field,
+    page_of,
+    validated,
+)
 from annotator.audit.models import Action
 from annotator.corpus.models import DocumentState, Split, Status
+from annotator.projects.metadata import metadata_of
 from annotator.search.filters import filtered
+from annotator.search.ordering import ORDER, ordered_ids
 
 STAGES = ("assigned", "reading", "left", "accepted", "skipped")
 
@@ -44,6 +53,7 @@ class DocumentFiltersSerializer(Shape):
     assignee = serializers.IntegerField(
         required=False, min_value=0, max_value=2**53, help_text="A person's id. 0 is nobody."
     )
+    annotator = id_field(required=False, help_text="Only those that this person has worked on.")
     guideline_version = serializers.IntegerField(
         required=False,
         min_value=0,
@@ -55,7 +65,16 @@ class DocumentFiltersSerializer(Shape):
     )
 
 
-class DocumentQuerySerializer(DocumentFiltersSerializer, PageQuerySerializer):
+class OrderedListSerializer(DocumentFiltersSerializer):
+    order = serializers.RegexField(
+        ORDER,
+        required=False,
+        trim_whitespace=False,
+        help_text="`name`, `state`, `mentions` or `metadata:KEY`. A minus before it reverses that.",
+    )
+
+
+class DocumentQuerySerializer(OrderedListSerializer, PageQuerySerializer):
     pass
 
 
@@ -74,6 +93,7 @@ class ListedDocumentSerializer(Shape):
     state = serializers.ChoiceField(DocumentState.choices)
     readers = ReaderSerializer(many=True)
     split = serializers.ChoiceField(Split.choices)
+    metadata = serializers.DictField(child=serializers.CharField())
     mentions = serializers.IntegerField()
     flagged = serializers.BooleanField()
     skip_reason = serializers.CharField()
@@ -99,16 +119,22 @@ class DocumentsView(ProjectView):
         responses=DocumentPageSerializer,
     )
     def get(self, request: Request, **_: Any) -> Response:
-        """Documents in the order of loading, each with its state and its readers."""
+        """Documents, by default in the order of loading, each with its state and its readers."""
         query = validated(DocumentQuerySerializer, request.query_params)
         page = page_of(query)
         visible = visible_sets(self.user, self.role)
+        order = query.pop("order", "")
         found = filtered(self.project, **query, visible=visible)
         # The page's ids come first, so that the rows before it are passed over unread.
-        ids = list(found.values_list("id", flat=True)[page])
+        if order:
+            ids = ordered_ids(self.project, found, order, visible)[page]
+        else:
+            ids = list(found.values_list("id", flat=True)[page])
         columns = ("id", "name", "status", "state", "split", "set_id", "is_doubled")
         listed: Any = with_work(self.project).filter(pk__in=ids)
         rows = list(listed.values(*columns, "work__guideline_version", opening=Left("text", 160)))
+        rows.sort(key=lambda row: ids.index(row["id"]))
+        metadata = metadata_of(self.project, ids)
         in_page = visible & Q(annotation_set__in=[row["set_id"] for row in rows])
         mentions = Mention.objects.filter(in_page).values_list("annotation_set")
         counts = dict(mentions.annotate(Count("id")))
@@ -125,6 +151,7 @@ class DocumentsView(ProjectView):
                 "" if row["state"] == DocumentState.ACCEPTED else reasons.get(pk, "")
             )
             row["readers"] = [{"username": x, "stage": y} for x, y in sorted(stages[pk].items())]
+            row["metadata"] = metadata[pk]
             row["assignees"] = sorted(assignees[pk])
             is_accepted = row["status"] == Status.ACCEPTED
             row["guideline_version"] = row["work__guideline_version"] if is_accepted else None

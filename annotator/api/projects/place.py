@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db.models import Q
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -9,10 +10,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.annotations.access import visible_sets
-from annotator.api.projects.documents import DocumentFiltersSerializer
+from annotator.api.projects.documents import OrderedListSerializer
 from annotator.api.views import ProjectView, Shape, validated
 from annotator.search.filters import filtered
-from annotator.search.place import NEIGHBOURS, completion_for, place_among
+from annotator.search.ordering import ordered_ids
+from annotator.search.place import NEIGHBOURS, completion_for, place_among, place_in
 
 
 class PlaceInListSerializer(Shape):
@@ -31,13 +33,18 @@ class CompletionSerializer(Shape):
 
 
 class PlaceView(ProjectView):
-    @extend_schema(parameters=[DocumentFiltersSerializer], responses=PlaceInListSerializer)
+    @extend_schema(parameters=[OrderedListSerializer], responses=PlaceInListSerializer)
     def get(self, request: Request, document_id: int, **_: Any) -> Response:
         """A document's place in the list that these filters give, and its neighbours there."""
         get_object_or_404(self.project.documents.only("id", "project"), pk=document_id)
-        filters = validated(DocumentFiltersSerializer, request.query_params)
-        found = filtered(self.project, **filters, visible=visible_sets(self.user, self.role))
-        return Response(place_among(found, document_id)._asdict())
+        filters = validated(OrderedListSerializer, request.query_params)
+        order, visible = filters.pop("order", ""), visible_sets(self.user, self.role)
+        found = filtered(self.project, **filters, visible=visible)
+        if not order:
+            return Response(place_among(found, document_id)._asdict())
+        own = self.project.documents.filter(Q(pk__in=found.values("id")) | Q(pk=document_id))
+        ids = ordered_ids(self.project, own, order, visible)
+        return Response(place_in(ids, document_id)._asdict())
 
 
 class CompletionView(ProjectView):

@@ -14,7 +14,8 @@ from annotator.api.scheme.serializers import (
 from annotator.api.scheme.views import MergeSerializer, SchemeView
 from annotator.api.views import Shape, validated
 from annotator.formats.records import COLOUR
-from annotator.projects.labels import add_labels, change_label
+from annotator.formats.redaction.patterns import PATTERNS
+from annotator.projects.labels import add_identifying_labels, add_labels, change_label
 from annotator.scheme.changing import note
 from annotator.scheme.label_deleting import delete_label, label_usage
 from annotator.scheme.label_merging import merge_labels
@@ -24,7 +25,15 @@ class NewLabelsSerializer(Shape):
     labels = serializers.ListField(child=serializers.CharField(), required=False)
 
 
+class AddedLabelsSerializer(NewLabelsSerializer):
+    identifying = serializers.BooleanField(
+        required=False, help_text="Also add the usual identifying labels, with their patterns."
+    )
+
+
 class LabelChangeSerializer(Shape):
+    is_identifying = serializers.BooleanField(required=False)
+    patterns = serializers.ListField(child=serializers.ChoiceField(PATTERNS), required=False)
     name = serializers.CharField(required=False)
     short_name = serializers.CharField(required=False, allow_blank=True)
     colour = serializers.RegexField(
@@ -46,11 +55,13 @@ class _AnswersWithLabels(SchemeView):
 
 
 class LabelsView(_AnswersWithLabels):
-    @extend_schema(request=NewLabelsSerializer, responses=LabelSerializer(many=True))
+    @extend_schema(request=AddedLabelsSerializer, responses=LabelSerializer(many=True))
     def post(self, request: Request, **_: Any) -> Response:
         """Add the labels that are new, and answer with all. Underscores may stand for blanks."""
-        names = validated(NewLabelsSerializer, request.data).get("labels", ())
-        add_labels(project=self.project, names=names)
+        given = validated(AddedLabelsSerializer, request.data)
+        add_labels(project=self.project, names=given.get("labels", ()))
+        if given.get("identifying"):
+            add_identifying_labels(self.project)
         note(self.project, self.user, "Added labels")
         return self.labels()
 
@@ -58,7 +69,7 @@ class LabelsView(_AnswersWithLabels):
 class OneLabelView(_AnswersWithLabels):
     @extend_schema(request=LabelChangeSerializer, responses=LabelSerializer(many=True))
     def patch(self, request: Request, label_id: int, **_: Any) -> Response:
-        """Change a label's name, short name, colour or key. Its former name still stands for it."""
+        """Change a label's name, short name, colour, key or patterns. Former names still count."""
         old = (label := self.label(label_id)).name
         change_label(label=label, **validated(LabelChangeSerializer, request.data))
         renamed = f"Renamed the label “{old}” to “{label.name}”"

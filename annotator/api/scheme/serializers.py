@@ -8,6 +8,7 @@ from rest_framework import serializers
 from annotator.api.coding.bindings import BindingSerializer
 from annotator.api.views import Shape
 from annotator.corpus.models import AttributeType, EventType, Meaning, Project
+from annotator.formats.redaction.patterns import PATTERNS
 from annotator.projects.scheme import offered_attribute_types
 
 TAKES = "Labels' names, or <ENTITY>, <EVENT> and <ANY>."
@@ -23,6 +24,10 @@ class LabelSerializer(Shape):
     short_name = serializers.CharField(help_text="For its tags; empty if it has none.")
     colour = serializers.CharField(help_text="A CSS colour.")
     key = serializers.CharField(help_text="A digit or a capital letter; empty if it has none.")
+    is_identifying = serializers.BooleanField(help_text="A redacted export replaces its mentions.")
+    patterns = serializers.ListField(
+        child=serializers.ChoiceField(PATTERNS), help_text="That suggest its mentions."
+    )
     bindings = BindingSerializer(many=True, help_text="The terminologies that it is coded to.")
 
 

@@ -8,8 +8,9 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotator.accounts.models import Role
 from annotator.annotations.access import visible_sets
-from annotator.annotations.context import in_context
+from annotator.annotations.context import mention_in_context
 from annotator.annotations.models import BulkOutcome
 from annotator.annotations.selectors import flagged_mentions
 from annotator.api.editing.bulk import BulkChangesView
@@ -17,24 +18,40 @@ from annotator.api.search import serializers
 from annotator.api.views import PageQuerySerializer, ProjectView, page_of, validated
 from annotator.audit.models import Action
 from annotator.corpus.models import Document, DocumentState, Status
+from annotator.search.filters import filtered
 from annotator.search.labelling import label_places
-from annotator.search.phrases import find_phrase
-from ml.mentions import components
+from annotator.search.phrases import find_places
+from annotator.search.wording import wording_of
 
 
 class MatchesView(ProjectView):
-    logs_reading = Action.VIEWED, "The matches of a phrase"
+    logs_reading = logs_writing = Action.VIEWED, "The matches of a phrase"
+    writers = Role.ANNOTATOR
 
     @extend_schema(
         parameters=[serializers.MatchQuerySerializer], responses=serializers.MatchPageSerializer
     )
     def get(self, request: Request, **_: Any) -> Response:
         """Up to 200 places where a phrase stands as whole words, in the order of loading."""
-        query = validated(serializers.MatchQuerySerializer, request.query_params)
+        return self._page(validated(serializers.MatchQuerySerializer, request.query_params))
+
+    @extend_schema(
+        request=serializers.MatchSearchSerializer, responses=serializers.MatchPageSerializer
+    )
+    def post(self, request: Request, **_: Any) -> Response:
+        """The same, for a long list or within some documents. It changes nothing."""
+        return self._page(validated(serializers.MatchSearchSerializer, request.data))
+
+    def _page(self, query: dict[str, Any]) -> Response:
         label = get_object_or_404(self.project.labels, pk=query["label"])
         document, offset = map(int, query["since"].split("-"))
-        results, more = find_phrase(
-            label=label, user=self.user, phrase=query["phrase"], since=(document, offset)
+        visible = visible_sets(self.user, self.role)
+        results, more = find_places(
+            filtered(self.project, **query.get("documents", {}), visible=visible),
+            wording_of(query.get("kind", "words"), query["phrase"]),
+            label=label,
+            user=self.user,
+            since=(document, offset),
         )
         return Response({"results": results, "next": more and f"{more[0]}-{more[1]}"})
 
@@ -75,12 +92,9 @@ class FlagsView(ProjectView):
         documents = Document.objects.only("name", "text").in_bulk({row[0] for row in rows})
         results = []
         for pk, id_, label, fragments, question, flag, name, is_reference in rows:
-            text = documents[pk].text
-            parts = components(text, fragments) or fragments
             results.append(
                 {"document": pk, "name": documents[pk].name, "mention": id_, "label": label}
-                | in_context(text, parts[0][0], parts[-1][1])
-                | {"words": " … ".join(text[start:end] for start, end in parts)}
+                | mention_in_context(documents[pk].text, fragments)
                 | {"question": " ".join(filter(None, (question, flag)))}
                 | {"reading_of": "" if is_reference or name == self.user.username else name or ""}
             )

@@ -2,9 +2,11 @@
 
 from rest_framework import serializers
 
+from annotator.api.projects.documents import DocumentFiltersSerializer
 from annotator.api.views import Shape
 from annotator.corpus.models import Status
 from annotator.search.phrases import PAGE
+from annotator.search.wording import KINDS
 
 
 class PhraseSerializer(Shape):
@@ -12,10 +14,23 @@ class PhraseSerializer(Shape):
     label = serializers.IntegerField(help_text="A label's id.")  # type: ignore[assignment]
 
 
-class MatchQuerySerializer(PhraseSerializer):
+class WordingSerializer(Shape):
+    kind = serializers.ChoiceField(
+        KINDS,
+        required=False,
+        help_text="`phrase` is whole words by default. A `list` has a term a line.",
+    )
+
+
+class MatchQuerySerializer(PhraseSerializer, WordingSerializer):
+    phrase = serializers.CharField(trim_whitespace=False)
     since = serializers.RegexField(
         r"^[0-9]{1,9}-[0-9]{1,9}$", default="0-0", help_text="The last page's `next`."
     )
+
+
+class MatchSearchSerializer(MatchQuerySerializer):
+    documents = DocumentFiltersSerializer(required=False)
 
 
 class PlaceSerializer(Shape):

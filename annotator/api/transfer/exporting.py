@@ -1,6 +1,7 @@
 """Downloading a project."""
 
 import re
+from dataclasses import fields
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Q
@@ -10,33 +11,76 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
+from rest_framework.response import Response
 
 from annotator.accounts.models import Role, User
 from annotator.annotations.models import AnnotationSet
+from annotator.api.search.serializers import InContextSerializer
 from annotator.api.views import ProjectView, Shape, download, id_field, validated
-from annotator.formats.export_files import FORMATS
+from annotator.audit.models import Action
+from annotator.database.snapshot import snapshot
+from annotator.formats.export_files import FORMAT_NAMES, FORMATS
+from annotator.formats.export_writing import as_download
+from annotator.formats.redaction.dates import ORDERS
+from annotator.formats.redaction.replacing import Redaction
 from annotator.transfer.exporting import SELECTIONS, Export
+from annotator.transfer.redacting import chosen_redaction
 
-_DOWNLOADS = {
-    "brat": ("zip", "application/zip"),
-    "jsonl": ("jsonl", "application/jsonl"),
-    "csv": ("csv", "text/csv; charset=utf-8"),
-}
+_LISTED = 500
 
 
-class ExportQuerySerializer(Shape):
-    format = serializers.ChoiceField(FORMATS, default="brat")
+class RedactionSerializer(Shape):
+    shift_dates = serializers.BooleanField(required=False, help_text="In place of placeholders.")
+    date_order = serializers.ChoiceField(
+        ORDERS, required=False, help_text="Of 03/04/2021, where its document doesn't show it."
+    )
+    keep_notes = serializers.BooleanField(required=False)
+    keep_metadata = serializers.BooleanField(required=False)
+
+
+class ExportQuerySerializer(RedactionSerializer):
+    format = serializers.ChoiceField(FORMAT_NAMES, default="brat")
     selection = serializers.ChoiceField(SELECTIONS, default="accepted")
     annotator = id_field(required=False, help_text="This person's own work, not the reference.")
+    redacted = serializers.BooleanField(required=False, help_text="Without the marked identifiers.")
+    anyway = serializers.BooleanField(
+        required=False,
+        help_text="Otherwise a redacted export answers 409 while there are leftovers.",
+    )
+
+
+class LeftoverExampleSerializer(InContextSerializer):
+    start = serializers.IntegerField(
+        required=False, help_text="Unless it is in a note or the like."
+    )
+    end = serializers.IntegerField(required=False)
+
+
+class LeftoverSerializer(Shape):
+    words = serializers.CharField()
+    label = serializers.CharField()  # type: ignore[assignment]
+    is_marked_elsewhere = serializers.BooleanField(help_text="Or else it only fits a pattern.")
+    places = serializers.IntegerField()
+    example = LeftoverExampleSerializer()
+
+
+class LeftoversSerializer(Shape):
+    count = serializers.IntegerField()
+    results = LeftoverSerializer(many=True, help_text=f"The first {_LISTED}.")
+    without_marks = serializers.IntegerField(help_text="Documents in which nothing is replaced.")
+
+
+def _redaction_in(query: dict[str, Any]) -> Redaction:
+    return Redaction(**{x.name: query.pop(x.name) for x in fields(Redaction) if x.name in query})
 
 
 class ExportView(ProjectView):
     @extend_schema(
         parameters=[ExportQuerySerializer],
-        responses={(200, kind): OpenApiTypes.BINARY for _, kind in _DOWNLOADS.values()},
+        responses={(200, x.content_type): OpenApiTypes.BINARY for x in FORMATS.values()},
     )
     def get(self, request: Request, **_: Any) -> StreamingHttpResponse:
-        """A zip of brat files, JSON Lines, or a CSV of mentions. Annotators get only their own."""
+        """The project's work in one of the formats. Annotators get only their own."""
         query = dict(validated(ExportQuerySerializer, request.query_params))
         if (wanted := query.pop("annotator", None)) != self.user.pk:
             self.require(Role.REVIEWER)
@@ -47,8 +91,28 @@ class ExportView(ProjectView):
             Exists(worked) | Q(pk__in=self.project.memberships.values("user"))
         )
         person = get_object_or_404(known, pk=wanted) if wanted else None
-        export = Export(project=self.project, person=person, **query)
+        redaction = chosen_redaction(_redaction_in(query), is_wanted=query.pop("redacted", False))
+        export = Export(project=self.project, person=person, redaction=redaction, **query)
         export.note(self.user)
-        extension, content_type = _DOWNLOADS[export.format]
+        content, suffix, content_type = as_download(export.files, export.format)
         name = re.sub(r"[^\w-]+", "-", f"{self.project.name} {person or ''}").strip("-") or "export"
-        return download(export.as_one_file(), f"{name}.{extension}", content_type)
+        return download(content, ("redacted" if redaction else name) + suffix, content_type)
+
+
+class LeftoversView(ProjectView):
+    readers = Role.REVIEWER
+    logs_reading = Action.VIEWED, "The identifiers that stand unmarked"
+
+    @extend_schema(parameters=[RedactionSerializer], responses=LeftoversSerializer)
+    def get(self, request: Request, **_: Any) -> Response:
+        """What a redacted export would still hold of words that are marked elsewhere."""
+        redaction = _redaction_in(dict(validated(RedactionSerializer, request.query_params)))
+        with snapshot():
+            redactor = Export(project=self.project, redaction=redaction).redactor()
+            found = redactor.leftovers()
+            names = [x.example["name"] for x in found[:_LISTED]]
+            ids = dict(self.project.documents.filter(name__in=names).values_list("name", "id"))
+        for one in found[:_LISTED]:
+            one.example["document"] = ids[str(one.example["name"])]
+        shown = {"count": len(found), "results": found[:_LISTED]}
+        return Response(LeftoversSerializer(shown | {"without_marks": redactor.without_marks}).data)

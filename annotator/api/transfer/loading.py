@@ -63,6 +63,9 @@ class EncodingField(serializers.CharField):
 class LoadSerializer(Shape):
     preview = serializers.BooleanField(required=False, help_text="Report, and store nothing.")
     accepted = serializers.BooleanField(required=False, help_text="Annotations are finished work.")
+    as_suggestions = serializers.BooleanField(
+        required=False, help_text="Annotations are another system's, and become suggestions."
+    )
     all_read = serializers.BooleanField(
         required=False, help_text="Every text was read, so JSON records without spans are finished."
     )
@@ -126,6 +129,7 @@ class LoadSummarySerializer(Shape):
     true_negatives = serializers.IntegerField(help_text="Documents accepted with no mention.")
     doubtful_negatives = serializers.BooleanField(help_text="`all_read` may finish some records.")
     mentions = serializers.IntegerField()
+    suggestions = serializers.IntegerField()
     labels = serializers.ListField(child=serializers.CharField(), help_text="The new ones.")
     questions = QuestionSerializer(many=True)
     tables = LoadedTableSerializer(many=True, help_text="None if there are more than five.")

@@ -22,8 +22,9 @@ from annotator.formats.learnable import Proposal, learnable
 from annotator.jobs.kinds import KINDS
 from annotator.jobs.presence import has_worker
 from annotator.learning.detail_scheme import detail_scheme
-from annotator.learning.models import Preannotation, models_folder
+from annotator.learning.models import LoadedSuggestions, Preannotation, models_folder
 from annotator.learning.services import ask_for_suggestions
+from annotator.learning.suggestions.loaded import loaded_details
 from annotator.learning.suggestions.selectors import current_version, was_stopped
 from annotator.learning.suggestions.vectors import LONGEST, vectors_of
 from annotator.projects.scheme import TodaysNames
@@ -67,7 +68,8 @@ class DetailSuggestions:
 
     def __init__(self, project: Project, *, hurried: bool = False) -> None:
         self._project = project
-        self.proposed_codes = CodeSuggester(bindings_by_label(project), hurried=hurried)
+        self._ranked_codes = CodeSuggester(bindings_by_label(project), hurried=hurried)
+        self._loaded = lru_cache(maxsize=1)(self._read_loaded)
         self.names = TodaysNames(project)
 
     @cached_property
@@ -75,6 +77,22 @@ class DetailSuggestions:
         return detail_scheme(self._project)
 
     def attributes_and_links(
+        self, pk: int, text: str, mentions: Collection[ml.Mention]
+    ) -> Proposed:
+        """What was loaded as a suggestion goes before the project's own."""
+        own, present = self._attributes_and_links(pk, text, mentions), {*mentions, None}
+        loaded = [
+            x
+            for x in self._loaded(pk)
+            if x.detail.kind != "code" and {x.detail.mention, x.detail.target} <= present
+        ]
+        return own._replace(proposals=_preferring(loaded, own.proposals))
+
+    def _read_loaded(self, pk: int | None) -> list[Proposal]:
+        stored = LoadedSuggestions.objects.filter(pk=pk).values_list("details", flat=True).first()
+        return loaded_details(stored, self.scheme) if stored else []
+
+    def _attributes_and_links(
         self, pk: int, text: str, mentions: Collection[ml.Mention]
     ) -> Proposed:
         if not mentions or not self.scheme.types:
@@ -101,15 +119,20 @@ class DetailSuggestions:
         ]
         return Proposed(_as_proposals(found), bool(folder) and len(text) <= LONGEST)
 
-    def codes(self, text: str, mentions: Collection[ml.Mention]) -> list[Proposal]:
-        return [
+    def codes(self, pk: int | None, text: str, mentions: Collection[ml.Mention]) -> list[Proposal]:
+        present = set(mentions)
+        loaded = [
+            x for x in self._loaded(pk) if x.detail.kind == "code" and x.detail.mention in present
+        ]
+        ranked = [
             Proposal(
                 ml.Detail("code", code.name, mention, code.term), round(confidence, 4), code.release
             )
-            for mention, proposals in self.proposed_codes(text, mentions).items()
+            for mention, proposals in self._ranked_codes(text, mentions).items()
             for codes, confidence in proposals
             for code in codes
         ]
+        return _preferring(loaded, ranked)
 
     def undecided(
         self, proposals: Sequence[Proposal], work: AnnotationSet | None, content: Content, text: str
@@ -187,6 +210,11 @@ def ask_for_vectors(project: Project, pk: int) -> None:
 
 def _as_proposals(found: Sequence[ml.SuggestedDetail]) -> list[Proposal]:
     return [Proposal(x.detail, round(x.confidence, 4)) for x in found]
+
+
+def _preferring(first: list[Proposal], rest: list[Proposal]) -> list[Proposal]:
+    taken = set[object]().union(*(_places(x.detail) for x in first))
+    return first + [x for x in rest if taken.isdisjoint(_places(x.detail))] if first else rest
 
 
 def _places(detail: ml.Detail, was_suggested: bool = False) -> set[object]:

@@ -17,7 +17,7 @@ from annotator.errors import UserError
 from annotator.jobs.models import ACTIVE, Job, State
 from annotator.jobs.runner import Run
 from annotator.jobs.services import ask_other_workers
-from annotator.learning.models import ModelVersion, Piece
+from annotator.learning.models import ModelVersion, Parcel, Piece
 from annotator.learning.queue.next_document import soonest_first
 from annotator.learning.suggestions.claims import count_deaths, deaths_by_document
 from annotator.learning.suggestions.failures import unread_documents
@@ -98,6 +98,7 @@ def _turn(
 
     def is_over(share: float) -> bool:
         is_wanted = Job.objects.filter(state=State.QUEUED, kind__in=_SOMEONE_WAITS_FOR).exists()
+        is_wanted = is_wanted or Parcel.objects.filter(worker_key=None).exists()
         is_wanted = is_wanted or asking.exclude(pk__in=asked).exists()
         return is_wanted or time.monotonic() - started > share * _TURN_SECONDS
 

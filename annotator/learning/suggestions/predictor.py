@@ -5,7 +5,6 @@ the model is at fault, and the job fails.
 """
 
 import logging
-import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -26,6 +25,7 @@ from annotator.learning.suggestions import storage
 from annotator.learning.suggestions.claims import claimed
 from annotator.learning.suggestions.phrase_memory import memory_of
 from annotator.learning.suggestions.storage import Prediction
+from annotator.tuning import limit_compiled_shapes
 from ml.details.layout import Layout
 from ml.details.scheme import Scheme
 from ml.details.suggesting import Suggester, with_annotated
@@ -52,10 +52,7 @@ def model_of(version: ModelVersion) -> ml.Model:
 
 
 def _load(folder: Path) -> ml.Model:
-    # On a CPU, torch keeps compiled code for its last 1,024 shapes of tensor, at a cost of hundreds
-    # of MB. Text seldom has the same shape twice, so one batch's shapes are enough.
-    for name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
-        os.environ.setdefault(name, "32")
+    limit_compiled_shapes()
     try:  # without one, importing torch stops half-way, and can't be tried again
         TemporaryDirectory().cleanup()
     except OSError as error:

@@ -14,12 +14,16 @@ from annotator.coding.bindings import bindings_by_label
 from annotator.coding.term_matching import TermFinder, beside, terms_in
 from annotator.corpus.models import Document, Project, Status
 from annotator.formats.records import FileMention
+from annotator.formats.redaction.patterns import identifiers_in
 from annotator.jobs.kinds import KINDS
 from annotator.jobs.models import Job, State
 from annotator.jobs.presence import has_worker
 from annotator.learning.models import ModelVersion, Preannotation, Suggestion
+from annotator.learning.suggestions.loaded import before, loaded_mentions
 from annotator.learning.suggestions.phrase_memory import memory_of
-from ml.mentions import as_fragments
+from ml.mentions import as_fragments, place, tidy
+
+_BY_A_PATTERN = 0.9  # a confidence
 
 
 def current_version(project: Project) -> ModelVersion | None:
@@ -83,7 +87,19 @@ def open_suggestions(
         TermFinder(x, memory.documents, hurried=hurried) for x in bindings if x.finds_mentions
     ]
 
+    loaded, labels = loaded_mentions(project, list(set_ids)), project.labels.exclude(patterns=[])
+    by_pattern = {x: name for name, own in labels.values_list("name", "patterns") for x in own}
+
     def suggested(pk: int, text: str) -> list[ml.Suggestion]:
+        found = learned(pk, text)
+        if pk in loaded:
+            found = before(loaded[pk], found)
+        if by_pattern:
+            marked = [ml.Mention(x.label, x.fragments) for x in annotations[pk]]
+            found = _with_identifiers(text, by_pattern, found, marked)
+        return found
+
+    def learned(pk: int, text: str) -> list[ml.Suggestion]:
         annotated = [ml.Mention(x.label, x.fragments) for x in annotations[pk]]
         terms = terms_in(text, (x for x in finders if pk not in stored or x.binding.helps_model))
         terms = memory.fitting(text, terms, annotated) if terms else []
@@ -93,6 +109,23 @@ def open_suggestions(
         return memory.suggest(text, _with_terms(own, terms), annotated) if terms else own
 
     return {pk: list(_undecided(suggested(pk, text), verdicts[set_ids[pk]])) for pk, text in texts}
+
+
+def _with_identifiers(
+    text: str, by_pattern: Mapping[str, str], found: list[ml.Suggestion], marked: list[ml.Mention]
+) -> list[ml.Suggestion]:
+    """What fits a pattern takes the place of that label's other suggestions on its words."""
+    fitting = [
+        ml.Suggestion(ml.Mention(by_pattern[name], tidy(text, [span])), _BY_A_PATTERN)
+        for name, span in identifiers_in(text)
+        if name in by_pattern
+    ]
+    labels = set(by_pattern.values())
+    covered = frozenset[int]().union(*(x.characters for x in marked if x.label in labels))
+    fitting = [x for x in fitting if not x.mention.characters <= covered]
+    own = before(fitting, (x for x in found if x.mention.label in labels))
+    rest = (x for x in found if x.mention.label not in labels)
+    return sorted([*own, *rest], key=lambda x: place(x.mention))
 
 
 def _with_terms(own: list[ml.Suggestion], terms: list[ml.Suggestion]) -> list[ml.Suggestion]:

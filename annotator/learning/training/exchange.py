@@ -14,17 +14,21 @@ from annotator.formats.records import FormatError
 from annotator.jobs.runner import Run
 from annotator.jobs.uploads import discard_upload
 from annotator.learning.models import ModelVersion
+from annotator.learning.packaging import packaged
 from annotator.learning.suggestions.selectors import current_version
 from annotator.learning.training.candidates import candidate, examine
 from annotator.learning.training.model_settings import settings_for
 from annotator.learning.training.snapshots import take_snapshot
 from ml.errors import ModelError
-from ml.storage import check_model
+from ml.model_file import ADVICE, unpack
+from ml.storage import PROJECT, check_model
 
 
 def version_file(version: ModelVersion) -> Iterator[bytes]:
     _check_files(version)
-    return model_file.packed(version.folder, version.project.renamed_labels())
+    return model_file.packed(
+        version.folder, version.project.renamed_labels(), packaged(version.project)
+    )
 
 
 def _check_files(version: ModelVersion) -> None:
@@ -47,7 +51,7 @@ def check_upload(upload: Upload) -> None:
     for file in _files_of(upload):
         if not zipfile.is_zipfile(file):
             discard_upload(upload=upload)
-            raise FormatError(file.name, f"It is damaged, or no model file. {model_file.ADVICE}")
+            raise FormatError(file.name, f"It is damaged, or no model file. {ADVICE}")
 
 
 def run(run: Run) -> dict[str, Any]:
@@ -80,12 +84,8 @@ def _bring(given: dict[str, Any], upload: Upload | None, folder: Path) -> str:
     files = [Path(given["path"])] if "path" in given else _files_of(upload)
     if len(files) != 1:
         raise UserError("Give exactly one model file.")
-    model_file.unpack(files[0], folder)
-    try:
-        check_model(folder)
-    except ModelError as error:
-        cause = str(error).replace(f"{folder}/", "Its ").replace(str(folder), "It")
-        raise UserError(f"{files[0].name} can't be used. {cause}") from error
+    unpack(files[0], folder)
+    (folder / PROJECT).unlink(missing_ok=True)  # this project has its own scheme and codes
     return files[0].name
 
 

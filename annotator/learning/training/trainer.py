@@ -19,6 +19,7 @@ from typing import Any
 import ml
 from annotator.learning.training.evaluation import as_judged, read, scores_by_type, scores_of
 from annotator.parent_watchdog import end_with_parent
+from annotator.tuning import tune_process
 from ml.details.comparison import Contest, compare
 from ml.details.scheme import Scheme
 from ml.interface import OnProgress
@@ -175,6 +176,7 @@ def main() -> None:
 
     request = json.loads(sys.stdin.readline())
     end_with_parent(sys.stdin.fileno())
+    tune_process()
     os.nice(10)  # editing comes first
     answer(request, say)
 

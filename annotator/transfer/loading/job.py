@@ -61,6 +61,7 @@ def run(run: Run) -> dict[str, Any]:
             project=project,
             report=report,
             accepted=given.get("accepted", False),
+            as_suggestions=options.as_suggestions,
             split=given.get("split"),
             labels=options.labels,
             keep_columns=given.get("keep_columns") or (),
@@ -79,7 +80,12 @@ def run(run: Run) -> dict[str, Any]:
 
 
 def _options(project: Project, given: dict[str, Any]) -> ReadOptions:
+    if given.get("as_suggestions") and any(map(given.get, ("accepted", "all_read", "text_only"))):
+        raise UserError(
+            "Suggestions are never finished work, nor only text. Choose one of the two."
+        )
     return ReadOptions(
+        as_suggestions=given.get("as_suggestions", False),
         text_only=given.get("text_only", False),
         all_read=given.get("all_read", False),
         ids=None if given.get("ids") is None else frozenset(given["ids"]),

@@ -21,6 +21,7 @@ from annotator.formats.text_encodings import encoding_name
 from annotator.projects.labels import check_room
 from annotator.projects.naming import underscored
 from annotator.transfer.conf_files import configure
+from annotator.transfer.loading.as_suggestions import Suggested, store_suggestions
 from annotator.transfer.loading.identifier_screen import Screen
 from annotator.transfer.loading.inserting import (
     LoadedWork,
@@ -50,6 +51,7 @@ class _Known(NamedTuple):
     ann_hash: int
     has_work: bool
     can_accept: bool = False  # it was loaded as open work, and nobody has touched it
+    is_finished: bool = False
 
 
 @dataclass
@@ -58,6 +60,7 @@ class _Plan:
     work: list[LoadedWork] = field(default_factory=list)
     accepted: list[str] = field(default_factory=list)
     cells: dict[str, dict[str, str]] = field(default_factory=dict)  # newly chosen, by document
+    suggested: dict[str, Suggested] = field(default_factory=dict)
 
 
 def split_of(text_hash: str) -> Split:
@@ -81,6 +84,7 @@ class Loader:
     project: Project
     report: Report
     accepted: bool = False
+    as_suggestions: bool = False
     split: str | None = None
     labels: frozenset[str] | None = None
     keep_columns: Collection[str] = ()  # although they may identify a person
@@ -162,7 +166,7 @@ class Loader:
         plan = _Plan()
         for document in batch:
             try:
-                self._place(document, plan)
+                (self._place_suggested if self.as_suggestions else self._place)(document, plan)
             except UserError as error:
                 self.report.add(Outcome.REFUSED, document.where, str(error), document.name)
         if not self.preview:
@@ -173,14 +177,16 @@ class Loader:
     def _stored(self, names: list[str]) -> dict[str, _Known]:
         documents = self.project.documents.filter(name__in=names)
         # Locked as an edit locks them, and before their work is read.
-        rows = list(documents.select_for_update().values_list("name", "text_hash", "ann"))
+        rows = list(documents.select_for_update().values_list("name", "text_hash", "ann", "status"))
         work: dict[str, bool] = {}
         sets = AnnotationSet.objects.filter(document__in=documents)
         for name, kind, status in sets.values_list("document__name", "kind", "status"):
             work[name] = work.get(name, True) and kind == SetKind.LOADED and status == Status.OPEN
         return {
-            name: _Known(text_hash, hash(ann), name in work, work.get(name, False))
-            for name, text_hash, ann in rows
+            name: _Known(
+                text_hash, hash(ann), name in work, work.get(name, False), own != Status.OPEN
+            )
+            for name, text_hash, ann, own in rows
         }
 
     def _status(self, document: Incoming) -> str | None:
@@ -244,6 +250,31 @@ class Loader:
             if remark.outcome != Outcome.LOADED:
                 self.report.add(*remark, name)
 
+    def _place_suggested(self, document: Incoming, plan: _Plan) -> None:
+        """Its text is placed as any other, and nothing of it becomes work."""
+        read, name = document.annotations, document.name
+        document.annotations = document.status = None
+        if read is None or not read.mentions:
+            self._place(document, plan)
+            return
+        self._note_labels(mention.label for mention in read.mentions)
+        known, said = self._known.get(name), f"{count(len(read.mentions), 'suggestion')}."
+        if known and known.text_hash == _hash(document.text):
+            if known.is_finished:
+                message = "It is finished, so it gets no suggestions."
+                self.report.add(Outcome.SKIPPED, document.where, message, name)
+                return
+            self.report.add(
+                Outcome.LOADED, document.where, f"It is in the project already. {said}", name
+            )
+            for remark in (x for x in document.remarks if x.outcome != Outcome.LOADED):
+                self.report.add(*remark, name)
+        else:
+            document.remarks.append(Remark(Outcome.LOADED, document.where, said))
+            self._place(document, plan)
+        self.report.suggestions += len(read.mentions)
+        plan.suggested[name] = Suggested(document.text, read)
+
     def _advice_on_taken_name(self, document: Incoming, known: _Known) -> str:
         if known.text_hash == _garbled_hash(document):
             return "That is this one, misread as Windows-1252. Delete it, and load the file again."
@@ -268,3 +299,4 @@ class Loader:
         self._used_types |= {type_of(x) for work in plan.work for x in work.annotations.details}
         insert_missing_cells(self.project, plan.cells)
         accept_loaded_work(self.project, plan.accepted)
+        store_suggestions(self.project, plan.suggested)

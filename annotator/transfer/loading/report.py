@@ -9,9 +9,9 @@ from django.db.models import Case, QuerySet, When
 
 from annotator.corpus.models import Outcome, ReportRow
 from annotator.database.rows import insert_rows
-from annotator.formats.export_files import csv_content
 from annotator.formats.identifiers import is_identifier
 from annotator.formats.records import ColumnQuestion, EncodingQuestion, FormatError, Incoming
+from annotator.formats.spreadsheets import csv_content
 from annotator.jobs.models import Job
 from annotator.transfer.loading.encoding_questions import EncodingQuestions
 
@@ -38,6 +38,7 @@ class Report:
         self._tables: dict[str, tuple[dict[str, None], dict[str, None]]] = {}
         self.annotated = 0
         self.mentions = 0
+        self.suggestions = 0
         self.true_negatives = 0
         self.doubtful_negatives = False
         self.unfinished = 0  # by their files' word, although the load was told to accept
@@ -93,6 +94,7 @@ class Report:
             "waiting": self._waiting,
             "annotated": self.annotated,
             "mentions": self.mentions,
+            "suggestions": self.suggestions,
             "true_negatives": self.true_negatives,
             "doubtful_negatives": self.doubtful_negatives,
             "unfinished": self.unfinished,

@@ -17,7 +17,7 @@ from annotator.corpus.models import Project
 from annotator.formats.identifiers import is_identifier
 from annotator.formats.records import FormatError, Incoming
 from annotator.formats.tables import name_in
-from annotator.transfer.deleting import forget_name
+from annotator.transfer.deleting import forget_names
 
 
 class RowNames:
@@ -72,7 +72,7 @@ class RowNames:
             self._given.add(self._renamed[old])
             self._project.lock()
             for document in self._project.documents.filter(name=old).only("name", "project"):
-                forget_name(document, "Document")
+                forget_names(self._project, [document], "Document")
                 document.name = self._renamed[old]
                 document.save(update_fields=["name"])
         return self._renamed[old]

@@ -419,6 +419,58 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project_id}/changes/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Your last 20 that can be undone. A reviewer also gets colleagues' blocked undos. */
+        get: operations["changes_list"];
+        put?: never;
+        /** @description Change the mentions that a search finds, in up to 100 documents a request. */
+        post: operations["changes_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/changes/{change_id}/report/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description What became of each mention. Those that were left alone come first. */
+        get: operations["changes_report_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/changes/{change_id}/undo/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Undo it in up to 100 documents. After the last, a further request retries the blocked. */
+        post: operations["changes_undo_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project_id}/comparison/": {
         parameters: {
             query?: never;
@@ -546,7 +598,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Documents in the order of loading, each with its state and its readers. */
+        /** @description Documents, by default in the order of loading, each with its state and its readers. */
         get: operations["documents_list"];
         put?: never;
         post?: never;
@@ -699,6 +751,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project_id}/documents/deletion/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Delete up to 1,000 documents with everyone's work on them. This can't be undone. */
+        post: operations["documents_deletion_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project_id}/doubling/": {
         parameters: {
             query?: never;
@@ -828,8 +897,25 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description A zip of brat files, JSON Lines, or a CSV of mentions. Annotators get only their own. */
+        /** @description The project's work in one of the formats. Annotators get only their own. */
         get: operations["export_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/export/leftovers/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description What a redacted export would still hold of words that are marked elsewhere. */
+        get: operations["export_leftovers_retrieve"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1200,7 +1286,7 @@ export interface paths {
         delete: operations["labels_destroy"];
         options?: never;
         head?: never;
-        /** @description Change a label's name, short name, colour or key. Its former name still stands for it. */
+        /** @description Change a label's name, short name, colour, key or patterns. Former names still count. */
         patch: operations["labels_partial_update"];
         trace?: never;
     };
@@ -1300,6 +1386,23 @@ export interface paths {
         put?: never;
         /** @description Resume making suggestions, after a job has failed or was cancelled. */
         post: operations["learning_preannotate_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/learning/predictions/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Mentions with attributes, links, codes and confidences. No text is stored. */
+        post: operations["learning_predictions_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1510,7 +1613,8 @@ export interface paths {
         /** @description Up to 200 places where a phrase stands as whole words, in the order of loading. */
         get: operations["matches_retrieve"];
         put?: never;
-        post?: never;
+        /** @description The same, for a long list or within some documents. It changes nothing. */
+        post: operations["matches_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1547,6 +1651,23 @@ export interface paths {
         post?: never;
         /** @description Take someone out of the project. Their work stays. */
         delete: operations["members_destroy"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/mention-search/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description The references' mentions that meet all conditions. It changes nothing. */
+        post: operations["mention_search_create"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -1734,6 +1855,75 @@ export interface paths {
         get: operations["relations_usage_retrieve"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/results/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The terminologies that can be counted by: those that are bound, and any that are used. */
+        get: operations["results_list"];
+        put?: never;
+        /** @description Count the mentions and documents of accepted work. It changes nothing. */
+        post: operations["results_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/results/file/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description The whole table. A workbook also says how it was counted. */
+        post: operations["results_file_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/results/gathering/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Have a worker gather the suggestions on unread documents, so that they can be counted. */
+        post: operations["results_gathering_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/results/sentences/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description A cell's mentions in their context, but for documents that you are to read blind. */
+        post: operations["results_sentences_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2156,6 +2346,11 @@ export interface components {
              */
             kind: "add";
         };
+        AddedLabelsRequest: {
+            labels?: string[];
+            /** @description Also add the usual identifying labels, with their patterns. */
+            identifying?: boolean;
+        };
         Adjudication: {
             name: string;
             text: string;
@@ -2217,10 +2412,17 @@ export interface components {
              * @description A person's id. 0 is nobody.
              */
             assignee?: number;
+            /**
+             * Format: int64
+             * @description Only those that this person has worked on.
+             */
+            annotator?: number;
             /** @description Accepted under this version of the guideline. 0 is none, or not known. */
             guideline_version?: number;
             /** @description Accepted before the guideline's current version. */
             earlier_guideline?: boolean;
+            /** @description `name`, `state`, `mentions` or `metadata:KEY`. A minus before it reverses that. */
+            order?: string;
             /** @description Each gets every document. None takes them back. */
             users: number[];
             /** @description Only those with these ids. */
@@ -2274,6 +2476,34 @@ export interface components {
             /** @description The value of `into` that a flag's marks get. */
             value?: string;
         };
+        /**
+         * @description * `concept` - concept
+         *     * `words` - words
+         *     * `label` - label
+         *     * `attribute` - attribute
+         *     * `field` - field
+         *     * `metadata` - metadata
+         * @enum {string}
+         */
+        AxisKind: "concept" | "words" | "label" | "attribute" | "field" | "metadata";
+        AxisRequest: {
+            kind: components["schemas"]["AxisKind"];
+            /** @description Of the terminology, attribute, field or column of metadata. */
+            name?: string;
+            /** @description One of MedDRA's, or a number of steps below `top`. Blank is as coded. */
+            level?: string;
+            /** @description A code. */
+            top?: string;
+            /** @description It is about the other end of the links of this type. */
+            relation?: string;
+            /** @description It is about the arguments in this role of the mention's events. */
+            role?: string;
+            /**
+             * Format: int64
+             * @description Only other ends with this label count.
+             */
+            linked_label?: number;
+        };
         Binding: {
             id: number;
             terminology: components["schemas"]["Terminology"];
@@ -2295,8 +2525,10 @@ export interface components {
             phrase: string;
             /** @default  */
             label: string;
-            /** @description Of a recoding. */
+            /** @description Of a recoding. Of a change, what it did. */
             term: string;
+            /** Format: date-time */
+            created_at: string;
             /** @description That it has changed, and an undo would try. */
             mentions: number;
         };
@@ -2378,6 +2610,40 @@ export interface components {
             text: string;
             has_examples: boolean;
         };
+        CellQueryRequest: {
+            /** Format: int64 */
+            label?: number;
+            rows: components["schemas"]["AxisRequest"];
+            columns?: components["schemas"]["AxisRequest"];
+            /** @description By default negated, hypothetical and someone_elses. */
+            left_out?: components["schemas"]["Meaning"][];
+            with_suggestions?: boolean;
+            documents?: components["schemas"]["DocumentFiltersRequest"];
+            /**
+             * @description What orders the table, and what a CSV holds.
+             *
+             *     * `mentions` - mentions
+             *     * `documents` - documents
+             */
+            measure?: components["schemas"]["MeasureEnum"];
+            /** @default 1 */
+            page: number;
+            /** @default 25 */
+            page_size: number;
+            /** @description A heading's key. Without it, all. */
+            row?: string;
+            column?: string;
+            suggested?: boolean;
+        };
+        /**
+         * @description * `relabel` - relabel
+         *     * `attribute` - attribute
+         *     * `code` - code
+         *     * `remove` - remove
+         *     * `send_back` - send_back
+         * @enum {string}
+         */
+        ChangeAction: "relabel" | "attribute" | "code" | "remove" | "send_back";
         /**
          * @description * `kept` - kept
          *     * `removed` - removed
@@ -2385,6 +2651,15 @@ export interface components {
          * @enum {string}
          */
         ChangeEnum: "kept" | "removed" | "added";
+        ChangeProgress: {
+            /** @description Mentions, by this request. */
+            changed: number;
+            /** @description Mentions that it left alone. The report says why. */
+            kept: number;
+            /** @description If not, send the same again with `after`. */
+            is_done: boolean;
+            after: number | null;
+        };
         ChangeRequest: {
             label: string;
             fragments: number[][];
@@ -2474,6 +2749,12 @@ export interface components {
             moved: string[];
             /** @description Those with no target left, and the second values of a double mention. */
             lost: string[];
+        };
+        CountedTerminology: {
+            name: string;
+            /** @description Null if it is not loaded. */
+            id: number | null;
+            is_meddra: boolean;
         };
         Counts: {
             gold: number;
@@ -2769,6 +3050,41 @@ export interface components {
             /** @description Why the queue chose it for you, if it did. */
             reason: string;
         };
+        DocumentFiltersRequest: {
+            status?: components["schemas"]["Status"];
+            state?: components["schemas"]["DocumentState"];
+            /** @description Begun by someone who has left. */
+            abandoned?: boolean;
+            /** @description Only those with a flagged mention. */
+            flagged?: boolean;
+            /** @description …a discontinuous mention. */
+            discontinuous?: boolean;
+            /**
+             * Format: int64
+             * @description …a mention of the label with this id.
+             */
+            label?: number;
+            /** @description Part of a name or a text. */
+            search?: string;
+            /** @description Only those with this metadata key. */
+            key?: string;
+            /** @description …and this value for it. */
+            value?: string;
+            /**
+             * Format: int64
+             * @description A person's id. 0 is nobody.
+             */
+            assignee?: number;
+            /**
+             * Format: int64
+             * @description Only those that this person has worked on.
+             */
+            annotator?: number;
+            /** @description Accepted under this version of the guideline. 0 is none, or not known. */
+            guideline_version?: number;
+            /** @description Accepted before the guideline's current version. */
+            earlier_guideline?: boolean;
+        };
         DocumentPage: {
             count: number;
             results: components["schemas"]["ListedDocument"][];
@@ -2783,6 +3099,13 @@ export interface components {
          * @enum {string}
          */
         DocumentState: "unread" | "in_progress" | "awaiting_second" | "disputed" | "accepted" | "skipped";
+        DocumentsDeletionRequest: {
+            documents?: number[];
+            /** @description Instead: all that match. */
+            matching?: components["schemas"]["DocumentFiltersRequest"];
+            /** @description Count, and delete nothing. */
+            preview?: boolean;
+        };
         Doubling: {
             /** @description Of those not begun. */
             percent: number;
@@ -2880,6 +3203,18 @@ export interface components {
             document: number;
             mention: string;
         };
+        /**
+         * @description * `brat` - brat
+         *     * `jsonl` - jsonl
+         *     * `csv` - csv
+         *     * `xlsx` - xlsx
+         *     * `bioc` - bioc
+         *     * `tags` - tags
+         *     * `conll` - conll
+         *     * `omop` - omop
+         * @enum {string}
+         */
+        ExportFormat: "brat" | "jsonl" | "csv" | "xlsx" | "bioc" | "tags" | "conll" | "omop";
         ExpressionRequest: {
             /** @description In the compositional grammar, or a concept's id. */
             expression: string;
@@ -2971,6 +3306,36 @@ export interface components {
             /** @description That answered. */
             release: string;
         };
+        FoundMention: {
+            document: number;
+            /** @description The document's. */
+            name: string;
+            before: string;
+            words: string;
+            after: string;
+            /**
+             * @description Of the document.
+             *
+             *     * `open` - Open
+             *     * `accepted` - Accepted
+             *     * `skipped` - Skipped
+             */
+            status: components["schemas"]["Status"];
+            /** @description Its id. */
+            mention: string;
+            label: string;
+            /** @description In words. */
+            details: string[];
+        };
+        FoundMentions: {
+            count: number;
+            documents: number;
+            results: components["schemas"]["FoundMention"][];
+        };
+        GatheringRequest: {
+            /** @description Also those gathered before. */
+            anew?: boolean;
+        };
         GivenCode: {
             code: string;
             term: string;
@@ -3009,6 +3374,14 @@ export interface components {
              * @description A member's id.
              */
             to: number;
+        };
+        Heading: {
+            key: string;
+            title: string;
+            code: string;
+            /** @description It stands for the uncoded, unlinked or the like. */
+            is_gap: boolean;
+            total: components["schemas"]["ResultCount"];
         };
         History: {
             /** @description The present one. */
@@ -3074,6 +3447,10 @@ export interface components {
             colour: string;
             /** @description A digit or a capital letter; empty if it has none. */
             key: string;
+            /** @description A redacted export replaces its mentions. */
+            is_identifying: boolean;
+            /** @description That suggest its mentions. */
+            patterns: components["schemas"]["PatternsEnum"][];
             /** @description The terminologies that it is coded to. */
             bindings: components["schemas"]["Binding"][];
         };
@@ -3129,6 +3506,37 @@ export interface components {
             /** @description Why a training worker can't use its GPU. Empty if there is no such fault. */
             device_notice: string;
         };
+        LeftOut: {
+            meaning: components["schemas"]["Meaning"];
+            mentions: number;
+            suggested_mentions: number;
+        };
+        Leftover: {
+            words: string;
+            label: string;
+            /** @description Or else it only fits a pattern. */
+            is_marked_elsewhere: boolean;
+            places: number;
+            example: components["schemas"]["LeftoverExample"];
+        };
+        LeftoverExample: {
+            document: number;
+            /** @description The document's. */
+            name: string;
+            before: string;
+            words: string;
+            after: string;
+            /** @description Unless it is in a note or the like. */
+            start?: number;
+            end?: number;
+        };
+        Leftovers: {
+            count: number;
+            /** @description The first 500. */
+            results: components["schemas"]["Leftover"][];
+            /** @description Documents in which nothing is replaced. */
+            without_marks: number;
+        };
         ListedDocument: {
             id: number;
             name: string;
@@ -3145,6 +3553,9 @@ export interface components {
             state: components["schemas"]["DocumentState"];
             readers: components["schemas"]["Reader"][];
             split: components["schemas"]["SplitEnum"];
+            metadata: {
+                [key: string]: string;
+            };
             mentions: number;
             flagged: boolean;
             skip_reason: string;
@@ -3169,6 +3580,8 @@ export interface components {
             preview?: boolean;
             /** @description Annotations are finished work. */
             accepted?: boolean;
+            /** @description Annotations are another system's, and become suggestions. */
+            as_suggestions?: boolean;
             /** @description Every text was read, so JSON records without spans are finished. */
             all_read?: boolean;
             columns?: components["schemas"]["ColumnChoiceRequest"][];
@@ -3197,6 +3610,7 @@ export interface components {
             /** @description `all_read` may finish some records. */
             doubtful_negatives: boolean;
             mentions: number;
+            suggestions: number;
             /** @description The new ones. */
             labels: string[];
             questions: components["schemas"]["Question"][];
@@ -3216,6 +3630,18 @@ export interface components {
             name_identifies: boolean;
             /** @description All but the text. */
             columns: string[];
+        };
+        Losses: {
+            documents: number;
+            accepted: number;
+            work: components["schemas"]["LostWork"][];
+            /** @description If not, send the same again. */
+            is_done: boolean;
+        };
+        LostWork: {
+            username: string;
+            /** @description That they have worked on. */
+            documents: number;
         };
         Made: {
             /** @description That the labelling has made in all. */
@@ -3258,6 +3684,25 @@ export interface components {
             /** @description Null on the last page. */
             next: string | null;
         };
+        MatchSearchRequest: {
+            phrase: string;
+            /** @description A label's id. */
+            label: number;
+            /**
+             * @description `phrase` is whole words by default. A `list` has a term a line.
+             *
+             *     * `words` - words
+             *     * `list` - list
+             *     * `pattern` - pattern
+             */
+            kind?: components["schemas"]["WordingKind"];
+            /**
+             * @description The last page's `next`.
+             * @default 0-0
+             */
+            since: string;
+            documents?: components["schemas"]["DocumentFiltersRequest"];
+        };
         /**
          * @description * `free` - free
          *     * `labelled` - labelled
@@ -3284,7 +3729,13 @@ export interface components {
          *     * `someone_elses` - Someone Elses
          * @enum {string}
          */
-        MeaningEnum: "negated" | "uncertain" | "hypothetical" | "historical" | "someone_elses";
+        Meaning: "negated" | "uncertain" | "hypothetical" | "historical" | "someone_elses";
+        /**
+         * @description * `mentions` - mentions
+         *     * `documents` - documents
+         * @enum {string}
+         */
+        MeasureEnum: "mentions" | "documents";
         MemberRoleRequest: {
             username: string;
             role: components["schemas"]["Role"];
@@ -3301,6 +3752,116 @@ export interface components {
              * @default
              */
             flag: string;
+        };
+        MentionChangeRequest: {
+            /**
+             * Format: uuid
+             * @description Your own, by which it is undone.
+             */
+            id: string;
+            query: components["schemas"]["MentionQueryRequest"];
+            only?: components["schemas"]["MentionKeyRequest"][];
+            without?: components["schemas"]["MentionKeyRequest"][];
+            /**
+             * Format: int64
+             * @description As the last answer gave it.
+             */
+            after?: number;
+            action: components["schemas"]["ChangeAction"];
+            /**
+             * Format: int64
+             * @description To relabel as.
+             */
+            label?: number;
+            /** Format: int64 */
+            attribute?: number;
+            /** @description Null takes it away. */
+            value?: string | null;
+            /** Format: int64 */
+            terminology?: number;
+            code?: string;
+            question?: string;
+        };
+        MentionKeyRequest: {
+            /** Format: int64 */
+            document: number;
+            mention: string;
+        };
+        MentionQueryRequest: {
+            /**
+             * @description `phrase` is whole words by default. A `list` has a term a line.
+             *
+             *     * `words` - words
+             *     * `list` - list
+             *     * `pattern` - pattern
+             */
+            kind?: components["schemas"]["WordingKind"];
+            /** @description Among its words. */
+            phrase?: string;
+            /** Format: int64 */
+            label?: number;
+            /**
+             * Format: int64
+             * @description The id of a type that it has.
+             */
+            attribute?: number;
+            attribute_value?: string;
+            lacks_attribute?: boolean;
+            /** @description The name of one of its codes'. */
+            terminology?: string;
+            /** @description It has this one, or one below it. */
+            code?: string;
+            lacks_code?: boolean;
+            /** @description At either end. */
+            is_linked?: boolean;
+            /**
+             * Format: int64
+             * @description With `is_linked`: only links of this type.
+             */
+            relation?: number;
+            /** @description …or only arguments in this role. */
+            role?: string;
+            documents?: components["schemas"]["DocumentFiltersRequest"];
+        };
+        MentionSearchRequest: {
+            /**
+             * @description `phrase` is whole words by default. A `list` has a term a line.
+             *
+             *     * `words` - words
+             *     * `list` - list
+             *     * `pattern` - pattern
+             */
+            kind?: components["schemas"]["WordingKind"];
+            /** @description Among its words. */
+            phrase?: string;
+            /** Format: int64 */
+            label?: number;
+            /**
+             * Format: int64
+             * @description The id of a type that it has.
+             */
+            attribute?: number;
+            attribute_value?: string;
+            lacks_attribute?: boolean;
+            /** @description The name of one of its codes'. */
+            terminology?: string;
+            /** @description It has this one, or one below it. */
+            code?: string;
+            lacks_code?: boolean;
+            /** @description At either end. */
+            is_linked?: boolean;
+            /**
+             * Format: int64
+             * @description With `is_linked`: only links of this type.
+             */
+            relation?: number;
+            /** @description …or only arguments in this role. */
+            role?: string;
+            documents?: components["schemas"]["DocumentFiltersRequest"];
+            /** @default 1 */
+            page: number;
+            /** @default 25 */
+            page_size: number;
         };
         MergeRequest: {
             /**
@@ -3458,9 +4019,6 @@ export interface components {
              */
             role?: components["schemas"]["Role"];
         };
-        NewLabelsRequest: {
-            labels?: string[];
-        };
         NewProjectRequest: {
             labels?: string[];
             name: string;
@@ -3512,7 +4070,7 @@ export interface components {
             value: string;
             /** @description A letter that is pressed with Shift, or blank. */
             key: string;
-            meaning: components["schemas"]["MeaningEnum"] | components["schemas"]["BlankEnum"];
+            meaning: components["schemas"]["Meaning"] | components["schemas"]["BlankEnum"];
         };
         /**
          * @description * `refused` - Refused
@@ -3570,6 +4128,8 @@ export interface components {
             column?: string;
         };
         PatchedLabelChangeRequest: {
+            is_identifying?: boolean;
+            patterns?: components["schemas"]["PatternsEnum"][];
             name?: string;
             short_name?: string;
             colour?: string;
@@ -3616,8 +4176,17 @@ export interface components {
             value?: string;
             name?: string;
             key?: string;
-            meaning?: components["schemas"]["MeaningEnum"] | components["schemas"]["BlankEnum"];
+            meaning?: components["schemas"]["Meaning"] | components["schemas"]["BlankEnum"];
         };
+        /**
+         * @description * `date` - date
+         *     * `record` - record
+         *     * `phone` - phone
+         *     * `email` - email
+         *     * `web` - web
+         * @enum {string}
+         */
+        PatternsEnum: "date" | "record" | "phone" | "email" | "web";
         Person: {
             id: number;
             username: string;
@@ -3683,6 +4252,24 @@ export interface components {
             discontinuous_f1: number | null;
             holdout_mentions: number;
             was_promoted: boolean;
+        };
+        PostedTextsRequest: {
+            texts: string[];
+            /** @description By default text-1, text-2 … */
+            names?: string[];
+            /**
+             * @description By default jsonl.
+             *
+             *     * `brat` - brat
+             *     * `jsonl` - jsonl
+             *     * `csv` - csv
+             *     * `xlsx` - xlsx
+             *     * `bioc` - bioc
+             *     * `tags` - tags
+             *     * `conll` - conll
+             *     * `omop` - omop
+             */
+            format?: components["schemas"]["ExportFormat"];
         };
         /**
          * @description * `fast` - fast
@@ -3922,6 +4509,46 @@ export interface components {
             revision: number;
             to: number;
         };
+        ResultCount: {
+            mentions: number;
+            documents: number;
+            suggested_mentions: number;
+            suggested_documents: number;
+        };
+        ResultRow: {
+            key: string;
+            title: string;
+            code: string;
+            /** @description It stands for the uncoded, unlinked or the like. */
+            is_gap: boolean;
+            total: components["schemas"]["ResultCount"];
+            cells: components["schemas"]["ResultCount"][];
+        };
+        ResultTable: {
+            row_title: string;
+            column_title: string;
+            /** @description A page of them, and then the gaps. */
+            rows: components["schemas"]["ResultRow"][];
+            /** @description Without the gaps. */
+            row_count: number;
+            /** @description The largest, and then the gaps. */
+            columns: components["schemas"]["Heading"][];
+            column_count: number;
+            total: components["schemas"]["ResultCount"];
+            /** @description Each mention under its first reason. */
+            left_out: components["schemas"]["LeftOut"][];
+            rules: string[];
+            /** @description That meet the filters. */
+            documents: number;
+            accepted: number;
+            unread: number;
+            /** @description Unread ones whose suggestions are counted. */
+            gathered: number;
+            /** Format: date-time */
+            gathered_at: string | null;
+            /** @description The last job that gathered them. */
+            gathering: components["schemas"]["Job"] | null;
+        };
         Retired: {
             code: components["schemas"]["GivenCode"];
             mentions: number;
@@ -3979,6 +4606,22 @@ export interface components {
         Secret: {
             /** @description Shown this once. Send `Authorization: Bearer TOKEN`. */
             token: string;
+        };
+        Sentence: {
+            document: number;
+            /** @description The document's. */
+            name: string;
+            before: string;
+            words: string;
+            after: string;
+            /** @description Its id. A suggestion has none. */
+            mention: string;
+            start: number;
+            end: number;
+        };
+        Sentences: {
+            count: number;
+            results: components["schemas"]["Sentence"][];
         };
         ServerRequest: {
             /** @description One that exists gets this as its new release. */
@@ -4168,6 +4811,52 @@ export interface components {
             plot: string;
             columns: string[];
             rows: components["schemas"]["TableRow"][];
+        };
+        TableFileRequest: {
+            /** Format: int64 */
+            label?: number;
+            rows: components["schemas"]["AxisRequest"];
+            columns?: components["schemas"]["AxisRequest"];
+            /** @description By default negated, hypothetical and someone_elses. */
+            left_out?: components["schemas"]["Meaning"][];
+            with_suggestions?: boolean;
+            documents?: components["schemas"]["DocumentFiltersRequest"];
+            /**
+             * @description What orders the table, and what a CSV holds.
+             *
+             *     * `mentions` - mentions
+             *     * `documents` - documents
+             */
+            measure?: components["schemas"]["MeasureEnum"];
+            format: components["schemas"]["TableFormat"];
+        };
+        /**
+         * @description * `xlsx` - xlsx
+         *     * `csv` - csv
+         * @enum {string}
+         */
+        TableFormat: "xlsx" | "csv";
+        TableQueryRequest: {
+            /** Format: int64 */
+            label?: number;
+            rows: components["schemas"]["AxisRequest"];
+            columns?: components["schemas"]["AxisRequest"];
+            /** @description By default negated, hypothetical and someone_elses. */
+            left_out?: components["schemas"]["Meaning"][];
+            with_suggestions?: boolean;
+            documents?: components["schemas"]["DocumentFiltersRequest"];
+            /**
+             * @description What orders the table, and what a CSV holds.
+             *
+             *     * `mentions` - mentions
+             *     * `documents` - documents
+             */
+            measure?: components["schemas"]["MeasureEnum"];
+            /** @default 1 */
+            page: number;
+            /** @default 25 */
+            page_size: number;
+            most_columns?: number;
         };
         TableRow: {
             title: string;
@@ -4415,6 +5104,13 @@ export interface components {
          * @enum {string}
          */
         WhoseEnum: "own" | "twice" | "copy" | "colleague" | "reviewed" | "abandoned";
+        /**
+         * @description * `words` - words
+         *     * `list` - list
+         *     * `pattern` - pattern
+         * @enum {string}
+         */
+        WordingKind: "words" | "list" | "pattern";
     };
     responses: {
         /** @description The request is wrong. `detail` says why, or each wrong field does. */
@@ -5438,6 +6134,120 @@ export interface operations {
             503: components["responses"]["Refused503"];
         };
     };
+    changes_list: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BulkChange"][];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    changes_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MentionChangeRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChangeProgress"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            415: components["responses"]["Refused415"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    changes_report_retrieve: {
+        parameters: {
+            query?: {
+                page?: number;
+                page_size?: number;
+            };
+            header?: never;
+            path: {
+                change_id: string;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BulkReport"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    changes_undo_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                change_id: string;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Undone"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            503: components["responses"]["Refused503"];
+        };
+    };
     comparison_retrieve: {
         parameters: {
             query?: never;
@@ -5697,6 +6507,8 @@ export interface operations {
             query?: {
                 /** @description Begun by someone who has left. */
                 abandoned?: boolean;
+                /** @description Only those that this person has worked on. */
+                annotator?: number;
                 /** @description A person's id. 0 is nobody. */
                 assignee?: number;
                 /** @description …a discontinuous mention. */
@@ -5711,6 +6523,8 @@ export interface operations {
                 key?: string;
                 /** @description …a mention of the label with this id. */
                 label?: number;
+                /** @description `name`, `state`, `mentions` or `metadata:KEY`. A minus before it reverses that. */
+                order?: string;
                 page?: number;
                 page_size?: number;
                 /** @description Part of a name or a text. */
@@ -6036,6 +6850,8 @@ export interface operations {
             query?: {
                 /** @description Begun by someone who has left. */
                 abandoned?: boolean;
+                /** @description Only those that this person has worked on. */
+                annotator?: number;
                 /** @description A person's id. 0 is nobody. */
                 assignee?: number;
                 /** @description …a discontinuous mention. */
@@ -6050,6 +6866,8 @@ export interface operations {
                 key?: string;
                 /** @description …a mention of the label with this id. */
                 label?: number;
+                /** @description `name`, `state`, `mentions` or `metadata:KEY`. A minus before it reverses that. */
+                order?: string;
                 /** @description Part of a name or a text. */
                 search?: string;
                 /**
@@ -6116,6 +6934,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SuggestedDetails"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            415: components["responses"]["Refused415"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    documents_deletion_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["DocumentsDeletionRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Losses"];
                 };
             };
             400: components["responses"]["Refused400"];
@@ -6427,18 +7276,38 @@ export interface operations {
             query?: {
                 /** @description This person's own work, not the reference. */
                 annotator?: number;
+                /** @description Otherwise a redacted export answers 409 while there are leftovers. */
+                anyway?: boolean;
+                /**
+                 * @description Of 03/04/2021, where its document doesn't show it.
+                 *
+                 *     * `dmy` - dmy
+                 *     * `mdy` - mdy
+                 */
+                date_order?: "dmy" | "mdy";
                 /**
                  * @description * `brat` - brat
                  *     * `jsonl` - jsonl
                  *     * `csv` - csv
+                 *     * `xlsx` - xlsx
+                 *     * `bioc` - bioc
+                 *     * `tags` - tags
+                 *     * `conll` - conll
+                 *     * `omop` - omop
                  */
-                format?: "brat" | "jsonl" | "csv";
+                format?: "brat" | "jsonl" | "csv" | "xlsx" | "bioc" | "tags" | "conll" | "omop";
+                keep_metadata?: boolean;
+                keep_notes?: boolean;
+                /** @description Without the marked identifiers. */
+                redacted?: boolean;
                 /**
                  * @description * `accepted` - accepted
                  *     * `all` - all
                  *     * `suggestions` - suggestions
                  */
                 selection?: "accepted" | "all" | "suggestions";
+                /** @description In place of placeholders. */
+                shift_dates?: boolean;
             };
             header?: never;
             path: {
@@ -6456,6 +7325,46 @@ export interface operations {
                     "application/zip": string;
                     "application/jsonl": string;
                     "text/csv; charset=utf-8": string;
+                    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": string;
+                    "application/xml": string;
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    export_leftovers_retrieve: {
+        parameters: {
+            query?: {
+                /**
+                 * @description Of 03/04/2021, where its document doesn't show it.
+                 *
+                 *     * `dmy` - dmy
+                 *     * `mdy` - mdy
+                 */
+                date_order?: "dmy" | "mdy";
+                keep_metadata?: boolean;
+                keep_notes?: boolean;
+                /** @description In place of placeholders. */
+                shift_dates?: boolean;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Leftovers"];
                 };
             };
             400: components["responses"]["Refused400"];
@@ -7182,7 +8091,7 @@ export interface operations {
         };
         requestBody?: {
             content: {
-                "application/json": components["schemas"]["NewLabelsRequest"];
+                "application/json": components["schemas"]["AddedLabelsRequest"];
             };
         };
         responses: {
@@ -7431,6 +8340,41 @@ export interface operations {
             403: components["responses"]["Refused403"];
             404: components["responses"]["Refused404"];
             409: components["responses"]["Refused409"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    learning_predictions_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PostedTextsRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": string;
+                    "application/jsonl": string;
+                    "text/csv; charset=utf-8": string;
+                    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": string;
+                    "application/xml": string;
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            415: components["responses"]["Refused415"];
             503: components["responses"]["Refused503"];
         };
     };
@@ -7852,6 +8796,14 @@ export interface operations {
     matches_retrieve: {
         parameters: {
             query: {
+                /**
+                 * @description `phrase` is whole words by default. A `list` has a term a line.
+                 *
+                 *     * `words` - words
+                 *     * `list` - list
+                 *     * `pattern` - pattern
+                 */
+                kind?: "words" | "list" | "pattern";
                 /** @description A label's id. */
                 label: number;
                 phrase: string;
@@ -7878,6 +8830,37 @@ export interface operations {
             403: components["responses"]["Refused403"];
             404: components["responses"]["Refused404"];
             409: components["responses"]["Refused409"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    matches_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MatchSearchRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MatchPage"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            415: components["responses"]["Refused415"];
             503: components["responses"]["Refused503"];
         };
     };
@@ -7960,6 +8943,37 @@ export interface operations {
             403: components["responses"]["Refused403"];
             404: components["responses"]["Refused404"];
             409: components["responses"]["Refused409"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    mention_search_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["MentionSearchRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FoundMentions"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            415: components["responses"]["Refused415"];
             503: components["responses"]["Refused503"];
         };
     };
@@ -8312,6 +9326,157 @@ export interface operations {
             403: components["responses"]["Refused403"];
             404: components["responses"]["Refused404"];
             409: components["responses"]["Refused409"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    results_list: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CountedTerminology"][];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    results_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TableQueryRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ResultTable"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            415: components["responses"]["Refused415"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    results_file_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TableFileRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": string;
+                    "text/csv; charset=utf-8": string;
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            415: components["responses"]["Refused415"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    results_gathering_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["GatheringRequest"];
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            415: components["responses"]["Refused415"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    results_sentences_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CellQueryRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sentences"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            415: components["responses"]["Refused415"];
             503: components["responses"]["Refused503"];
         };
     };

@@ -87,11 +87,11 @@ def check(finding):
             lines = parse(as_text(write_ann(ann, text, kept).lines), "")
             written = [(x.id, x.type, x.fragments) for x in lines if x.kind == "T"]
             assert written == [mention[:3] for mention in kept]
-    files = [*export_files.brat_files(outgoing, scheme)]
+    files = [*export_files.brat_files(export_files.Corpus(outgoing, scheme))]
     contents = [file.content for file in files]
     contents += [
         export_files.json_lines_content(outgoing, scheme),
-        next(export_files.table_files(outgoing, scheme)).content,
+        next(export_files.table_files(export_files.Corpus(outgoing, scheme))).content,
     ]
     for content in contents:
         b"".join(content)

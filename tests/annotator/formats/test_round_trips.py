@@ -144,7 +144,10 @@ def exported(work, kind):
     if kind == "jsonl":
         return {"d.jsonl": b"".join(export_files.json_lines_content([work.outgoing()], SCHEME))}
     write = export_files.brat_files if kind == "brat" else export_files.table_files
-    files = {x.path: b"".join(x.content).decode() for x in write([work.outgoing()], SCHEME)}
+    files = {
+        x.path: b"".join(x.content).decode()
+        for x in write(export_files.Corpus([work.outgoing()], SCHEME))
+    }
     return {"d.txt": TEXT} | files
 
 

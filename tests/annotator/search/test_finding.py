@@ -2,7 +2,7 @@ import uuid
 
 import pytest
 
-from annotator.search.phrases import pattern_for
+from annotator.search.wording import pattern_for
 from tests.support.project import change, decide, detail, remove
 
 

@@ -3,8 +3,9 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from annotator.commands.base import SutureCommand, harmless
+from annotator.commands.base import SutureCommand
 from annotator.errors import UserError
+from annotator.wording import harmless
 from webapp.diagnosis import CHECKS, USUAL, Verdict, findings
 
 

@@ -12,10 +12,11 @@ from annotator.backup.integrity import ADVICE
 from annotator.backup.layout import summary
 from annotator.backup.migration_state import has_data, is_behind
 from annotator.backup.writer import back_up
-from annotator.commands.base import SutureCommand, harmless, migrate_if_needed
+from annotator.commands.base import SutureCommand, migrate_if_needed
 from annotator.errors import UserError
 from annotator.formats.limits import MB
 from annotator.progress import progress_bar
+from annotator.wording import harmless
 
 
 class Command(SutureCommand):

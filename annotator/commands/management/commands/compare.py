@@ -4,7 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError
 from pathlib import Path
 from typing import Any
 
-from annotator.commands.base import SutureCommand, harmless
+from annotator.commands.base import SutureCommand
 from annotator.comparison.models import Comparison
 from annotator.comparison.reports import FILES, as_file, as_lines
 from annotator.comparison.services import last_comparison, parameters_for
@@ -13,6 +13,7 @@ from annotator.formats.targets import write_file
 from annotator.jobs.foreground import run_here
 from annotator.learning.training.model_settings import ENCODER_HELP, encoder_argument
 from annotator.projects.services import find_project
+from annotator.wording import harmless
 from ml.presets import PRESETS
 from ml.systems import SYSTEMS
 

@@ -1,6 +1,7 @@
 """`suture export`."""
 
 from argparse import ArgumentParser
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -8,14 +9,19 @@ from annotator.accounts.selectors import find_user
 from annotator.coding.bindings import terminologies_suggested
 from annotator.commands.base import SutureCommand
 from annotator.errors import UserError
-from annotator.formats.export_files import FORMATS
+from annotator.formats.export_files import FORMAT_NAMES
+from annotator.formats.export_writing import format_for
+from annotator.formats.redaction.dates import ORDERS
+from annotator.formats.redaction.replacing import Redaction
+from annotator.learning.models import LoadedSuggestions
 from annotator.learning.suggestions import terms
 from annotator.learning.suggestions.failures import unread_documents
 from annotator.learning.suggestions.selectors import current_version, waiting_documents
 from annotator.progress import progress_bar
 from annotator.projects.services import find_project
 from annotator.transfer.exporting import Export
-from annotator.wording import count
+from annotator.transfer.redacting import WHAT_IT_REMOVES, Leftover, LeftoversError, chosen_redaction
+from annotator.wording import count, harmless
 
 
 class Command(SutureCommand):
@@ -23,8 +29,10 @@ class Command(SutureCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("project", metavar="PROJECT")
-        parser.add_argument("out", metavar="OUT", type=Path, help="a folder, .zip, .jsonl or .csv")
-        parser.add_argument("--format", choices=FORMATS, help="default: brat, or OUT's extension")
+        parser.add_argument("out", metavar="OUT", type=Path, help="a folder, a .zip or a file")
+        parser.add_argument(
+            "--format", choices=FORMAT_NAMES, help="default: brat, or OUT's extension"
+        )
         parser.add_argument(
             "--annotator", metavar="USERNAME", help="this person's own work instead"
         )
@@ -40,13 +48,22 @@ class Command(SutureCommand):
                 const=selection,
                 help=explanation,
             )
+        add = parser.add_argument_group("a corpus without its marked identifiers").add_argument
+        add("--redacted", action="store_true", help=WHAT_IT_REMOVES)
+        add("--shift-dates", action="store_true", help="move whole dates, in place of placeholders")
+        add("--date-order", choices=ORDERS, default="", help="of 03/04/2021, where that is unclear")
+        add("--keep-notes", action="store_true", help="the notes on mentions")
+        add("--keep-metadata", action="store_true", help="and the fields that are free text")
+        add("--anyway", action="store_true", help="although marked words stand unmarked elsewhere")
 
     def handle(self, *_: Any, **options: Any) -> None:
         project, out = find_project(options["project"]), options["out"]
-        by_extension = {".jsonl": "jsonl", ".csv": "csv"}.get(out.suffix.lower(), "brat")
+        redaction = Redaction(**{x.name: options[x.name] for x in fields(Redaction)})
         export = Export(
             project=project,
-            format=options["format"] or by_extension,
+            format=options["format"] or format_for(out),
+            redaction=chosen_redaction(redaction, is_wanted=options["redacted"]),
+            anyway=options["anyway"],
             selection=options["selection"] or "accepted",
             person=find_user(options["annotator"]) if options["annotator"] else None,
         )
@@ -54,18 +71,35 @@ class Command(SutureCommand):
             self._tell_what_is_missing(export)
         export.note(None)
         total = export.chosen.count()
-        with progress_bar() as show:
-            export.on_progress = lambda done: show(done, total, "Exporting")
-            export.write(out)
+        try:
+            with progress_bar() as show:
+                export.on_progress = lambda done: show(done, total, "Exporting")
+                export.write(out)
+        except LeftoversError as error:
+            self._list(error.leftovers)
+            raise
         self.stdout.write(f"Exported {count(export.written, 'document')} to {out}.")
-        if not export.written and export.selection == "accepted":
+        for remark in (*export.remarks, *([WHAT_IT_REMOVES] if export.redaction else [])):
+            self.stdout.write(remark)
+        if not export.written and export.selection == "accepted" and not export.redaction:
             self.stdout.write("None is accepted yet; --all exports the others too.")
+
+    def _list(self, leftovers: list[Leftover]) -> None:
+        for x in leftovers:
+            why = (
+                f"is marked as {x.label} elsewhere" if x.is_marked_elsewhere else f"fits {x.label}"
+            )
+            places = f"{count(x.places, 'place')}, such as {x.example['name']}"
+            self.stdout.write(harmless(f"“{x.words}” {why}, and stands unmarked in {places}."))
 
     def _tell_what_is_missing(self, export: Export) -> None:
         project = export.project
         if terms.is_due(project):
             self.stderr.write("Terms go by spelling until `suture preannotate` has embedded them.")
         if not (version := current_version(project)):
+            loaded = LoadedSuggestions.objects.filter(document__project=project)
+            if loaded.exists() or project.labels.exclude(patterns=[]).exists():
+                return
             if names := terminologies_suggested(project):
                 self.stderr.write(f"There is no model yet, so terms of {names} are suggested.")
                 return

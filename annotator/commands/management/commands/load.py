@@ -5,7 +5,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from annotator.commands.base import SutureCommand, harmless
+from annotator.commands.base import SutureCommand
 from annotator.corpus.models import Outcome, Split
 from annotator.errors import UserError
 from annotator.formats.ids import read_ids
@@ -16,7 +16,7 @@ from annotator.jobs.foreground import run_here
 from annotator.jobs.models import Job
 from annotator.projects.services import find_or_create_project
 from annotator.transfer.loading.report import report_csv, rows_of, without_quotations
-from annotator.wording import count
+from annotator.wording import count, harmless
 
 
 class Command(SutureCommand):
@@ -26,7 +26,11 @@ class Command(SutureCommand):
         add = parser.add_argument
         add("project", metavar="PROJECT")
         add("paths", metavar="PATH", nargs="+", type=Path)
-        add("--accepted", action="store_true", help="annotations are finished work, and may train")
+        kinds = parser.add_mutually_exclusive_group().add_argument
+        kinds(
+            "--accepted", action="store_true", help="annotations are finished work, and may train"
+        )
+        kinds("--as-suggestions", action="store_true", help="annotations are another system's")
         add("--all-read", action="store_true", help="so JSON records without spans are finished")
         add("--text-only", action="store_true", help="leave out annotations and .conf files")
         add("--ids", metavar="FILE", type=Path, help="keep the documents that FILE names")
@@ -59,6 +63,7 @@ class Command(SutureCommand):
         passed = ("accepted", "text_only", "labels", "split", "text_column", "name_column")
         parameters = {
             **{name: options[name] for name in passed},
+            "as_suggestions": options["as_suggestions"],
             "all_read": options["all_read"],
             "keep_columns": options["keep_columns"],
             "paths": [str(path.absolute()) for path in paths],
@@ -78,9 +83,8 @@ class Command(SutureCommand):
         for question in counts["encoding_questions"]:
             self._ask(question, is_alone=len(counts["encoding_questions"]) == 1 and not by_file)
         others = [f"{o}: {counts[o]:,}" for o in reversed(Outcome.values[:-1]) if counts[o]]
-        loaded = (
-            f"{count(counts['loaded'], 'document')} with {count(counts['mentions'], 'mention')}"
-        )
+        noun = "suggestion" if options["as_suggestions"] else "mention"
+        loaded = f"{count(counts['loaded'], 'document')} with {count(counts[f'{noun}s'], noun)}"
         self.stdout.write("; ".join([f"Loaded {loaded} into {project.name}", *others]) + ".")
         if negatives := counts["true_negatives"]:
             self.stdout.write(f"Accepted with no mention, as true negatives: {negatives:,}.")

@@ -8,9 +8,9 @@ from django.core.management.commands import migrate
 
 from annotator.backup import migration_state
 from annotator.backup.writer import back_up_before, prune_backups
-from annotator.commands.base import harmless
 from annotator.database.snapshot import empty_log
 from annotator.progress import progress_bar
+from annotator.wording import harmless
 
 
 class Command(migrate.Command):

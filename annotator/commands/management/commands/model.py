@@ -14,6 +14,7 @@ from annotator.formats.own_files import check_replaceable_by_model
 from annotator.formats.targets import write_file
 from annotator.jobs.foreground import run_here
 from annotator.learning.models import ModelSettings
+from annotator.learning.packaging import RETAINS
 from annotator.learning.training.exchange import lending_version, version_file
 from annotator.learning.training.model_settings import (
     ENCODER_HELP,
@@ -69,6 +70,8 @@ class Command(SutureCommand):
             record(Action.EXPORTED, None, project, f"Model version {version.number}")
             write_file(Path(options["export"]), version_file(version))
             self.stdout.write(f"Wrote version {version.number} to {options['export']}.")
+            if project.labels.filter(is_identifying=True).exists():
+                self.stderr.write(RETAINS)
         else:
             self._show(project, chosen)
 

@@ -6,14 +6,14 @@ from typing import Any
 
 from annotator.annotations.documents import not_accepted
 from annotator.coding.bindings import terminologies_suggested
-from annotator.commands.base import SutureCommand, harmless
+from annotator.commands.base import SutureCommand
 from annotator.errors import UserError
 from annotator.jobs.foreground import run_here
 from annotator.learning.suggestions import terms
 from annotator.learning.suggestions.failures import try_again, unread_documents
 from annotator.learning.suggestions.selectors import current_version
 from annotator.projects.services import find_project
-from annotator.wording import count
+from annotator.wording import count, harmless
 
 
 class Command(SutureCommand):

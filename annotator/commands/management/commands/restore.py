@@ -14,9 +14,10 @@ from annotator.backup.integrity import file_faults, sqlite_damage
 from annotator.backup.reader import open_backup
 from annotator.backup.restore import restore
 from annotator.backup.writer import back_up_before, prune_backups
-from annotator.commands.base import SutureCommand, harmless
+from annotator.commands.base import SutureCommand
 from annotator.errors import UserError
 from annotator.progress import progress_bar
+from annotator.wording import harmless
 
 
 class Command(SutureCommand):

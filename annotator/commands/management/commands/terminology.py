@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from annotator.coding.bindings import bind_by_name
-from annotator.commands.base import SutureCommand, harmless
+from annotator.commands.base import SutureCommand
 from annotator.errors import ConflictError, UserError
 from annotator.formats.terminologies.table_columns import ROLES
 from annotator.jobs.foreground import run_here
@@ -17,7 +17,7 @@ from annotator.terminology import services
 from annotator.terminology.load_job import KIND
 from annotator.terminology.models import Terminology
 from annotator.terminology.preview import Preview, preview_files
-from annotator.wording import count
+from annotator.wording import count, harmless
 
 
 class Command(SutureCommand):

@@ -1,0 +1,1 @@
+"""Taking what people have marked as identifying out of documents."""

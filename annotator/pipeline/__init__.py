@@ -1,0 +1,1 @@
+"""Running an exported model over files, with no project and no Django."""

@@ -1,0 +1,1 @@
+"""Counting the findings: the table, its sentences, and its files."""
