@@ -28,10 +28,10 @@ def select_column(model: type[Model], wanted: str, column: str, value: int) -> l
         return [row[0] for row in cursor.fetchall()]
 
 
-def listed(values: Iterable[str]) -> RawSQL:
-    """For an `__in` with more strings than a query can have parameters."""
+def listed(values: Iterable[str | int], kind: str = "text") -> RawSQL:
+    """For an `__in` with more values than a query can have parameters."""
     if connection.vendor == "postgresql":
-        return RawSQL("SELECT unnest(%s::text[])", [list(values)])
+        return RawSQL(f"SELECT unnest(%s::{kind}[])", [list(values)])
     return RawSQL("SELECT value FROM json_each(%s)", [json.dumps(list(values))])
 
 

@@ -31,29 +31,28 @@ class Headings:
         self.listed: list[Heading] = []
         self.numbers: dict[str, int] = {}  # by key
 
-    def of(self, findings: Findings, mentions: Numbers, label: int | None) -> Pairs:
-        """`label` is that of all these mentions, if they have one."""
+    def of(self, findings: Findings, mentions: Numbers) -> Pairs:
         axis = self._axis
         if axis.is_linked and axis.kind not in OF_MENTIONS:
             raise UserError("A link leads to a mention, which has no field or metadata of its own.")
         if axis.is_linked:
             return self._filled(self._linked(findings, mentions), mentions, headings.UNLINKED)
         if axis.kind in OF_MENTIONS:
-            return self._own(findings, mentions, label).once()
+            return self._own(findings, mentions)
         if axis.kind == "field":
             values = self._field(findings, _known(self._names.fields, axis.name, "field"))
         else:
             values = self._numbered(self._cells(findings, axis.name), self._shown_cell)
         return self._filled(findings.documents.among(mentions).then(values), mentions)
 
-    def _own(self, findings: Findings, mentions: Numbers, label: int | None) -> Pairs:
+    def _own(self, findings: Findings, mentions: Numbers) -> Pairs:
         axis = self._axis
         if axis.kind == "concept":
             pairs, codes = _used(findings.codes(axis.name), mentions)
             groups = groups_of(axis, codes, partial(findings.terms, axis.name))
             return self._filled(pairs.then(self._to(groups)), mentions, headings.UNCODED)
         if axis.kind == "words":
-            return self._numbered(_used(findings.words(label), mentions), of_text)
+            return self._numbered(_used(findings.words(mentions), mentions), of_text)
         if axis.kind == "label":
             labels = self._project.labels.values_list("id", "name")
             numbered = Pairs.of((pk, self._number(Heading(f"={x}", x))) for pk, x in labels)
@@ -81,7 +80,7 @@ class Headings:
                     to_fields.append(self._filled(values, documents.left))
         ends = findings.labels.among(links.right)
         others = ends.left[ends.right == axis.linked_label] if axis.linked_label else ends.left
-        return Pairs.joined(links.then(self._own(findings, others, axis.linked_label)), *to_fields)
+        return Pairs.joined(links.then(self._own(findings, others)), *to_fields)
 
     def _field(self, findings: Findings, type_: FieldType) -> Pairs:
         """By document: a person's value, or else that of the metadata."""

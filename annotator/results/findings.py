@@ -7,6 +7,7 @@ from string import digits
 from typing import NamedTuple, Protocol
 
 from django.db.models import Q, QuerySet
+from django.db.models.functions import Coalesce
 
 from annotator.annotations import models
 from annotator.annotations.models import AnnotationSet, Mention
@@ -26,14 +27,16 @@ class Place(NamedTuple):
 
 
 class Findings(Protocol):
-    """Mentions are known by a number each, and documents and labels by their ids."""
+    """Mentions are known by a number each, and documents and labels by their ids.
+
+    The methods may also tell of mentions that are not among `documents`, which callers pass over.
+    """
 
     documents: Pairs  # of each mention
     labels: Pairs
     scope: QuerySet[Document]
 
-    def words(self, label: int | None) -> Keyed[str]:
-        """Of that label's mentions at least."""
+    def words(self, mentions: Numbers) -> Keyed[str]: ...
 
     def codes(self, terminology: str) -> Keyed[str]: ...
 
@@ -57,45 +60,55 @@ class Findings(Protocol):
     def places(self, mentions: Sequence[int]) -> list[Place]: ...
 
 
+def _range_of(field: str, ids: Numbers) -> Q | None:
+    """Where the ids lie close, reading all rows between them is quicker than looking each up."""
+    if not len(ids) or 2 * len(ids) <= ids.max() - ids.min():
+        return None
+    return Q(**{f"{field}__range": (int(ids.min()), int(ids.max()))})
+
+
 class AcceptedFindings:
     def __init__(self, documents: QuerySet[Document]) -> None:
         self.scope = documents.filter(status=Status.ACCEPTED).order_by()
         sets = AnnotationSet.objects.filter(document__in=self.scope.values("id"), is_reference=True)
+        own = Pairs(*number_columns(sets, "id", "document"))
         self._own = Q(annotation_set__in=sets.values("id"))
-        self._mentions = Mention.objects.filter(self._own)
-        ids, set_ids, labels = number_columns(self._mentions, "id", "annotation_set", "label")
-        self.documents = Pairs(ids, set_ids).then(Pairs(*number_columns(sets, "id", "document")))
-        self.labels = Pairs(ids, labels)
+        self._near = _range_of("annotation_set__pk", own.left) or self._own
+        rows = Mention.objects.filter(self._near)
+        ids, set_ids, labels = number_columns(rows, "id", "annotation_set", "label")
+        self.documents = Pairs(ids, set_ids).then(own)
+        self.labels = Pairs(ids, labels).among(self.documents.left)
 
-    def words(self, label: int | None) -> Keyed[str]:
-        rows = self._mentions.filter(label=label) if label else self._mentions
-        return keyed(*text_by_number(rows, "id", "phrase"))
+    def words(self, mentions: Numbers) -> Keyed[str]:
+        wanted = _range_of("pk", mentions) or Q(pk__in=listed(mentions.tolist(), "bigint"))
+        return keyed(*text_by_number(Mention.objects.filter(wanted), "id", "phrase"))
 
     def codes(self, terminology: str) -> Keyed[str]:
-        return keyed(*text_by_number(self._codings(terminology), "mention", "code"))
+        return keyed(*text_by_number(self._codings(terminology, self._near), "mention", "code"))
 
     def terms(self, terminology: str, codes: Collection[str]) -> dict[str, str]:
-        rows = self._codings(terminology).filter(code__in=listed(codes)).exclude(term="")
+        rows = self._codings(terminology, self._own).filter(code__in=listed(codes)).exclude(term="")
         return dict(rows.values_list("code", "term").distinct().order_by("-term"))
 
-    def _codings(self, terminology: str) -> QuerySet[models.Coding]:
-        return models.Coding.objects.filter(self._own, terminology__iexact=terminology)
+    def _codings(self, terminology: str, sets: Q) -> QuerySet[models.Coding]:
+        return models.Coding.objects.filter(sets, terminology__iexact=terminology)
 
     def attribute(self, type_: AttributeType, only: Collection[str] | None = None) -> Keyed[str]:
-        rows = models.Attribute.objects.filter(self._own, type=type_, event=None)
+        rows = models.Attribute.objects.filter(self._near, type=type_)
+        rows = rows.alias(own=Coalesce("event", 0)).filter(own=0)  # IS NULL would take its index
         rows = rows if only is None else rows.filter(value__in=only)
         return keyed(*text_by_number(rows, "mention", "value"))
 
     def relations(self, name: str) -> Pairs:
-        rows = models.Relation.objects.filter(self._own, type__name=name)
+        rows = models.Relation.objects.filter(self._near, type__name=name)
         return Pairs(*number_columns(rows, "mention", "other"))
 
     def field_links(self, name: str) -> Keyed[str]:
-        rows = models.FieldLink.objects.filter(self._own, type__name=name)
+        rows = models.FieldLink.objects.filter(self._near, type__name=name)
         return keyed(*text_by_number(rows, "mention", "field__name"))
 
     def events(self, role: str) -> tuple[Pairs, Pairs]:
-        rows = models.EventArgument.objects.filter(self._own, event__isnull=False)
+        rows = models.EventArgument.objects.filter(self._near, event__isnull=False)
         triggers, arguments, events = number_columns(rows, "mention", "other", "event")
         in_role = Pairs(*number_columns(rows.filter(models.in_role(role)), "event", "other"))
         return Pairs.joined(Pairs(triggers, events), Pairs(arguments, events)), in_role
@@ -130,7 +143,7 @@ class SuggestedFindings:
     def _all(self) -> Numbers:
         return numbers(range(len(self._places)))
 
-    def words(self, label: int | None) -> Keyed[str]:
+    def words(self, mentions: Numbers) -> Keyed[str]:
         return keyed(self._all, self._phrases)
 
     def codes(self, terminology: str) -> Keyed[str]:

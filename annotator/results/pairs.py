@@ -5,7 +5,9 @@ Mentions 7 and 9 have the codes A and B, which lie under the groups x and y:
     Pairs([7, 9], [A, B]).then(Pairs([A, A, B], [x, y, y]))  is  Pairs([7, 7, 9], [x, y, y])
 """
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
+from itertools import count
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -62,6 +64,8 @@ class Pairs(NamedTuple):
         at = self.right - low
         at[(at < 0) | (at >= len(sizes))] = len(sizes) - 1
         own, starts = sizes[at], (np.cumsum(sizes) - sizes)[at]
+        if sizes.max() == 1:
+            return Pairs(self.left[own > 0], other.right[order[starts[own > 0]]])
         places = np.repeat(starts - np.cumsum(own) + own, own) + np.arange(own.sum())
         return Pairs(np.repeat(self.left, own), other.right[order[places]])
 
@@ -79,8 +83,11 @@ class Keyed(NamedTuple, Generic[K]):
 
 
 def keyed(owners: Numbers, values: Sequence[K]) -> Keyed[K]:
-    places = {value: at for at, value in enumerate(dict.fromkeys(values))}
-    return Keyed(Pairs(owners, numbers(map(places.__getitem__, values))), list(places))
+    places: dict[K, int] = defaultdict(count().__next__)
+    return Keyed(
+        Pairs(owners, np.fromiter(map(places.__getitem__, values), np.int64, len(values))),
+        list(places),
+    )
 
 
 def keyed_from(rows: Iterable[tuple[int, K]]) -> Keyed[K]:

@@ -43,9 +43,9 @@ class Tally:
             is_out = np.isin(mentions, marked)
             self.left_out[meaning], mentions = int(is_out.sum()), mentions[~is_out]
         self._mentions, self._documents = mentions, findings.documents.among(mentions)
-        self._rows = table.rows.of(findings, mentions, question.label)
+        self._rows = table.rows.of(findings, mentions)
         columns = table.columns
-        self._columns = columns.of(findings, mentions, question.label) if columns else None
+        self._columns = columns.of(findings, mentions) if columns else None
 
     @cached_property
     def counts(self) -> Counts:

@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotator.annotations import models
 from annotator.annotations.context import mention_in_context
 from annotator.annotations.models import AnnotationSet, Mention
 from annotator.corpus.models import Document
+from annotator.database.columns import number_columns
 from annotator.database.rows import listed
 from annotator.errors import UserError
 from annotator.search.wording import Wording
@@ -99,7 +101,14 @@ def _is_linked(relation: int | None, role: str) -> Q:
     return Q(*map(Exists, ends), _connector=Q.OR)
 
 
-def shown(mentions: Sequence[int]) -> list[dict[str, Any]]:
+def page_of_mentions(found: QuerySet[Mention], page: slice) -> dict[str, Any]:
+    """In the order of loading, with how many mentions and documents there are in all."""
+    ids, documents = number_columns(found, "id", "annotation_set__document")
+    shown = _shown(ids[np.lexsort((ids, documents))][page].tolist())
+    return {"count": len(ids), "documents": len(np.unique(documents)), "results": shown}
+
+
+def _shown(mentions: Sequence[int]) -> list[dict[str, Any]]:
     """The mentions with these ids, each in its context, with its attributes and codes in words."""
     said = defaultdict(list)
     attributes = models.Attribute.objects.filter(mention__in=mentions).order_by("id")

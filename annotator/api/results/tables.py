@@ -1,7 +1,7 @@
 """The table of results, its cells' sentences, and its files."""
 
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from django.db.models import Count
@@ -21,6 +21,7 @@ from annotator.api.views import ProjectView, download, page_of, validated
 from annotator.audit.models import Action
 from annotator.coding.models import Binding
 from annotator.corpus.models import Document, Status
+from annotator.database.pragmas import pragmas
 from annotator.database.snapshot import snapshot
 from annotator.formats.spreadsheets import CSV_TYPE, XLSX_TYPE
 from annotator.jobs.services import AlreadyRunningError, start_job
@@ -35,6 +36,13 @@ from annotator.search.filters import filtered
 from annotator.terminology.models import Terminology
 
 _COUNTS = ("mentions", "documents", "suggested_mentions", "suggested_documents")
+
+
+@contextmanager
+def _moment() -> Iterator[None]:
+    """A table reads most pages of the database once, which SQLite does quicker from a map."""
+    with pragmas(mmap_size=2**31), snapshot():
+        yield
 
 
 class _ResultsView(ProjectView):
@@ -77,7 +85,7 @@ class TableView(_ResultsView):
     def post(self, request: Request, **_: Any) -> Response:
         """Count the mentions and documents of accepted work. It changes nothing."""
         asked = dict(validated(serializers.TableQuerySerializer, request.data))
-        with snapshot():
+        with _moment():
             table = self.table(asked)
             shown = _grid(table, asked) | _scope(table)
         return Response(shown)
@@ -150,7 +158,7 @@ class SentencesView(_ResultsView):
         """A cell's mentions in their context, but for documents that you are to read blind."""
         asked = dict(validated(serializers.CellQuerySerializer, request.data))
         to_read = live_leases().filter(user=self.user, document__is_doubled=True)
-        with snapshot():
+        with _moment():
             count, places = self.table(asked).places_in(
                 asked.get("row"),
                 asked.get("column"),
@@ -181,7 +189,7 @@ class FileView(_ResultsView):
         is_csv = asked["format"] == "csv"
 
         def content() -> Iterator[bytes]:
-            with snapshot():
+            with _moment():
                 table = self.table(asked)
                 if is_csv:
                     pieces = files.as_csv(table, asked.get("measure", "mentions"))

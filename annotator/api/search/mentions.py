@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Count, QuerySet
+from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -29,7 +29,7 @@ from annotator.errors import UserError
 from annotator.formats import limits
 from annotator.search import changing
 from annotator.search.filters import filtered
-from annotator.search.mentions import MentionFilter, find_mentions, shown
+from annotator.search.mentions import MentionFilter, find_mentions, page_of_mentions
 from annotator.search.wording import wording_of
 from annotator.terminology.models import Terminology
 
@@ -120,11 +120,7 @@ class MentionSearchView(ProjectView):
         """The references' mentions that meet all conditions. It changes nothing."""
         query = dict(validated(MentionSearchSerializer, request.data))
         page = page_of(query)
-        found = _found(self, query)
-        counts = found.aggregate(
-            count=Count("id"), documents=Count("annotation_set", distinct=True)
-        )
-        return Response(counts | {"results": shown(list(found.values_list("id", flat=True)[page]))})
+        return Response(page_of_mentions(_found(self, query), page))
 
 
 class ChangesView(BulkChangesView):
