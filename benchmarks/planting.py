@@ -111,8 +111,8 @@ def redaction(scratch: Path) -> dict[str, float]:
         planted |= {words for _, words in own}
         dates.add(own[3][1])
         name = f"{own[1][1]}-{own[4][1]}"
-        pair = (file.with_suffix(x).read_bytes().decode() for x in (".txt", ".ann"))
-        for suffix, content in zip((".txt", ".ann"), _planted(*pair, own, rng), strict=True):
+        text, ann = (file.with_suffix(x).read_bytes().decode() for x in (".txt", ".ann"))
+        for suffix, content in zip((".txt", ".ann"), _planted(text, ann, own, rng), strict=True):
             (folder / f"{name}{suffix}").write_bytes(content.encode())
         records.append({"suture": 1, "name": name, "metadata": {"Seen in": own[2][1]}})
     (folder / "suture-record.jsonl").write_text("".join(f"{json.dumps(x)}\n" for x in records))

@@ -63,7 +63,7 @@ def counted(findings: Iterable[Finding], rows: Keys, columns: Keys) -> Cells:
 
 
 def downloaded(site: Served, question: dict[str, Any]) -> Cells:
-    cells = {}
+    cells: Cells = {}
     for measure in ("mentions", "documents"):
         asked = question | {"measure": measure, "format": "csv"}
         content = site.send("results/file/", asked).content.decode("utf-8-sig")

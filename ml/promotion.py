@@ -42,10 +42,10 @@ def judge(
     after, before = (Counts(len(gold), len(found), len(gold & found)) for found in (new, old))
     if len(gold) < SMALLEST_HOLDOUT:
         if before.right >= 5 and 2 * after.right < before.right:
-            found = f"It found {after.right} holdout {what}"
+            found = f"It found {after.right} of the test documents' {what}"
             return Verdict(False, f"{found}, and {rival} found {before.right}.")
         return Verdict(
-            True, f"The holdout has fewer than {SMALLEST_HOLDOUT} {what}, too few to compare by."
+            True, f"The test documents have under {SMALLEST_HOLDOUT} {what}, too few to compare by."
         )
     # One more suggestion adds (200 - F1) / size to F1 if it is right, and -F1 / size if it is not.
     size = before.gold + before.predicted
@@ -55,16 +55,16 @@ def judge(
     }
     noise, gain = math.hypot(*effects.values()), after.f1 - before.f1
     excused = max(-sum(effect for (at, _), effect in effects.items() if at in aided), 0) / 2
-    said = f"F1 {after.f1:.1f} against {rival}'s {before.f1:.1f} on the same holdout"
+    said = f"It scored {after.f1:.0f}, and {rival} {before.f1:.0f}, on the same test documents"
     if what != "mentions":
         said += f", over {what}"
     if gain >= 0:
         return Verdict(True, f"{said}.", gain)
     if -gain <= noise:
-        return Verdict(True, f"{said}. A loss of up to {noise:.1f} may be chance.", gain)
+        return Verdict(True, f"{said}. So small a loss may be chance.", gain)
     if -gain <= noise + excused:
         return Verdict(True, f"{said}, which favours the suggestions that people saw.", gain)
-    return Verdict(False, f"{said}. That is more than chance explains ({noise:.1f}).", gain)
+    return Verdict(False, f"{said}. That is more than chance explains.", gain)
 
 
 def _parts(found: Sequence[Suggestion]) -> tuple[list[Mention], list[Detail]]:

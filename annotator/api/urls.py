@@ -4,7 +4,7 @@ from django.urls import URLPattern, URLResolver, include, path
 
 from annotator.annotations.models import BulkKind
 from annotator.api import assignment, audit, jobs
-from annotator.api.coding import bindings, branches, proposals, review
+from annotator.api.coding import bindings, branches, proposals, review, used
 from annotator.api.comparison import comparisons
 from annotator.api.editing import bulk
 from annotator.api.editing import documents as editing
@@ -108,6 +108,7 @@ in_project: list[URLPattern | URLResolver] = [
     path("bindings/<int:binding_id>/retired/", review.RetiredView.as_view()),
     path("bindings/<int:binding_id>/proposals/", proposals.ProposalsView.as_view()),
     path("bindings/<int:binding_id>/recodings/", review.RecodingsView.as_view()),
+    path("terminologies/", used.UsedTerminologiesView.as_view()),
     path("outside-branches/", branches.OutsideBranchesView.as_view()),
     path("recodings/", bulk.BulkChangesView.as_view(kind=BulkKind.RECODING)),
     *(

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from annotator.formats.records import IF_SUGGESTED
 from annotator.formats.spans import Foreign, Progress, objects
 
 # What JSON-MIN adds to a task, besides its data.
@@ -28,8 +29,9 @@ def whole_task(task: Mapping[str, Any]) -> Foreign:
         "draft": task.get("drafts"),
         "prediction": task.get("predictions"),
     }
+    advice = {"prediction": f" {IF_SUGGESTED}"}
     remarks = [
-        ("skipped", f"A {kind} is no finished work, and is left out.")
+        ("skipped", f"A {kind} is no finished work, and is left out.{advice.get(kind, '')}")
         for kind, is_there in unfinished.items()
         if is_there
     ]

@@ -25,7 +25,14 @@ from annotator.formats.names import last_part, safe_name, split_extension
 from annotator.formats.negatives import Ruling, rule
 from annotator.formats.pairing import pair
 from annotator.formats.plain_text import BOM, check_document, encoding_of, read_text
-from annotator.formats.records import Configuration, FormatError, Incoming, ReadItem, Remark
+from annotator.formats.records import (
+    IF_SUGGESTED,
+    Configuration,
+    FormatError,
+    Incoming,
+    ReadItem,
+    Remark,
+)
 from annotator.formats.renaming import Renaming, from_brat
 from annotator.formats.scheme import Scheme
 from annotator.formats.scheme_file import SCHEME_FILE, scheme_from_json
@@ -40,7 +47,7 @@ _AS_SPELLED = Renaming()
 _ADVICE = {
     ".doc": "Save it as .docx.",
     ".xls": "Save it as .xlsx.",
-    ".xmi": "cTAKES' output loads as suggestions (on the command line, with --as-suggestions).",
+    ".xmi": f"cTAKES' output is no finished work. {IF_SUGGESTED}",
     ".zip": "Unpack the zip that it is in.",
 }
 

@@ -13,6 +13,7 @@ STATUSES = ("open", "accepted", "skipped")
 SPLITS = ("train", "holdout")
 COLOUR = r"#[0-9A-Fa-f]{6}|#[0-9A-Fa-f]{3}|[A-Za-z]{3,20}"
 NO_CONCEPT_TERM = "No suitable concept"
+IF_SUGGESTED = "Load it as suggestions instead (on the command line, with --as-suggestions)."
 NAMES = "names"  # the group of the question about the encoding of files' names
 FILE = "file:"  # with where a file is, the group of a question about it alone
 

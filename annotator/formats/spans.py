@@ -11,7 +11,7 @@ from annotator.formats.brat.ann_reader import check_lines
 from annotator.formats.brat.lines import Line
 from annotator.formats.brat.repair import CRLF, UTF16, has_astral, recount
 from annotator.formats.plain_text import check_storable
-from annotator.formats.records import Annotations, Confidences, FormatError, Remark
+from annotator.formats.records import IF_SUGGESTED, Annotations, Confidences, FormatError, Remark
 from annotator.formats.renaming import Speller
 from annotator.formats.spelling import is_name
 from ml.mentions import Fragments
@@ -85,7 +85,8 @@ def annotations_of(
         start, end = (span.get(key, span.get(f"{key}_offset")) for key in ("start", "end"))
         names = span["labels"] if isinstance(span.get("labels"), list) else [span.get("label")]
         if type(start) is not int or type(end) is not int or min(start, end) < 0:
-            raise FormatError(where, f"Span {number} has no whole-number start and end.")
+            advice = f" {IF_SUGGESTED}" if start is None and "text" in span else ""
+            raise FormatError(where, f"Span {number} has no whole-number start and end.{advice}")
         # Label Studio quotes a line end as a backslash and an n.
         quote = span["text"] if isinstance(span.get("text"), str) else None
         if quote and "\\n" not in text:

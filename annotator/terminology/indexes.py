@@ -100,7 +100,7 @@ class TermIndex:
                     own = self.release.terms_by_id(ids := terms[start : start + CHUNK, 0].tolist())
                     with _written(chunk) as file:
                         np.save(file, embedder.embed([own[x].text for x in ids]).astype(np.float16))
-                    if not on_progress(start + len(ids), len(terms), "Embedding"):
+                    if not on_progress(start + len(ids), len(terms), "Preparing"):
                         return
             self._join(terms, lambda done: on_progress(done, len(terms), "Indexing"))
 

@@ -7,12 +7,14 @@ import { CodingPage } from "./coding/CodingPage";
 import { ComparePage } from "./comparison/ComparePage";
 import { EditorPage } from "./editor/EditorPage";
 import { outbox } from "./editor/saving/delivery";
+import { ExportPage } from "./exporting/ExportPage";
 import { FindPage } from "./search/FindPage";
 import { FlagsPage } from "./search/FlagsPage";
 import { LearningPage } from "./learning/LearningPage";
 import { SecondLookPage } from "./learning/SecondLookPage";
 import { ProjectPage } from "./projects/ProjectPage";
 import { ProjectsPage } from "./projects/ProjectsPage";
+import { ResultsPage } from "./results/ResultsPage";
 import { AdjudicationPage } from "./review/AdjudicationPage";
 import { ReviewPage } from "./review/ReviewPage";
 import { SettingsPage } from "./settings/SettingsPage";
@@ -39,9 +41,11 @@ const PROJECT_PAGES = {
   "/audit": ProjectAuditPage,
   "/coding": CodingPage,
   "/compare": ComparePage,
+  "/export": ExportPage,
   "/find": FindPage,
   "/flags": FlagsPage,
   "/learning": LearningPage,
+  "/results": ResultsPage,
   "/review": ReviewPage,
   "/second-look": SecondLookPage,
   "/settings": SettingsPage,

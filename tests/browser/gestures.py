@@ -148,6 +148,8 @@ def saved(page):
 
 
 def download(page, selection="accepted"):
+    page.get_by_role("link", name="Results").click()
+    page.get_by_role("link", name="Export", exact=True).click()
     page.get_by_label("What").select_option(selection)
     with page.expect_download() as waiting:
         page.get_by_role("link", name="Download", exact=True).click()

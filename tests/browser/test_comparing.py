@@ -10,7 +10,7 @@ def test_a_cell_of_a_comparison_opens_its_examples_in_the_editor(page, site):
     site.web.load(site.id, brat_files(POSTS), accepted=True)
     page.goto(f"{site.home}/compare")
     for name in ("transition", "bio-extension"):
-        page.get_by_label(f"{name} ·").uncheck()
+        page.get_by_label(f"({name}):").uncheck()
     press(page, "Compare")
     check(page, "Recall by interval length")
     row = page.get_by_role("row").filter(has_text="Discontinuous only: recall")

@@ -31,7 +31,7 @@ def test_the_whole_loop(page, suture, tmp_path):
     press(page, "Create project")
     page.get_by_role("link", name="Learning").click()
     page.get_by_label("Next document").select_option("Order of loading")
-    page.get_by_label("Holdout shown without").fill("0")
+    page.get_by_label("Test documents shown without").fill("0")
     save = page.get_by_role("form", name="What comes next").get_by_role("button")
     with page.expect_response("**/queue/"):
         save.click()
@@ -49,7 +49,7 @@ def test_the_whole_loop(page, suture, tmp_path):
 
     # This one's does too.
     expect(page.get_by_text("have version 1’s suggestions")).to_be_visible()
-    expect(page.get_by_role("row", name="All mentions")).to_contain_text(re.compile(r"\d+\.\d"))
+    expect(page.get_by_role("region", name="Model")).to_contain_text(re.compile("in 10|too early"))
 
     # Suggestions are drawn apart from annotations, and a shared word is in two lanes.
     press(page, "Annotate")
@@ -100,7 +100,7 @@ def test_the_whole_loop(page, suture, tmp_path):
     server.stop()
     suture.run("load", "Posts", write(tmp_path / "late", {"c.txt": "new pill"}))
     suture.serve("--no-workers", port=server.address.rpartition(":")[2])
-    page.reload()
+    page.goto(page.url.removesuffix("/export"))
     expect(page.get_by_text("Suggestions are waiting for 1 document")).to_be_visible()
     press(page, "Annotate")
     expect(page.get_by_text("Suggestions are waiting: no worker")).to_be_visible()

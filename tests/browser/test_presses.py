@@ -192,5 +192,5 @@ def test_a_double_click_in_the_second_look_is_not_undone_by_its_second_half(page
     expect(button(page, "Undo")).to_be_enabled()
     hand.click(button(page, "Undo").bounding_box(), 120, 2)
     page.reload()
-    expect(page.get_by_role("heading", name="Second look")).to_be_visible()
+    expect(page.get_by_role("heading", name="Possible mistakes")).to_be_visible()
     assert editor.web.get(f"{editor.id}/learning/second-look/") == []

@@ -49,18 +49,25 @@ def test_labels_are_renamed_and_merged_and_the_guideline_is_a_key_away(page, sit
     expect(page.get_by_role("region", name="Guideline")).to_contain_text("Mark <b>every</b> rash.")
 
 
-def test_the_list_filters_and_jumps_to_a_page(page, site):
+def test_the_list_filters_sorts_jumps_to_a_page_and_deletes_what_is_ticked(page, site):
     notes = {f"n{number:02}.txt": "hip or leg pain" for number in range(45)}
     site.project(notes | {"n07.ann": "T1\tADR 0 3;11 15\thip pain\n"})
     page.goto(site.home)
     page.get_by_role("spinbutton").fill("3")
     keys(page, "Enter")
     expect(page.locator(".documents strong")).to_have_text([f"n4{x}" for x in range(5)])
-    page.get_by_label("With a mention that is").select_option("Discontinuous")
+    page.get_by_label("With a mention that is").select_option("One with a gap")
     expect(page.locator(".documents strong")).to_have_text(["n07"])
     page.get_by_label("With the label").select_option("Sign")
     press(page, "Clear the filters")
     expect(page.get_by_role("heading", name="45 documents")).to_be_visible()
+    for _ in range(2):
+        press(page, "Mentions")
+    expect(page.locator(".documents strong").first).to_have_text("n07")
+    page.get_by_label("Tick n07").check()
+    press(page, "Delete…")
+    press(page, "Delete 1 document")
+    expect(page.locator(".documents strong").first).to_have_text("n00")
 
 
 def test_a_schedule_is_picked_and_a_version_pinned(page, site):

@@ -24,7 +24,7 @@ def newcomer(page, site):
     press(own, "Create account")
     own.locator("a.card").click()
     expect(own.get_by_role("navigation", name="Project")).to_have_text(
-        "Documents Find Flags Learning"
+        "Documents Check Results Learning"
     )
     return own
 

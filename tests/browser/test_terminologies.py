@@ -39,6 +39,7 @@ def test_a_terminology_is_loaded_browsed_and_coded_to(page, site):
     page.get_by_role("checkbox", name="SNOMED_CT").click()
     page.get_by_label("Suggest its terms").click()
     expect(page.get_by_label("Suggest its terms")).not_to_be_checked()
+    page.get_by_role("link", name="Check").click()
     page.get_by_role("link", name="Coding").click()
     press(page, "Code 2 mentions…")
     keys(page, "Control+Enter")

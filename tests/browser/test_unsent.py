@@ -57,7 +57,8 @@ def test_the_cause_that_the_server_gives_is_shown(page, project):
 
 def open_from_the_project(page, site, link):
     page.goto(site.home)
-    page.get_by_role("link", name=link).click()
+    for step in link.split(" > "):
+        page.get_by_role("link", name=step).click()
 
 
 @pytest.mark.parametrize("leaving", ["go_back", "reload"])
@@ -101,8 +102,8 @@ def test_an_unsaved_guideline_is_kept_and_overwrites_no_other_unasked(page, proj
     ("link", "fields"),
     [
         ("Settings", ["New label", "New attribute", "Its values"]),
-        ("Learning", ["After this many", "Holdout shown without"]),
-        ("Team", ["% of documents"]),
+        ("Learning", ["After this many", "Test documents shown without"]),
+        ("Settings > Team", ["% of documents"]),
     ],
 )
 def test_forms_keep_what_was_typed_through_back_and_a_reload(page, project, link, fields):

@@ -46,7 +46,7 @@ LEAST = {
         get ~learning/queue/, get ~learning/triggers/, get ~learning/versions/,
         get ~learning/unread/, get ~documents/*/place/, get ~completion/,
         get ~guideline/versions/, get ~guideline/versions/*/, post ~todays-names/,
-        post ~matches/, post ~mention-search/, get ~changes/, post ~changes/,
+        post ~matches/, post ~mention-search/, get ~changes/, post ~changes/, get ~terminologies/,
         post ~documents/*/suggested-details/""",
     "author": """
         post ~labellings/*/undo/, post ~recodings/*/undo/, get ~labellings/*/report/,
@@ -57,7 +57,7 @@ LEAST = {
         get ~bindings/*/proposals/, post ~bindings/*/proposals/,
         get ~bindings/*/retired/, post ~bindings/*/recodings/, get ~learning/second-look/,
         post ~learning/second-look/, put ~learning/second-look/*/, get ~comparison/,
-        post ~documents/*/consequences/, get ~results/, post ~results/, post ~results/sentences/,
+        post ~documents/*/consequences/, post ~results/, post ~results/sentences/,
         post ~results/file/, post ~results/gathering/, get ~export/leftovers/,
         post ~learning/predictions/,
         get ~comparison/examples/, get ~comparison/file/, post ~documents/*/handover/""",

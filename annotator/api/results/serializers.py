@@ -123,9 +123,3 @@ class SentencesSerializer(Shape):
 
 class GatheringSerializer(Shape):
     anew = serializers.BooleanField(required=False, help_text="Also those gathered before.")
-
-
-class CountedTerminologySerializer(Shape):
-    name = serializers.CharField()
-    id = serializers.IntegerField(allow_null=True, help_text="Null if it is not loaded.")
-    is_meddra = serializers.BooleanField()

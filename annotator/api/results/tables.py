@@ -14,12 +14,10 @@ from rest_framework.response import Response
 from annotator.accounts.models import Role
 from annotator.annotations.context import mention_in_context
 from annotator.annotations.leases import live_leases
-from annotator.annotations.models import Coding
 from annotator.api.jobs import JobSerializer
 from annotator.api.results import serializers
 from annotator.api.views import ProjectView, download, page_of, validated
 from annotator.audit.models import Action
-from annotator.coding.models import Binding
 from annotator.corpus.models import Document, Status
 from annotator.database.pragmas import pragmas
 from annotator.database.snapshot import snapshot
@@ -30,10 +28,9 @@ from annotator.results import files, forecasts
 from annotator.results.headings import Heading
 from annotator.results.pairs import numbers
 from annotator.results.question import LEFT_OUT, Axis, Question
-from annotator.results.rolling_up import MEDDRA, rule_of
+from annotator.results.rolling_up import rule_of
 from annotator.results.table import NONE, Table
 from annotator.search.filters import filtered
-from annotator.terminology.models import Terminology
 
 _COUNTS = ("mentions", "documents", "suggested_mentions", "suggested_documents")
 
@@ -60,24 +57,7 @@ class _ResultsView(ProjectView):
 
 
 class TableView(_ResultsView):
-    logs_reading, logs_writing = None, (Action.VIEWED, "The results")
-
-    @extend_schema(responses=serializers.CountedTerminologySerializer(many=True))
-    def get(self, request: Request, **_: Any) -> Response:
-        """The terminologies that can be counted by: those that are bound, and any that are used."""
-        bound = Binding.objects.filter(label__project=self.project)
-        used = Coding.objects.filter(
-            annotation_set__document__project=self.project, annotation_set__is_reference=True
-        )
-        loaded = {x.name.lower(): x for x in Terminology.objects.all()}
-        names = [*bound.values_list("terminology__name", flat=True)]
-        names += sorted(used.values_list("terminology", flat=True).distinct())
-        found = {}
-        for name in names:
-            one = loaded.get(name.lower())
-            said = {"id": one and one.pk, "is_meddra": bool(one and one.kind == MEDDRA)}
-            found[name.lower()] = said | {"name": one.name if one else name}
-        return Response(list(found.values()))
+    logs_writing = Action.VIEWED, "The results"
 
     @extend_schema(
         request=serializers.TableQuerySerializer, responses=serializers.ResultTableSerializer

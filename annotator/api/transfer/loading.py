@@ -130,6 +130,7 @@ class LoadSummarySerializer(Shape):
     doubtful_negatives = serializers.BooleanField(help_text="`all_read` may finish some records.")
     mentions = serializers.IntegerField()
     suggestions = serializers.IntegerField()
+    has_predictions = serializers.BooleanField(help_text="`as_suggestions` would load more.")
     labels = serializers.ListField(child=serializers.CharField(), help_text="The new ones.")
     questions = QuestionSerializer(many=True)
     tables = LoadedTableSerializer(many=True, help_text="None if there are more than five.")

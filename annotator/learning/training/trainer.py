@@ -53,7 +53,7 @@ def _reporter(say: Say) -> OnProgress:
             return
         share = progress.step / progress.steps
         began, first = began or time.monotonic(), first or share
-        message = f"Training, loss {progress.loss:.3f}"
+        message = "Learning the mentions"
         if (share - first) * progress.steps >= 10:
             left = (time.monotonic() - began) / (share - first) * (1 - share)
             message += f", about {left / 60:.0f} min left" if left > 90 else f", {left:.0f} s left"
@@ -72,7 +72,7 @@ def _train(request: dict[str, Any], say: Say) -> dict[str, Any]:
     model = ml.train(
         examples, settings, _reporter(say), start=start, checkpoint=request["checkpoint"]
     )
-    say(message="Scoring on the holdout")
+    say(message="Testing the model")
     model.calibrate(_examples(request["holdout"]))
     contests = _contests(model, request)
     if model.heads:
@@ -83,7 +83,7 @@ def _train(request: dict[str, Any], say: Say) -> dict[str, Any]:
 
 
 def _import(request: dict[str, Any], say: Say) -> dict[str, Any]:
-    say(message="Scoring on the holdout")
+    say(message="Testing the model")
     try:
         model = ml.load(request["folder"])
         model.predict(["It has to read something, even if there is no holdout."])

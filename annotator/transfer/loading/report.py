@@ -10,7 +10,13 @@ from django.db.models import Case, QuerySet, When
 from annotator.corpus.models import Outcome, ReportRow
 from annotator.database.rows import insert_rows
 from annotator.formats.identifiers import is_identifier
-from annotator.formats.records import ColumnQuestion, EncodingQuestion, FormatError, Incoming
+from annotator.formats.records import (
+    IF_SUGGESTED,
+    ColumnQuestion,
+    EncodingQuestion,
+    FormatError,
+    Incoming,
+)
 from annotator.formats.spreadsheets import csv_content
 from annotator.jobs.models import Job
 from annotator.transfer.loading.encoding_questions import EncodingQuestions
@@ -39,6 +45,7 @@ class Report:
         self.annotated = 0
         self.mentions = 0
         self.suggestions = 0
+        self._has_predictions = False
         self.true_negatives = 0
         self.doubtful_negatives = False
         self.unfinished = 0  # by their files' word, although the load was told to accept
@@ -56,6 +63,7 @@ class Report:
         return len(self._rows)
 
     def add(self, outcome: str, source: str, message: str = "", document: str = "") -> None:
+        self._has_predictions |= message.endswith(IF_SUGGESTED)
         if self._is_upload:
             message = _OPTION.sub(" in the preview", message)
         self._rows.append((str(outcome), _storable(source), document, _storable(message)))
@@ -95,6 +103,7 @@ class Report:
             "annotated": self.annotated,
             "mentions": self.mentions,
             "suggestions": self.suggestions,
+            "has_predictions": self._has_predictions,
             "true_negatives": self.true_negatives,
             "doubtful_negatives": self.doubtful_negatives,
             "unfinished": self.unfinished,

@@ -36,6 +36,14 @@ export function useMembers(projectId: number) {
   });
 }
 
+export function useMetadata(projectId: number) {
+  return useQuery({
+    queryKey: [projectId, "metadata"],
+    queryFn: () =>
+      answer(client.GET("/api/v1/projects/{project_id}/metadata/", inProject(projectId))),
+  });
+}
+
 export function useLearning(projectId: number) {
   return useQuery({
     queryKey: [projectId, "learning"],

@@ -1868,8 +1868,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The terminologies that can be counted by: those that are bound, and any that are used. */
-        get: operations["results_list"];
+        get?: never;
         put?: never;
         /** @description Count the mentions and documents of accepted work. It changes nothing. */
         post: operations["results_create"];
@@ -1924,6 +1923,23 @@ export interface paths {
         put?: never;
         /** @description A cell's mentions in their context, but for documents that you are to read blind. */
         post: operations["results_sentences_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/terminologies/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The terminologies of the references' codes. */
+        get: operations["used_terminologies"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -2749,12 +2765,6 @@ export interface components {
             moved: string[];
             /** @description Those with no target left, and the second values of a double mention. */
             lost: string[];
-        };
-        CountedTerminology: {
-            name: string;
-            /** @description Null if it is not loaded. */
-            id: number | null;
-            is_meddra: boolean;
         };
         Counts: {
             gold: number;
@@ -3611,6 +3621,8 @@ export interface components {
             doubtful_negatives: boolean;
             mentions: number;
             suggestions: number;
+            /** @description `as_suggestions` would load more. */
+            has_predictions: boolean;
             /** @description The new ones. */
             labels: string[];
             questions: components["schemas"]["Question"][];
@@ -5065,6 +5077,10 @@ export interface components {
              * @default false
              */
             pinned: boolean;
+        };
+        UsedTerminology: {
+            /** @description It need not be loaded. */
+            name: string;
         };
         ValueMergeRequest: {
             /** @description Blank for a flag's one option. */
@@ -9329,32 +9345,6 @@ export interface operations {
             503: components["responses"]["Refused503"];
         };
     };
-    results_list: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                project_id: number;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["CountedTerminology"][];
-                };
-            };
-            400: components["responses"]["Refused400"];
-            403: components["responses"]["Refused403"];
-            404: components["responses"]["Refused404"];
-            409: components["responses"]["Refused409"];
-            503: components["responses"]["Refused503"];
-        };
-    };
     results_create: {
         parameters: {
             query?: never;
@@ -9477,6 +9467,32 @@ export interface operations {
             404: components["responses"]["Refused404"];
             409: components["responses"]["Refused409"];
             415: components["responses"]["Refused415"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    used_terminologies: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UsedTerminology"][];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
             503: components["responses"]["Refused503"];
         };
     };

@@ -18,6 +18,12 @@ const OUTCOMES: Record<Schema["BulkOutcome"], string> = {
   blocked: "Not yet undone for",
 };
 
+const DONE: Record<Kind, string> = {
+  labellings: "Labelled",
+  recodings: "Coded",
+  changes: "Changed",
+};
+
 interface Props {
   projectId: number;
   kind: Kind;
@@ -43,7 +49,7 @@ export function BulkReport({ projectId, kind, id, untilUndone }: Props) {
   });
   if (!data) return <Failure error={error} />;
   if (untilUndone && ["undone", "kept", "blocked"].some((x) => data.outcomes[x])) return null;
-  const verbs = { ...OUTCOMES, changed: kind === "labellings" ? "Labelled" : "Coded" };
+  const verbs = { ...OUTCOMES, changed: DONE[kind] };
   const said = Object.entries(verbs).flatMap(([outcome, verb]) => {
     const mentions = data.outcomes[outcome];
     return mentions ? `${verb} ${count(mentions, "mention")}.` : [];

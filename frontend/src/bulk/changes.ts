@@ -1,10 +1,10 @@
-/** A person's bulk changes of either kind, and undoing one. The server does some at a time. */
+/** A person's bulk changes of one kind, and undoing one. The server does some at a time. */
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { answer, client, inProject } from "../api/client";
 import { useRefresh } from "../api/queries";
 import { outbox } from "../editor/saving/delivery";
 
-export type Kind = "labellings" | "recodings";
+export type Kind = "labellings" | "recodings" | "changes";
 
 export async function untilDone(step: () => Promise<{ is_done: boolean }>) {
   await outbox.emptied();

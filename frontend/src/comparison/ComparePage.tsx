@@ -21,7 +21,7 @@ export function ComparePage({ projectId }: { projectId: number }) {
   });
   const { job, finished } = data ?? {};
   return (
-    <ProjectFrame projectId={projectId} tab="Compare">
+    <ProjectFrame projectId={projectId} tab="Other methods">
       {(project) => (
         <div className="columns side-first">
           <div className="stack">
@@ -31,9 +31,9 @@ export function ComparePage({ projectId }: { projectId: number }) {
             ) : (
               data && (
                 <p className="card quiet">
-                  Is the transition model the right one for these documents, and where does it fail?
-                  A comparison trains other systems on the accepted work, and breaks their errors
-                  down. The project’s own model stays as it is.
+                  Is Suture’s way of suggesting the best for these documents, and where does it
+                  fail? A comparison trains other methods on the accepted work, and breaks their
+                  errors down. The project’s own model stays as it is.
                 </p>
               )
             )}
@@ -86,7 +86,7 @@ function Results({ project, finished }: Props) {
                   aria-pressed={name === scoring}
                   onClick={() => show({ scoring: name })}
                 >
-                  {name === "strict" ? "Strict" : "Relaxed"}
+                  {name === "strict" ? "Exact words" : "Any overlap"}
                 </button>
               ))}
             {["html", "csv"].map((format) => (

@@ -47,7 +47,7 @@ export function Examples({ project, comparison, title, onClose, ...cell }: Props
       <Failure error={error} />
       <p className="quiet small">
         {data
-          ? `${count(data.gold, "gold mention")}, as the work was then${others ? `, and ${others.toLocaleString("en")} that only a system marked` : ""}. Errors come first. Correcting the holdout by what a model read flatters later scores.`
+          ? `${count(data.gold, "accepted mention")}, as the work was then${others ? `, and ${others.toLocaleString("en")} that only a system marked` : ""}. Errors come first. Correcting the holdout by what a model read flatters later scores.`
           : "Looking…"}
       </p>
       <ul className="places">

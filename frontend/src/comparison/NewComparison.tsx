@@ -47,7 +47,10 @@ export function NewComparison({
           <label key={name} className="check">
             <input type="checkbox" checked={systems.includes(name)} onChange={() => toggle(name)} />
             <span>
-              {name} <span className="quiet">· {SYSTEMS[name]}</span>
+              {SYSTEMS[name][0]}{" "}
+              <span className="quiet">
+                ({name}): {SYSTEMS[name][1]}
+              </span>
             </span>
           </label>
         ))}
@@ -55,10 +58,10 @@ export function NewComparison({
       <label>
         Scored
         <select value={folds} onChange={({ target }) => setFolds(Number(target.value))}>
-          <option value={0}>On the holdout</option>
+          <option value={0}>On the documents set aside for testing</option>
           {[2, 3, 5, 10].map((k) => (
             <option key={k} value={k}>
-              By {k}-fold cross-validation
+              On all documents, in {k} rounds
             </option>
           ))}
         </select>
@@ -74,7 +77,7 @@ export function NewComparison({
       </label>
       <label className="check small">
         <input type="checkbox" checked={isFrozen} onChange={() => setFrozen(!isFrozen)} />
-        Like for like: freeze the transition model’s encoder, as the others do
+        Like for like: Suture’s own method may not adapt its language model either
       </label>
       <Failure error={start.error} />
       <button

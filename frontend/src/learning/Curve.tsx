@@ -22,10 +22,10 @@ export function Curve({ points }: { points: Point[] }) {
   const x = (words: number) => LEFT + ((RIGHT - LEFT) * words) / (marks.at(-1) ?? 1);
   const y = (f1: number) => BOTTOM - ((BOTTOM - TOP) * f1) / 100;
   const used = points.filter((point) => point.was_promoted);
-  const said = used.map(({ f1, words }) => `${f1.toFixed(1)} at ${count(words, "word")}`);
+  const said = used.map(({ f1, words }) => `${Math.round(f1)} at ${count(words, "word")}`);
   return (
     <figure className="curve">
-      <svg viewBox="0 0 720 240" role="img" aria-label={`Learning curve. F1 ${said.join(", ")}`}>
+      <svg viewBox="0 0 720 240" role="img" aria-label={`Learning curve. Score ${said.join(", ")}`}>
         {[0, 25, 50, 75, 100].map((f1) => (
           <g key={f1}>
             <line x1={LEFT} x2={RIGHT} y1={y(f1)} y2={y(f1)} />
@@ -40,7 +40,7 @@ export function Curve({ points }: { points: Point[] }) {
           </text>
         ))}
         <text x={(LEFT + RIGHT) / 2} y={BOTTOM + 36} textAnchor="middle">
-          Words annotated, outside the holdout
+          Words of accepted documents that the model learned from
         </text>
         {Object.entries(SERIES).map(([name, score]) => {
           const drawn = points.flatMap((point) => {
@@ -54,7 +54,7 @@ export function Curve({ points }: { points: Point[] }) {
               {drawn.map(({ number, f1, cx, cy, was_promoted, holdout_mentions }) => (
                 <circle key={number} {...{ cx, cy }} r={4} className={was_promoted ? "" : "hollow"}>
                   <title>
-                    {`Version ${number}: F1 ${f1.toFixed(1)}. The holdout had ${count(holdout_mentions, "mention")}.`}
+                    {`Version ${number}: about ${Math.round(f1)}, tested on ${count(holdout_mentions, "mention")}.`}
                   </title>
                 </circle>
               ))}
@@ -63,9 +63,10 @@ export function Curve({ points }: { points: Point[] }) {
         })}
       </svg>
       <figcaption className="quiet small">
-        F1 on <span className="all">all mentions</span> and on{" "}
-        <span className="discontinuous">discontinuous ones</span>. A hollow point was not promoted.
-        Early points rest on a small holdout, and jump about.
+        The score out of 100 on <span className="all">all mentions</span> and on{" "}
+        <span className="discontinuous">those with gaps</span>, for each version of the model.
+        Hollow points are versions that scored worse and were not used. Early points rest on few
+        documents, and jump about.
       </figcaption>
     </figure>
   );

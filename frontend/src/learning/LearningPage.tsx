@@ -10,7 +10,7 @@ import { Versions } from "./Versions";
 
 export function LearningPage({ projectId }: { projectId: number }) {
   return (
-    <ProjectFrame projectId={projectId} tab="Learning">
+    <ProjectFrame projectId={projectId} tab="Model">
       {(project) => (
         <div className="columns">
           <div className="stack">

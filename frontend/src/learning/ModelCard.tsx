@@ -64,8 +64,8 @@ export function ModelCard({ project, brief }: { project: Schema["Project"]; brie
       )}
       {current && latest && !latest.was_promoted && !latest.is_current && (
         <Notice tone="warning">
-          Version {latest.number} was not promoted. {latest.verdict} Version {current.number} stays
-          in use.
+          Version {latest.number} is not used. {latest.verdict} Version {current.number} stays in
+          use.
         </Notice>
       )}
       {current && <VersionScores version={current} isDemo={project.is_demo} brief={brief} />}
@@ -81,7 +81,9 @@ export function ModelCard({ project, brief }: { project: Schema["Project"]; brie
         </p>
       )}
       <TermIndexing project={project} />
-      {learning && isManager && <ModelSettings projectId={project.id} saved={learning.settings} />}
+      {learning && isManager && !brief && (
+        <ModelSettings projectId={project.id} saved={learning.settings} />
+      )}
     </section>
   );
 }
@@ -110,7 +112,8 @@ function Suggestions({ projectId, learning, isManager }: SuggestionsProps) {
       <Notice tone="warning">{summary}: no worker is running. You can edit and export.</Notice>
     );
   }
-  if (isActive(job)) return <JobProgress projectId={projectId} job={job} title="Pre-annotation" />;
+  if (isActive(job))
+    return <JobProgress projectId={projectId} job={job} title="Making suggestions" />;
   return (
     <Notice tone={job?.error ? "error" : undefined}>
       {summary}. {resume.error?.message ?? job?.error}{" "}

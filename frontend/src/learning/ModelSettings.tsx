@@ -10,10 +10,10 @@ import { type System, SYSTEMS } from "./systems";
 type Settings = Schema["ModelSettings"];
 
 const PRESETS: [Settings["preset"], string][] = [
-  ["", "Automatic: accurate on a GPU, else fast"],
+  ["", "Automatic: accurate with a graphics card, else fast"],
   ["fast", "Fast: suits a laptop"],
-  ["accurate", "Accurate: slow without a GPU"],
-  ["paper", "Paper: the network of Dai et al."],
+  ["accurate", "Accurate: slow without a graphics card"],
+  ["paper", "As published by Dai et al., for research"],
 ];
 
 export function ModelSettings({ projectId, saved }: { projectId: number; saved: Settings }) {
@@ -30,7 +30,9 @@ export function ModelSettings({ projectId, saved }: { projectId: number; saved: 
       ),
     onSuccess: (_, sent) => refresh().then(() => forget(sent)),
   });
-  const chosen = [saved.system, saved.preset, saved.encoder].filter(Boolean).join(", ");
+  const chosen = [saved.system && SYSTEMS[saved.system][0], saved.preset, saved.encoder]
+    .filter(Boolean)
+    .join(", ");
   return (
     <details className="small">
       <summary>
@@ -39,20 +41,20 @@ export function ModelSettings({ projectId, saved }: { projectId: number; saved: 
       </summary>
       <Form className="stack" onSend={() => save.mutate(shown)}>
         <label>
-          System
+          Method
           <select
             value={shown.system || "transition"}
             onChange={({ target }) => setDraft({ ...shown, system: target.value as System })}
           >
-            {Object.entries(SYSTEMS).map(([system, meaning]) => (
+            {Object.entries(SYSTEMS).map(([system, [name, meaning]]) => (
               <option key={system} value={system}>
-                {system}: {meaning}
+                {name}: {meaning}
               </option>
             ))}
           </select>
         </label>
         <label>
-          Preset
+          Speed or accuracy
           <select
             value={shown.preset}
             onChange={({ target }) =>
@@ -67,7 +69,7 @@ export function ModelSettings({ projectId, saved }: { projectId: number; saved: 
           </select>
         </label>
         <label>
-          Encoder
+          Language model to start from (encoder)
           <input
             value={shown.encoder}
             placeholder="The default, for English"

@@ -24,12 +24,12 @@ export function Progress({ projectId }: { projectId: number }) {
       {data?.has_levelled && (
         <Notice>
           More annotation has stopped helping the model: the last third of your work gained less
-          than one point. A second look at accepted work, or another encoder, may do more.
+          than one point. Mending possible mistakes in accepted work may do more.
         </Notice>
       )}
       {data?.curve.length === 0 && (
         <p className="quiet">
-          The learning curve begins once a model has been scored on accepted holdout documents.
+          This will show how the suggestions improve, once a model has been trained and tested.
         </p>
       )}
       {!!data?.curve.length && <Curve points={data.curve} />}

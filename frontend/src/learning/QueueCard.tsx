@@ -54,7 +54,7 @@ function Fields({ projectId, saved }: { projectId: number; saved: Settings }) {
           </select>
         </label>
         <label>
-          Holdout shown without suggestions, in %
+          Test documents shown without suggestions, in %
           <input
             type="number"
             required
@@ -65,6 +65,10 @@ function Fields({ projectId, saved }: { projectId: number; saved: Settings }) {
           />
         </label>
       </div>
+      <p className="quiet small">
+        About one document in seven is set aside to test the model. Annotating some of them unaided
+        shows whether people accept wrong suggestions.
+      </p>
       <Failure error={save.error} />
       <div className="spread unbroken">
         <p className="quiet small">{STRATEGIES[strategy][1]}</p>

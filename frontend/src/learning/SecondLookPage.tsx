@@ -16,7 +16,7 @@ const FEWEST = 10; // accepted documents
 
 export function SecondLookPage({ projectId }: { projectId: number }) {
   return (
-    <ProjectFrame projectId={projectId} tab="Second look">
+    <ProjectFrame projectId={projectId} tab="Possible mistakes">
       {(project) => <SecondLook project={project} />}
     </ProjectFrame>
   );
@@ -37,15 +37,15 @@ function SecondLook({ project }: { project: Schema["Project"] }) {
     onSettled: useRefresh(project.id),
   });
   return (
-    <section className="card stack" aria-label="Second look">
+    <section className="card stack" aria-label="Possible mistakes">
       <div className="spread unbroken">
         <div className="stack tight">
           <h2>
-            {data?.length ? `${count(data.length, "place")} to look at again` : "Second look"}
+            {data?.length ? `${count(data.length, "place")} to look at again` : "Possible mistakes"}
           </h2>
           <p className="quiet small">
-            Two models each learn from half of the accepted documents and read the other half. What
-            they dispute most comes first. A check needs {FEWEST} accepted documents, and takes some
+            Suture compares each accepted document with how the others were annotated, and lists the
+            least consistent places first. A check needs {FEWEST} accepted documents, and takes some
             minutes.
           </p>
         </div>
@@ -88,7 +88,7 @@ function Dispute({
       ),
   });
   const isDismissed = dismiss.isSuccess && dismiss.variables;
-  const sides = { Accepted: dispute.annotated, "The model reads": dispute.proposed };
+  const sides = { Accepted: dispute.annotated, "Suture expected": dispute.proposed };
   const place = `${dispute.document}#${dispute.start}-${dispute.end}`;
   return (
     <li className={`spread unbroken dispute ${isDismissed ? "dismissed" : ""}`}>

@@ -24,10 +24,10 @@ export function TermIndexing({ project }: { project: Schema["Project"] }) {
   if (!job || job.state === "succeeded" || !project.labels.some((x) => x.bindings.length))
     return null;
   if (isActive(job))
-    return <JobProgress projectId={project.id} job={job} title="Embedding terms" />;
+    return <JobProgress projectId={project.id} job={job} title="Preparing the terms" />;
   return (
     <Notice tone="warning">
-      Codes are ranked by spelling alone: embedding the terms was stopped. {job.error}{" "}
+      Codes are ranked by spelling alone: preparing the terms was stopped. {job.error}{" "}
       {may(project, "manager") && (
         <button className="plain" onClick={() => resume.mutate()}>
           Go on

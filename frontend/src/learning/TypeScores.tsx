@@ -1,16 +1,22 @@
 /** For each type of attribute and link, the model against the rule, and which of them suggests it. */
 import type { Schema } from "../api/client";
+import { marginOf } from "./scores";
 
 const WHO = { model: "The model", rule: "The rule", nothing: "Nothing yet" };
 
-const f1 = (counts: Schema["Counts"] | null) => (counts?.gold ? counts.f1.toFixed(1) : "–");
+interface Props {
+  types: Schema["TypeScores"][];
+  documents: number;
+}
 
-export function TypeScores({ types }: { types: Schema["TypeScores"][] }) {
+export function TypeScores({ types, documents }: Props) {
+  const f1 = (counts: Schema["Counts"] | null) =>
+    counts && marginOf(counts.f1, counts.gold, documents) ? Math.round(counts.f1) : "–";
   return (
     <table className="scores small">
       <caption className="quiet">
-        F1 of attributes and links, given the right mentions. A type that has a rule passes to the
-        model once that leaves clearly less to correct.
+        Rough scores, given the right mentions, or – for too few. At first a rule suggests, such as
+        “no” for negation. A type passes to the model once that leaves clearly less to correct.
       </caption>
       <thead>
         <tr>

@@ -2,11 +2,13 @@
 import type { Schema } from "../api/client";
 import { Notice } from "../shell/Notice";
 import { count } from "../shell/wording";
+import { marginOf, scoreInWords } from "./scores";
 import { TypeScores } from "./TypeScores";
 
 type Row = readonly [title: string, counts: Schema["Counts"] | undefined];
 
 const ENOUGH = 50; // mentions
+const inTen = (percent: number) => Math.round(percent / 10);
 
 interface Props {
   version: Schema["ModelVersion"];
@@ -15,17 +17,18 @@ interface Props {
 }
 
 export function VersionScores({ version, isDemo, brief }: Props) {
-  const { scores } = version;
+  const { scores, holdout_documents: documents } = version;
+  const margin = scores && marginOf(scores.all.f1, scores.all.gold, documents);
   const overall: Row[] = [
     ["All mentions", scores?.all],
-    ["In sentences with a discontinuous one", scores?.sentences_with_discontinuous],
-    ["Discontinuous only", scores?.discontinuous_only],
+    ["Those in sentences with a gap", scores?.sentences_with_discontinuous],
+    ["Those with a gap", scores?.discontinuous_only],
     ...(scores?.attributes ? [["Attributes", scores.attributes] as const] : []),
     ...(scores?.links ? [["Links", scores.links] as const] : []),
   ];
   const details: Record<string, Row[]> = {
     "By label": scores?.labels?.map((counts) => [counts.label, counts]) ?? [],
-    "By how the holdout was annotated": [
+    "By how the test documents were annotated": [
       ["With suggestions", scores?.aided],
       ["Without, or loaded as finished", scores?.blind],
     ],
@@ -33,63 +36,64 @@ export function VersionScores({ version, isDemo, brief }: Props) {
   return (
     <>
       <p className="small">
-        <strong>Version {version.number}</strong> <Origin version={version} />{" "}
-        <span className="quiet">
-          {version.preset ? `Preset ${version.preset}` : `System ${version.system}`}, encoder{" "}
-          <span className="breakable">{version.encoder}</span>.
-        </span>
+        <strong>Version {version.number}</strong> <Origin version={version} brief={brief} />{" "}
+        {scores && margin
+          ? `Tested on ${count(documents, "other document")}, about ${inTen(scores.all.precision)} in 10 of its suggestions were right, and it found about ${inTen(scores.all.recall)} in 10 mentions.`
+          : `It is too early to say how good it is. About one accepted document in seven is set aside to test it, and it had ${count(documents, "document")} with ${count(scores?.all.gold ?? 0, "mention")}.`}
+        {isDemo && " Invented text says nothing of accuracy on yours."}
       </p>
       {version.notice && <Notice tone="warning">{version.notice}</Notice>}
-      {scores ? (
-        <table className="scores small">
-          <caption className="quiet">
-            Strict scores on {count(version.holdout_documents, "holdout document")}, which it never
-            trained on. F1 weighs wrong suggestions and missed mentions alike.
-            {!brief &&
-              ((scores.blind?.gold ?? 0) < ENOUGH
+      {!brief && scores && margin && (
+        <>
+          <table className="scores small">
+            <caption className="quiet">
+              Out of 100. Only the exact words with the right label count. The score (F1) weighs
+              wrong suggestions and missed mentions alike, and may be off by as much as it says.
+              {(scores.blind?.gold ?? 0) < ENOUGH
                 ? " Too little was annotated without suggestions to tell whether they flatter it."
-                : " People tend to accept what they see, so trust the score without suggestions.")}
-            {isDemo && " Invented text says nothing of accuracy on yours."}
-          </caption>
-          <thead>
-            <tr>
-              <td />
-              <th>Precision</th>
-              <th>Recall</th>
-              <th>F1</th>
-            </tr>
-          </thead>
-          <Rows rows={overall} />
-          {!brief &&
-            Object.entries(details).map(([heading, rows]) => (
-              <Rows key={heading} heading={heading} rows={rows} />
+                : " People tend to accept what they see, so trust the score without suggestions."}
+            </caption>
+            <thead>
+              <tr>
+                <td />
+                <th title="The share of its suggestions that were right (precision)">Right</th>
+                <th title="The share of the mentions that it found (recall)">Found</th>
+                <th>Score</th>
+              </tr>
+            </thead>
+            <Rows rows={overall} documents={documents} />
+            {Object.entries(details).map(([heading, rows]) => (
+              <Rows key={heading} {...{ heading, rows, documents }} />
             ))}
-        </table>
-      ) : (
+          </table>
+          {scores.types && <TypeScores types={scores.types} documents={documents} />}
+        </>
+      )}
+      {!brief && (
         <p className="quiet small">
-          It has no scores yet. They come from the holdout, the seventh of the documents that never
-          trains, and none of those was accepted.
+          {version.preset ? `Trained as “${version.preset}”` : `Method: ${version.system}`}.
+          Language model: <span className="breakable">{version.encoder}</span>.
         </p>
       )}
-      {!brief && scores?.types && <TypeScores types={scores.types} />}
     </>
   );
 }
 
-function Origin({ version }: Pick<Props, "version">) {
+function Origin({ version, brief }: Omit<Props, "isDemo">) {
   if (version.imported_from) return <>was imported from {version.imported_from}.</>;
   return (
     <>
       learned from {count(version.training_documents, "document")} with{" "}
       {count(version.mentions, "mention")}
-      {version.out_of_reach > 0 &&
+      {!brief &&
+        version.out_of_reach > 0 &&
         `. It can’t express ${version.out_of_reach} of them, such as any that end inside a word`}
       .
     </>
   );
 }
 
-function Rows({ heading, rows }: { heading?: string; rows: Row[] }) {
+function Rows({ heading, rows, documents }: { heading?: string; rows: Row[]; documents: number }) {
   return (
     <tbody>
       {heading && rows.length > 0 && (
@@ -104,9 +108,17 @@ function Rows({ heading, rows }: { heading?: string; rows: Row[] }) {
           <th scope="row" className="breakable">
             {title} <span className="quiet">({counts?.gold ?? 0})</span>
           </th>
-          {[counts?.precision, counts?.recall, counts?.f1].map((figure, column) => (
-            <td key={column}>{counts?.gold ? figure?.toFixed(1) : "–"}</td>
-          ))}
+          {counts && marginOf(counts.f1, counts.gold, documents) ? (
+            <>
+              <td>{Math.round(counts.precision)}</td>
+              <td>{Math.round(counts.recall)}</td>
+              <td>{scoreInWords(counts.f1, counts.gold, documents)}</td>
+            </>
+          ) : (
+            <td colSpan={3} className="quiet">
+              too few to tell
+            </td>
+          )}
         </tr>
       ))}
     </tbody>

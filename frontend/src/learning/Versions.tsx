@@ -1,9 +1,11 @@
 /** Each model version's data and verdict, with the buttons that roll back and pin. */
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { answer, client, inProject, type Schema } from "../api/client";
-import { useLearning, useRefresh } from "../api/queries";
-import { Failure } from "../shell/Notice";
+import { useLearning, useProject, useRefresh } from "../api/queries";
+import { Failure, Notice } from "../shell/Notice";
 import { count, moment } from "../shell/wording";
+import { scoreInWords } from "./scores";
+import { type System, SYSTEMS } from "./systems";
 
 export function Versions({ projectId, isManager }: { projectId: number; isManager: boolean }) {
   const latest = useLearning(projectId).data?.latest?.number;
@@ -13,6 +15,7 @@ export function Versions({ projectId, isManager }: { projectId: number; isManage
       answer(client.GET("/api/v1/projects/{project_id}/learning/versions/", inProject(projectId))),
     placeholderData: keepPreviousData,
   });
+  const isIdentifying = useProject(projectId).data?.labels.some((x) => x.is_identifying);
   const choose = useMutation({
     mutationFn: ({ number, pinned }: { number: number; pinned: boolean }) =>
       answer(
@@ -27,6 +30,14 @@ export function Versions({ projectId, isManager }: { projectId: number; isManage
     <section className="card stack" aria-label="Versions">
       <h2>Versions</h2>
       {data?.length === 0 && <p className="quiet">Each training adds a version here.</p>}
+      {isManager && !!data?.length && (
+        <Notice tone={isIdentifying ? "warning" : undefined}>
+          An exported model holds the phrases that were coded, and may retain other words of the
+          documents.
+          {isIdentifying &&
+            " That includes what was marked as identifying, so share it only where the documents themselves may go."}
+        </Notice>
+      )}
       <Failure error={error ?? choose.error} />
       <ul className="places">
         {data?.map(({ number, is_current, is_pinned, is_pruned, scores, ...version }) => (
@@ -34,18 +45,18 @@ export function Versions({ projectId, isManager }: { projectId: number; isManage
             <div>
               <p className="wrap">
                 <strong>Version {number}</strong>
-                {version.system !== "transition" && <span className="badge">{version.system}</span>}
+                {version.system !== "transition" && (
+                  <span className="badge">{SYSTEMS[version.system as System][0]}</span>
+                )}
                 {scores && (
                   <span>
-                    F1 {scores.all.f1.toFixed(1)}{" "}
+                    Score: {scoreInWords(scores.all.f1, scores.all.gold, version.holdout_documents)}{" "}
                     <span className="quiet small">
-                      on {count(scores.all.gold, "holdout mention")}
+                      ({count(version.holdout_documents, "test document")})
                     </span>
                   </span>
                 )}
-                {!version.was_promoted && !is_current && (
-                  <span className="badge">not promoted</span>
-                )}
+                {!version.was_promoted && !is_current && <span className="badge">not used</span>}
                 {is_current && (
                   <span className="badge accepted">{is_pinned ? "in use, pinned" : "in use"}</span>
                 )}
@@ -61,7 +72,7 @@ export function Versions({ projectId, isManager }: { projectId: number; isManage
                   className="button"
                   download
                   href={`/api/v1/projects/${projectId}/learning/versions/${number}/file/`}
-                  title="As one file, for another project to start from"
+                  title="As one file, for a pipeline or another project"
                 >
                   Export
                 </a>

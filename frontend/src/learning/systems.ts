@@ -3,12 +3,12 @@ import type { Schema } from "../api/client";
 
 export type System = Schema["System"];
 
-export const SYSTEMS: Record<System, string> = {
-  transition: "Suture’s own, for gaps and overlaps",
-  flat: "a tagger that knows no gaps",
-  "bio-extension": "a tagger with tags for shared words",
-  hypergraph: "mentions as paths in a graph",
-  crf: "a classic CRF, the quickest",
-  bilstm: "a tagger with no encoder",
-  fofe: "judges each span by itself",
+export const SYSTEMS: Record<System, [name: string, meaning: string]> = {
+  transition: ["Suture’s own", "finds mentions with gaps and overlaps"],
+  flat: ["Word by word", "finds neither gaps nor overlaps"],
+  "bio-extension": ["Word by word, with shared words", "finds simple gaps"],
+  hypergraph: ["Linked words", "finds gaps, and may join them wrongly"],
+  crf: ["Spelling and neighbours", "the quickest to train, with no gaps"],
+  bilstm: ["From your documents alone", "begins with no knowledge of the language"],
+  fofe: ["Phrase by phrase", "judges each run of words by itself"],
 };

@@ -52,7 +52,8 @@ export function LoadReport({ path, preview }: { path: JobPath; preview: boolean 
         <div className="wrap">
           <p>
             {count(summary.loaded, "document")}
-            {summary.mentions > 0 && ` with ${count(summary.mentions, "mention")}`}{" "}
+            {summary.mentions > 0 && ` with ${count(summary.mentions, "mention")}`}
+            {summary.suggestions > 0 && ` with ${count(summary.suggestions, "suggestion")}`}{" "}
             {preview ? "will be loaded." : "loaded."}
             {summary.true_negatives > 0 && (
               <strong>

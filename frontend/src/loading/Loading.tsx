@@ -24,9 +24,10 @@ export function Loading({ upload, first, onClose }: Props) {
     options: { preview: true } as Schema["LoadRequest"],
   });
   const [accepted, setAccepted] = useState(false);
+  const [suggested, setSuggested] = useState(false);
   const start = useMutation({
     mutationFn: async (changes: Schema["LoadRequest"]) => {
-      const wanted = { ...options, accepted, ...changes };
+      const wanted = { ...options, accepted, as_suggestions: suggested, ...changes };
       setStep({ started: await load(upload, wanted), options: wanted });
     },
   });
@@ -63,7 +64,20 @@ export function Loading({ upload, first, onClose }: Props) {
         <fieldset className="questions bare stack" disabled={start.isPending || active}>
           <EncodingQuestions summary={asked} options={options} change={start.mutate} />
           <ColumnQuestions summary={asked} options={options} change={start.mutate} />
-          {(asked.annotated > 0 || asked.doubtful_negatives) && (
+          {!accepted && (asked.mentions > 0 || asked.has_predictions || suggested) && (
+            <label className="check small">
+              <input
+                type="checkbox"
+                checked={suggested}
+                onChange={() => {
+                  setSuggested(!suggested);
+                  start.mutate({ as_suggestions: !suggested, all_read: undefined });
+                }}
+              />
+              The annotations are another system’s output: load them as suggestions
+            </label>
+          )}
+          {!suggested && (asked.annotated > 0 || asked.doubtful_negatives) && (
             <label className="check small">
               <input
                 type="checkbox"

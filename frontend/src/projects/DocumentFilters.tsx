@@ -1,7 +1,6 @@
-/** The controls above the list of documents. */
-import { useQuery } from "@tanstack/react-query";
-import { answer, client, inProject, type Schema } from "../api/client";
-import { useMembers } from "../api/queries";
+/** The controls that choose documents: above the list, and for searching and counting. */
+import type { Schema } from "../api/client";
+import { useMembers, useMetadata } from "../api/queries";
 import type { Filters } from "./listFilters";
 
 interface Props {
@@ -10,39 +9,22 @@ interface Props {
   change: (changes: Partial<Filters>) => void;
 }
 
-export function DocumentFilters({ project, filters, change }: Props) {
-  const { data: metadata = [] } = useQuery({
-    queryKey: [project.id, "metadata"],
-    queryFn: () =>
-      answer(client.GET("/api/v1/projects/{project_id}/metadata/", inProject(project.id))),
-  });
-  const everyone = useMembers(project.id).data ?? [];
-  const members = everyone.filter(({ role }) => role);
-  const current = project.guideline_version;
-  const field = (name: keyof Filters, label: string, also?: Partial<Filters>) => ({
+const fieldOf =
+  ({ filters, change }: Props) =>
+  (name: keyof Filters, label: string, also?: Partial<Filters>) => ({
     "aria-label": label,
     value: filters[name],
     onChange: (event: { target: { value: string } }) =>
       change({ [name]: event.target.value, ...also }),
   });
+
+export function DocumentFilters(props: Props) {
+  const [{ project }, field] = [props, fieldOf(props)];
+  const members = (useMembers(project.id).data ?? []).filter(({ role }) => role);
   return (
     <div className="wrap filters">
       <input type="search" placeholder="Search" {...field("search", "Search")} />
-      <select {...field("status", "Status")}>
-        <option value="">Any status</option>
-        <option value="open">Open</option>
-        <option value="unread">Unread</option>
-        <option value="in_progress">In progress</option>
-        {everyone.length > 1 && (
-          <>
-            <option value="awaiting_second">Needs a second reading</option>
-            <option value="disputed">Disputed</option>
-            <option value="abandoned">Left unfinished</option>
-          </>
-        )}
-        <option value="accepted">Accepted</option>
-        <option value="skipped">Skipped</option>
-      </select>
+      <StatusFilter {...props} />
       <select {...field("label", "With the label")}>
         <option value="">Any label</option>
         {project.labels.map(({ id, name }) => (
@@ -53,16 +35,60 @@ export function DocumentFilters({ project, filters, change }: Props) {
       </select>
       <select {...field("having", "With a mention that is")}>
         <option value="">Any mention</option>
-        <option value="discontinuous">Discontinuous</option>
+        <option value="discontinuous">One with a gap</option>
         <option value="flagged">Flagged</option>
       </select>
       {members.length > 1 && (
         <select {...field("assignee", "Assigned to")}>
-          <option value="">Anyone’s</option>
+          <option value="">Assigned or not</option>
           <option value="0">Not assigned</option>
           {members.map(({ id, username }) => (
             <option key={id} value={id}>
               For {username}
+            </option>
+          ))}
+        </select>
+      )}
+      <ScopeFilters {...props} />
+    </div>
+  );
+}
+
+export function StatusFilter(props: Props) {
+  const everyone = useMembers(props.project.id).data ?? [];
+  return (
+    <select {...fieldOf(props)("status", "Status")}>
+      <option value="">Any status</option>
+      <option value="open">Open</option>
+      <option value="unread">Unread</option>
+      <option value="in_progress">In progress</option>
+      {everyone.length > 1 && (
+        <>
+          <option value="awaiting_second">Needs a second reading</option>
+          <option value="disputed">Disputed</option>
+          <option value="abandoned">Left unfinished</option>
+        </>
+      )}
+      <option value="accepted">Accepted</option>
+      <option value="skipped">Skipped</option>
+    </select>
+  );
+}
+
+/** By annotator, guideline and metadata. Each is there only if the project has a choice. */
+export function ScopeFilters(props: Props) {
+  const [{ project, filters }, field] = [props, fieldOf(props)];
+  const metadata = useMetadata(project.id).data ?? [];
+  const everyone = useMembers(project.id).data ?? [];
+  const current = project.guideline_version;
+  return (
+    <>
+      {everyone.length > 1 && (
+        <select {...field("annotator", "Annotated by")}>
+          <option value="">By anyone</option>
+          {everyone.map(({ id, username }) => (
+            <option key={id} value={id}>
+              By {username}
             </option>
           ))}
         </select>
@@ -102,6 +128,6 @@ export function DocumentFilters({ project, filters, change }: Props) {
           </datalist>
         </>
       )}
-    </div>
+    </>
   );
 }

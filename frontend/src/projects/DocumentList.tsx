@@ -1,38 +1,33 @@
-/** A project's documents. The filters and the page live in the address, so Back returns to them. */
+/** A project's documents. The filters, order and page live in the address, so Back returns to them. */
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
-import { Link, useSearchParams } from "wouter";
+import { useSearchParams } from "wouter";
 import { answer, client, type Schema } from "../api/client";
 import { forgetList } from "../place/inList";
 import { Failure } from "../shell/Notice";
 import { Pager } from "../shell/Pager";
+import { useSettled } from "../shell/useSettled";
 import { count } from "../shell/wording";
 import { AssignDialog } from "../team/AssignDialog";
+import { DeleteDocuments } from "./DeleteDocuments";
 import { DocumentFilters } from "./DocumentFilters";
+import { DocumentTable } from "./DocumentTable";
 import { type Filters, filtersIn, fromList, NO_FILTERS, queryOf } from "./listFilters";
 import { may } from "./roles";
-import { readersInWords, STATES } from "./states";
 
 const PAGE_SIZE = 20;
-
-/** A search reads every text, so it waits for a pause in the typing. */
-function useSettled(typed: string): string {
-  const [settled, setSettled] = useState(typed);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(typed), 250);
-    return () => clearTimeout(timer);
-  }, [typed]);
-  return settled;
-}
 
 export function DocumentList({ project }: { project: Schema["Project"] }) {
   const [address, setAddress] = useSearchParams();
   const [page, filters] = [address.get("page") ?? "1", filtersIn(address)];
+  const [ticked, setTicked] = useState<ReadonlySet<number> | "all">(new Set());
   const change = (changes: Partial<Filters> & { page?: string }) => {
     const wanted = Object.entries({ ...filters, ...changes }).filter(([, value]) => value);
     setAddress(wanted, { replace: true });
+    // Nothing stays ticked that a filter may hide.
+    if (!("page" in changes || "order" in changes)) setTicked(new Set());
   };
-  const [isAssigning, setAssigning] = useState(false);
+  const [dialog, setDialog] = useState<"assign" | "delete" | null>(null);
   const listed = {
     ...filters,
     label: project.labels.some(({ id }) => String(id) === filters.label) ? filters.label : "",
@@ -42,7 +37,7 @@ export function DocumentList({ project }: { project: Schema["Project"] }) {
   const matching = queryOf(listed);
   useEffect(forgetList, []);
   const query = { ...matching, page: Math.max(parseInt(page) || 1, 1), page_size: PAGE_SIZE };
-  const { data, error } = useQuery({
+  const { data, error, isPlaceholderData } = useQuery({
     queryKey: [project.id, "documents", query],
     queryFn: () =>
       answer(
@@ -52,31 +47,65 @@ export function DocumentList({ project }: { project: Schema["Project"] }) {
       ),
     placeholderData: keepPreviousData,
   });
+  const [total, isManager] = [data?.count ?? 0, may(project, "manager")];
+  const ids = ticked === "all" ? undefined : [...ticked];
+  const chosen = ids?.length ?? total;
   return (
     <section className="card stack" aria-label="Documents">
       <div className="spread">
-        <h2>{data ? count(data.count, "document") : "Documents"}</h2>
-        {may(project, "manager") && project.members > 1 && (
-          <button className="small" disabled={!data?.count} onClick={() => setAssigning(true)}>
-            Assign…
-          </button>
+        <h2>{data ? count(total, "document") : "Documents"}</h2>
+        {isManager && (
+          <div className="wrap small">
+            {chosen > 0 && <span role="status">{chosen.toLocaleString("en")} ticked</span>}
+            {chosen > 0 && chosen < total && (
+              <button
+                className="plain"
+                disabled={isPlaceholderData}
+                onClick={() => setTicked("all")}
+              >
+                Tick all {total.toLocaleString("en")}
+              </button>
+            )}
+            {project.members > 1 && (
+              <button disabled={!total} onClick={() => setDialog("assign")}>
+                Assign…
+              </button>
+            )}
+            <button disabled={!chosen} onClick={() => setDialog("delete")}>
+              Delete…
+            </button>
+          </div>
         )}
       </div>
-      {isAssigning && data && (
+      {dialog === "assign" && (
         <AssignDialog
           projectId={project.id}
-          matching={matching}
-          total={data.count}
-          onClose={() => setAssigning(false)}
+          matching={ids?.length ? { documents: ids } : matching}
+          total={chosen || total}
+          onClose={() => setDialog(null)}
+        />
+      )}
+      {dialog === "delete" && (
+        <DeleteDocuments
+          projectId={project.id}
+          chosen={ids ? { documents: ids } : { matching }}
+          onDeleted={() => change({})}
+          onClose={() => setDialog(null)}
         />
       )}
       <DocumentFilters project={project} filters={filters} change={change} />
       <Failure error={error} />
-      <ul className="documents">
-        {data?.results.map((found) => (
-          <Row key={found.id} project={project} found={found} list={fromList(listed)} />
-        ))}
-      </ul>
+      {!!data?.results.length && (
+        <DocumentTable
+          project={project}
+          documents={data.results}
+          list={fromList(listed)}
+          order={filters.order}
+          onOrder={(order) => change({ order })}
+          ticked={isManager ? ticked : undefined}
+          onTicked={setTicked}
+        />
+      )}
       {data?.count === 0 && (
         <p className="quiet">
           No document matches.{" "}
@@ -88,50 +117,9 @@ export function DocumentList({ project }: { project: Schema["Project"] }) {
       <Pager
         page={query.page}
         size={PAGE_SIZE}
-        total={data?.count ?? 0}
+        total={total}
         onPage={(wanted) => change({ page: String(wanted) })}
       />
     </section>
-  );
-}
-
-interface RowProps {
-  project: Schema["Project"];
-  found: Schema["ListedDocument"];
-  /** What the editor's address says of this list. */
-  list: string;
-}
-
-function Row({ project, found, list }: RowProps) {
-  const { id, name, state, flagged, skip_reason, opening, mentions } = found;
-  const isToAdjudicate = state === "disputed" && may(project, "reviewer");
-  const readers = project.members > 1 || found.readers.length > 1 ? found.readers : [];
-  const facts = [
-    mentions > 0 && count(mentions, "mention"),
-    found.is_doubled && readers.length < 2 && state !== "awaiting_second" && "twice",
-    ...readersInWords(readers),
-    project.guideline_version > 1 &&
-      found.guideline_version &&
-      `guideline ${found.guideline_version}`,
-  ]
-    .filter(Boolean)
-    .join(" · ");
-  return (
-    <li>
-      <Link
-        href={`/projects/${project.id}/${isToAdjudicate ? `adjudicate/${id}` : `documents/${id}${list}`}`}
-      >
-        <strong title={name}>{name}</strong>
-        <span className="quiet">
-          {skip_reason && <em>{skip_reason} · </em>}
-          {opening.trim() || "(empty)"}
-        </span>
-        <span className="quiet small number">{facts}</span>
-        <span className={`badge ${flagged || state === "disputed" ? "flagged" : state}`}>
-          {flagged && "⚑ "}
-          {STATES[state]}
-        </span>
-      </Link>
-    </li>
   );
 }

@@ -1,33 +1,20 @@
 /** What a project's pages share: its name, its progress, and the way between them. */
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useEffect } from "react";
-import { Link, useLocation } from "wouter";
+import { useLocation } from "wouter";
 import type { Schema } from "../api/client";
 import { nextDocument, useProject, useRefresh } from "../api/queries";
 import { outbox } from "../editor/saving/delivery";
 import { Failure, Notice } from "../shell/Notice";
 import { Page, Unavailable } from "../shell/Page";
-import { count } from "../shell/wording";
 import { Completion } from "./Completion";
+import { NextStep } from "./NextStep";
 import { may } from "./roles";
-
-const TABS = {
-  Documents: ["", "annotator"],
-  Find: ["/find", "annotator"],
-  Coding: ["/coding", "reviewer"],
-  Flags: ["/flags", "annotator"],
-  Review: ["/review", "reviewer"],
-  Learning: ["/learning", "annotator"],
-  "Second look": ["/second-look", "reviewer"],
-  Compare: ["/compare", "reviewer"],
-  Team: ["/team", "manager"],
-  "Audit log": ["/audit", "manager"],
-  Settings: ["/settings", "manager"],
-} as const;
+import { PAGES, type Tab, Tabs } from "./Tabs";
 
 interface Props {
   projectId: number;
-  tab: keyof typeof TABS;
+  tab: Tab;
   children: (project: Schema["Project"]) => ReactNode;
 }
 
@@ -46,10 +33,9 @@ export function ProjectFrame({ projectId, tab, children }: Props) {
     if (outbox.state().waiting) void outbox.emptied().then(refresh);
   }, [refresh]);
   if (!project) return error ? <Unavailable error={error} /> : <Page />;
-  const { open, accepted, skipped } = project.documents;
-  const title = project.name;
+  const [title, { least }] = [project.name, PAGES[tab]];
   return (
-    <Page trail={tab !== "Documents" ? [{ title, href: home }, { title: tab }] : [{ title }]}>
+    <Page trail={tab !== "List" ? [{ title, href: home }, { title: tab }] : [{ title }]}>
       <main className="page">
         <div className="columns heading">
           <div className="stack tight">
@@ -59,40 +45,19 @@ export function ProjectFrame({ projectId, tab, children }: Props) {
             )}
             <Completion counts={project.documents} />
           </div>
-          {open + project.assigned > 0 && (
-            <button className="primary large" onClick={() => annotate.mutate()}>
-              Annotate
-              {project.assigned > 0 && (
-                <small> · {count(project.assigned, "document")} for you</small>
-              )}
-            </button>
-          )}
-          {!open && !project.assigned && accepted + skipped > 0 && (
-            <p className="finished">No document is left open.</p>
-          )}
+          <NextStep project={project} tab={tab} onAnnotate={() => annotate.mutate()} />
         </div>
-        <nav className="tabs" aria-label="Project">
-          {Object.entries(TABS)
-            .filter(([, [, least]]) => may(project, least))
-            .map(([name, [path]]) => (
-              <Link key={name} href={home + path} aria-current={name === tab && "page"}>
-                {name}{" "}
-                {name === "Review" && project.disputed > 0 && (
-                  <span className="badge flagged">{project.disputed}</span>
-                )}
-              </Link>
-            ))}
-        </nav>
+        <Tabs project={project} tab={tab} />
         <Failure error={annotate.error ?? error} />
-        {annotate.data === null && open > 0 && (
+        {annotate.data === null && project.documents.open > 0 && (
           <Notice>
             Nothing is left for you. The open documents are with colleagues, or wait for a reviewer.
           </Notice>
         )}
-        {may(project, TABS[tab][1]) ? (
+        {may(project, least) ? (
           children(project)
         ) : (
-          <Notice>This page is for the project’s {TABS[tab][1]}s.</Notice>
+          <Notice>This page is for the project’s {least}s.</Notice>
         )}
       </main>
     </Page>

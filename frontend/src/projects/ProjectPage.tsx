@@ -1,33 +1,27 @@
-/** A project's home: the whole loop on one page. */
+/** A project's home: its documents, and where more are added. */
 import { ModelCard } from "../learning/ModelCard";
 import { AddDocuments } from "../loading/AddDocuments";
 import { DocumentList } from "./DocumentList";
-import { ExportCard } from "./ExportCard";
 import { LabelsCard } from "./LabelsCard";
 import { ProjectFrame } from "./ProjectFrame";
 import { may } from "./roles";
 
 export function ProjectPage({ projectId }: { projectId: number }) {
   return (
-    <ProjectFrame projectId={projectId} tab="Documents">
+    <ProjectFrame projectId={projectId} tab="List">
       {(project) => {
         const hasDocuments = Object.values(project.documents).some(Boolean);
         return (
-          <div className="columns">
-            <div className="stack">
-              {may(project, "manager") ? (
-                <AddDocuments projectId={projectId} roomy={!hasDocuments} />
-              ) : (
-                !hasDocuments && <p className="card quiet">A manager has yet to add documents.</p>
-              )}
-              {hasDocuments && <DocumentList project={project} />}
-            </div>
-            <div className="stack">
-              <ModelCard project={project} brief />
-              <ExportCard project={project} />
+          <>
+            {may(project, "manager") && (
+              <AddDocuments projectId={projectId} roomy={!hasDocuments} />
+            )}
+            <div className="halves">
               <LabelsCard project={project} />
+              <ModelCard project={project} brief />
             </div>
-          </div>
+            {hasDocuments && <DocumentList project={project} />}
+          </>
         );
       }}
     </ProjectFrame>

@@ -1,4 +1,6 @@
 /** The filters of the list of documents, as an address has them and as the API takes them. */
+import { useSettled } from "../shell/useSettled";
+
 export const NO_FILTERS = {
   search: "",
   status: "",
@@ -9,6 +11,8 @@ export const NO_FILTERS = {
   assignee: "",
   /** A version's number, or "earlier". */
   guideline: "",
+  annotator: "",
+  order: "",
 };
 export type Filters = typeof NO_FILTERS;
 
@@ -34,7 +38,14 @@ export function queryOf(filters: Filters) {
     assignee: numberIn(filters.assignee),
     guideline_version: numberIn(filters.guideline),
     earlier_guideline: filters.guideline === "earlier",
+    annotator: numberIn(filters.annotator),
+    order: filters.order || undefined,
   };
+}
+
+/** The documents that a search or a table is about. Its own address has other uses for the rest. */
+export function useScope({ status, key, value, annotator, guideline }: Filters) {
+  return queryOf({ ...NO_FILTERS, status, key, value: useSettled(value), annotator, guideline });
 }
 
 /** What follows a document's path when it is opened from the list, so that it knows its place. */

@@ -22,7 +22,7 @@ export function ReviewPage({ projectId }: { projectId: number }) {
   const [address] = useSearchParams();
   const { first, second, label, part, type } = Object.fromEntries(address);
   return (
-    <ProjectFrame projectId={projectId} tab="Review">
+    <ProjectFrame projectId={projectId} tab="Disagreements">
       {(project) => (
         <div className="columns">
           {first && second ? (

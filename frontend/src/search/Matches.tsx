@@ -1,6 +1,6 @@
-/** A phrase's matches, of which a person ticks those to label. */
+/** The places where words stand, of which a person ticks those to label. */
 import { useInfiniteQuery, useMutation } from "@tanstack/react-query";
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import { Link } from "wouter";
 import { answer, client, inProject, type Schema } from "../api/client";
 import { randomId } from "../api/ids";
@@ -14,7 +14,7 @@ import { InContext } from "./InContext";
 type Match = Schema["Match"];
 interface Props {
   projectId: number;
-  phrase: string;
+  wording: Omit<Schema["MatchSearchRequest"], "label" | "since">;
   label: Schema["Label"];
 }
 
@@ -22,16 +22,23 @@ const STATES = { labelled: "labelled", overlaps: "part of a mention", rejected: 
 const isFixed = ({ state }: Match) => state === "labelled" || state === "blocked";
 const keyOf = ({ document, start }: Match) => `${document}-${start}`;
 
-async function fetchPage({ projectId, phrase, label }: Props, since: string) {
+async function fetchPage({ projectId, wording, label }: Props, since: string) {
   await outbox.emptied();
-  const params = { path: { project_id: projectId }, query: { phrase, label: label.id, since } };
-  return answer(client.GET("/api/v1/projects/{project_id}/matches/", { params }));
+  const sent = { ...inProject(projectId), body: { ...wording, label: label.id, since } };
+  return answer(client.POST("/api/v1/projects/{project_id}/matches/", sent));
+}
+
+/** What a labelling is listed as. */
+function inShort({ phrase }: Props["wording"]): string {
+  const terms = phrase.trim().split(/\s*[\n\t]\s*/);
+  return [...terms.slice(0, 3).join(", ")].slice(0, 190).join("") + (terms.length > 3 ? ", …" : "");
 }
 
 export function Matches(props: Props) {
-  const { projectId, phrase, label } = props;
+  const { projectId, wording, label } = props;
+  const phrase = inShort(wording);
   const found = useInfiniteQuery({
-    queryKey: [projectId, "matches", phrase, label.id],
+    queryKey: [projectId, "matches", wording, label.id],
     queryFn: ({ pageParam }) => fetchPage(props, pageParam),
     initialPageParam: "0-0",
     getNextPageParam: ({ next }) => next,
@@ -39,6 +46,12 @@ export function Matches(props: Props) {
   });
   const pages = found.data?.pages ?? [];
   const matches = pages.flatMap(({ results }) => results);
+  const { fetchNextPage } = found;
+  // The server ends a page after two seconds, even an empty one.
+  const isShort = matches.length < 20 && found.hasNextPage && !found.isFetching && !found.isError;
+  useEffect(() => {
+    if (isShort) void fetchNextPage();
+  }, [isShort, fetchNextPage]);
   const [choices, setChoices] = useState<ReadonlyMap<string, boolean>>(new Map());
   const isTicked = (match: Match) =>
     !isFixed(match) && (choices.get(keyOf(match)) ?? match.state === "free");
@@ -72,7 +85,11 @@ export function Matches(props: Props) {
   if (!found.data)
     return found.error ? <Failure error={found.error} /> : <p className="quiet">Looking…</p>;
   if (!matches.length && !found.hasNextPage) {
-    return <p className="quiet breakable">No document has “{phrase}” as whole words.</p>;
+    return (
+      <p className="quiet breakable">
+        No document has “{phrase}”{wording.kind !== "pattern" && " as whole words"}.
+      </p>
+    );
   }
   const tickAll = (to: boolean) => setChoices(new Map(matches.map((x) => [keyOf(x), to])));
   return (

@@ -6,6 +6,7 @@ import { EventSettings } from "./EventSettings";
 import { FieldSettings } from "./FieldSettings";
 import { GuidelineSettings } from "./GuidelineSettings";
 import { IdentifierSettings } from "./IdentifierSettings";
+import { IdentifyingLabels } from "./IdentifyingLabels";
 import { LabelSettings } from "./LabelSettings";
 import { ProjectSettings } from "./ProjectSettings";
 import { RelationSettings } from "./RelationSettings";
@@ -13,7 +14,7 @@ import "../styles/scheme.css";
 
 export function SettingsPage({ projectId }: { projectId: number }) {
   return (
-    <ProjectFrame projectId={projectId} tab="Settings">
+    <ProjectFrame projectId={projectId} tab="Scheme">
       {(project) => (
         <div className="columns">
           <div className="stack">
@@ -27,6 +28,7 @@ export function SettingsPage({ projectId }: { projectId: number }) {
           </div>
           <div className="stack">
             <IdentifierSettings project={project} />
+            <IdentifyingLabels project={project} />
             <ProjectSettings project={project} />
           </div>
         </div>

@@ -12,6 +12,8 @@ interface Props {
   title: string;
 }
 
+const REVIEWERS_JOBS = ["second_look", "forecast"];
+
 export function JobProgress({ projectId, job, title }: Props) {
   const cancel = useMutation({
     mutationFn: () =>
@@ -23,7 +25,8 @@ export function JobProgress({ projectId, job, title }: Props) {
     onSuccess: useRefresh(projectId),
   });
   const project = useProject(projectId).data;
-  const mayCancel = project && may(project, job.kind === "second_look" ? "reviewer" : "manager");
+  const mayCancel =
+    project && may(project, REVIEWERS_JOBS.includes(job.kind) ? "reviewer" : "manager");
   return (
     <JobBar
       job={job}

@@ -24,7 +24,7 @@ const EFFECTS = [
   ["cancelled", "will be read only once. A finished reading becomes the reference."],
   ["unchanged", "will stay, being assigned so already."],
   ["in_progress", "will stay with a colleague who is at work."],
-  ["disputed", "will stay on the Review tab."],
+  ["disputed", "will stay with the reviewers."],
   ["read_already", "will stay, being finished by the same people."],
 ] as const;
 
@@ -67,7 +67,8 @@ export function AssignDialog({ projectId, matching, total, onClose }: Props) {
             value={most}
             onChange={({ target }) => setMost(target.value)}
           />
-          of the {total.toLocaleString("en")} in the list
+          of the {total.toLocaleString("en")}{" "}
+          {matching.documents ? "that are ticked" : "in the list"}
         </label>
         <div className="stack tight">
           {members.map(({ id, username, assigned }) => (

@@ -96,7 +96,7 @@ export function AddTerminology({ existing, onAdded, children }: Props) {
               checked={smaller}
               onChange={(event) => setSmaller(event.target.checked)}
             />
-            Load it even if it is much smaller than the release in use
+            Replace the release in use even if this one has far fewer concepts, as a subset would
           </label>
         )}
         <Failure error={add.error} />

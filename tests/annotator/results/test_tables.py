@@ -132,7 +132,7 @@ def test_meddra_rolls_up_to_the_primary_system_alone(bench, table):
     for level, title in (("PT", "Céphalée"), ("HLGT", "Brains"), ("SOC", "Nerves")):
         answer = table({"kind": "concept", "name": "meddra", "level": level})
         assert totals(answer) == {title: 2, "Not coded": 5}
-    assert [x["name"] for x in bench.get("results/")] == ["MedDRA", "X"]
+    assert [x["name"] for x in bench.get("terminologies/")] == ["MedDRA", "X"]
 
 
 def test_a_cell_opens_its_sentences(table):

@@ -27,7 +27,7 @@ export function Facts({ project, document, onHistory }: Props) {
     <>
       <p className="quiet small wrap facts">
         {document.split === "holdout" && (
-          <span>Holdout: it scores the model, and never trains it</span>
+          <span>Set aside to test the model, which never learns from it</span>
         )}
         {Object.entries(document.metadata).map(([key, value]) => (
           <span key={key}>

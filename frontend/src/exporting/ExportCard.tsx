@@ -2,10 +2,11 @@
 import { useState } from "react";
 import type { Schema } from "../api/client";
 import { useMe, useMembers } from "../api/queries";
-import { may } from "./roles";
+import { may } from "../projects/roles";
+import { type Format, FormatChoice } from "./FormatChoice";
 
 export function ExportCard({ project }: { project: Schema["Project"] }) {
-  const [format, setFormat] = useState("brat");
+  const [format, setFormat] = useState<Format>("brat");
   const [wanted, setSelection] = useState("accepted");
   const [chosen, setChosen] = useState("");
   const [me, members = []] = [useMe().data, useMembers(project.id).data];
@@ -27,10 +28,10 @@ export function ExportCard({ project }: { project: Schema["Project"] }) {
   });
   return (
     <section className="card stack" aria-label="Export">
-      <h2>{isReviewer ? "Export" : "Export your work"}</h2>
+      <h2>{isReviewer ? "The annotated documents" : "Export your work"}</h2>
       {isReviewer && members.length > 1 && (
         <select aria-label="Whose work" value={chosen} onChange={(e) => setChosen(e.target.value)}>
-          <option value="">The reference</option>
+          <option value="">The team’s final work</option>
           {members.map(({ id, username }) => (
             <option key={id} value={id}>
               Own work of {username}
@@ -52,20 +53,14 @@ export function ExportCard({ project }: { project: Schema["Project"] }) {
           </>
         )}
       </select>
-      <div className="inline">
-        <select aria-label="Format" value={format} onChange={(e) => setFormat(e.target.value)}>
-          <option value="brat">brat (.zip)</option>
-          <option value="jsonl">JSON Lines</option>
-          <option value="csv">CSV of mentions</option>
-        </select>
-        {sizes[selection] ? (
-          <a className="button" href={`/api/v1/projects/${project.id}/export/?${query}`} download>
-            Download
-          </a>
-        ) : (
-          <button disabled>Download</button>
-        )}
-      </div>
+      <FormatChoice format={format} onChange={setFormat} />
+      {sizes[selection] ? (
+        <a className="button" href={`/api/v1/projects/${project.id}/export/?${query}`} download>
+          Download
+        </a>
+      ) : (
+        <button disabled>Download</button>
+      )}
     </section>
   );
 }

@@ -1,0 +1,14 @@
+import { expect, test } from "vitest";
+import { scoreInWords } from "./scores";
+
+test("three documents give no score, however many mentions they have", () => {
+  expect(scoreInWords(83.3, 400, 3)).toBe("too few to tell");
+});
+
+test("the margin narrows with more documents, and is never zero", () => {
+  expect([10, 200].map((documents) => scoreInWords(70.9, 1000, documents))).toEqual([
+    "71 ± 13",
+    "71 ± 3",
+  ]);
+  expect(scoreInWords(100, 20, 20)).toBe("100 ± 12");
+});
