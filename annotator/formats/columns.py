@@ -5,13 +5,13 @@ gives names: a column of distinct numbers or words may as well be patients'.
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from annotator.formats import limits
 from annotator.formats.identifiers import is_identifier, is_unheaded
-from annotator.formats.records import ColumnQuestion, FormatError
+from annotator.formats.records import ColumnQuestion, FormatError, LeftOut
 
 _TEXT_NAMES = frozenset({"text", "fulltext", "documenttext", "notetext", "posttext", "reporttext"})
 _LIKELY_TEXT_NAMES = (
@@ -37,6 +37,9 @@ class ColumnChoice(NamedTuple):
 
     text: str | None = None
     name: str | None = None
+    is_left_out: bool = False  # the whole table
+    # Is told each table with its columns, so that a preview can offer them.
+    tell: Callable[[str, list[str]], None] = lambda _, __: None
 
 
 class Columns(NamedTuple):
@@ -96,6 +99,9 @@ def choose_columns(
             raise FormatError(where, f"It is over the limit of {limits.COLUMNS:,} columns.")
     if not profiles:
         return None
+    choice.tell(where, list(profiles))
+    if choice.is_left_out:
+        raise LeftOut(where, "It is left out, as chosen.")
     text = _given(choice.text, profiles, where) if choice.text else _text_column(profiles, where)
     if choice.name is not None:
         return Columns(text, _given(choice.name, profiles, where) if choice.name else None)

@@ -1,20 +1,19 @@
 """From entries to documents. Each file goes to its reader, and a fault stays with its file."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
-from annotator.formats import clinical
+from annotator.formats import clinical, hospital, other_tools
 from annotator.formats.brat.ann_reader import read_ann
 from annotator.formats.brat.conf_reader import CONF_FILES, read_conf
 from annotator.formats.cadec_codes import set_apart, with_codes
-from annotator.formats.columns import ColumnChoice
 from annotator.formats.ctakes import read_ctakes
 from annotator.formats.delimited import read_delimited
 from annotator.formats.document_fields import apply_fields
 from annotator.formats.json_files import loads, read_json, records_by_line, survey_of
 from annotator.formats.json_lines import RECORD_FILE, apply_record
+from annotator.formats.kinds import OPENING, Kind, ReadOptions
 from annotator.formats.mention_table import (
     Tabled,
     is_mention_table,
@@ -44,31 +43,13 @@ _DELIMITED = (".csv", ".tsv", ".tab")
 _JSON = (".json", ".jsonl", ".ndjson")
 _KINDS = "Suture reads .txt, .ann, .docx, .csv, .tsv, .xlsx, .json, .jsonl and .zip."
 _AS_SPELLED = Renaming()
+_KNOWN = (*other_tools.KINDS, *hospital.KINDS)
 _ADVICE = {
     ".doc": "Save it as .docx.",
     ".xls": "Save it as .xlsx.",
     ".xmi": f"cTAKES' output is no finished work. {IF_SUGGESTED}",
     ".zip": "Unpack the zip that it is in.",
 }
-
-
-@dataclass(frozen=True, kw_only=True)
-class ReadOptions:
-    text_only: bool = False
-    as_suggestions: bool = False  # the annotations are another system's
-    all_read: bool = False  # so a record with an empty list of spans is finished
-    ids: frozenset[str] | None = None
-    labels: frozenset[str] | None = None
-    columns: ColumnChoice = field(default_factory=ColumnChoice)
-    columns_by_table: Mapping[str, ColumnChoice] = field(default_factory=dict)
-    # The text of a document that is loaded already, for an .ann that arrives after it.
-    stored_text: Callable[[str], str | None] = lambda _: None
-
-    def wants(self, name: str) -> bool:
-        return self.ids is None or name in self.ids or last_part(name) in self.ids
-
-    def choice_for(self, table: str) -> ColumnChoice:
-        return self.columns_by_table.get(table, self.columns)
 
 
 class Reader:
@@ -126,10 +107,11 @@ class Reader:
             cause = "Its codes load only together with the text and the .ann of their mentions."
             yield FormatError(entry.where, cause)
         for entry in self._others:
-            for item in _contained(self._read_other(entry)):
-                if not isinstance(item, Incoming) or self._options.wants(item.name):
-                    yield item
+            yield from self._wanted(_contained(self._read_other(entry)))
             self.done += 1
+
+    def _wanted(self, items: Iterator[ReadItem]) -> Iterator[ReadItem]:
+        return (x for x in items if not isinstance(x, Incoming) or self._options.wants(x.name))
 
     @cached_property
     def _rulings(self) -> dict[object, Ruling]:
@@ -196,6 +178,9 @@ class Reader:
         encoding = "utf-8"
         if txt:
             text, encoding = read_text(txt)
+            if not ann and (kind := _kind_of(text[:OPENING].removeprefix(BOM))):
+                yield from self._wanted(kind.read(txt, self._options))
+                return
             check_document(text, txt.where)
             if not ann and not self._options.text_only and clinical.holds_annotations(text):
                 raise FormatError(txt.where, clinical.ALONE)
@@ -242,7 +227,9 @@ class Reader:
         options = self._options
         _, extension = split_extension(entry.path)
         choice = options.choice_for(entry.where)
-        if extension in _DELIMITED:
+        if kind := _kind_of(_opening(entry), extension):
+            yield from kind.read(entry, options)
+        elif extension in _DELIMITED:
             yield from _read_as(entry, read_delimited(entry, choice))
         elif extension in _JSON:
             is_work = not (options.text_only or options.as_suggestions)
@@ -272,6 +259,17 @@ class Reader:
         else:
             advice = _ADVICE.get(extension, "It is not a kind of file that Suture reads.")
             yield Remark("skipped", entry.where, advice)
+
+
+def _opening(entry: Entry) -> str:
+    """Enough to know its ASCII by, in UTF-16 too."""
+    with entry.open() as file:
+        return file.read(OPENING).replace(b"\0", b"").decode("ascii", "ignore")
+
+
+def _kind_of(opening: str, extension: str = "") -> Kind | None:
+    by_name = next((kind for kind in _KNOWN if extension in kind.extensions), None)
+    return next((kind for kind in _KNOWN if kind.opens_like(opening)), by_name)
 
 
 def _read_as(entry: Entry, items: Iterator[ReadItem]) -> Iterator[ReadItem]:

@@ -44,6 +44,10 @@ class ColumnQuestion(FormatError):  # noqa: N818 (it is shown as a question)
         )
 
 
+class LeftOut(FormatError):  # noqa: N818 (it is no fault)
+    """A person chose not to load this table."""
+
+
 class EncodingQuestion(FormatError):  # noqa: N818 (it is shown as a question)
     """More than one encoding could be a file's. Those of one `group` are asked about together."""
 
@@ -173,6 +177,8 @@ class Incoming:
     table: str = ""  # of a row or record
     numbered: str = ""  # the name that its place in that table gives it
     name_column: str = ""  # or the column that its name is from
+    text_column: str = ""
+    reader: str = ""  # whose work it brings, as another tool names them. Others' may follow.
     chosen_columns: Collection[str] = ()  # the identifiers that a manager let into its export
 
 

@@ -74,6 +74,7 @@ def document_of(
     except FormatError as error:
         return error
     document = Incoming(where, name, text, metadata=metadata, table=table, numbered=numbered)
+    document.text_column = columns.text
     document.name_column = columns.name if named and columns.name else ""
     return document
 
@@ -105,7 +106,7 @@ def _find_header(sample: Sequence[Sequence[str]], choice: ColumnChoice) -> tuple
     usual = counts[len(counts) // 2] if counts else 0
     # A title fills fewer cells than the table's rows do.
     wide = [at for at, cells in enumerate(filled) if len(cells) >= min(usual, 2)]
-    wanted = {name.casefold() for name in choice if name}
+    wanted = {name.casefold() for name in (choice.text, choice.name) if name}
     for at in wide:
         if any(map(_is_sentence, filled[at])) and at != wide[0] and usual > 1:
             break

@@ -11,7 +11,8 @@ from annotator.errors import UserError
 from annotator.formats.columns import ColumnChoice
 from annotator.formats.export_files import FORMAT_NAMES, FORMATS, Corpus
 from annotator.formats.export_writing import check_target, format_for, write_export
-from annotator.formats.reader import Reader, ReadOptions
+from annotator.formats.kinds import ReadOptions
+from annotator.formats.reader import Reader
 from annotator.formats.records import File, FormatError, Incoming
 from annotator.formats.sources import Entry, find_entries
 from annotator.formats.text_encodings import EncodingChoice, checked_encoding

@@ -9,11 +9,11 @@ from annotator.errors import UserError
 from annotator.formats.brat.details import details_of
 from annotator.formats.brat.lines import parse
 from annotator.formats.code_names import written_name
+from annotator.formats.kinds import ReadOptions
 from annotator.formats.learnable import learnable
 from annotator.formats.names import last_part, split_extension
 from annotator.formats.pairing import pair
 from annotator.formats.plain_text import read_text
-from annotator.formats.reader import ReadOptions
 from annotator.formats.records import FileMention, FormatError
 from annotator.formats.sources import Entry, find_entries
 from annotator.formats.text_encodings import EncodingChoice

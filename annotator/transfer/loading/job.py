@@ -13,8 +13,9 @@ from annotator.corpus.models import Outcome, Project
 from annotator.database.pragmas import pragmas
 from annotator.errors import UserError
 from annotator.formats.columns import ColumnChoice
+from annotator.formats.kinds import ReadOptions
 from annotator.formats.names import last_part
-from annotator.formats.reader import Reader, ReadOptions
+from annotator.formats.reader import Reader
 from annotator.formats.records import Incoming, ReadItem
 from annotator.formats.sources import find_entries, find_uploaded
 from annotator.formats.text_encodings import EncodingChoice

@@ -1,7 +1,8 @@
 """What becomes of each document that was read: loaded whole, a duplicate, or refused."""
 
 import hashlib
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from textwrap import shorten
 from typing import NamedTuple
@@ -91,6 +92,8 @@ class Loader:
     user: User | None = None
     preview: bool = False  # report, and store nothing
     confirm: Callable[[], None] = lambda: None  # called first in every transaction
+    # Stands around every change, with the project locked. It is given the documents, if any.
+    around: Callable[[Sequence[Incoming]], AbstractContextManager[object]] = nullcontext
 
     _known: dict[str, _Known] = field(default_factory=dict)
     _label_names: set[str] = field(default_factory=set)
@@ -144,7 +147,10 @@ class Loader:
         try:
             self._note_labels(x.name for x in declared if only is None or {*x.words} & only)
             if not self.preview:
-                configure(self.project, conf, self.labels)
+                with transaction.atomic():
+                    self.project.lock()
+                    with self.around(()):
+                        configure(self.project, conf, self.labels)
         except UserError as error:
             self.report.add(Outcome.REFUSED, conf.where, str(error))
 
@@ -169,9 +175,10 @@ class Loader:
                 (self._place_suggested if self.as_suggestions else self._place)(document, plan)
             except UserError as error:
                 self.report.add(Outcome.REFUSED, document.where, str(error), document.name)
-        if not self.preview:
-            self._write(plan)
-            self._screen.save_choice(self.user)
+        with self.around(batch):
+            if not self.preview:
+                self._write(plan)
+                self._screen.save_choice(self.user)
         self.report.flush()
 
     def _stored(self, names: list[str]) -> dict[str, _Known]:

@@ -17,7 +17,8 @@ with atheris.instrument_imports(include=["annotator"]):
     from annotator.formats.brat.conf_reader import declared_short_names, declared_styles, scheme_in
     from annotator.formats.brat.conf_syntax import merged
     from annotator.formats.brat.lines import as_text, parse
-    from annotator.formats.reader import Reader, ReadOptions
+    from annotator.formats.kinds import ReadOptions
+    from annotator.formats.reader import Reader
     from annotator.formats.records import Configuration, Incoming, Outgoing
     from annotator.formats.scheme import Scheme
     from annotator.formats.sources import find_entries

@@ -3,7 +3,8 @@
 import io
 import zipfile
 
-from annotator.formats.reader import Reader, ReadOptions
+from annotator.formats.kinds import ReadOptions
+from annotator.formats.reader import Reader
 from annotator.formats.records import FormatError, Incoming
 from annotator.formats.sources import Entry
 from annotator.formats.text_encodings import EncodingChoice

@@ -13,8 +13,9 @@ from annotator.errors import UserError
 from annotator.formats import limits
 from annotator.formats.export_files import File
 from annotator.formats.export_folder import write_folder
+from annotator.formats.kinds import ReadOptions
 from annotator.formats.names import safe_name
-from annotator.formats.reader import Reader, ReadOptions
+from annotator.formats.reader import Reader
 from annotator.formats.records import Incoming
 from annotator.formats.sources import find_entries
 from annotator.formats.text_encodings import EncodingChoice

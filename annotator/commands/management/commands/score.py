@@ -8,7 +8,7 @@ from typing import Any
 from annotator.commands.base import SutureCommand
 from annotator.commands.score_table import score_table
 from annotator.formats.ids import read_ids
-from annotator.formats.reader import ReadOptions
+from annotator.formats.kinds import ReadOptions
 from annotator.formats.text_encodings import for_contents_only
 from annotator.transfer.scoring_files import compare
 

@@ -1,0 +1,5 @@
+"""Other annotation tools' exports."""
+
+from annotator.formats.kinds import Kind
+
+KINDS: tuple[Kind, ...] = ()
