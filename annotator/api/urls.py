@@ -19,14 +19,22 @@ from annotator.api.learning import (
     unread,
     versions,
 )
-from annotator.api.projects import deleting, documents, guideline, metadata, place, projects
+from annotator.api.projects import (
+    deleting,
+    documents,
+    guideline,
+    metadata,
+    place,
+    projects,
+    renaming,
+)
 from annotator.api.results import tables
 from annotator.api.review import adjudication
 from annotator.api.search import matches, mentions
 from annotator.api.team import account, members, people
 from annotator.api.terminology import concepts, expressions
 from annotator.api.terminology import loading as terminologies
-from annotator.api.transfer import exporting, loading
+from annotator.api.transfer import exporting, loading, past_loads
 
 in_learning = [
     path("", state.LearningView.as_view()),
@@ -66,6 +74,7 @@ in_project: list[URLPattern | URLResolver] = [
     path("", include("annotator.api.scheme.urls")),
     path("documents/", documents.DocumentsView.as_view()),
     path("documents/deletion/", deleting.DocumentsDeletionView.as_view()),
+    path("documents/<int:document_id>/name/", renaming.DocumentNameView.as_view()),
     path("documents/<int:document_id>/place/", place.PlaceView.as_view()),
     path("completion/", place.CompletionView.as_view()),
     path("guideline/versions/", guideline.VersionsView.as_view()),
@@ -73,6 +82,8 @@ in_project: list[URLPattern | URLResolver] = [
     path("guideline/preview/", guideline.PreviewView.as_view()),
     path("metadata/", metadata.MetadataView.as_view()),
     path("identifier-columns/", metadata.IdentifierColumnsView.as_view()),
+    path("loads/", past_loads.LoadsView.as_view()),
+    path("loads/<int:job_id>/undo/", past_loads.UnloadingView.as_view()),
     path("uploads/", loading.UploadsView.as_view()),
     path("uploads/<uuid:upload_id>/", loading.OneUploadView.as_view()),
     path("uploads/<uuid:upload_id>/files/", loading.FilesView.as_view()),

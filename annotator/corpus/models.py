@@ -312,3 +312,12 @@ class ReportRow(models.Model):
     source = models.TextField()
     document = models.TextField(blank=True)  # its name
     message = models.TextField(blank=True)
+
+
+class LoadTrace(models.Model):
+    """What a batch of a load changed, so that it can be undone. See `transfer.loading.trace`."""
+
+    job = models.ForeignKey("jobs.Job", models.CASCADE, related_name="traces")
+    # One that was there before, and whose earlier cells it may hold. Otherwise it holds no text.
+    document = models.ForeignKey(Document, models.CASCADE, null=True, related_name="+")
+    changes = models.JSONField()

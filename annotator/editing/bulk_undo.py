@@ -24,6 +24,7 @@ from ml.mentions import as_fragments, components
 
 _UNDONE = "Undid a bulk change"
 _CHANGED_SINCE = "It has been changed since."
+_REMOVED_SINCE = "It has been removed since. If it comes back, undo this again."
 
 
 def undo_some(change: BulkChange, user: User) -> Progress:
@@ -92,7 +93,8 @@ class _Undoer:
         operations: list[Operation] = []
         for item in items:
             item.reason = self._obstacle(item)
-            item.outcome = BulkOutcome.KEPT if item.reason else BulkOutcome.UNDONE
+            stays = BulkOutcome.BLOCKED if item.reason == _REMOVED_SINCE else BulkOutcome.KEPT
+            item.outcome = stays if item.reason else BulkOutcome.UNDONE
             operations += [] if item.reason else self._taking_back(item)
         return operations
 
@@ -105,6 +107,8 @@ class _Undoer:
         if item.is_removed:
             is_back = not mention and self._has_twin(self._former(item))
             return "It has been drawn again since." if is_back else ""
+        if not mention and not item.is_added:
+            return _REMOVED_SINCE
         return _CHANGED_SINCE if mention and not self._is_as_made(item, mention) else ""
 
     def _taking_back(self, item: BulkItem) -> list[Operation]:

@@ -133,7 +133,7 @@ def _text_column(profiles: Mapping[str, _Profile], where: str) -> str:
     named_rivals = [column for column in rivals if column in likely]
     if len(named_rivals) == 1:
         return named_rivals[0]
-    if len(rivals) == 1 and not named and set(likely) <= set(rivals):
+    if len(rivals) == 1 and len(prose) < 2 and not named and set(likely) <= set(rivals):
         if len(worded) == 1 or is_unheaded(rivals[0]) or not is_identifier(rivals[0]):
             return rivals[0]
         candidates = worded  # an address may be longer than the note beside it

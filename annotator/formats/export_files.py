@@ -35,6 +35,7 @@ class Corpus:
     scheme: Scheme
     metadata_keys: Callable[[], Sequence[str]] = list
     are_suggested: bool = False
+    is_transient: bool = False  # none of it may touch a disk
     remarks: list[str] = field(default_factory=list)  # on what the format could not hold
 
 
@@ -107,7 +108,7 @@ def table_files(corpus: Corpus) -> Iterator[File]:
 def _workbook_files(corpus: Corpus) -> Iterator[File]:
     layout = _layout(corpus)
     rows = chain([layout.header], chain.from_iterable(map(layout.rows_of, corpus.documents)))
-    yield File("mentions.xlsx", xlsx_content({"Mentions": rows}))
+    yield File("mentions.xlsx", xlsx_content({"Mentions": rows}, in_memory=corpus.is_transient))
 
 
 def _bioc_files(corpus: Corpus) -> Iterator[File]:

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from io import BytesIO
 from itertools import chain, count, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -23,20 +24,30 @@ _ROWS, _COLUMNS, _CHARACTERS = 1_048_576, 16_384, 32_767  # Excel's limits
 _CUT = " … [cut]"
 
 
-def xlsx_content(sheets: Mapping[str, Iterable[Row]]) -> Iterator[bytes]:
+def xlsx_content(
+    sheets: Mapping[str, Iterable[Row]], *, in_memory: bool = False
+) -> Iterator[bytes]:
     """Each sheet begins with its header. One that is too long goes on in further sheets."""
+    if in_memory:
+        _write_book(Workbook(packed := BytesIO(), {"in_memory": True}), sheets)
+        yield packed.getvalue()
+        return
     with TemporaryDirectory() as folder:  # which only this user can read
         file = Path(folder, "book.xlsx")
         options = {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
         try:
-            with Workbook(file, options) as book:
-                book.set_properties({"comments": WORKBOOK_MARK})
-                for name, rows in sheets.items():
-                    _write_sheets(book, name, iter(rows))
+            _write_book(Workbook(file, options), sheets)
         except (OSError, FileCreateError) as error:
             raise UserError(f"A workbook needs room for temporary files ({error}).") from error
         with file.open("rb") as content:
             yield from iter(partial(content.read, MB), b"")
+
+
+def _write_book(book: Workbook, sheets: Mapping[str, Iterable[Row]]) -> None:
+    with book:
+        book.set_properties({"comments": WORKBOOK_MARK})
+        for name, rows in sheets.items():
+            _write_sheets(book, name, iter(rows))
 
 
 def _write_sheets(book: Workbook, name: str, rows: Iterator[Row]) -> None:

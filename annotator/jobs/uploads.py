@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Sequence
 from datetime import timedelta
+from pathlib import Path
 from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile
@@ -39,6 +40,7 @@ def add_files(*, upload: Upload, files: Sequence[tuple[str, "UploadedFile[Any]"]
     Upload.objects.filter(pk=upload.pk).update(size=F("size") + sum(f.size or 0 for _, f in files))
     upload.refresh_from_db()
     check_size(upload.size)
+    clashes = []
     for path, file in files:
         parts = [part for part in path.replace("\\", "/").split("/") if part not in ("", ".")]
         if not parts or ".." in parts:
@@ -48,12 +50,18 @@ def add_files(*, upload: Upload, files: Sequence[tuple[str, "UploadedFile[Any]"]
             target.parent.mkdir(parents=True, exist_ok=True)
             with target.open("xb") as stored:
                 stored.writelines(file.chunks())
-        except FileExistsError as error:
-            raise UserError(
-                f"{path}: Two files have this name. Drop their folders instead."
-            ) from error
+        except FileExistsError:
+            clashes += [] if target.is_file() and _are_equal(target, file) else [path]
         except OSError as error:
             raise UserError(f"{path}: It can't be stored ({error.strerror}).") from error
+    if clashes:
+        files_named = ", ".join(clashes[:5]) + ", …" * (len(clashes) > 5)
+        raise UserError(f"{files_named}: Two files have this name. Drop their folders instead.")
+
+
+def _are_equal(path: Path, file: "UploadedFile[Any]") -> bool:
+    with path.open("rb") as stored:
+        return all(stored.read(len(x)) == x for x in file.chunks()) and not stored.read(1)
 
 
 @transaction.atomic
@@ -61,6 +69,12 @@ def load_upload(*, upload: Upload, user: User, options: dict[str, Any]) -> Job:
     _drop_previews(upload)
     parameters = {**options, "upload": str(upload.pk)}
     return start_job(project=upload.project, kind="load", parameters=parameters, user=user)
+
+
+def job_under_way(project: Project, user: User) -> Job | None:
+    """The last preview or load of the files that this person has neither loaded nor discarded."""
+    ids = [str(pk) for pk in project.uploads.filter(user=user).values_list("pk", flat=True)]
+    return project.jobs.filter(kind="load", parameters__upload__in=ids).order_by("id").last()
 
 
 def discard_upload(*, upload: Upload) -> None:

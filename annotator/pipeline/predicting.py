@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Any
 
 import ml
@@ -84,7 +85,9 @@ class Prediction:
     def _name_of(self, document: Incoming) -> str:
         name = document.name
         if name in self._names:
-            name += "-" + hashlib.sha256(document.where.encode()).hexdigest()[:8]
+            stem = name = f"{name}-{hashlib.sha256(document.where.encode()).hexdigest()[:8]}"
+            if name in self._names:
+                name = next(x for n in count(2) if (x := f"{stem}-{n}") not in self._names)
             self.tell("repaired", document.where, f"Its name is taken, so it is called {name}.")
         self._names.add(name)
         return name

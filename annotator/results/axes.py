@@ -70,6 +70,8 @@ class Headings:
             links = Pairs(*(side[links.left != links.right] for side in links))
         else:
             type_ = _known(self._names.relations, axis.relation, "relation")
+            if type_.is_equivalence:
+                raise UserError(f"“{type_.name}” is an equivalence. Choose a relation.")
             links = findings.relations(type_.name)
             links = Pairs.joined(links, links.flipped()).among(mentions)
             if type_.target_fields:

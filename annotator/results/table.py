@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from annotator.corpus.models import Document, Project
 from annotator.database.columns import Numbers
 from annotator.errors import UserError
-from annotator.projects.scheme import offered_attribute_types
+from annotator.projects.options import fill_options
 from annotator.results import forecasts
 from annotator.results.axes import Headings
 from annotator.results.findings import AcceptedFindings, Findings, Place, SuggestedFindings
@@ -77,7 +77,9 @@ class Tally:
 def _marked(project: Project, findings: Findings, question: Question) -> dict[str, Numbers]:
     """For each meaning that is left out, the mentions that have it."""
     found = dict.fromkeys(question.left_out, numbers(()))
-    for type_ in offered_attribute_types(project):
+    types = list(project.attribute_types.all())  # work may have a usual one that is not offered
+    fill_options(types)
+    for type_ in types:
         meanings = {x: type_.options[x]["meaning"] for x in type_.values}
         if wanted := [x for x in meanings if meanings[x] in found]:
             pairs, values = findings.attribute(type_, wanted)

@@ -49,7 +49,7 @@ def called(type_: AttributeType | RelationType | FieldType) -> str:
     return f"the {_NOUNS[type(type_)]} “{type_.name}”"
 
 
-def note(project: Project, user: User, text: str) -> None:
+def note(project: Project, user: User | None, text: str) -> None:
     record(Action.CONFIGURED, user, project, text)
 
 

@@ -37,7 +37,7 @@ class _Difference(NamedTuple):
 
 @transaction.atomic
 def add_field(
-    *, project: Project, user: User, name: str, values: Sequence[str] = (), **settings: Any
+    *, project: Project, user: User | None, name: str, values: Sequence[str] = (), **settings: Any
 ) -> None:
     """With no values it takes free text."""
     begin(type_ := FieldType(project=project))
@@ -48,7 +48,9 @@ def add_field(
 
 
 @transaction.atomic
-def change_field(*, type_: FieldType, user: User, name: str | None = None, **settings: Any) -> None:
+def change_field(
+    *, type_: FieldType, user: User | None, name: str | None = None, **settings: Any
+) -> None:
     project = begin(type_)
     old, before = type_.name, called(type_)
     if name is not None and name != old:
@@ -98,7 +100,7 @@ def merge_fields(*, type_: FieldType, into: FieldType, user: User) -> None:
 
 
 @transaction.atomic
-def delete_field(*, type_: FieldType, user: User) -> None:
+def delete_field(*, type_: FieldType, user: User | None) -> None:
     """The relations that point at it go too."""
     project = begin(type_)
     rules = [rule._replace(deletes=True) for rule in _renaming(type_.name, type_.name, {})]

@@ -36,7 +36,7 @@ def label_usage(label: Label) -> Usage:
 
 
 @transaction.atomic
-def delete_label(*, label: Label, user: User) -> None:
+def delete_label(*, label: Label, user: User | None) -> None:
     """Accepted work that is left with no mention is reopened, or it would be a true negative."""
     project = label.project
     lock_all_work(project)

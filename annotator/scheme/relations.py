@@ -69,7 +69,7 @@ def merge_relations(*, type_: RelationType, into: RelationType, user: User) -> N
 
 
 @transaction.atomic
-def delete_relation(*, type_: RelationType, user: User) -> None:
+def delete_relation(*, type_: RelationType, user: User | None) -> None:
     project, rule = begin(type_), Rule(_KINDS, type_.name, deletes=True)
     rewrite(project, user, f"Deleted {called(type_)}", [rule], _rows(type_))
     type_.delete()

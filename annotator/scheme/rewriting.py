@@ -52,7 +52,7 @@ DETAIL_MODELS: dict[str, type[models.DetailRow]] = {
 
 def rewrite(
     project: Project,
-    user: User,
+    user: User | None,
     text: str,
     rules: Sequence[Rule],
     rows: Rows,
@@ -132,7 +132,7 @@ def store(
     insert_details(project, new)
 
 
-def log_change(user: User, operations: Mapping[int, Operations]) -> None:
+def log_change(user: User | None, operations: Mapping[int, Operations]) -> None:
     """Give each set a new revision. That is no news to reviewers who had seen the last."""
     for some in batches(operations):
         sets = AnnotationSet.objects.filter(pk__in=some)

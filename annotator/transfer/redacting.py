@@ -109,7 +109,8 @@ class Redactor:
         attributes = [
             replace(x, values=own, default=x.default if x.origin != USED else None)
             for x in self._scheme.attributes
-            if (own := listed(x.values, x.name, is_declared=x.origin != USED))
+            if not (x.applies_to and self._labels.issuperset(x.applies_to))
+            and (own := listed(x.values, x.name, is_declared=x.origin != USED))
         ]
         fields = [
             x if self._chosen.keep_metadata else replace(x, column="") for x in self._scheme.fields
@@ -133,6 +134,15 @@ class Redactor:
                 example |= {"start": start, "end": end} if text is document.text else {}
                 one = found.setdefault(words, Leftover(words, label, words in labels, example))
                 one.places += 1
+        scheme = self.scheme()
+        for type_ in [*scheme.attributes, *scheme.fields]:
+            for said in (word for value in type_.values for word in value.words):
+                for start, end, words in finder.find(said):
+                    example = {"name": f"Settings: a value of {type_.name}"}
+                    one = Leftover(
+                        words, labels[words], True, example | in_context(said, start, end)
+                    )
+                    found.setdefault(words, one).places += 1
         return sorted(
             found.values(),
             key=lambda x: (x.words not in whole, not x.is_marked_elsewhere, x.places, x.words),
@@ -152,6 +162,7 @@ class Redactor:
             rest[start:end] = "\0" * (end - start)
         out = redacted.document("", self._listed_fields)
         others = {*out.metadata.values(), *(x.value for x in out.details if x.value)}
+        others |= {x.name for x in out.details if x.kind == "code"}
         stand_ins = {x.words for x in redacted.replacements}
         texts = [("".join(rest), document.text)]
         texts += [(_blanked(x, stand_ins), x) for x in sorted(others)]

@@ -62,7 +62,8 @@ LEAST = {
         post ~learning/predictions/,
         get ~comparison/examples/, get ~comparison/file/, post ~documents/*/handover/""",
     "manager": """
-        post ~merge/, post ~documents/deletion/,
+        post ~merge/, post ~documents/deletion/, put ~documents/*/name/, get ~loads/,
+        post ~loads/*/undo/,
         patch ~, post ~deletion/, delete ~documents/*/, post ~members/, delete ~members/*/,
         post ~assignments/, put ~doubling/, get ~audit/, get ~audit/csv/, post ~attributes/,
         post ~labels/, patch ~labels/*/, put ~labels/*/bindings/, post ~labels/*/merge/,

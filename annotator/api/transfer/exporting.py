@@ -113,6 +113,6 @@ class LeftoversView(ProjectView):
             names = [x.example["name"] for x in found[:_LISTED]]
             ids = dict(self.project.documents.filter(name__in=names).values_list("name", "id"))
         for one in found[:_LISTED]:
-            one.example["document"] = ids[str(one.example["name"])]
+            one.example["document"] = ids.get(str(one.example["name"]))
         shown = {"count": len(found), "results": found[:_LISTED]}
         return Response(LeftoversSerializer(shown | {"without_marks": redactor.without_marks}).data)

@@ -53,6 +53,13 @@ class ColumnChoiceSerializer(Shape):
     name = serializers.CharField(
         required=False, allow_blank=True, help_text="Empty numbers the rows."
     )
+    is_left_out = serializers.BooleanField(required=False, help_text="The whole table.")
+    without = serializers.ListField(
+        child=serializers.CharField(), required=False, help_text="Columns to leave out."
+    )
+    as_fields = serializers.ListField(
+        child=serializers.CharField(), required=False, help_text="Columns that also fill a field."
+    )
 
 
 class EncodingField(serializers.CharField):
@@ -75,6 +82,14 @@ class LoadSerializer(Shape):
         required=False,
         help_text="Columns to store and show, although they may identify a person.",
     )
+    labels_as = serializers.DictField(
+        child=serializers.CharField(),
+        required=False,
+        help_text="For a label in the files: one of the project's, or itself to make it a new one.",
+    )
+    update_metadata = serializers.BooleanField(
+        required=False, help_text="Documents that are loaded already get their rows' metadata."
+    )
     encoding = EncodingField(required=False, help_text="Of every file that is not Unicode.")
     encodings = serializers.DictField(
         child=EncodingField(), required=False, help_text="Answers, by the question's `group`."
@@ -92,9 +107,23 @@ class QuestionSerializer(Shape):
 
 class LoadedTableSerializer(Shape):
     table = serializers.CharField()
+    documents = serializers.IntegerField()
+    text = serializers.CharField(help_text="The column of texts. Empty if it gave no document.")
+    as_fields = serializers.ListField(child=serializers.CharField(), help_text="They fill fields.")
     name = serializers.CharField(help_text="The column of names. Empty if rows are numbered.")
     name_identifies = serializers.BooleanField(help_text="That column may identify a person.")
     columns = serializers.ListField(child=serializers.CharField(), help_text="All but the text.")
+
+
+class LabelChoiceSerializer(Shape):
+    name = serializers.CharField(help_text="In the files.")
+    mentions = serializers.IntegerField()
+    becomes = serializers.CharField(help_text="One of the project's labels, or the same name.")
+
+
+class SampleSerializer(Shape):
+    name = serializers.CharField()
+    text = serializers.CharField(help_text="Its beginning.")
 
 
 class EncodingCandidateSerializer(Shape):
@@ -133,7 +162,10 @@ class LoadSummarySerializer(Shape):
     has_predictions = serializers.BooleanField(help_text="`as_suggestions` would load more.")
     labels = serializers.ListField(child=serializers.CharField(), help_text="The new ones.")
     questions = QuestionSerializer(many=True)
-    tables = LoadedTableSerializer(many=True, help_text="None if there are more than five.")
+    tables = LoadedTableSerializer(many=True, help_text="None if there are more than twenty.")
+    label_choices = LabelChoiceSerializer(many=True, help_text="Labels that the project lacks.")
+    samples = SampleSerializer(many=True, help_text="A preview's first documents.")
+    other_metadata = serializers.IntegerField(help_text="Documents that `update_metadata` changes.")
     identifier_columns = serializers.ListField(
         child=serializers.CharField(), help_text="Those that only `keep_columns` lets in."
     )

@@ -9,9 +9,28 @@ from annotator.formats.redaction.dates import MONTHS
 
 # In a script that puts no blank between words, each character is one.
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]"
-_WORD = regex.compile(rf"{_UNSPACED}|[[\p{{L}}\p{{M}}\p{{N}}]--{_UNSPACED}]+", regex.V1)
-_TELLING = regex.compile(r"\b(?:\p{Lu}[\p{L}\p{M}]{2,}|[0-9]{6,})\b")
-_COMMON = {"the", "mrs", "miss", "prof", "sept", *(x.lower()[:n] for x in MONTHS for n in (3, 9))}
+_LETTER = rf"[[\p{{L}}\p{{M}}]--{_UNSPACED}--\u02bc]"  # U+02BC is an apostrophe
+_WORD = regex.compile(rf"{_UNSPACED}|{_LETTER}+|\p{{N}}+", regex.V1)
+_TELLING = regex.compile(rf"{_LETTER}{{2,}}|[0-9]{{6,}}", regex.V1)
+_TITLES = ("mr", "mrs", "ms", "miss", "dr", "prof", "st")
+_SMALL = (
+    "the",
+    "of",
+    "and",
+    "in",
+    "on",
+    "at",
+    "de",
+    "la",
+    "van",
+    "von",
+    "am",
+    "pm",
+    "nd",
+    "rd",
+    "th",
+)
+_COMMON = {*_TITLES, *_SMALL, "sept", *(x.lower()[:n] for x in MONTHS for n in (3, 9))}
 
 
 def parts_of(phrase: str) -> list[str]:

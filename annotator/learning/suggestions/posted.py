@@ -62,4 +62,5 @@ def _files(project: Project, named: list[list[str]], format_: str) -> Generator[
         suggestions = known.finished(text, opinion, model.heads)
         codes = source.codes(None, text, [x.mention for x in suggestions])
         documents.append(predicted_document(name, text, suggestions, known.releases, codes))
-    yield from FORMATS[format_].files(Corpus(documents, scheme_of(project), are_suggested=True))
+    corpus = Corpus(documents, scheme_of(project), are_suggested=True, is_transient=True)
+    yield from FORMATS[format_].files(corpus)

@@ -1,18 +1,19 @@
 """The job that loads files, or previews what loading them would do."""
 
 import gc
-from collections.abc import Iterator
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
+
+from django.db import transaction
 
 from annotator.audit.log import record
 from annotator.audit.models import Action
 from annotator.corpus.models import Outcome, Project
 from annotator.database.pragmas import pragmas
 from annotator.errors import UserError
-from annotator.formats.columns import ColumnChoice
 from annotator.formats.kinds import ReadOptions
 from annotator.formats.names import last_part
 from annotator.formats.reader import Reader
@@ -22,9 +23,13 @@ from annotator.formats.text_encodings import EncodingChoice
 from annotator.jobs.runner import Run
 from annotator.jobs.uploads import discard_upload
 from annotator.learning.services import ask_for_suggestions
+from annotator.transfer.loading.corrected_cells import CorrectedCells
+from annotator.transfer.loading.label_choices import LabelChoices
 from annotator.transfer.loading.label_filter import LabelFilter
 from annotator.transfer.loading.loader import Loader
 from annotator.transfer.loading.report import Report, without_quotations
+from annotator.transfer.loading.table_choices import TableChoices
+from annotator.transfer.loading.trace import traced
 from annotator.wording import count
 
 _NAMES_SHOWN = 5
@@ -33,7 +38,8 @@ _NAMES_SHOWN = 5
 def run(run: Run) -> dict[str, Any]:
     project, given = run.project, run.job.parameters
     preview = given.get("preview", False)
-    options = _options(project, given)
+    tables, labels = TableChoices(project, given), LabelChoices(project, given.get("labels_as", {}))
+    options = _options(project, given, tables)
     upload = project.uploads.filter(pk=given["upload"]).first() if "upload" in given else None
     if "upload" in given and not upload:
         raise UserError("The uploaded files are no longer here. Drop them again.")
@@ -52,12 +58,31 @@ def run(run: Run) -> dict[str, Any]:
             entries = list(find_uploaded(upload.folder, opened, encodings))
         else:
             entries = list(find_entries(paths, opened, encodings=encodings))
+        if not preview:
+            with traced(run.job, project):
+                labels.store()
         if given.get("labels"):
             kept = LabelFilter(project, given["labels"])
             kept.check(_watched(Reader(entries, options), run, report, set()))
             options = replace(options, labels=frozenset(kept.words))
             if not preview:
-                kept.add_labels()
+                with traced(run.job, project):
+                    kept.add_labels()
+        cells, update = CorrectedCells(project, report, tables), given.get("update_metadata", False)
+
+        @contextmanager
+        def around(batch: Sequence[Incoming]) -> Iterator[None]:
+            with nullcontext() if preview else traced(run.job, project, [x.name for x in batch]):
+                yield
+                cells.compare(batch, update=update and not preview)
+
+        def as_chosen() -> Iterator[ReadItem]:
+            for item in _watched(Reader(entries, options), run, report, set(options.ids or ())):
+                tables.apply(item)
+                labels.note(item)
+                report.note_sample(item)
+                yield item
+
         loader = Loader(
             project=project,
             report=report,
@@ -69,8 +94,18 @@ def run(run: Run) -> dict[str, Any]:
             user=run.job.created_by,
             preview=preview,
             confirm=run.confirm,
+            around=around,
         )
-        loader.load(_watched(Reader(entries, options), run, report, set(options.ids or ())))
+        loader.load(as_chosen())
+    tables.tell(report)
+    labels.tell(report)
+    cells.tell(update=update)
+    with transaction.atomic():
+        run.confirm()
+        with around(()):
+            if not preview:
+                tables.store_fields(run.job.created_by)
+        report.flush()
     if not preview:
         loaded = count(report.summary()["loaded"], "document")
         record(Action.LOADED, run.job.created_by, project, loaded)
@@ -80,7 +115,7 @@ def run(run: Run) -> dict[str, Any]:
     return without_quotations(report.summary()) if upload and not preview else report.summary()
 
 
-def _options(project: Project, given: dict[str, Any]) -> ReadOptions:
+def _options(project: Project, given: dict[str, Any], tables: TableChoices) -> ReadOptions:
     if given.get("as_suggestions") and any(map(given.get, ("accepted", "all_read", "text_only"))):
         raise UserError(
             "Suggestions are never finished work, nor only text. Choose one of the two."
@@ -90,11 +125,8 @@ def _options(project: Project, given: dict[str, Any]) -> ReadOptions:
         text_only=given.get("text_only", False),
         all_read=given.get("all_read", False),
         ids=None if given.get("ids") is None else frozenset(given["ids"]),
-        columns=ColumnChoice(given.get("text_column"), given.get("name_column")),
-        columns_by_table={
-            choice["table"]: ColumnChoice(choice.get("text"), choice.get("name"))
-            for choice in given.get("columns", ())
-        },
+        columns=tables.default,
+        columns_by_table=tables.by_table,
         stored_text=lambda name: (
             project.documents.filter(name=name).values_list("text", flat=True).first()
         ),

@@ -132,7 +132,6 @@ class Loader:
             note_types_of_load(self.project, earlier_sets, self._used_types)
 
     def _name_row(self, row: Incoming, names: RowNames) -> None:
-        self.report.note_row(row)
         text_hash, garbled = _hash(row.text), _garbled_hash(row)
         if garbled and names.has_text(garbled) and not names.has_text(text_hash):
             text_hash = garbled  # so that it is refused, and does not stand beside that one

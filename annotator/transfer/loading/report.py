@@ -9,20 +9,21 @@ from django.db.models import Case, QuerySet, When
 
 from annotator.corpus.models import Outcome, ReportRow
 from annotator.database.rows import insert_rows
-from annotator.formats.identifiers import is_identifier
 from annotator.formats.records import (
     IF_SUGGESTED,
     ColumnQuestion,
     EncodingQuestion,
     FormatError,
     Incoming,
+    LeftOut,
+    ReadItem,
 )
 from annotator.formats.spreadsheets import csv_content
 from annotator.jobs.models import Job
 from annotator.transfer.loading.encoding_questions import EncodingQuestions
 
 _COLUMNS = ("outcome", "source", "document", "message")
-_MOST_TABLES = 5  # in a load whose preview offers each one's columns
+_SAMPLES, _SAMPLE_CHARACTERS = 3, 400
 WAITS = "It waits for the answer to the question above."
 _OPTION = re.compile(r" \(on the command line, with --[^)]*\)")
 
@@ -41,7 +42,10 @@ class Report:
         self._encoding_questions = EncodingQuestions()
         self.encodings: dict[str, None] = {}  # the code pages that documents were read in
         self.identifier_columns: dict[str, None] = {}  # that stay out unless chosen
-        self._tables: dict[str, tuple[dict[str, None], dict[str, None]]] = {}
+        self._tables: list[dict[str, Any]] = []
+        self._samples: list[Incoming] = []
+        self.label_choices: list[dict[str, Any]] = []
+        self.other_metadata = 0  # documents
         self.annotated = 0
         self.mentions = 0
         self.suggestions = 0
@@ -70,6 +74,9 @@ class Report:
         self._counts[outcome] += 1
 
     def refuse(self, error: FormatError) -> None:
+        if isinstance(error, LeftOut):
+            self.add(Outcome.SKIPPED, error.where, error.cause)
+            return
         waits = self._is_preview and isinstance(error, ColumnQuestion | EncodingQuestion)
         self._waiting += waits
         self.add(Outcome.REFUSED, error.where, WAITS if waits else error.cause)
@@ -84,12 +91,18 @@ class Report:
         if question not in self._questions:
             self._questions.append(question)
 
-    def note_row(self, row: Incoming) -> None:
-        """Remember its table's columns, of which a person may choose another for the names."""
-        if row.table in self._tables or len(self._tables) <= _MOST_TABLES:
-            names, others = self._tables.setdefault(row.table, ({}, {}))
-            names.update({row.name_column: None} if row.name_column else {})
-            others.update(dict.fromkeys(row.metadata))
+    def add_table(self, **facts: Any) -> None:
+        self._tables.append({key: _storable(x) for key, x in facts.items()})
+
+    def note_sample(self, item: ReadItem) -> None:
+        """A preview shows its first documents."""
+        if self._is_preview and isinstance(item, Incoming) and len(self._samples) < _SAMPLES:
+            self._samples += [item] if all(x.text != item.text for x in self._samples) else []
+
+    def not_refused(self) -> set[str]:
+        """Of the names in this batch."""
+        refused = {name for outcome, _, name, _ in self._rows if outcome == Outcome.REFUSED}
+        return {name for _, _, name, _ in self._rows} - refused
 
     def flush(self) -> None:
         if job := self._job:
@@ -109,16 +122,10 @@ class Report:
             "unfinished": self.unfinished,
             "labels": list(self.labels),
             "questions": self._questions,
-            "tables": [
-                {
-                    "table": _storable(table),
-                    "name": next(iter(names), ""),
-                    "name_identifies": any(map(is_identifier, names)),
-                    "columns": [*names | others],
-                }
-                for table, (names, others) in self._tables.items()
-                if len(self._tables) <= _MOST_TABLES and (names or others)
-            ],
+            "label_choices": self.label_choices,
+            "other_metadata": self.other_metadata,
+            "tables": self._tables,
+            "samples": [{"name": x.name, "text": _opening(x.text)} for x in self._samples],
             "identifier_columns": list(self.identifier_columns),
             "encodings": list(self.encodings),
             "encoding_questions": self._encoding_questions.summary(),
@@ -127,7 +134,11 @@ class Report:
 
 def summary_of(job: Job) -> dict[str, Any] | None:
     """None until the load has succeeded. What an earlier release did not count is empty."""
-    return Report(None).summary() | job.result if job.result else None
+    if not job.result:
+        return None
+    summary: dict[str, Any] = Report(None).summary() | job.result
+    unsaid = {"documents": 0, "text": "", "as_fields": []}
+    return summary | {"tables": [unsaid | table for table in summary["tables"]]}
 
 
 def without_quotations(summary: dict[str, Any]) -> dict[str, Any]:
@@ -137,8 +148,14 @@ def without_quotations(summary: dict[str, Any]) -> dict[str, Any]:
     return summary | {"encoding_questions": bare}
 
 
-def _storable(text: str) -> str:
+def _opening(text: str) -> str:
+    return text[:_SAMPLE_CHARACTERS] + "…" * (len(text) > _SAMPLE_CHARACTERS)
+
+
+def _storable(text: Any) -> Any:
     """A message may quote the very bytes that made a file unreadable."""
+    if not isinstance(text, str):
+        return list(map(_storable, text)) if isinstance(text, list) else text
     text = text.replace("\0", "\ufffd")
     return text if text.isascii() else text.encode(errors="replace").decode()
 

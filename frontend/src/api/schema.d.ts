@@ -717,6 +717,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project_id}/documents/{document_id}/name/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** @description Rename a document. All work on it stays. */
+        put: operations["documents_name_update"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project_id}/documents/{document_id}/place/": {
         parameters: {
             query?: never;
@@ -1597,6 +1614,40 @@ export interface paths {
         put?: never;
         /** @description Make this version the one that suggests. */
         post: operations["learning_versions_use_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/loads/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The project's loads, the newest first. A load's id is that of its job. */
+        get: operations["loads_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/loads/{job_id}/undo/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Undo a load, up to 1,000 documents at a time, with everyone's work on its documents. */
+        post: operations["loads_undo_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2730,12 +2781,31 @@ export interface components {
             /** @description Documents that wait for them. */
             assigned: number;
         };
+        ColumnChoice: {
+            /** @description As a question names it. */
+            table: string;
+            text?: string;
+            /** @description Empty numbers the rows. */
+            name?: string;
+            /** @description The whole table. */
+            is_left_out?: boolean;
+            /** @description Columns to leave out. */
+            without?: string[];
+            /** @description Columns that also fill a field. */
+            as_fields?: string[];
+        };
         ColumnChoiceRequest: {
             /** @description As a question names it. */
             table: string;
             text?: string;
             /** @description Empty numbers the rows. */
             name?: string;
+            /** @description The whole table. */
+            is_left_out?: boolean;
+            /** @description Columns to leave out. */
+            without?: string[];
+            /** @description Columns that also fill a field. */
+            as_fields?: string[];
         };
         Comparison: {
             /** @description The last one. */
@@ -3094,6 +3164,14 @@ export interface components {
             guideline_version?: number;
             /** @description Accepted before the guideline's current version. */
             earlier_guideline?: boolean;
+        };
+        DocumentName: {
+            /** @description A slash sets folders apart. */
+            name: string;
+        };
+        DocumentNameRequest: {
+            /** @description A slash sets folders apart. */
+            name: string;
         };
         DocumentPage: {
             count: number;
@@ -3464,6 +3542,13 @@ export interface components {
             /** @description The terminologies that it is coded to. */
             bindings: components["schemas"]["Binding"][];
         };
+        LabelChoice: {
+            /** @description In the files. */
+            name: string;
+            mentions: number;
+            /** @description One of the project's labels, or the same name. */
+            becomes: string;
+        };
         LabelCounts: {
             gold: number;
             predicted: number;
@@ -3585,6 +3670,44 @@ export interface components {
             /** @description Whose reference was accepted under it. */
             documents: number;
         };
+        Load: {
+            /** @description Report, and store nothing. */
+            preview?: boolean;
+            /** @description Annotations are finished work. */
+            accepted?: boolean;
+            /** @description Annotations are another system's, and become suggestions. */
+            as_suggestions?: boolean;
+            /** @description Every text was read, so JSON records without spans are finished. */
+            all_read?: boolean;
+            columns?: components["schemas"]["ColumnChoice"][];
+            /** @description Columns to store and show, although they may identify a person. */
+            keep_columns?: string[];
+            /** @description For a label in the files: one of the project's, or itself to make it a new one. */
+            labels_as?: {
+                [key: string]: string;
+            };
+            /** @description Documents that are loaded already get their rows' metadata. */
+            update_metadata?: boolean;
+            /** @description Of every file that is not Unicode. */
+            encoding?: string;
+            /** @description Answers, by the question's `group`. */
+            encodings?: {
+                [key: string]: string;
+            };
+        };
+        LoadLosses: {
+            documents: number;
+            accepted: number;
+            work: components["schemas"]["LostWork"][];
+            /** @description If not, send the same again. */
+            is_done: boolean;
+            /** @description Earlier documents that the load changed. */
+            restored: number;
+            /** @description That go with it. */
+            labels: string[];
+            /** @description That it brought, and other work has. */
+            labels_kept: string[];
+        };
         LoadRequest: {
             /** @description Report, and store nothing. */
             preview?: boolean;
@@ -3597,6 +3720,12 @@ export interface components {
             columns?: components["schemas"]["ColumnChoiceRequest"][];
             /** @description Columns to store and show, although they may identify a person. */
             keep_columns?: string[];
+            /** @description For a label in the files: one of the project's, or itself to make it a new one. */
+            labels_as?: {
+                [key: string]: string;
+            };
+            /** @description Documents that are loaded already get their rows' metadata. */
+            update_metadata?: boolean;
             /** @description Of every file that is not Unicode. */
             encoding?: string;
             /** @description Answers, by the question's `group`. */
@@ -3626,8 +3755,14 @@ export interface components {
             /** @description The new ones. */
             labels: string[];
             questions: components["schemas"]["Question"][];
-            /** @description None if there are more than five. */
+            /** @description None if there are more than twenty. */
             tables: components["schemas"]["LoadedTable"][];
+            /** @description Labels that the project lacks. */
+            label_choices: components["schemas"]["LabelChoice"][];
+            /** @description A preview's first documents. */
+            samples: components["schemas"]["Sample"][];
+            /** @description Documents that `update_metadata` changes. */
+            other_metadata: number;
             /** @description Those that only `keep_columns` lets in. */
             identifier_columns: string[];
             /** @description The code pages that documents were read in. */
@@ -3636,12 +3771,23 @@ export interface components {
         };
         LoadedTable: {
             table: string;
+            documents: number;
+            /** @description The column of texts. Empty if it gave no document. */
+            text: string;
+            /** @description They fill fields. */
+            as_fields: string[];
             /** @description The column of names. Empty if rows are numbered. */
             name: string;
             /** @description That column may identify a person. */
             name_identifies: boolean;
             /** @description All but the text. */
             columns: string[];
+        };
+        Loads: {
+            count: number;
+            results: components["schemas"]["PastLoad"][];
+            /** @description Your upload that is neither loaded nor discarded yet. */
+            under_way: components["schemas"]["UnderWay"] | null;
         };
         Losses: {
             documents: number;
@@ -4125,6 +4271,28 @@ export interface components {
          * @enum {string}
          */
         PartEnum: "attribute" | "relation" | "event" | "role" | "equivalence" | "field";
+        PastLoad: {
+            id: number;
+            kind: string;
+            state: components["schemas"]["JobState"];
+            done: number;
+            /** @description 0 while it is not known. */
+            total: number;
+            message: string;
+            error: string;
+            cancel_requested: boolean;
+            /** @description The job is not finished, and no worker is there to run it. */
+            readonly waiting_for_worker: boolean;
+            /** Format: date-time */
+            created_at: string;
+            /** @description Null for a command. */
+            username: string | null;
+            /** @description Null unless it has succeeded. */
+            readonly documents: number | null;
+            first_file: string | null;
+            can_undo: boolean;
+            readonly is_undone: boolean;
+        };
         PatchedAttributeChangeRequest: {
             name?: string;
             /** @description Labels' names, or <ENTITY>, <EVENT> and <ANY>. */
@@ -4584,6 +4752,11 @@ export interface components {
             /** @description The role that stays. */
             into: string;
         };
+        Sample: {
+            name: string;
+            /** @description Its beginning. */
+            text: string;
+        };
         SampleConcept: {
             code: string;
             term: string;
@@ -5029,6 +5202,12 @@ export interface components {
              */
             kappa: number | null;
         };
+        UnderWay: {
+            /** Format: uuid */
+            upload: string;
+            job: components["schemas"]["Job"];
+            options: components["schemas"]["Load"];
+        };
         Undone: {
             /** @description Mentions, by this request. */
             changed: number;
@@ -5043,6 +5222,10 @@ export interface components {
             /** @description Ask for the document with this, to see it. */
             work: string;
             annotator: string;
+        };
+        UnloadingRequest: {
+            /** @description Count, and change nothing. */
+            preview?: boolean;
         };
         Unread: {
             count: number;
@@ -6851,6 +7034,38 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Revision"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            415: components["responses"]["Refused415"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    documents_name_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                document_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DocumentNameRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DocumentName"];
                 };
             };
             400: components["responses"]["Refused400"];
@@ -8800,6 +9015,67 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            415: components["responses"]["Refused415"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    loads_list: {
+        parameters: {
+            query?: {
+                page?: number;
+                page_size?: number;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Loads"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    loads_undo_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                job_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["UnloadingRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LoadLosses"];
+                };
             };
             400: components["responses"]["Refused400"];
             403: components["responses"]["Refused403"];

@@ -170,7 +170,9 @@ function Leftovers({ project, found }: { project: Schema["Project"]; found: Sche
                     ? `is marked as ${one.label} elsewhere`
                     : `looks like ${one.label}`}
                 </span>
-                {example.start === undefined ? (
+                {example.document === null ? (
+                  <Link href={`${home}/settings`}>{example.name}</Link>
+                ) : example.start === undefined ? (
                   <Link href={`${home}/documents/${example.document}`}>Beside {example.name}</Link>
                 ) : (
                   <Link

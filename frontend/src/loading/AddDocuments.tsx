@@ -4,18 +4,35 @@ import { type ChangeEvent, useEffect, useRef, useState } from "react";
 import { Form } from "../shell/Form";
 import { Failure } from "../shell/Notice";
 import { useUnstoredDraft } from "../shell/useDraft";
-import { Loading } from "./Loading";
+import { Loading, type Step } from "./Loading";
+import { PastLoads, useLoads } from "./PastLoads";
 import { fromDialog, fromDrop, fromPaste, type Picked } from "./picking";
-import { load, upload } from "./upload";
+import { addFiles, load, type Upload, upload } from "./upload";
 
 export function AddDocuments({ projectId, roomy }: { projectId: number; roomy: boolean }) {
   const [share, setShare] = useState(0);
   const [text, setText] = useUnstoredDraft("pasted text");
   const [pasting, setPasting] = useState(Boolean(text));
+  const [showsPast, setShowsPast] = useState(false);
+  const loads = useLoads(projectId);
+  // Until the server has said what was under way, it is undefined.
+  const [step, setStep] = useState<Step | null>();
+  if (step === undefined && loads.isFetchedAfterMount && loads.data) {
+    const own = loads.data.under_way;
+    setStep(own && { ...own, upload: { project_id: projectId, upload_id: own.upload } });
+  }
   const send = useMutation({
     mutationFn: async (picking: Picked[] | Promise<Picked[]>) => {
-      const sent = await upload(projectId, await picking, setShare);
-      return { sent, preview: await load(sent, { preview: true }) };
+      const picked = await picking;
+      const preview = async (sent: Upload, options: Step["options"]) =>
+        setStep({ upload: sent, options, job: await load(sent, options) });
+      if (!step?.options.preview) {
+        return preview(await upload(projectId, picked, setShare), { preview: true });
+      }
+      // Also after a failure, since some of the files may have arrived.
+      await addFiles(step.upload, picked, setShare).finally(() =>
+        preview(step.upload, step.options),
+      );
     },
     onSuccess: () => setPasting(false),
   });
@@ -27,9 +44,41 @@ export function AddDocuments({ projectId, roomy }: { projectId: number; roomy: b
     target.value = "";
   };
 
-  if (send.data) {
-    const { sent, preview } = send.data;
-    return <Loading key={sent.upload_id} upload={sent} first={preview} onClose={send.reset} />;
+  const inputs = (
+    <>
+      <input ref={files} hidden type="file" multiple onChange={choose} />
+      <input ref={folder} hidden type="file" onChange={choose} {...{ webkitdirectory: "" }} />
+    </>
+  );
+  const progress = send.isPending && <progress aria-label="Uploading" value={share || undefined} />;
+
+  if (step) {
+    const close = () => {
+      setStep(null);
+      send.reset();
+    };
+    return (
+      <Loading
+        key={step.upload.upload_id}
+        {...{ step }}
+        onStep={setStep}
+        onClose={close}
+        isAdding={send.isPending}
+      >
+        {progress ||
+          (step.options.preview && (
+            <p className="quiet small">
+              To add to these, drop more files, or{" "}
+              <button className="plain" onClick={() => files.current?.click()}>
+                choose some
+              </button>
+              .
+            </p>
+          ))}
+        {inputs}
+        <Failure error={send.error} />
+      </Loading>
+    );
   }
   return (
     <section
@@ -39,22 +88,23 @@ export function AddDocuments({ projectId, roomy }: { projectId: number; roomy: b
       <div className="spread">
         <div>
           <h2>Drop documents here</h2>
-          <p className="quiet small">Text, brat .txt and .ann, Word, CSV, Excel, JSON or a zip</p>
+          <p className="quiet small">
+            Text, Word, PDF, spreadsheets, HL7, FHIR, or another tool’s export
+          </p>
         </div>
-        {send.isPending ? (
-          <progress aria-label="Uploading" value={share || undefined} />
-        ) : (
+        {progress || (
           <div className="wrap">
             <button onClick={() => files.current?.click()}>Choose files</button>
             <button onClick={() => folder.current?.click()}>Choose a folder</button>
             <button aria-expanded={pasting} onClick={() => setPasting(!pasting)}>
               Paste text
             </button>
+            {!!loads.data?.count && <button onClick={() => setShowsPast(true)}>Past loads</button>}
           </div>
         )}
       </div>
-      <input ref={files} hidden type="file" multiple onChange={choose} />
-      <input ref={folder} hidden type="file" onChange={choose} {...{ webkitdirectory: "" }} />
+      {inputs}
+      {showsPast && <PastLoads projectId={projectId} onClose={() => setShowsPast(false)} />}
       {pasting && (
         <PasteForm
           {...{ text, setText }}

@@ -1,15 +1,11 @@
-/** In a preview: which of a table's columns is the text, the name, or kept as metadata. */
+/** In a preview: what must be asked about a table's columns. */
 import type { Schema } from "../api/client";
 import { Notice } from "../shell/Notice";
-import type { Choosing } from "./upload";
+import { type Choosing, withChoice } from "./upload";
 
 export function ColumnQuestions({ summary, options, change }: Choosing) {
-  const choose = (table: string, role: Schema["Question"]["role"], column: string) => {
-    const columns = options.columns ?? [];
-    const earlier = columns.find((choice) => choice.table === table);
-    const others = columns.filter((choice) => choice !== earlier);
-    change({ columns: [...others, { ...earlier, table, [role]: column }] });
-  };
+  const choose = (table: string, role: Schema["Question"]["role"], column: string) =>
+    change(withChoice(options, table, { [role]: column }));
   const kept = options.keep_columns ?? [];
   const keep = (column: string, wanted: boolean) =>
     change({ keep_columns: wanted ? [...kept, column] : kept.filter((one) => one !== column) });
@@ -60,27 +56,6 @@ export function ColumnQuestions({ summary, options, change }: Choosing) {
           </div>
         </Notice>
       )}
-      {summary.tables.map(({ table, name, name_identifies, columns }) => (
-        <div key={table} className="stack tight">
-          <label className="check small breakable">
-            Name the documents of {table} by
-            <select value={name} onChange={(event) => choose(table, "name", event.target.value)}>
-              <option value="">Their row’s number</option>
-              {columns.map((column) => (
-                <option key={column} value={column}>
-                  {column}
-                </option>
-              ))}
-            </select>
-          </label>
-          {name_identifies && (
-            <Notice tone="warning">
-              <strong>{name}</strong> may identify a person. Every annotator will see its values as
-              the documents’ names, and every export will have them.
-            </Notice>
-          )}
-        </div>
-      ))}
     </>
   );
 }

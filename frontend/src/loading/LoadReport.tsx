@@ -6,7 +6,7 @@ import { Failure } from "../shell/Notice";
 import { Pager } from "../shell/Pager";
 import { count } from "../shell/wording";
 
-interface JobPath {
+export interface JobPath {
   project_id: number;
   job_id: number;
 }
@@ -26,6 +26,7 @@ const outcomeOf = (row: Schema["ReportRow"]) => (row.waiting ? "waiting" : row.o
 export function useReport(path: JobPath, page: number, enabled = true) {
   return useQuery({
     queryKey: ["report", path.job_id, page],
+    gcTime: 0, // a rename or a deletion takes names out of it
     queryFn: () =>
       answer(
         client.GET("/api/v1/projects/{project_id}/jobs/{job_id}/report/", {
@@ -70,6 +71,16 @@ export function LoadReport({ path, preview }: { path: JobPath; preview: boolean 
             </span>
           ))}
         </div>
+      )}
+      {preview && summary && summary.samples.length > 0 && (
+        <ul className="samples small" aria-label="The first documents">
+          {summary.samples.map(({ name, text }, position) => (
+            <li key={position}>
+              <strong>{name}</strong>
+              <p dir="auto">{text}</p>
+            </li>
+          ))}
+        </ul>
       )}
       <table className="report small">
         <tbody>

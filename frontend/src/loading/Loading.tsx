@@ -1,6 +1,6 @@
 /** An upload from its preview, through any questions and the load, to the report. */
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { useEffect, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { answer, client, type Schema } from "../api/client";
 import { isActive, useRefresh } from "../api/queries";
 import { JobProgress } from "../shell/JobProgress";
@@ -8,29 +8,42 @@ import { Failure, Notice } from "../shell/Notice";
 import { count } from "../shell/wording";
 import { ColumnQuestions } from "./ColumnQuestions";
 import { EncodingQuestions } from "./EncodingQuestions";
+import { LabelChoices } from "./LabelChoices";
 import { LoadReport, useReport } from "./LoadReport";
+import { useLoads } from "./PastLoads";
+import { TableChoices } from "./TableChoices";
+import { UndoLoad } from "./UndoLoad";
 import { discard, load, type Upload } from "./upload";
 
-interface Props {
+/** An upload's last job, and what that was asked to do. */
+export interface Step {
   upload: Upload;
-  first: Schema["Job"];
-  onClose: () => void;
+  job: Schema["Job"];
+  options: Schema["LoadRequest"];
 }
 
-export function Loading({ upload, first, onClose }: Props) {
+interface Props {
+  step: Step;
+  onStep: (step: Step) => void;
+  onClose: () => void;
+  /** Further files are on their way. */
+  isAdding: boolean;
+  /** The means to add some. */
+  children: ReactNode;
+}
+
+export function Loading({ step, onStep, onClose, isAdding, children }: Props) {
+  const { upload, job: started, options } = step;
   const projectId = upload.project_id;
-  const [{ started, options }, setStep] = useState({
-    started: first,
-    options: { preview: true } as Schema["LoadRequest"],
-  });
-  const [accepted, setAccepted] = useState(false);
-  const [suggested, setSuggested] = useState(false);
   const start = useMutation({
     mutationFn: async (changes: Schema["LoadRequest"]) => {
-      const wanted = { ...options, accepted, as_suggestions: suggested, ...changes };
-      setStep({ started: await load(upload, wanted), options: wanted });
+      const wanted = { ...options, ...changes };
+      onStep({ upload, job: await load(upload, wanted), options: wanted });
     },
   });
+  const shown = start.isPending ? { ...options, ...start.variables } : options;
+  const [accepted, suggested] = [Boolean(shown.accepted), Boolean(shown.as_suggestions)];
+  const [isUndoing, setUndoing] = useState(false);
   const path = { project_id: projectId, job_id: started.id };
   const { data: job = started, error } = useQuery({
     queryKey: [projectId, "job", started.id],
@@ -49,8 +62,17 @@ export function Loading({ upload, first, onClose }: Props) {
     if (stored) void refresh();
   }, [stored, refresh]);
 
+  const isBusy = start.isPending || isAdding;
+  const changesEarlier =
+    accepted ||
+    options.update_metadata ||
+    options.keep_columns?.length ||
+    options.columns?.some(({ as_fields }) => as_fields?.length);
+  const past = useLoads(projectId).data?.results;
+  const canUndo = stored && past?.some(({ id, can_undo }) => id === job.id && can_undo);
+
   const close = () => {
-    if (!stored || job.state !== "succeeded") void discard(upload);
+    if (!stored || job.state !== "succeeded") void discard(upload).then(refresh);
     onClose();
   };
   const title = options.preview ? "Preview" : active ? "Loading" : "Load report";
@@ -61,18 +83,33 @@ export function Loading({ upload, first, onClose }: Props) {
       {job.state === "cancelled" && <Notice>It was cancelled.</Notice>}
       <Failure error={start.error ?? error} />
       {options.preview && asked && (
-        <fieldset className="questions bare stack" disabled={start.isPending || active}>
+        <fieldset className="questions bare stack" disabled={isBusy || active}>
           <EncodingQuestions summary={asked} options={options} change={start.mutate} />
           <ColumnQuestions summary={asked} options={options} change={start.mutate} />
+          <TableChoices summary={asked} options={shown} change={start.mutate} />
+          <LabelChoices
+            projectId={projectId}
+            summary={asked}
+            options={options}
+            change={start.mutate}
+          />
+          {asked.other_metadata > 0 && (
+            <label className="check small">
+              <input
+                type="checkbox"
+                checked={Boolean(shown.update_metadata)}
+                onChange={({ target }) => start.mutate({ update_metadata: target.checked })}
+              />
+              Update the metadata of {count(asked.other_metadata, "document")} that{" "}
+              {asked.other_metadata === 1 ? "is" : "are"} loaded already
+            </label>
+          )}
           {!accepted && (asked.mentions > 0 || asked.has_predictions || suggested) && (
             <label className="check small">
               <input
                 type="checkbox"
                 checked={suggested}
-                onChange={() => {
-                  setSuggested(!suggested);
-                  start.mutate({ as_suggestions: !suggested, all_read: undefined });
-                }}
+                onChange={() => start.mutate({ as_suggestions: !suggested, all_read: undefined })}
               />
               The annotations are another system’s output: load them as suggestions
             </label>
@@ -82,10 +119,7 @@ export function Loading({ upload, first, onClose }: Props) {
               <input
                 type="checkbox"
                 checked={accepted}
-                onChange={() => {
-                  setAccepted(!accepted);
-                  start.mutate({ accepted: !accepted });
-                }}
+                onChange={() => start.mutate({ accepted: !accepted })}
               />
               The annotations are finished: accept them, so that they train the model
             </label>
@@ -110,17 +144,18 @@ export function Loading({ upload, first, onClose }: Props) {
           {options.preview && summary && summary.loaded + summary.duplicate > 0 && (
             <button
               className="primary"
-              disabled={
-                start.isPending || !(summary.loaded || accepted || options.keep_columns?.length)
-              }
+              disabled={isBusy || !(summary.loaded || changesEarlier)}
               onClick={() => start.mutate({ preview: false })}
             >
               Load {summary.loaded ? count(summary.loaded, "document") : ""}
             </button>
           )}
           <button onClick={close}>{options.preview ? "Discard" : "Close"}</button>
+          {canUndo && <button onClick={() => setUndoing(true)}>Undo this load…</button>}
         </div>
       )}
+      {children}
+      {isUndoing && <UndoLoad path={path} onUndone={close} onClose={() => setUndoing(false)} />}
     </section>
   );
 }

@@ -14,6 +14,15 @@ export interface Choosing {
   change: (changes: Schema["LoadRequest"]) => void;
 }
 
+export function withChoice(
+  { columns = [] }: Schema["LoadRequest"],
+  table: string,
+  changes: Partial<Schema["ColumnChoiceRequest"]>,
+): Schema["LoadRequest"] {
+  const earlier = columns.find((choice) => choice.table === table);
+  return { columns: [...columns.filter((x) => x !== earlier), { ...earlier, ...changes, table }] };
+}
+
 const FILES_A_REQUEST = 100; // Django's limit
 
 export async function upload(
@@ -31,26 +40,34 @@ export async function upload(
       const shown = (limit / 2 ** 20).toLocaleString("en");
       throw new Error(`An upload is limited to ${shown} MB. Drop fewer files, or zip them.`);
     }
-    for (let sent = 0; sent < picked.length; sent += FILES_A_REQUEST) {
-      onProgress?.(sent / picked.length);
-      const form = new FormData();
-      for (const one of picked.slice(sent, sent + FILES_A_REQUEST)) {
-        form.append("files", one.file);
-        form.append("paths", one.path);
-      }
-      await answer(
-        client.POST("/api/v1/projects/{project_id}/uploads/{upload_id}/files/", {
-          params: { path },
-          body: { files: [] },
-          bodySerializer: () => form,
-        }),
-      );
-    }
+    await addFiles(path, picked, onProgress);
   } catch (error) {
     await discard(path);
     throw error;
   }
   return path;
+}
+
+export async function addFiles(
+  path: Upload,
+  picked: Picked[],
+  onProgress?: (share: number) => void,
+) {
+  for (let sent = 0; sent < picked.length; sent += FILES_A_REQUEST) {
+    onProgress?.(sent / picked.length);
+    const form = new FormData();
+    for (const one of picked.slice(sent, sent + FILES_A_REQUEST)) {
+      form.append("files", one.file);
+      form.append("paths", one.path);
+    }
+    await answer(
+      client.POST("/api/v1/projects/{project_id}/uploads/{upload_id}/files/", {
+        params: { path },
+        body: { files: [] },
+        bodySerializer: () => form,
+      }),
+    );
+  }
 }
 
 export function load(path: Upload, body: Schema["LoadRequest"]): Promise<Schema["Job"]> {

@@ -13,6 +13,7 @@ import { DeleteDocuments } from "./DeleteDocuments";
 import { DocumentFilters } from "./DocumentFilters";
 import { DocumentTable } from "./DocumentTable";
 import { type Filters, filtersIn, fromList, NO_FILTERS, queryOf } from "./listFilters";
+import { RenameDocument } from "./RenameDocument";
 import { may } from "./roles";
 
 const PAGE_SIZE = 20;
@@ -27,7 +28,7 @@ export function DocumentList({ project }: { project: Schema["Project"] }) {
     // Nothing stays ticked that a filter may hide.
     if (!("page" in changes || "order" in changes)) setTicked(new Set());
   };
-  const [dialog, setDialog] = useState<"assign" | "delete" | null>(null);
+  const [dialog, setDialog] = useState<"assign" | "rename" | "delete" | null>(null);
   const listed = {
     ...filters,
     label: project.labels.some(({ id }) => String(id) === filters.label) ? filters.label : "",
@@ -50,6 +51,7 @@ export function DocumentList({ project }: { project: Schema["Project"] }) {
   const [total, isManager] = [data?.count ?? 0, may(project, "manager")];
   const ids = ticked === "all" ? undefined : [...ticked];
   const chosen = ids?.length ?? total;
+  const only = chosen === 1 && data?.results.find(({ id }) => !ids || id === ids[0]);
   return (
     <section className="card stack" aria-label="Documents">
       <div className="spread">
@@ -71,6 +73,9 @@ export function DocumentList({ project }: { project: Schema["Project"] }) {
                 Assign…
               </button>
             )}
+            <button disabled={!only} onClick={() => setDialog("rename")}>
+              Rename…
+            </button>
             <button disabled={!chosen} onClick={() => setDialog("delete")}>
               Delete…
             </button>
@@ -84,6 +89,9 @@ export function DocumentList({ project }: { project: Schema["Project"] }) {
           total={chosen || total}
           onClose={() => setDialog(null)}
         />
+      )}
+      {dialog === "rename" && only && (
+        <RenameDocument projectId={project.id} document={only} onClose={() => setDialog(null)} />
       )}
       {dialog === "delete" && (
         <DeleteDocuments

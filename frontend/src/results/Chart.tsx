@@ -13,7 +13,7 @@ interface Props {
 }
 
 const COLOURS = ["#1f8a82", "#e08a1e", "#6f63d2", "#c2527d"];
-const [WIDTH, LONGEST, LINE, GAP] = [380, 280, 17, 9];
+const [WIDTH, LONGEST, LINE, GAP] = [300, 215, 17, 9];
 
 const cut = (text: string, most: number) =>
   [...text].length > most ? `${[...text].slice(0, most - 1).join("")}…` : text;
@@ -49,19 +49,19 @@ export function Chart({ table, measure, label, name }: Props) {
         fill="currentColor"
       >
         <text y={14} fontWeight={600} fontSize={15}>
-          {cut(what, 42)}
+          {cut(what, 33)}
         </text>
         {legend.map(({ title, fill }, at) => (
           <g key={at} transform={`translate(1 ${25 + at * LINE})`}>
             <rect width={11} height={11} fill={fill} {...(fill === "none" && dashed("gray"))} />
             <text x={17} y={10}>
-              {cut(title, 48)}
+              {cut(title, 38)}
             </text>
           </g>
         ))}
         {rows.map((row, at) => (
           <g key={row.key} transform={`translate(1 ${top + at * step})`}>
-            <text y={LINE - 4}>{cut(row.title, 52)}</text>
+            <text y={LINE - 4}>{cut(row.title, 41)}</text>
             {barsOf(row).map(([own, more], column) => (
               <g key={column} transform={`translate(0 ${LINE + column * (bar + 1)})`}>
                 <rect width={own * scale} height={bar} fill={COLOURS[column]} />

@@ -175,3 +175,10 @@ def test_suggestions_are_counted_apart_and_only_while_nobody_has_begun(bench, ta
     assert b"All mentions (suggested)" in table(CODED, "file/", format="csv", with_suggestions=True)
     bench.edit("c", set_status("skipped"))
     assert table(CODED, with_suggestions=True)["total"]["suggested_mentions"] == 0
+
+
+def test_a_negation_is_left_out_after_its_usual_attribute_has_ceased_to_be_offered(bench):
+    negated = pair("a", "no rash", ("ADR", "rash"), more="A1\tNegated T1\n")
+    bench.load(negated, "--accepted")
+    bench.load({"annotation.conf": "[entities]\nADR\n[attributes]\nSide Arg:ADR, Value:l|r\n"})
+    assert bench.post("results/", {"rows": {"kind": "words"}}).json()["rows"] == []

@@ -110,3 +110,14 @@ def test_a_colleagues_reading_stays_and_an_annotator_changes_only_their_own(benc
     assert (bench.get("")["disputed"], ann.export("--annotator", "ann")) == (1, reading)
     undo(bench, sent)
     assert bench.project.documents.get(name="c").state == "accepted"
+
+
+def test_an_undo_waits_for_a_mention_that_was_removed_since(bench, ids):
+    before = bench.export()
+    first = change(bench, "attribute", attribute=ids["Negated"], value="")
+    second = change(bench, "remove")
+    undo(bench, first)
+    undo(bench, second)
+    assert "Negated" in bench.export("--all")["b.ann"]
+    undo(bench, first)
+    assert bench.export("--all")["b.ann"] == before["b.ann"]

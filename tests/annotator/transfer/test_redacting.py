@@ -95,3 +95,29 @@ def test_patterns_suggest_and_a_merged_label_stays_identifying(bench):
         0
     ]
     assert (heir["is_identifying"], heir["patterns"]) == (True, ["date"])
+
+
+def test_short_lower_case_and_joined_parts_are_listed(bench):
+    bench.post("labels/", {"identifying": True})
+    marks = ("Person", "ada okafor"), ("Person", "Wei Li"), ("Record_number", "1234567")
+    first = pair("a", "ada okafor and Wei Li, 1234567", *marks)
+    other = pair("b", "Mrs Okafor\u02bcs and Mr Li's rash, MRN1234567x, ada", ("ADR", "rash"))
+    bench.load(first | other, "--accepted")
+    assert {x["words"] for x in bench.get("export/leftovers/")["results"]} == {
+        "okafor",
+        "Li",
+        "1234567",
+    }
+
+
+def test_the_scheme_and_codes_are_looked_through(bench):
+    bench.post("labels/", {"identifying": True})
+    conf = "[entities]\nPerson\nADR\n[attributes]\nWho Arg:Person, Value:Bello|Eze\n"
+    marks = [("Person", x) for x in ("Okafor", "Bello", "Adu")]
+    more = "A1\tWho T2 Bello\nN1\tReference T4 Seen:Adu\tx\n"
+    own = pair("a", "Okafor, Bello and Adu saw a rash", *marks, ("ADR", "rash"), more=more)
+    bench.load(own | {"annotation.conf": conf}, "--accepted")
+    bench.post("fields/", {"name": "Clinician", "values": ["Okafor"]})
+    found = {x["words"]: x["example"]["name"] for x in bench.get("export/leftovers/")["results"]}
+    assert found == {"Okafor": "Settings: a value of Clinician", "Adu": "a"}
+    assert "Bello" not in str(bench.export("--redacted", "--anyway"))

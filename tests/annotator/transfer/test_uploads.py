@@ -47,7 +47,12 @@ def test_the_load_does_what_the_preview_said_and_removes_the_files(bench):
     folder = Upload.objects.get().folder
     columns = [{"table": "rows.csv", "text": "plan"}]
     preview = report_of(bench, upload, preview=True, columns=columns)
-    assert report_of(bench, upload, columns=columns, accepted=True)["summary"] == preview["summary"]
+    assert preview["summary"]["samples"] == [
+        {"name": "ward/a", "text": "rash"},
+        {"name": "rows/1", "text": "Start naproxen twice a day"},
+    ]
+    loaded = report_of(bench, upload, columns=columns, accepted=True)
+    assert loaded["summary"] == preview["summary"] | {"samples": []}
     assert bench.document("ward/a")["status"] == "accepted"
     assert bench.document("rows/1")["metadata"] == {"history": "Pain in both knees"}
     assert not folder.exists()
@@ -103,3 +108,22 @@ def test_a_task_that_nobody_did_says_why_it_stays_open(bench):
     tasks = json.dumps([{"id": 1, "data": {"text": "rash"}, "annotations": []}])
     [row] = report_of(bench, send(bench, {"tasks.json": tasks})[0], accepted=True)["results"]
     assert row["message"] == "Nobody submitted an annotation of it, so it stays open."
+
+
+def test_tables_are_left_out_and_columns_become_fields_or_nothing(bench):
+    sheets = {"a.csv": "id,text,drug,ward\n1,rash,calmex,2\n", "b.csv": "text\nRead me\n"}
+    columns = [
+        {"table": "a.csv", "as_fields": ["drug"], "without": ["ward"]},
+        {"table": "b.csv", "is_left_out": True},
+    ]
+    summary = report_of(bench, send(bench, sheets)[0], columns=columns)["summary"]
+    assert [summary[x] for x in ("loaded", "skipped", "refused")] == [1, 2, 0]
+    assert bench.document("1")["metadata"] == {"drug": "calmex"}
+    assert bench.project.field_types.get().column == "drug"
+
+
+def test_of_two_columns_of_prose_none_is_taken_for_its_length(bench):
+    reply = "Thank you for writing to us about this, and please do see your own doctor soon"
+    sheet = {"a.csv": f"Patient wrote,Moderator reply\nMy knees hurt,{reply}\n"}
+    [question] = report_of(bench, send(bench, sheet)[0], preview=True)["summary"]["questions"]
+    assert question["candidates"] == ["Patient wrote", "Moderator reply"]

@@ -35,6 +35,14 @@ class Command(SutureCommand):
         add("--text-only", action="store_true", help="leave out annotations and .conf files")
         add("--ids", metavar="FILE", type=Path, help="keep the documents that FILE names")
         add("--labels", metavar="L", nargs="+", help="keep only these labels")
+        add(
+            "--label-as",
+            metavar=("L", "OURS"),
+            nargs=2,
+            action="append",
+            help="read the files' label L as the project's label OURS; may be repeated",
+        )
+        add("--update-metadata", action="store_true", help="of rows that are loaded already")
         add("--split", choices=Split.values, help="default: by the text's hash")
         add("--text-column", metavar="NAME", help="a table's column of texts")
         add("--name-column", metavar="NAME", help="a table's column of names; '' numbers the rows")
@@ -65,6 +73,8 @@ class Command(SutureCommand):
             **{name: options[name] for name in passed},
             "as_suggestions": options["as_suggestions"],
             "all_read": options["all_read"],
+            "labels_as": dict(options["label_as"] or ()),
+            "update_metadata": options["update_metadata"],
             "keep_columns": options["keep_columns"],
             "paths": [str(path.absolute()) for path in paths],
             "ids": sorted(ids) if ids else None,

@@ -1,0 +1,66 @@
+/** Undoes a load, after saying whose work would go. */
+import { useQuery } from "@tanstack/react-query";
+import { answer, client } from "../api/client";
+import { useRefresh } from "../api/queries";
+import { untilDone } from "../bulk/changes";
+import { Losses } from "../projects/DeleteDocuments";
+import { Confirm } from "../shell/Confirm";
+import { Failure } from "../shell/Notice";
+import { count } from "../shell/wording";
+import type { JobPath } from "./LoadReport";
+
+interface Props {
+  path: JobPath;
+  onUndone?: () => void;
+  onClose: () => void;
+}
+
+export function UndoLoad({ path, onUndone, onClose }: Props) {
+  const send = (preview: boolean) =>
+    answer(
+      client.POST("/api/v1/projects/{project_id}/loads/{job_id}/undo/", {
+        params: { path },
+        body: { preview },
+      }),
+    );
+  const { data, error } = useQuery({
+    queryKey: ["unloading", path.job_id],
+    queryFn: () => send(true),
+    gcTime: 0,
+  });
+  const refresh = useRefresh(path.project_id);
+  return (
+    <Confirm
+      title="Undo this load"
+      verb={data?.documents ? `Delete ${count(data.documents, "document")}` : "Undo it"}
+      isReady={Boolean(data)}
+      act={() =>
+        untilDone(() => send(false))
+          .finally(refresh)
+          .then(onUndone)
+      }
+      onClose={onClose}
+    >
+      {data && data.documents > 0 && (
+        <>
+          <p>
+            It brought {count(data.documents, "document")}. Their texts, everyone’s work on them and
+            its history go for good. Backups keep them.
+          </p>
+          <Losses {...data} />
+        </>
+      )}
+      {data && data.restored > 0 && (
+        <p>
+          What it added to {count(data.restored, "earlier document")} is taken back. People’s own
+          work on those stays.
+        </p>
+      )}
+      {!!data?.labels.length && <p>These labels go with it: {data.labels.join(", ")}.</p>}
+      {!!data?.labels_kept.length && (
+        <p>These labels stay, since other work has them: {data.labels_kept.join(", ")}.</p>
+      )}
+      <Failure error={error} />
+    </Confirm>
+  );
+}
