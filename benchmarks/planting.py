@@ -125,7 +125,7 @@ def redaction(scratch: Path) -> dict[str, float]:
     for name in FORMAT_NAMES:
         for number, flags in enumerate(([], ["--shift-dates", "--keep-notes", "--keep-metadata"])):
             out = scratch / f"{name}-{number}.zip"
-            suture(home, "export", project, out, "--format", name, "--redacted", *flags)
+            suture(home, "export", project, out, "--format", name, "--redacted", "--anyway", *flags)
             left += _left(out.read_bytes(), planted - dates if flags else planted)
     return {
         "identifiers_planted": len(planted),

@@ -13,6 +13,7 @@ usage: suture COMMAND [options]
 
   serve           run the web server, the workers and the scheduler
   load            load files, folders or zips into a project
+  loads, unload   list a project's loads, or undo one
   export          write a project as brat files, JSON Lines, a table or tags, or redacted
   predict         run an exported model over files, with no project
   train           train a model on a project's accepted documents

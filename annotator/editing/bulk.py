@@ -127,6 +127,7 @@ def change_document(
         operations.append({"kind": "set_status", "status": Status.OPEN.value})
     write_in_bulk(change.user, work, sets, operations, "Changed in bulk")
     if was_accepted and work.status == Status.OPEN:
+        made[0].reason = "Its document is reopened."
         made[0].reopened = [work.guideline_version, digest_of(content_of(work))]
     return Progress(len(BulkItem.objects.bulk_create(made)), skipped.kept)
 

@@ -42,7 +42,7 @@ def target_among(
         is_disputed = document.state == DocumentState.DISPUTED
         return Target(obstacle=_DISPUTED if is_disputed else "It is being read twice.")
     if not may_review:
-        return Target(obstacle="It is finished, and only a reviewer can change its reference.")
+        return Target(obstacle="It is finished, and only a reviewer can change it.")
     if is_to_read(document, user):
         return Target(obstacle="You have yet to finish your own reading of it.")
     if reference.kind == SetKind.REVIEW or (reference.kind == SetKind.LOADED and not has_rivals):

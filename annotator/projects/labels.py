@@ -135,15 +135,19 @@ def change_label(
 
 @transaction.atomic
 def add_identifying_labels(project: Project) -> None:
-    """The usual ones. A label of that name that the project has already is left as it is."""
-    known = {x.casefold() for x in project.label_ids()}
+    """The usual ones. A label that has such a name already becomes identifying."""
+    known = {underscored(x).casefold(): pk for x, pk in project.label_ids().items()}
     taken = {name for own in project.labels.values_list("patterns", flat=True) for name in own}
-    new = {
-        x: y for x, y in _IDENTIFYING.items() if x.casefold() not in known and taken.isdisjoint(y)
-    }
-    add_labels(project=project, names=new)
-    for label in project.labels.filter(name__in=list(new)):
-        change_label(label=label, is_identifying=True, patterns=new[label.name])
+    for name, patterns in _IDENTIFYING.items():
+        if pk := known.get(underscored(name).casefold()):
+            label = project.labels.get(pk=pk)
+        elif taken.isdisjoint(patterns):
+            add_labels(project=project, names=[name])
+            label = project.labels.get(name=name)
+        else:
+            continue
+        free = [x for x in patterns if x not in taken]
+        change_label(label=label, is_identifying=True, patterns=[*label.patterns, *free])
 
 
 def inherit_identifying(heir: Label, gone: Label) -> None:

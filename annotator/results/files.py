@@ -28,12 +28,14 @@ def as_workbook(table: Table, filters: Mapping[str, object]) -> Iterator[bytes]:
     for tally in table.tallies:
         for at, measure in enumerate(MEASURES):
             name = f"Suggested {measure}" if tally is table.suggested else measure.capitalize()
-            sheets[name] = _grid(table, [tally], at)
+            sheets[name] = _grid(table, [tally], at, order=0)
     return xlsx_content(sheets | {"About": list(_about(table, filters))})
 
 
-def _grid(table: Table, tallies: list[Tally], measure: int) -> list[Row]:
-    rows, columns = table.ordered_rows(measure), table.ordered_columns(measure)
+def _grid(table: Table, tallies: list[Tally], measure: int, order: int | None = None) -> list[Row]:
+    """`order` is the measure that sorts it, if another: a workbook's sheets line up."""
+    order = measure if order is None else order
+    rows, columns = table.ordered_rows(order), table.ordered_columns(order)
     if len(columns) > _MOST_COLUMNS or len(rows) * len(columns) > _MOST_CELLS:
         raise UserError(
             f"{len(rows):,} rows by {len(columns):,} columns are too many for a spreadsheet. "

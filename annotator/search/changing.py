@@ -71,7 +71,7 @@ def relabelling(label: Label) -> Action:
         unfit = misfits(rules, found.details, found.labels, id_, label.name)
         for detail, fault in unfit.items():
             if not is_needless(detail) or sum(x.kind == "event" for x in unfit) > 1:
-                return found.wish(obstacle=fault)
+                return found.wish(obstacle=f"{fault} Take that away first.")
         for code in (x for x in found.own("code") if label.name in closed(x.name)):
             term = code.value or code.name
             return found.wish(obstacle=f"“{term}” is outside the branch of {label.name}.")
@@ -138,7 +138,7 @@ def sending_back(question: str) -> Action:
         asked = Detail("question", found.mention.id, "", "", joined[:NOTE_CHARACTERS])
         return found.wish([asked], reopens=True)
 
-    return Action("Sent back for another look", wish)
+    return Action("Sent back", wish)
 
 
 def change_mentions(

@@ -135,10 +135,11 @@ class Redactor:
                 one = found.setdefault(words, Leftover(words, label, words in labels, example))
                 one.places += 1
         scheme = self.scheme()
-        for type_ in [*scheme.attributes, *scheme.fields]:
-            for said in (word for value in type_.values for word in value.words):
+        listing = [(x.name, x.values) for x in scheme.attributes]
+        for name, values in listing + [(x.name, x.values) for x in scheme.fields]:
+            for said in (word for value in values for word in value.words):
                 for start, end, words in finder.find(said):
-                    example = {"name": f"Settings: a value of {type_.name}"}
+                    example = {"name": f"Settings: a value of {name}"}
                     one = Leftover(
                         words, labels[words], True, example | in_context(said, start, end)
                     )
@@ -168,12 +169,13 @@ class Redactor:
         texts += [(_blanked(x, stand_ins), x) for x in sorted(others)]
         for searched, shown in texts:
             for start, end, words in finder.find(searched):
-                if words in self._survey[0] or not searched[start].islower():
-                    yield start, end, words, labels[words], shown
-                    searched = searched[:start] + "\0" * (end - start) + searched[end:]
-            for name, (start, end) in identifiers_in(searched) if by_pattern else ():
-                if name in by_pattern:
-                    yield start, end, searched[start:end], by_pattern[name], shown
+                yield start, end, words, labels[words], shown
+                searched = searched[:start] + "\0" * (end - start) + searched[end:]
+            # Also what is marked only in part, such as the name in an address.
+            whole = shown if shown is document.text else searched
+            for name, (start, end) in identifiers_in(whole) if by_pattern else ():
+                if name in by_pattern and any(map(str.isalnum, searched[start:end])):
+                    yield start, end, whole[start:end], by_pattern[name], shown
 
 
 def _blanked(text: str, stand_ins: set[str]) -> str:

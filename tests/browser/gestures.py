@@ -132,7 +132,9 @@ def drop(page, contents):
         }""",
         contents,
     )
-    page.get_by_text("Drop documents here").dispatch_event("drop", {"dataTransfer": transfer})
+    page.get_by_role("region", name="Add documents").dispatch_event(
+        "drop", {"dataTransfer": transfer}
+    )
 
 
 def listed(page, kind):

@@ -50,6 +50,9 @@ class ExportQuerySerializer(RedactionSerializer):
 
 
 class LeftoverExampleSerializer(InContextSerializer):
+    document = serializers.IntegerField(
+        allow_null=True, help_text="Null for a value of the scheme."
+    )
     start = serializers.IntegerField(
         required=False, help_text="Unless it is in a note or the like."
     )

@@ -12,6 +12,7 @@ _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]"
 _LETTER = rf"[[\p{{L}}\p{{M}}]--{_UNSPACED}--\u02bc]"  # U+02BC is an apostrophe
 _WORD = regex.compile(rf"{_UNSPACED}|{_LETTER}+|\p{{N}}+", regex.V1)
 _TELLING = regex.compile(rf"{_LETTER}{{2,}}|[0-9]{{6,}}", regex.V1)
+_ACCENT = regex.compile("[\u0300-\u036f]")
 _TITLES = ("mr", "mrs", "ms", "miss", "dr", "prof", "st")
 _SMALL = (
     "the",
@@ -39,7 +40,12 @@ def parts_of(phrase: str) -> list[str]:
 
 
 def _folded(words: Iterable[str]) -> tuple[str, ...]:
-    return tuple(unicodedata.normalize("NFKC", x).casefold() for x in words)
+    """Jose Muller is José Müller."""
+    return tuple(x.lower() if x.isascii() else _without_accents(x) for x in words)
+
+
+def _without_accents(word: str) -> str:
+    return _ACCENT.sub("", unicodedata.normalize("NFKD", word).casefold())
 
 
 class WordFinder:

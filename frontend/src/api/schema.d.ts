@@ -3615,7 +3615,8 @@ export interface components {
             example: components["schemas"]["LeftoverExample"];
         };
         LeftoverExample: {
-            document: number;
+            /** @description Null for a value of the scheme. */
+            document: number | null;
             /** @description The document's. */
             name: string;
             before: string;

@@ -73,7 +73,7 @@ export function BulkReport({ projectId, kind, id, untilUndone }: Props) {
                 {item.outcome === "changed" &&
                   item.replaced.length > 0 &&
                   ` from ${item.replaced.join(", ")}`}
-                . {item.reason}
+                . {item.reason}{" "}
                 <InContext
                   {...item}
                   before={item.before.replace(/^.+?(?=\s.{0,30}$)/s, "…")}

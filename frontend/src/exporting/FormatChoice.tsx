@@ -5,10 +5,10 @@ export type Format = Schema["ExportFormat"];
 
 const LOSES = "Mentions with gaps or overlaps, attributes, links and codes are left out.";
 const FORMATS: Record<Format, [name: string, use: string]> = {
-  brat: ["brat (.zip)", "Texts with all annotations. It loads again without loss."],
+  brat: ["brat (.zip)", "Texts with all annotations. Suture can load it again."],
   xlsx: ["Excel", "A row for each mention, with its attributes, links, codes and metadata."],
   csv: ["CSV", "A row for each mention, with its attributes, links, codes and metadata."],
-  jsonl: ["JSON Lines", "Texts with all annotations, for scripts. It loads again without loss."],
+  jsonl: ["JSON Lines", "Texts with all annotations, for scripts. Suture can load it again."],
   bioc: ["BioC (.xml)", "Texts, with mentions and their gaps, attributes, links and codes."],
   tags: ["Token tags for Hugging Face", `${LOSES} A report in the zip counts them.`],
   conll: ["Token tags for spaCy", `${LOSES} A report in the zip counts them.`],

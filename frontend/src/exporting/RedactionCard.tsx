@@ -173,7 +173,9 @@ function Leftovers({ project, found }: { project: Schema["Project"]; found: Sche
                 {example.document === null ? (
                   <Link href={`${home}/settings`}>{example.name}</Link>
                 ) : example.start === undefined ? (
-                  <Link href={`${home}/documents/${example.document}`}>Beside {example.name}</Link>
+                  <Link href={`${home}/documents/${example.document}`}>
+                    In a note or value of {example.name}
+                  </Link>
                 ) : (
                   <Link
                     href={`${home}/find?${new URLSearchParams({ phrase: example.words, label: one.label })}`}

@@ -11,7 +11,7 @@ type Settings = Schema["QueueSettings"];
 const PATH = "/api/v1/projects/{project_id}/learning/queue/";
 const STRATEGIES: Record<Settings["strategy"], [name: string, meaning: string]> = {
   varied: [
-    "Most to learn for the work",
+    "Teaches the model most",
     "Documents that are rich in words which the model is unsure of, and which are common but seldom annotated yet.",
   ],
   uncertain: ["Most uncertain", "Where the model is most unsure in all. These tend to be long."],

@@ -48,7 +48,7 @@ export function DocumentTable({ project, documents, list, order, onOrder, ...res
           data-repeats
           onClick={() => onOrder(sense === "ascending" ? `-${by}` : sense ? "" : by)}
         >
-          {title} {sense && <span aria-hidden>{sense === "ascending" ? "↑" : "↓"}</span>}
+          {title} <span aria-hidden>{sense === "ascending" ? "↑" : sense ? "↓" : "↕"}</span>
         </button>
       </th>
     );

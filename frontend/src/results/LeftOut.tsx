@@ -1,6 +1,6 @@
 /** Which findings are not counted, since the text doesn't say that the patient has them. */
 import type { Schema } from "../api/client";
-import { MEANINGS, type Question } from "./question";
+import { MEANINGS, type Question, USUALLY_LEFT_OUT } from "./question";
 
 interface Props {
   project: Schema["Project"];
@@ -11,7 +11,10 @@ interface Props {
 
 export function LeftOut({ project, question: { left_out = [] }, table, onChange }: Props) {
   const meant = new Set(project.attributes.flatMap(({ options }) => options.map((x) => x.meaning)));
-  const meanings = (Object.keys(MEANINGS) as Schema["Meaning"][]).filter((x) => meant.has(x));
+  for (const { meaning, mentions } of table?.left_out ?? []) if (mentions) meant.add(meaning);
+  const meanings = (Object.keys(MEANINGS) as Schema["Meaning"][]).filter(
+    (x) => meant.has(x) || (USUALLY_LEFT_OUT.includes(x) && !left_out.includes(x)),
+  );
   if (!meanings.length) {
     return (
       <p className="quiet small">

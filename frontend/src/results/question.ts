@@ -12,7 +12,7 @@ export const MEANINGS = {
   uncertain: "Uncertain",
   historical: "Historical",
 } as const;
-const USUALLY_LEFT_OUT = "negated hypothetical someone_elses";
+export const USUALLY_LEFT_OUT = "negated hypothetical someone_elses";
 
 /** A part of the address, which someone may have cut off. The server checks what it says. */
 export function parsed<T>(text: string | null): Partial<T> {

@@ -85,6 +85,11 @@ export function ActionChoice({ project, ticked, isBusy, onAct }: Props) {
           for a reviewer.
         </p>
       )}
+      {action?.action === "remove" && (
+        <p className="quiet small">
+          An accepted document that is left with no mention is reopened.
+        </p>
+      )}
       {isPicking && action && terminology && (
         <Dialog
           title={`A code for ${count(ticked, "mention")}`}

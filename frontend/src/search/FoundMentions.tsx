@@ -9,6 +9,7 @@ import { BulkReport } from "../bulk/BulkReport";
 import { untilDone } from "../bulk/changes";
 import { outbox } from "../editor/saving/delivery";
 import { LabelChip } from "../shell/LabelChip";
+import { may } from "../projects/roles";
 import { Failure, Notice } from "../shell/Notice";
 import { Pager } from "../shell/Pager";
 import { count } from "../shell/wording";
@@ -86,7 +87,10 @@ export function FoundMentions({ project, query }: Props) {
           />
         </>
       ) : (
-        <p className="quiet">No mention matches.</p>
+        <p className="quiet">
+          No mention matches.
+          {!may(project, "reviewer") && " Your colleagues’ work is not searched."}
+        </p>
       )}
       {change.isPending && (
         <Notice>Changed so far: {count(done, "mention")}. Keep this page open.</Notice>

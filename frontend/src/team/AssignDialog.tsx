@@ -110,7 +110,8 @@ export function AssignDialog({ projectId, matching, total, onClose }: Props) {
         </ul>
         <Failure error={error ?? assign.error} />
         <button className="primary" disabled={assign.isPending || !changed}>
-          {users.length ? "Assign" : cancels ? "Change" : "Take back"} {count(changed, "document")}
+          {users.length || !changed ? "Assign" : cancels ? "Change" : "Take back"}{" "}
+          {count(changed, "document")}
         </button>
       </Form>
     </Dialog>

@@ -71,7 +71,7 @@ def test_each_action_is_made_and_undone_exactly(bench, ids, monkeypatch):
 
 def test_what_would_lose_a_link_or_break_the_scheme_is_skipped(bench, ids):
     assert reasons(bench, change(bench, "relabel", label=ids["Sign"])) == [
-        "By starts at ADR, not Sign."
+        "By starts at ADR, not Sign. Take that away first."
     ]
     id_ = change(bench, "attribute", {"label": ids["Drug"]}, attribute=ids["Negated"], value="")
     assert reasons(bench, id_) == ["Negated applies to ADR, Sign, not Drug."]

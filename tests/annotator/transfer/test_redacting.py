@@ -101,9 +101,10 @@ def test_short_lower_case_and_joined_parts_are_listed(bench):
     bench.post("labels/", {"identifying": True})
     marks = ("Person", "ada okafor"), ("Person", "Wei Li"), ("Record_number", "1234567")
     first = pair("a", "ada okafor and Wei Li, 1234567", *marks)
-    other = pair("b", "Mrs Okafor\u02bcs and Mr Li's rash, MRN1234567x, ada", ("ADR", "rash"))
+    other = pair("b", "Mrs Okafor\u02bcs and Mr Li's rash, MRN1234567x, adá", ("ADR", "rash"))
     bench.load(first | other, "--accepted")
     assert {x["words"] for x in bench.get("export/leftovers/")["results"]} == {
+        "ada",
         "okafor",
         "Li",
         "1234567",
@@ -121,3 +122,11 @@ def test_the_scheme_and_codes_are_looked_through(bench):
     found = {x["words"]: x["example"]["name"] for x in bench.get("export/leftovers/")["results"]}
     assert found == {"Okafor": "Settings: a value of Clinician", "Adu": "a"}
     assert "Bello" not in str(bench.export("--redacted", "--anyway"))
+
+
+def test_a_label_of_a_usual_name_becomes_identifying_and_a_half_marked_address_is_listed(bench):
+    bench.load(pair("a", "Write to bello@example.org", ("person", "bello")), "--accepted")
+    bench.post("labels/", {"identifying": True})
+    [found] = bench.get("export/leftovers/")["results"]
+    assert (found["words"], found["label"]) == ("bello@example.org", "Contact")
+    assert "bello" not in bench.export("--redacted", "--anyway")["document-0001.txt"]

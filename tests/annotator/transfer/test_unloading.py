@@ -28,12 +28,13 @@ def test_an_undone_load_leaves_the_project_as_it_was(bench, monkeypatch):
     marks, more = [("Sign", "rash"), ("Drug", "a")], "R1\tBy Arg1:T1 Arg2:T2\nA1\tSide T1\n"
     new = {f"{n}.txt": "x" for n in range(4)} | {"u.csv": "id,text,mrn\nz,wrong,77\n"}
     new |= pair("a", "a rash", *marks, more=more) | pair("c", "pain", ("ADR", "pain"))
-    new |= {"annotation.conf": CONF, "t.csv": SHEET.replace("3,Hull", ",Leeds")}
+    new |= {"annotation.conf": CONF, "t.csv": SHEET.replace("3,Hull", "4,")}
     bench.load(new, "--accepted", "--update-metadata", "--keep-columns", "mrn")
-    assert bench.document("b")["metadata"] == {"site": "Leeds"}
+    assert bench.document("b")["metadata"] == {"ward": "4"}
     assert bench.document("c")["status"] == "accepted"
     undo(bench)
-    assert (bench.export("--all"), bench.get("")) == before
+    assert bench.export("--all") == before[0]
+    assert bench.get("") == before[1]
     bench.project.refresh_from_db()
     assert bench.project.chosen_columns == []
     assert not ReportRow.objects.filter(document="z").exists()

@@ -123,7 +123,7 @@ def test_tables_are_left_out_and_columns_become_fields_or_nothing(bench):
 
 
 def test_of_two_columns_of_prose_none_is_taken_for_its_length(bench):
-    reply = "Thank you for writing to us about this, and please do see your own doctor soon"
+    reply = "Thank you for writing to us about this and please do see your own doctor soon"
     sheet = {"a.csv": f"Patient wrote,Moderator reply\nMy knees hurt,{reply}\n"}
     [question] = report_of(bench, send(bench, sheet)[0], preview=True)["summary"]["questions"]
     assert question["candidates"] == ["Patient wrote", "Moderator reply"]
