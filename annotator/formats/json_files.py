@@ -1,24 +1,35 @@
 """JSON and JSON Lines: plain records, Suture's own, and doccano's and Label Studio's exports."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from itertools import count as numbers
 from itertools import islice
 from typing import Any
 
 from annotator.formats import label_studio, limits
 from annotator.formats.columns import ColumnChoice, Columns, choose_columns
+from annotator.formats.document_fields import apply_fields
 from annotator.formats.guessed_spans import placed
+from annotator.formats.identifiers import is_identifier
 from annotator.formats.json_lines import MARK, OwnRecords
-from annotator.formats.names import split_extension
-from annotator.formats.negatives import Ruling, Survey, Verdict
+from annotator.formats.names import last_part, split_extension
+from annotator.formats.negatives import Reading, Ruling, Survey, Verdict
 from annotator.formats.plain_text import BOM, read_lines, read_text
 from annotator.formats.records import FormatError, Incoming, ReadItem, Remark
 from annotator.formats.sources import Entry
-from annotator.formats.spans import Foreign, Progress, annotations_of, objects, separate
+from annotator.formats.spans import (
+    Foreign,
+    Progress,
+    annotations_of,
+    objects,
+    reader_name,
+    separate,
+)
 from annotator.formats.tables import document_of
+from annotator.formats.threads import Record, Records, with_posts
 from annotator.wording import count
 
-Record = tuple[str, dict[str, Any]]  # where it stands, and the object
 _DEEPEST = 3  # levels of objects that become columns of their own
 IF_ALL_READ = "If every text was read, say so (on the command line, with --all-read)."
 _ONLY_AN_ADDRESS = (
@@ -27,37 +38,42 @@ _ONLY_AN_ADDRESS = (
 )
 
 
-def _records_of(entry: Entry) -> Callable[[], Iterator[Record | FormatError]]:
+def _records_of(entry: Entry) -> Records:
     """Each call of the result gives the file's records anew."""
-    if _is_json_lines(entry):
+    if is_json_lines(entry):
         return lambda: records_by_line(entry)
     items = _items_of_whole(entry)
     return lambda: (_record(item, f"{entry.where}, record {n}") for n, item in enumerate(items, 1))
 
 
-def _foreign(record: Mapping[str, Any], *, is_suggested: bool = False) -> Foreign:
+def _readings(record: Mapping[str, Any], *, is_suggested: bool = False) -> list[Foreign]:
+    """Only a task of Label Studio can hold more than one."""
     has_own = {"text", "label", "labels", "entities", "spans"} & set(record)
     if isinstance(record.get("data"), dict) and not has_own:
         return label_studio.whole_task(
             label_studio.predicted_task(record) if is_suggested else record
         )
     read = separate(record)
-    return label_studio.with_unread_spans(
-        label_studio.flat_task(read) if "annotation_id" in record else read
-    )
+    read = label_studio.flat_task(read) if "annotation_id" in record else read
+    return [label_studio.with_unread_spans(read)]
 
 
-def survey_of(entry: Entry) -> Survey:
-    """Which of a file's records have spans, and which an empty list of them."""
-    survey = Survey(entry.where)
+def survey_of(entry: Entry, records: Records | None = None) -> Survey:
+    """Which of a file's records have spans, which an empty list of them, and whose they are."""
+    survey, stem, counter = Survey(entry.where), split_extension(entry.path)[0], numbers(1)
+    member = reader_name(last_part(stem))  # doccano names a file for its member
     try:
-        for number, found in enumerate(_records_of(entry)(), start=1):
+        for ordinal, found in enumerate((records or with_posts(_records_of(entry)))(), start=1):
             if isinstance(found, FormatError):
                 survey.is_damaged = True
-            elif MARK in found[1] and number == 1:
+            elif MARK in found[1] and ordinal == 1:
                 break  # Suture's own records state their status
-            elif MARK not in found[1] and (foreign := _foreign(found[1])).spans is not None:
-                survey.add(number, _key(foreign, found[0]), foreign)
+            elif MARK not in found[1]:
+                for one, number in zip(_readings(found[1]), counter, strict=False):
+                    if one.spans is not None:
+                        reader = member if one.reader is None else one.reader
+                        reading = Reading(reader, f"{stem}/{ordinal}")
+                        survey.add(number, _key(one, found[0]), one, reading)
     except FormatError:  # which is reported when the file is read
         survey.is_damaged = True
     return survey
@@ -78,57 +94,92 @@ def read_json(
     text_only: bool,
     labels: frozenset[str] | None,
     as_suggestions: bool = False,
+    records: Records | None = None,
 ) -> Iterator[ReadItem]:
-    records = _records_of(entry)
+    """`records` stand for the file's own where it is no JSON, as Label Studio's CSV is not."""
+    records = records or with_posts(_records_of(entry))
     others = (r[1] for r in records() if not isinstance(r, FormatError) and MARK not in r[1])
-    rows = (_flat(_foreign(record).fields) for record in others)
+    rows = (_flat(_readings(record)[0].fields) for record in others)
     columns = choose_columns(rows, choice, entry.where) or Columns("text", None)
-    stem = split_extension(entry.path)[0]
+    stem, counter = split_extension(entry.path)[0], numbers(1)
     own = OwnRecords(text_only=text_only, labels=labels)
     ordinal = unconfirmed = elsewhere = 0
+    left_out: dict[str, None] = {}
     for ordinal, found in enumerate(records(), start=1):
         if isinstance(found, FormatError):
             yield found
             continue
         where, record = found
-        try:
-            if MARK in record:
+        if MARK in record:
+            try:
                 yield from own.read(record, where)
-                continue
-            foreign = _foreign(record, is_suggested=as_suggestions)
-            verdict = ruling.verdicts.get(ordinal)
+            except FormatError as error:
+                yield error
+            continue
+        readings = _readings(record, is_suggested=as_suggestions)
+        if text_only or as_suggestions:
+            readings = [x for x in readings if x.spans or x.reader == ""][-1:] or readings[-1:]
+        for foreign, number in zip(readings, counter, strict=False):
+            left_out |= dict.fromkeys(foreign.left_out)
+            verdict = ruling.verdicts.get(number)
             if verdict is Verdict.ELSEWHERE:
                 elsewhere += 1
+                yield from (Remark(x, where, y) for x, y in foreign.remarks if x != "loaded")
                 continue
             if not foreign.spans and verdict is not Verdict.FINISHED:
                 unconfirmed += verdict is not None and foreign.progress is not Progress.UNFINISHED
                 foreign = foreign._replace(spans=None)
-            fields, numbered = _flat(foreign.fields), f"{stem}/{ordinal}"
+            reader, numbered = ruling.readings.get(number, ("", f"{stem}/{ordinal}"))
+            # Answers that may identify a person are screened, as columns are.
+            screened = {k: v for k, v in foreign.answers.items() if is_identifier(k)}
+            fields = screened | _flat(foreign.fields)
             document = document_of(
                 fields, columns, table=entry.where, where=where, numbered=numbered
             )
-            if isinstance(document, Incoming):
-                if foreign.is_task and label_studio.is_address(document.text):
-                    raise FormatError(where, _ONLY_AN_ADDRESS)
-                if not text_only:
-                    foreign = placed(foreign, document.text) if as_suggestions else foreign
-                    _annotate(document, foreign, columns.text, labels)
-            yield document
-        except FormatError as error:
-            yield error
+            try:
+                if isinstance(document, Incoming):
+                    document.reader = reader
+                    _check_text(document, foreign, columns.text)
+                    if not text_only:
+                        foreign = placed(foreign, document.text) if as_suggestions else foreign
+                        _annotate(document, foreign, columns.text, labels)
+                yield document
+            except FormatError as error:
+                yield error
     if not ordinal:
         yield Remark("skipped", entry.where, "It has no records.")
+    if left_out:
+        yield Remark("skipped", entry.where, f"spaCy's {' and '.join(left_out)} are left out.")
     if elsewhere:
         message = (
-            "No spans here, and the same text is in another record, such as another annotator's. "
-            "That record is taken instead."
+            "No finished work here, and the same text is in another record, such as another "
+            "annotator's. That record is taken instead."
         )
         yield Remark("skipped", f"{entry.where}, {count(elsewhere, 'record')}", message)
     if unconfirmed:
-        message = (
-            f"Records without spans that stay open, and are no true negatives: {unconfirmed:,}."
-        )
-        yield Remark("flagged", entry.where, f"{message} {ruling.cause}. {IF_ALL_READ}")
+        yield left_open(entry.where, unconfirmed, ruling.cause)
+
+
+def left_open(where: str, number: int, cause: str) -> Remark:
+    message = f"Records without spans that stay open, and are no true negatives: {number:,}."
+    return Remark("flagged", where, f"{message} {cause}. {IF_ALL_READ}")
+
+
+def _check_text(document: Incoming, foreign: Foreign, column: str) -> None:
+    if foreign.is_task and label_studio.is_address(document.text):
+        raise FormatError(document.where, _ONLY_AN_ADDRESS)
+    if not foreign.spans and not isinstance(parsed_cell(document.text), str):
+        cause = f'Its "{column}" is JSON, not a text. Give each text a record of its own'
+        raise FormatError(document.where, f"{cause}, or choose another column.")
+
+
+def parsed_cell(cell: str) -> Any:
+    """Return the list or object that a string spells as JSON, or else the string."""
+    if cell.lstrip().startswith(("[", "{")):
+        with suppress(FormatError):
+            _check_values(cell, "", "")
+            return loads(cell, "")
+    return cell
 
 
 def _annotate(
@@ -143,6 +194,8 @@ def _annotate(
             foreign, document.text, where, labels
         )
         document.status = "open" if foreign.progress is Progress.UNFINISHED else None
+    if answers := {k: v for k, v in foreign.answers.items() if not is_identifier(k)}:
+        apply_fields({"fields": answers}, document, where)
     document.remarks += [Remark(outcome, where, message) for outcome, message in foreign.remarks]
 
 
@@ -156,7 +209,7 @@ def records_by_line(entry: Entry) -> Iterator[Record | FormatError]:
                 yield error
 
 
-def _is_json_lines(entry: Entry) -> bool:
+def is_json_lines(entry: Entry) -> bool:
     """By content, since doccano has called its JSON Lines .json, and people the reverse."""
     by_name = split_extension(entry.path)[1] != ".json"
     try:
@@ -170,10 +223,15 @@ def _is_json_lines(entry: Entry) -> bool:
     return by_name or (len(lines) > 1 and lines[0].endswith("}") and lines[1].startswith("{"))
 
 
-def _items_of_whole(entry: Entry) -> list[Any]:
+def load_whole(entry: Entry, advice: str) -> Any:
+    """`advice` says what to do with a file that has too many values."""
     text, _ = read_text(entry, limits.PARSED_WHOLE_BYTES)
-    _check_values(text, entry.where, "Save it as JSON Lines.")
-    value = loads(text.removeprefix(BOM), entry.where)
+    _check_values(text, entry.where, advice)
+    return loads(text.removeprefix(BOM), entry.where)
+
+
+def _items_of_whole(entry: Entry) -> list[Any]:
+    value = load_whole(entry, "Save it as JSON Lines.")
     if isinstance(value, dict) and not {"text", MARK} & {key.lower() for key in value}:
         lists = [v for v in value.values() if isinstance(v, list) and v]
         if len(lists) == 1 and not isinstance(value.get("data"), dict):  # {"posts": [...]}
@@ -187,6 +245,8 @@ def _check_values(text: str, where: str, advice: str) -> None:
 
 
 def _record(value: Any, where: str) -> Record | FormatError:
+    if isinstance(value, list) and [type(x) for x in value] == [str, dict]:  # spaCy's examples
+        value = value[1] | {"text": value[0]}
     if isinstance(value, dict | str):
         return where, value if isinstance(value, dict) else {"text": value}
     return FormatError(where, 'It is not an object, such as {"text": "…"}.')

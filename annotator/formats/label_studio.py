@@ -1,16 +1,19 @@
 """Label Studio's tasks: whole, as its JSON export has them, and flat, as JSON-MIN does."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
-from annotator.formats.records import IF_SUGGESTED
-from annotator.formats.spans import Foreign, Progress, objects
+from annotator.formats.records import IF_SUGGESTED, Detail
+from annotator.formats.spans import Foreign, Progress, note, objects, reader_name
 
 # What JSON-MIN adds to a task, besides its data.
 _BOOKKEEPING = ("annotator", "annotation_id", "created_at", "updated_at", "lead_time")
 _ADDRESS = re.compile(r"(/data/(upload/|local-files/)|(https?|s3|gs|azure-blob)://)\S+")
 _REGION_KEYS = frozenset({"start", "end", "startOffset", "endOffset", "start_offset"})
+_CHOSEN = ("choices", "taxonomy", "rating")  # which become attributes
+_TYPED = ("text", "number", "datetime")  # which become notes
 _UNREAD = "Some of its spans can't be read, so it stays open."
 _NOT_DONE = "Nobody submitted an annotation of it, so it stays open."
 
@@ -20,7 +23,8 @@ def is_address(text: str) -> bool:
     return bool(_ADDRESS.fullmatch(text.strip()))
 
 
-def whole_task(task: Mapping[str, Any]) -> Foreign:
+def whole_task(task: Mapping[str, Any]) -> list[Foreign]:
+    """Return each person's work, and then the ground truth. With neither, the task alone."""
     fields = {**({"id": task["id"]} if "id" in task else {}), **task["data"]}
     listed = task.get("annotations") or task.get("completions") or []
     done = [a for a in objects(listed) if not (a.get("was_cancelled") or a.get("skipped"))]
@@ -40,27 +44,96 @@ def whole_task(task: Mapping[str, Any]) -> Foreign:
     if not done:
         if not is_garbled:
             remarks.append(("loaded", _NOT_DONE))
-        return Foreign(fields, None, [], Progress.UNFINISHED, remarks, is_task=True)
-    chosen = next((a for a in done if a.get("ground_truth")), done[-1])
-    which = "ground truth" if chosen.get("ground_truth") else "last"
-    marking = [annotation for annotation in done if _spans(annotation)]
-    if is_disputed := bool(marking and not _spans(chosen) and which == "last"):
+        return [Foreign(fields, None, [], Progress.UNFINISHED, remarks, is_task=True)]
+    by_person = defaultdict(list)
+    for annotation in sorted(done, key=lambda x: bool(x.get("ground_truth"))):
+        person = "" if annotation.get("ground_truth") else str(annotation.get("completed_by"))
+        by_person[person].append(annotation)
+    *others, last = (_reading(fields, own) for own in by_person.values())
+    progress = Progress.UNFINISHED if is_garbled else last.progress
+    return [*others, last._replace(progress=progress, remarks=[*remarks, *last.remarks])]
+
+
+def _reading(fields: dict[str, Any], own: list[dict[str, Any]]) -> Foreign:
+    """Read the last of one person's annotations."""
+    remarks, chosen, which = [], own[-1], "last"
+    marking = [x for x in own if any(map(_is_span, objects(x.get("result"))))]
+    if is_disputed := bool(marking and chosen is not marking[-1]):
         chosen, which = marking[-1], "last with spans"
         remarks.append(("flagged", "Its last annotation marks nothing, so it stays open."))
-    if len(done) > 1:
-        remarks.append(("skipped", f"Of its {len(done)} annotations, the {which} was taken."))
-    results, spans = objects(chosen.get("result")), _spans(chosen)
+    if len(own) > 1:
+        remarks.append(
+            ("skipped", f"Of one person's {len(own)} annotations, the {which} was taken.")
+        )
+    results = objects(chosen.get("result"))
     relations = [result for result in results if result.get("type") == "relation"]
-    others = [x for x in results if not _is_span(x) and x.get("type") != "relation"]
+    spans = [_span(result) for result in results if _is_span(result)]
+    rest = [x for x in results if not _is_span(x) and x.get("type") != "relation"]
+    answers, others = _take_answers(rest, spans)
     if others:
-        cause = "neither spans nor relations, and are left out"
-        remarks.append(("skipped", f"{len(others)} of its results are {cause}."))
+        remarks.append(
+            ("skipped", f"{len(others)} of its results can't be read, and are left out.")
+        )
     if is_unread := results != chosen.get("result") or _has_lost_region(others, spans):
         remarks.append(("flagged", _UNREAD))
-    progress = Progress.SUBMITTED if others else Progress.FINISHED
-    if is_garbled or is_disputed or is_unread:
+    progress = Progress.SUBMITTED if rest else Progress.FINISHED
+    if is_disputed or is_unread:
         progress = Progress.UNFINISHED
-    return Foreign(fields, spans, relations, progress, remarks, is_task=True)
+    reader = "" if chosen.get("ground_truth") else _name_of(chosen.get("completed_by"))
+    return Foreign(fields, spans, relations, progress, remarks, True, reader, answers)
+
+
+def _name_of(user: Any) -> str:
+    if isinstance(user, dict):
+        name = " ".join(str(user.get(key) or "") for key in ("first_name", "last_name")).strip()
+        user = name or user.get("username") or user.get("id") or user.get("email")
+    return reader_name(user)
+
+
+def _take_answers(
+    results: list[dict[str, Any]], spans: list[Any]
+) -> tuple[dict[str, str], list[dict[str, Any]]]:
+    """Give each span the answers about its region, and make one of a region with only a taxonomy.
+
+    Return the answers about the whole document, and the results that are no answers.
+    """
+    regions = defaultdict(list)
+    for span in objects(spans):
+        regions[_place(span)].append(span)
+    answers, others = {}, []
+    for result in results:
+        value = result["value"] if isinstance(result.get("value"), dict) else {}
+        name, (kind, given) = str(result.get("from_name") or "Answer"), _answer_in(value)
+        there = regions.get(_place(value), [])
+        if kind and not _REGION_KEYS & set(value):
+            answers[name] = ", ".join(given)
+        elif kind and there:
+            said = ", ".join(given)
+            detail = Detail("attribute", "", name, "", said)
+            for span in [x for x in there if x.get("id") == result.get("id")] or there:
+                if not isinstance(span.get("details"), list):
+                    span["details"] = []
+                span["details"].append(detail if kind in _CHOSEN else note("", f"{name}: {said}"))
+        elif kind == "taxonomy" and type(value.get("start")) is int:
+            spans.append(_span(result) | {"labels": given})
+            regions[_place(value)].append(spans[-1])
+        else:
+            others.append(result)
+    return answers, others
+
+
+def _answer_in(value: Mapping[str, Any]) -> tuple[str, list[str]]:
+    """Return the kind of answer and its items. A taxonomy's item is a path: "Pain / Headache"."""
+    for kind in (*_CHOSEN, *_TYPED):
+        given = value.get(kind)
+        if given not in (None, []) and (kind != "text" or isinstance(given, list)):
+            items = given if isinstance(given, list) else [given]
+            return kind, [" / ".join(map(str, x)) if isinstance(x, list) else str(x) for x in items]
+    return "", []
+
+
+def _place(value: Mapping[str, Any]) -> tuple[str, str]:
+    return str(value.get("start")), str(value.get("end"))
 
 
 def predicted_task(task: Mapping[str, Any]) -> Mapping[str, Any]:
@@ -82,7 +155,16 @@ def flat_task(read: Foreign) -> Foreign:
         return task._replace(spans=None, progress=Progress.UNFINISHED, remarks=remarks)
     has_answers = len(fields.keys() - {"id"}) > 1  # or else data, which looks the same
     progress = Progress.SUBMITTED if has_answers else Progress.FINISHED
-    return task._replace(spans=read.spans or [], progress=progress)
+    spans = [x | {"details": []} if isinstance(x, dict) else x for x in read.spans or []]
+    for name, given in list(fields.items()):
+        values = objects([given] if isinstance(given, dict) else given)
+        results = [{"from_name": name, "value": x} for x in values]
+        if results and all(_answer_in(x)[0] for x in values):
+            answers, others = _take_answers(results, spans)
+            if not others and (isinstance(given, dict) or values == given):
+                fields[name] = answers.get(name)  # like its plain answers, which look like data
+    reader = _name_of(read.fields.get("annotator"))
+    return task._replace(spans=spans, progress=progress, reader=reader)
 
 
 def with_unread_spans(read: Foreign) -> Foreign:
@@ -108,23 +190,16 @@ def _is_span(result: Mapping[str, Any]) -> bool:
     return isinstance(value, dict) and bool(value.get("labels"))
 
 
-def _spans(annotation: Mapping[str, Any]) -> list[dict[str, Any]]:
-    return [
-        {"score": result.get("score"), **result["value"]}
-        | {"id": result.get("id"), "to_name": result.get("to_name")}
-        for result in objects(annotation.get("result"))
-        if _is_span(result)
-    ]
+def _span(result: Mapping[str, Any]) -> dict[str, Any]:
+    own = {"id": result.get("id"), "to_name": result.get("to_name"), "details": []}
+    return {"score": result.get("score"), **result["value"], **own}
 
 
 def _has_lost_region(results: list[dict[str, Any]], spans: list[Any]) -> bool:
     """Whether a result marks text that no span does. A choice on a span's region does not."""
-    places = {(str(span.get("start")), str(span.get("end"))) for span in objects(spans)}
+    places = {_place(span) for span in objects(spans)}
     return any(
         not isinstance(value := result.get("value"), dict)
-        or (
-            bool(_REGION_KEYS & set(value))
-            and (str(value.get("start")), str(value.get("end"))) not in places
-        )
+        or (bool(_REGION_KEYS & set(value)) and _place(value) not in places)
         for result in results
     )

@@ -1,4 +1,4 @@
-"""Which records without spans someone has finished, so that they may become true negatives.
+"""Which records without spans someone has finished, and whose readings a text has.
 
 doccano writes a file for each member, with every text in it, and `"label": []` both where they
 found nothing and where they never looked. Only the rest of the export tells the two apart:
@@ -8,9 +8,11 @@ found nothing and where they never looked. Only the rest of the export tells the
     browser.jsonl  [x] [ ] [ ] [ ] [ ] [ ] [x]    they may have jumped ahead, so none is
 """
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from typing import NamedTuple
 
 from annotator.formats.spans import Foreign, Progress
 
@@ -23,6 +25,11 @@ class Verdict(Enum):
     ELSEWHERE = auto()  # another record of the same document says more
 
 
+class Reading(NamedTuple):
+    reader: str
+    numbered: str  # the name that its place in its file gives the document
+
+
 @dataclass
 class Survey:
     """What one file's records say, by their number. A key is the same for the same document."""
@@ -30,13 +37,16 @@ class Survey:
     where: str
     marked: dict[int, int] = field(default_factory=dict)
     empty: dict[int, tuple[int, Progress]] = field(default_factory=dict)
+    readings: dict[int, Reading] = field(default_factory=dict)  # of all but the unfinished
     is_damaged: bool = False
 
     @property
     def folder(self) -> str:
         return self.where.rpartition("/")[0]
 
-    def add(self, number: int, key: int, record: Foreign) -> None:
+    def add(self, number: int, key: int, record: Foreign, reading: Reading) -> None:
+        if record.progress is not Progress.UNFINISHED:
+            self.readings[number] = reading
         if record.spans:
             self.marked[number] = key
         elif record.spans is not None:
@@ -49,6 +59,7 @@ class Ruling:
 
     verdicts: dict[int, Verdict] = field(default_factory=dict)
     cause: str = ""
+    readings: dict[int, Reading] = field(default_factory=dict)  # of texts with several readers
 
 
 def rule(surveys: Sequence[Survey], *, all_read: bool = False) -> list[Ruling]:
@@ -67,6 +78,10 @@ def rule(surveys: Sequence[Survey], *, all_read: bool = False) -> list[Ruling]:
         )
         for one in surveys
     ]
+    by_file = [
+        _read_by_its_person(survey, ruling, all_read=all_read)
+        for survey, ruling in zip(surveys, rulings, strict=True)
+    ]
     empty = [
         (key, number, ruling.verdicts)
         for survey, ruling in zip(surveys, rulings, strict=True)
@@ -76,7 +91,43 @@ def rule(surveys: Sequence[Survey], *, all_read: bool = False) -> list[Ruling]:
     for key, number, verdicts in empty:
         if key in marked or (key in finished and verdicts[number] is Verdict.OPEN):
             verdicts[number] = Verdict.ELSEWHERE
+    _name_readers(surveys, rulings, by_file)
     return rulings
+
+
+def _name_readers(surveys: Sequence[Survey], rulings: list[Ruling], read: list[set[int]]) -> None:
+    """Settle the texts that have several records. `read` has each file's finished empty ones."""
+    by_text: dict[int, list[tuple[int, Ruling, Reading | None]]] = defaultdict(list)
+    for survey, ruling, finished in zip(surveys, rulings, read, strict=True):
+        for number, key in survey.marked.items():
+            by_text[key].append((number, ruling, survey.readings.get(number)))
+        for number, (key, _) in survey.empty.items():
+            reading = survey.readings.get(number) if number in finished else None
+            by_text[key].append((number, ruling, reading))
+    for records in by_text.values():
+        first: dict[str, Reading] = {}
+        for _, _, reading in records:
+            if reading:
+                first.setdefault(reading.reader, reading)
+        for number, ruling, reading in records if first and len(records) > 1 else ():
+            is_empty = number in ruling.verdicts
+            if not reading:
+                ruling.verdicts[number] = Verdict.ELSEWHERE
+            elif not is_empty or first[reading.reader] is reading:
+                if is_empty:
+                    ruling.verdicts[number] = Verdict.FINISHED
+                if len(first) > 1:
+                    numbered = next(iter(first.values())).numbered
+                    ruling.readings[number] = Reading(reading.reader, numbered)
+
+
+def _read_by_its_person(survey: Survey, ruling: Ruling, *, all_read: bool) -> set[int]:
+    """That every text was read does not mean that an idle member read it, or one who stopped."""
+    finished = {n for n, verdict in ruling.verdicts.items() if verdict is Verdict.FINISHED}
+    unsaid = [n for n, (_, progress) in survey.empty.items() if progress is Progress.UNSAID]
+    if all_read and (not survey.marked or _may_have_stopped_or_jumped(survey.marked, unsaid)):
+        return finished.difference(unsaid)
+    return finished
 
 
 def _alone(survey: Survey, marked: set[int], damaged: Iterable[str], *, all_read: bool) -> Ruling:

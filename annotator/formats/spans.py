@@ -1,6 +1,8 @@
-"""Spans and relations as doccano and Label Studio export them, turned into brat's lines."""
+"""Other tools' spans and details, turned into brat's lines and checked against their text."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from enum import Enum, auto
 from itertools import combinations
@@ -8,15 +10,26 @@ from typing import Any, NamedTuple
 
 from annotator.formats import limits
 from annotator.formats.brat.ann_reader import check_lines
+from annotator.formats.brat.ann_writer import write_ann
 from annotator.formats.brat.lines import Line
 from annotator.formats.brat.repair import CRLF, UTF16, has_astral, recount
+from annotator.formats.code_names import codes_in
 from annotator.formats.plain_text import check_storable
-from annotator.formats.records import IF_SUGGESTED, Annotations, Confidences, FormatError, Remark
+from annotator.formats.records import (
+    IF_SUGGESTED,
+    Annotations,
+    Confidences,
+    Detail,
+    FileMention,
+    FormatError,
+    Remark,
+)
 from annotator.formats.renaming import Speller
 from annotator.formats.spelling import is_name
 from ml.mentions import Fragments
 
 _SPAN_KEYS = ("label", "labels", "entities", "spans", "annotations")
+_OF_SPACY = ("tokens", "sents")
 
 
 class Progress(Enum):
@@ -35,9 +48,34 @@ class Foreign(NamedTuple):
     progress: Progress = Progress.UNSAID
     remarks: Sequence[tuple[str, str]] = ()  # each an outcome and a message
     is_task: bool = False  # of Label Studio
+    reader: str | None = None  # whose work it is, if it says. The agreed version is by "".
+    answers: Mapping[str, str] = {}  # about the whole document, which become its fields
+    counts_code_points: bool = False  # for certain
+    left_out: Sequence[str] = ()  # keys of the record
+
+
+class Span(NamedTuple):
+    id: str  # as details refer to it. A span with several labels is there once for each.
+    label: Any
+    fragments: Fragments
+    quote: str | None = None
+    confidence: float | None = None
+
+
+def reader_name(name: object) -> str:
+    """Return what to call a tool's user, which is never a whole mail address."""
+    words = "".join(x for x in str(name or "").partition("@")[0][:200] if x.isprintable()).split()
+    named = " ".join(words)[: limits.LABEL_CHARACTERS - 10].strip()
+    return f"annotator {named}".strip() if named.isdecimal() or not named else named
+
+
+def note(mention: str, text: str) -> Detail:
+    return Detail("note", mention, "AnnotatorNotes", "", text)
 
 
 def separate(record: Mapping[str, Any]) -> Foreign:
+    if _is_of_spacy(record):
+        return _of_spacy(record)
     fields = dict(record)
     keys = [key for key, value in fields.items() if _holds_spans(key, value)]
     spans = [span for key in keys for span in fields.pop(key)] if keys else None
@@ -50,6 +88,33 @@ def separate(record: Mapping[str, Any]) -> Foreign:
         return Foreign(fields, None, [], Progress.UNFINISHED, [remark] if spans else [])
     progress = Progress.SUBMITTED if answer == "accept" else Progress.UNSAID
     return Foreign(fields, spans, relations, progress)
+
+
+def _is_of_spacy(record: Mapping[str, Any]) -> bool:
+    ents, groups = record.get("ents"), record.get("spans")
+    if isinstance(groups, dict) and all(x == objects(x) for x in groups.values()):
+        return True
+    return ents == [x for x in objects(ents) if "label" in x]
+
+
+def _of_spacy(record: Mapping[str, Any]) -> Foreign:
+    """Read what `Doc.to_json` writes. A span that is in `ents` and in a group is one mention."""
+    fields = {key: value for key, value in record.items() if key not in _OF_SPACY}
+    groups = fields.pop("spans") if isinstance(fields.get("spans"), dict) else {}
+    ents = fields.pop("ents") if isinstance(fields.get("ents"), list) else []
+    spans: dict[str, dict[str, Any]] = {}
+    for group, members in (("", ents), *groups.items()):
+        for member in objects(members):
+            span = member | {"label": member.get("label") or group}
+            if isinstance(code := span.get("kb_id"), str):
+                span["details"] = codes_in("", code)
+            spans.setdefault(str([span.get(x) for x in ("start", "end", "label", "text")]), span)
+    read = separate({key: value for key, value in fields.items() if key != "ents"})
+    return read._replace(
+        spans=[*spans.values(), *(read.spans or [])],
+        counts_code_points=not read.spans,
+        left_out=[key for key in _OF_SPACY if record.get(key)],
+    )
 
 
 def _holds_spans(key: str, value: Any) -> bool:
@@ -74,9 +139,10 @@ def confidence_of(item: Mapping[str, Any]) -> float | None:
 def annotations_of(
     foreign: Foreign, text: str, where: str, labels: frozenset[str] | None
 ) -> tuple[Annotations, list[Remark]]:
-    lines: list[Line] = []
+    """Read a JSON record's spans and relations."""
+    spans: list[Span] = []
+    details: list[Detail] = []
     ids: dict[str, str] = {}
-    spell, confidences = Speller(), {}
     for number, span in enumerate(foreign.spans or [], start=1):
         if isinstance(span, list) and len(span) >= 3:
             span = {"start": span[0], "end": span[1], "label": span[2]}
@@ -89,29 +155,89 @@ def annotations_of(
             raise FormatError(where, f"Span {number} has no whole-number start and end.{advice}")
         # Label Studio quotes a line end as a backslash and an n.
         quote = span["text"] if isinstance(span.get("text"), str) else None
-        if quote and "\\n" not in text:
+        if quote and "\\n" in quote and "\\n" not in text:
             quote = quote.replace("\\n", "\n")
-        for name in names:
-            line = Line(f"T{len(lines) + 1}", spell("label", _type(name, f"Span {number}", where)))
-            line.fragments, line.tail = ((start, end),), quote and " ".join(quote.split())
-            line.raw = line.spelled()
-            check_storable(line.raw, where)
-            ids.setdefault(str(span.get("id")), line.id)
-            lines.append(line)
-            if (sure := confidence_of(span)) is not None:
-                confidences[line.id] = sure
-    remarks, doubtful = _settle_units(lines, text, where)
-    lines += _relations(foreign.relations, ids, where, spell)
-    annotations, said = check_lines(
+        id_, sure = str(number), confidence_of(span)
+        spans += [Span(id_, name, ((start, end),), quote, sure) for name in names]
+        if names:
+            ids.setdefault(str(span.get("id")), id_)
+        if isinstance(own := span.get("details"), list):
+            details += [x._replace(mention=id_) for x in own if isinstance(x, Detail)]
+    details += _relations(foreign.relations, ids, where)
+    return build(spans, details, text, where, labels, guess_units=not foreign.counts_code_points)
+
+
+def build(
+    spans: Sequence[Span],
+    details: Sequence[Detail],
+    text: str,
+    where: str,
+    labels: frozenset[str] | None,
+    *,
+    guess_units: bool = False,
+) -> tuple[Annotations, list[Remark]]:
+    """Check the spans against the text, and keep those with these `labels`, with their details."""
+    if len(spans) + len(details) > limits.ANN_LINES:
+        cause = f"It is over the limit of {limits.ANN_LINES:,} mentions and details."
+        raise FormatError(where, cause)
+    keeps_ids = len({x.id for x in spans if re.fullmatch("T[0-9]{1,8}", x.id)}) == len(spans)
+    lines, mentions, ids = [], [], defaultdict(list)
+    spell, confidences = Speller(), {}
+    for number, span in enumerate(spans, start=1):
+        id_ = span.id if keeps_ids else f"T{number}"
+        label = _type(span.label, f"Span {number}", where)
+        line = Line(id_, spell("label", label), fragments=span.fragments)
+        line.tail = span.quote and " ".join(span.quote.split())
+        line.raw = line.spelled()
+        check_storable(line.raw, where)
+        lines.append(line)
+        mentions.append(FileMention(id_, label, ((0, 0),)))  # only their details are written
+        ids[span.id].append(id_)
+        if span.confidence is not None:
+            confidences[id_] = span.confidence
+    remarks, doubtful = _settle_units(lines, text, where) if guess_units else ([], set())
+    details = _checked(details, ids, where)
+    if details:
+        written = write_ann("", text, spell.mentions(mentions), spell.details(details, mentions))
+        lines += [line for line in written.lines if line.kind != "T"]
+    read, said = check_lines(
         lines, text, where=where, text_name="its text", labels=labels, names=spell.back
     )
-    annotations.confidences = Confidences(confidences, {})
+    kept = {"", *(mention.id for mention in read.mentions)}
+    read.details += [x for x in details if x.kind in ("field", "field_link") and x.mention in kept]
+    read.confidences = Confidences(confidences, {})
     flag = "Emoji or CRLF stand before it, and the file does not say how they were counted."
-    for at, mention in enumerate(annotations.mentions):
+    for at, mention in enumerate(read.mentions):
         if mention.id in doubtful:
-            annotations.mentions[at] = mention._replace(flag=flag)
+            read.mentions[at] = mention._replace(flag=flag)
             said.append(Remark("flagged", where, f"{mention.id}: {flag}"))
-    return annotations, remarks + said
+    return read, remarks + said
+
+
+def _checked(details: Sequence[Detail], ids: Mapping[str, list[str]], where: str) -> list[Detail]:
+    """Give details brat's ids, and names and values that fit in a line.
+
+    A value that is too long for an attribute, or is its second, becomes a note.
+    """
+    found: dict[object, Detail] = {}
+    notes = defaultdict(list)
+    for x in details:
+        check_storable(f"{x.name}{x.value}", where)
+        value = x.value if x.kind == "field" else " ".join((x.value or "").split())
+        is_named = x.kind not in ("code", "event")
+        name = _type(x.name, f"One of its {x.kind}s", where) if is_named else x.name
+        owners = [""] if x.kind == "field" else ids.get(x.mention, [])
+        other = ids[x.other][0] if x.other else ""
+        for id_ in owners[: 1 if other else limits.FRAGMENTS_PER_MENTION]:
+            own = x._replace(mention=id_, name=name, other=other, value=value)
+            if x.kind == "note":
+                notes[id_, x.event].append(value or "")
+            elif x.kind != "attribute":
+                found.setdefault(own.key, own)
+            elif (value and not is_name(value)) or found.setdefault(own.key, own) != own:
+                notes[id_, x.event].append(f"{name}: {value}")
+    joined = (note(id_, " / ".join(x))._replace(event=event) for (id_, event), x in notes.items())
+    return [*found.values(), *joined]
 
 
 def _settle_units(lines: list[Line], text: str, where: str) -> tuple[list[Remark], set[str]]:
@@ -150,10 +276,7 @@ def _at_edges(fragments: Fragments, text: str) -> bool:
     return end <= len(text) and piece == piece.strip() and not inside_a_word
 
 
-def _relations(
-    relations: list[Any], ids: Mapping[str, str], where: str, spell: Speller
-) -> list[Line]:
-    lines: list[Line] = []
+def _relations(relations: list[Any], ids: Mapping[str, str], where: str) -> Iterator[Detail]:
     for number, relation in enumerate(objects(relations), start=1):
         ends = [ids.get(str(relation.get(key)), "") for key in ("from_id", "to_id")]
         if not all(ends):
@@ -162,12 +285,7 @@ def _relations(
             ends.reverse()
         names = relation.get("labels")
         for name in names if isinstance(names, list) and names else [relation.get("type")]:
-            references = (("Arg1", ends[0]), ("Arg2", ends[1]))
-            type_ = spell("relation", _type(name, f"Relation {number}", where))
-            line = Line(f"R{len(lines) + 1}", type_, references)
-            line.raw = line.spelled()
-            lines.append(line)
-    return lines
+            yield Detail("relation", ends[0], _type(name, f"Relation {number}", where), ends[1], "")
 
 
 def _type(name: Any, what: str, where: str) -> str:

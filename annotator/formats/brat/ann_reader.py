@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection
 from dataclasses import replace
+from itertools import pairwise
 
 from annotator.formats import limits
 from annotator.formats.brat.details import contradictions, details_of
@@ -37,6 +38,11 @@ def read_ann(
     )
     if annotations.ann != ann:
         annotations.as_loaded = ann
+    remarks += [
+        Remark("flagged", _place(where, x), f"brat can't parse {x.id}: {fault}. The line is kept.")
+        for x in lines
+        if not x.is_usual and (fault := _fault_for_brat(x))
+    ]
     return annotations, remarks + said
 
 
@@ -195,6 +201,22 @@ def _dangling(lines: list[Line], where: str) -> list[Remark]:
         for _, target in line.references
         if target not in ids
     ]
+
+
+def _fault_for_brat(line: Line) -> str:
+    """Why brat would reject a line that Suture can read, or "" if it would not."""
+    roles = [role for role, _ in line.references]
+    if any(left[1] > right[0] for left, right in pairwise(sorted(line.fragments))):
+        return "its fragments overlap"
+    if line.kind == "R" and roles[0] == roles[1]:
+        return "its two arguments have the same role"
+    if any(":" in role for role in roles):
+        return "a label or a role in it has a colon"
+    if line.kind == "M" and line.value:
+        return "only an attribute whose id starts with A can have a value"
+    if line.kind == "N" and not re.match(r"\S+:\S", line.value):
+        return "its code lacks the part before or after the colon"
+    return ""
 
 
 def _needs_cleaning(ann: str, lines: list[Line]) -> bool:

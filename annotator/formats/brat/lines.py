@@ -6,8 +6,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from annotator.formats.limits import FRAGMENTS_PER_MENTION
 from annotator.formats.records import FormatError
-from ml.mentions import Fragments, lines_within
+from ml.mentions import Fragment, Fragments, components, lines_within
 
 _ID = r"[TAMNRE#][A-Za-z]*[0-9][^\s:]*"
 _START = re.compile(rf"({_ID}|\*)[\t ]+(.*)", re.DOTALL)
@@ -74,16 +75,24 @@ def text_bound(id_: str, label: str, fragments: Fragments, text: str) -> Line:
             pieces[-1] = (pieces[-1][0], max(end, pieces[-1][1]))
         else:
             pieces.append((start, end))
-    split = tuple(piece for start, end in pieces for piece in lines_within(text, start, end))
+    split = tuple(piece for start, end in pieces for piece in _cut(text, start, end))
     split = split or ((ordered[0][0], ordered[0][0]),)
     line = Line(id_, label, fragments=split, tail=" ".join(text[s:e] for s, e in split))
     line.raw = line.spelled()
     return line
 
 
+def _cut(text: str, start: int, end: int) -> Sequence[Fragment]:
+    """Cut a span at its line ends, and leave out the indentation and the blanks beside them."""
+    pieces = lines_within(text, start, end)
+    if pieces == [(start, end)]:
+        return pieces
+    return [x for line in pieces for x in components(text, [line])]
+
+
 def parse(ann: str, where: str) -> list[Line]:
     """Every line that isn't blank. A line that brat's syntax can't explain is an error."""
-    lines = []
+    lines: list[Line] = []
     ids: dict[str, int] = {}
     for number, found in enumerate(_LINE.finditer(ann), start=1):
         raw = found[1]
@@ -91,7 +100,13 @@ def parse(ann: str, where: str) -> list[Line]:
             fragments = ((int(usual[3]), int(usual[4])),)
             line = Line(usual[1], usual[2], fragments=fragments, tail=usual[5], is_usual=True)
         elif raw.strip("\ufeff\x1a \t"):
-            line = _parse_line(raw.lstrip("\ufeff \t"), where, number)
+            try:
+                line = _parse_line(raw.lstrip("\ufeff \t"), where, number)
+            except FormatError:
+                if not (lines and _continues(lines[-1], raw, number)):
+                    raise
+                lines[-1] = respelled(replace(lines[-1], tail=f"{lines[-1].tail} {raw}"))
+                continue
         else:
             continue
         line.number, line.raw, line.end = number, raw, found[2]
@@ -99,6 +114,14 @@ def parse(ann: str, where: str) -> list[Line]:
             raise FormatError(where, f"{line.id} is already the id of line {ids[line.id]}.", number)
         lines.append(line)
     return lines
+
+
+def _continues(line: Line, raw: str, number: int) -> bool:
+    """Whether `raw` can be the rest of a quotation, which brat has written over line ends."""
+    if line.tail is None or number - line.number > 2 * FRAGMENTS_PER_MENTION:
+        return False
+    room = sum(end - start + 1 for start, end in line.fragments) - 1
+    return len(line.tail) + len(raw) < room and not re.match(rf"({_ID}|\*)\t", raw)
 
 
 def _parse_line(raw: str, where: str, number: int) -> Line:

@@ -135,3 +135,34 @@ def test_what_would_grow_past_a_limit_is_refused(text, ann, cause):
 def test_a_line_without_a_quotation_moves_with_the_others():
     document = read("ok\r\nrash itch", "T1\tADR 3 7\trash\nT2\tADR 8 12\n")
     assert covered(document) == [("ADR", "rash"), ("ADR", "itch")]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize("rest", ["pain", "\n  T2 pain"])
+def test_a_quotation_may_run_over_line_ends(end, rest):
+    text = f"knee\n{rest}".replace("\n", end)
+    document = read(text, f"T1\tADR 0 {len(text)}\t{text}{end}A1\tNegated T1{end}")
+    assert covered(document) == [("ADR", f"knee {rest.strip()}")]
+    assert [remark.outcome for remark in document.remarks] == ["repaired"]
+    assert not read(text, document.annotations.ann).remarks
+
+
+def test_a_span_across_an_indented_line_leaves_the_indentation_out():
+    document = read("chest \n    pain", "T1\tADR 0 15\n")
+    assert document.annotations.ann == "T1\tADR 0 5;11 15\tchest pain\n"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "T3\tADR 0 3;1 8\tleg eg pain",
+        "R1\tCauses Arg:T1 Arg:T2",
+        "E1\tADR:T1 A:B:T2",
+        "M1\tSeverity T1 mild",
+        "N1\tReference T1 SCT:\tPain",
+    ],
+)
+def test_a_line_that_brat_cannot_parse_is_kept_and_flagged(line):
+    document = read(TEXT, f"{CLEAN}{line}\n")
+    assert document.annotations.ann == f"{CLEAN}{line}\n"
+    assert [remark[:2] for remark in document.remarks] == [("flagged", "a.ann, line 4")]
