@@ -168,7 +168,7 @@ def left_open(where: str, number: int, cause: str) -> Remark:
 def _check_text(document: Incoming, foreign: Foreign, column: str) -> None:
     if foreign.is_task and label_studio.is_address(document.text):
         raise FormatError(document.where, _ONLY_AN_ADDRESS)
-    if not foreign.spans and not isinstance(parsed_cell(document.text), str):
+    if not isinstance(parsed_cell(document.text), str):
         cause = f'Its "{column}" is JSON, not a text. Give each text a record of its own'
         raise FormatError(document.where, f"{cause}, or choose another column.")
 

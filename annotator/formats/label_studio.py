@@ -12,6 +12,7 @@ from annotator.formats.spans import Foreign, Progress, note, objects, reader_nam
 _BOOKKEEPING = ("annotator", "annotation_id", "created_at", "updated_at", "lead_time")
 _ADDRESS = re.compile(r"(/data/(upload/|local-files/)|(https?|s3|gs|azure-blob)://)\S+")
 _REGION_KEYS = frozenset({"start", "end", "startOffset", "endOffset", "start_offset"})
+_SPANS_IN_A_STRING = re.compile(r"""\[\{.*["']start["']: ?\d""")
 _CHOSEN = ("choices", "taxonomy", "rating")  # which become attributes
 _TYPED = ("text", "number", "datetime")  # which become notes
 _UNREAD = "Some of its spans can't be read, so it stays open."
@@ -97,26 +98,25 @@ def _take_answers(
 
     Return the answers about the whole document, and the results that are no answers.
     """
-    regions = defaultdict(list)
+    regions: dict[object, dict[str, Any]] = {}
     for span in objects(spans):
-        regions[_place(span)].append(span)
+        regions.setdefault(_place(span), span)
+        regions.setdefault((_place(span), str(span.get("id"))), span)
     answers, others = {}, []
     for result in results:
         value = result["value"] if isinstance(result.get("value"), dict) else {}
         name, (kind, given) = str(result.get("from_name") or "Answer"), _answer_in(value)
-        there = regions.get(_place(value), [])
+        place, said = _place(value), ", ".join(given)
+        region = regions.get((place, str(result.get("id")))) or regions.get(place)
         if kind and not _REGION_KEYS & set(value):
-            answers[name] = ", ".join(given)
-        elif kind and there:
-            said = ", ".join(given)
-            detail = Detail("attribute", "", name, "", said)
-            for span in [x for x in there if x.get("id") == result.get("id")] or there:
-                if not isinstance(span.get("details"), list):
-                    span["details"] = []
-                span["details"].append(detail if kind in _CHOSEN else note("", f"{name}: {said}"))
+            answers[name] = said
+        elif kind in _CHOSEN and region:
+            region["details"].append(Detail("attribute", "", name, "", said))
+        elif kind and region:
+            region["details"].append(note("", f"{name}: {said}"))
         elif kind == "taxonomy" and type(value.get("start")) is int:
-            spans.append(_span(result) | {"labels": given})
-            regions[_place(value)].append(spans[-1])
+            regions[place] = _span(result) | {"labels": given}
+            spans.append(regions[place])
         else:
             others.append(result)
     return answers, others
@@ -155,7 +155,7 @@ def flat_task(read: Foreign) -> Foreign:
         return task._replace(spans=None, progress=Progress.UNFINISHED, remarks=remarks)
     has_answers = len(fields.keys() - {"id"}) > 1  # or else data, which looks the same
     progress = Progress.SUBMITTED if has_answers else Progress.FINISHED
-    spans = [x | {"details": []} if isinstance(x, dict) else x for x in read.spans or []]
+    spans: list[Any] = [x | {"details": []} if isinstance(x, dict) else x for x in read.spans or []]
     for name, given in list(fields.items()):
         values = objects([given] if isinstance(given, dict) else given)
         results = [{"from_name": name, "value": x} for x in values]
@@ -180,7 +180,8 @@ def with_unread_spans(read: Foreign) -> Foreign:
 def _regions(value: Any) -> list[dict[str, Any]]:
     """A field's objects that have offsets. A spreadsheet leaves them as JSON in a string."""
     if isinstance(value, str):
-        return [{"start": -1}] if re.match(r'\[\{.*"start": ?\d', value[:999]) else []
+        is_cut = value.startswith("[{") and not value.rstrip().endswith("]")
+        return [{"start": -1}] if is_cut or _SPANS_IN_A_STRING.match(value[:999]) else []
     items = objects([value] if isinstance(value, dict) else value)
     return [item for item in items if any(type(item.get(key)) is int for key in _REGION_KEYS)]
 
@@ -191,8 +192,8 @@ def _is_span(result: Mapping[str, Any]) -> bool:
 
 
 def _span(result: Mapping[str, Any]) -> dict[str, Any]:
-    own = {"id": result.get("id"), "to_name": result.get("to_name"), "details": []}
-    return {"score": result.get("score"), **result["value"], **own}
+    own = {"id": result.get("id"), "to_name": result.get("to_name")}
+    return {"score": result.get("score"), **result["value"], **own, "details": []}
 
 
 def _has_lost_region(results: list[dict[str, Any]], spans: list[Any]) -> bool:

@@ -38,6 +38,7 @@ class Survey:
     marked: dict[int, int] = field(default_factory=dict)
     empty: dict[int, tuple[int, Progress]] = field(default_factory=dict)
     readings: dict[int, Reading] = field(default_factory=dict)  # of all but the unfinished
+    answered: set[int] = field(default_factory=set)  # with answers about the whole document
     is_damaged: bool = False
 
     @property
@@ -47,6 +48,8 @@ class Survey:
     def add(self, number: int, key: int, record: Foreign, reading: Reading) -> None:
         if record.progress is not Progress.UNFINISHED:
             self.readings[number] = reading
+            if record.answers:
+                self.answered.add(number)
         if record.spans:
             self.marked[number] = key
         elif record.spans is not None:
@@ -60,6 +63,13 @@ class Ruling:
     verdicts: dict[int, Verdict] = field(default_factory=dict)
     cause: str = ""
     readings: dict[int, Reading] = field(default_factory=dict)  # of texts with several readers
+
+
+class _Record(NamedTuple):
+    number: int
+    ruling: Ruling  # on its file
+    reading: Reading | None  # None if its person did not finish it
+    if_empty: Verdict | None = None  # what it is by itself, if it has no spans
 
 
 def rule(surveys: Sequence[Survey], *, all_read: bool = False) -> list[Ruling]:
@@ -97,28 +107,30 @@ def rule(surveys: Sequence[Survey], *, all_read: bool = False) -> list[Ruling]:
 
 def _name_readers(surveys: Sequence[Survey], rulings: list[Ruling], read: list[set[int]]) -> None:
     """Settle the texts that have several records. `read` has each file's finished empty ones."""
-    by_text: dict[int, list[tuple[int, Ruling, Reading | None]]] = defaultdict(list)
-    for survey, ruling, finished in zip(surveys, rulings, read, strict=True):
+    by_text: dict[int, list[_Record]] = defaultdict(list)
+    for survey, ruling in zip(surveys, rulings, strict=True):
         for number, key in survey.marked.items():
-            by_text[key].append((number, ruling, survey.readings.get(number)))
+            by_text[key].append(_Record(number, ruling, survey.readings.get(number)))
+    for survey, ruling, finished in zip(surveys, rulings, read, strict=True):
         for number, (key, _) in survey.empty.items():
-            reading = survey.readings.get(number) if number in finished else None
-            by_text[key].append((number, ruling, reading))
+            is_read = number in finished or number in survey.answered
+            verdict = Verdict.FINISHED if number in finished else Verdict.OPEN
+            reading = survey.readings.get(number) if is_read else None
+            by_text[key].append(_Record(number, ruling, reading, verdict))
     for records in by_text.values():
-        first: dict[str, Reading] = {}
-        for _, _, reading in records:
-            if reading:
-                first.setdefault(reading.reader, reading)
-        for number, ruling, reading in records if first and len(records) > 1 else ():
-            is_empty = number in ruling.verdicts
-            if not reading:
+        # A person's spans go before an empty record of theirs.
+        by_reader = {x.reading.reader: x.reading for x in reversed(records) if x.reading}
+        if not by_reader or len(records) == 1:
+            continue
+        numbered = next(x.reading.numbered for x in records if x.reading)
+        for number, ruling, reading, if_empty in records:
+            if not reading or (if_empty and by_reader[reading.reader] is not reading):
                 ruling.verdicts[number] = Verdict.ELSEWHERE
-            elif not is_empty or first[reading.reader] is reading:
-                if is_empty:
-                    ruling.verdicts[number] = Verdict.FINISHED
-                if len(first) > 1:
-                    numbered = next(iter(first.values())).numbered
-                    ruling.readings[number] = Reading(reading.reader, numbered)
+                continue
+            if if_empty:
+                ruling.verdicts[number] = if_empty
+            if len(by_reader) > 1:
+                ruling.readings[number] = Reading(reading.reader, numbered)
 
 
 def _read_by_its_person(survey: Survey, ruling: Ruling, *, all_read: bool) -> set[int]:

@@ -1,7 +1,7 @@
 """Other tools' spans and details, turned into brat's lines and checked against their text."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from enum import Enum, auto
@@ -177,10 +177,11 @@ def build(
     guess_units: bool = False,
 ) -> tuple[Annotations, list[Remark]]:
     """Check the spans against the text, and keep those with these `labels`, with their details."""
-    if len(spans) + len(details) > limits.ANN_LINES:
+    copies = Counter(span.id for span in spans)
+    if len(spans) + sum(copies[x.mention] or 1 for x in details) > limits.ANN_LINES:
         cause = f"It is over the limit of {limits.ANN_LINES:,} mentions and details."
         raise FormatError(where, cause)
-    keeps_ids = len({x.id for x in spans if re.fullmatch("T[0-9]{1,8}", x.id)}) == len(spans)
+    keeps_ids = sum(bool(re.fullmatch("T[0-9]{1,8}", id_)) for id_ in copies) == len(spans)
     lines, mentions, ids = [], [], defaultdict(list)
     spell, confidences = Speller(), {}
     for number, span in enumerate(spans, start=1):
@@ -228,7 +229,7 @@ def _checked(details: Sequence[Detail], ids: Mapping[str, list[str]], where: str
         name = _type(x.name, f"One of its {x.kind}s", where) if is_named else x.name
         owners = [""] if x.kind == "field" else ids.get(x.mention, [])
         other = ids[x.other][0] if x.other else ""
-        for id_ in owners[: 1 if other else limits.FRAGMENTS_PER_MENTION]:
+        for id_ in owners[:1] if other else owners:
             own = x._replace(mention=id_, name=name, other=other, value=value)
             if x.kind == "note":
                 notes[id_, x.event].append(value or "")

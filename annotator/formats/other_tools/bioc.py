@@ -45,7 +45,7 @@ from annotator.formats.tables import check_metadata
 from ml.mentions import Fragments
 
 _XML = re.compile(
-    r"\s*+(<[?!][^>]*+>\s*+)*+<collection\b[^>]*+>\s*<(source|date|key|infon|document)"
+    r"\s*+((<[?!][^>]*+|\])>\s*+)*+<collection\b[^>]*+>\s*<(source|date|key|infon|document)"
 )
 _CODES = ("identifier", "concept_id", "cui", "mesh", "omim", "ncbi gene", "ncbi taxonomy")
 _READ = ("type", "term", "name", "confidence", "score")
@@ -116,7 +116,7 @@ def _json_documents(entry: Entry) -> Iterator[tuple[str, _Node] | FormatError]:
                 yield f"{where}, document {next(numbers)}", document
 
 
-def _document(document: Incoming, node: _Node, options: ReadOptions) -> Iterator[Incoming]:
+def _document(document: Incoming, node: _Node, options: ReadOptions) -> Iterator[Incoming | str]:
     text, parts, others = _laid_out(node, document.where)
     set_text(document, node.get("id"), text)
     infons = _infons(node)
@@ -132,9 +132,11 @@ def _document(document: Incoming, node: _Node, options: ReadOptions) -> Iterator
         work.add_relations()
         document.status, details = status, [*details, *work.details]
         annotate(document, work.spans, details, options, is_finished=bool(status))
-        if work.left_out:
-            message = f"These infons are left out: {', '.join(sorted(work.left_out))[:200]}."
-            document.remarks.append(Remark("skipped", document.where, message))
+        holders = [
+            *listed(node, "passages", document.where),
+            *(x for part in parts for x in part.nodes),
+        ]
+        yield from (f"the infon {x}" for x in work.left_out.union(*map(_infons, holders)))
     yield document
 
 
@@ -190,7 +192,7 @@ class _Work:
         quotes = [x["text"] if isinstance(x.get("text"), str) else None for x in annotations]
         places, own = self._settled(part, places, quotes), {}
         for annotation, fragments, quote in zip(annotations, places, quotes, strict=True):
-            given, infons = str(annotation.get("id")), _infons(annotation)
+            given, infons = str(annotation.get("id")) or "?", _infons(annotation)
             id_ = own[given] = f"{given} {len(self.spans)}" if given in self._ids else given
             self._ids.setdefault(given, id_)
             fragments = tuple((part.start + a, part.start + b) for a, b in fragments)
@@ -258,6 +260,8 @@ class _Work:
             name = infons.pop("type", "") or infons.pop("relation", "") or "Related"
             roles = [str(x.get("role") or "") for x in nodes]
             ends = [ids.get(str(x.get("refid")), "") for x in nodes]
+            if any(re.fullmatch("[0-9]+,[0-9]+", x) for x in roles):  # PubTator 3's are no mentions
+                ends = [""]
             if roles[:1] == ["Trigger"] and all(ends) and all(roles):
                 event = f"E{next(events)}"
                 said = [

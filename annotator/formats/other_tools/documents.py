@@ -22,11 +22,14 @@ def read_each(
     entry: Entry,
     options: ReadOptions,
     records: Iterable[tuple[str, Any] | FormatError],
-    read: Callable[[Incoming, Any, ReadOptions], Iterable[ReadItem]],
+    read: Callable[[Incoming, Any, ReadOptions], Iterable[Incoming | str]],
 ) -> Iterator[ReadItem]:
-    """`read` fills in a numbered document from a record. A fault stays with its record."""
+    """`read` fills in a numbered document from a record. A fault stays with its record.
+
+    A string that it yields names something that is left out, which is reported once for the file.
+    """
     stem, number, unconfirmed = split_extension(entry.path)[0], 0, 0
-    encoding = encoding_of(entry)
+    encoding, left_out = encoding_of(entry), set()
     for number, found in enumerate(records, start=1):
         if isinstance(found, FormatError):
             yield found
@@ -34,14 +37,18 @@ def read_each(
         try:
             blank = Incoming(found[0], name_in(f"{stem}/{number}", found[0]), "", encoding=encoding)
             for item in read(blank, found[1], options):
-                if isinstance(item, Incoming):
-                    if not item.text.strip():
-                        item = Remark("skipped", item.where, "It has no text.")
-                    elif options.wants(item.name):
-                        unconfirmed += item.annotations is None and item.status is None
-                yield item
+                if isinstance(item, str):
+                    left_out.add(item)
+                elif not item.text.strip():
+                    yield Remark("skipped", item.where, "It has no text.")
+                elif options.wants(item.name):
+                    unconfirmed += item.annotations is None and item.status is None
+                    yield item
         except FormatError as error:
             yield error
+    if left_out:
+        named = "".join(filter(str.isprintable, ", ".join(sorted(left_out))[:500]))
+        yield Remark("skipped", entry.where, f"Left out: {named}.")
     if not number:
         yield Remark("skipped", entry.where, "It has no documents.")
     if unconfirmed and not (options.text_only or options.as_suggestions):

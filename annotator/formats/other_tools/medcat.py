@@ -133,7 +133,7 @@ def _details(
         if x.get("validated", True) or as_suggestions:
             yield Detail("attribute", id_, name, "", value)
         else:
-            message = f"Nobody validated “{name[:60]}” of a mention, so it is left out."
+            message = f"A meta annotation that nobody validated is left out: {name[:60]!r}."
             document.remarks.append(Remark("skipped", document.where, message))
 
 

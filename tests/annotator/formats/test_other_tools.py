@@ -172,13 +172,21 @@ def test_biocs_other_ways_of_counting(start, offset):
     ("old", "new", "cause"),
     [
         ("</document>", "", "not valid XML (mismatched tag: line 11"),
-        ('SYSTEM "BioC.dtd">', '[<!ENTITY a "b">]>', ""),
+        ('SYSTEM "BioC.dtd">', '[<!ENTITY a "b">]>', "not valid XML"),
         ("<sentence><offset>9", "<sentence><offset>99999999999", "document 1: A passage starts"),
         ('<location offset="20" length="5"/>', "", "document 1: Annotation 0 has no location"),
     ],
 )
 def test_broken_bioc_is_refused(old, new, cause):
     assert cause in refusal({"a.xml": BIOC_XML.replace(old, new)})
+
+
+def test_infons_that_are_left_out_are_named_once_a_file():
+    marked = annotation("", "Drug", TITLE, 0, annotator="ana@example.org")
+    article = {"passages": [passage(0, TITLE, marked) | {"infons": {"section": "title"}}]}
+    *found, remark = findings({"a.json": json.dumps([article, article])})
+    assert [details(x) for x in found] == [[], []]
+    assert remark == ("skipped", "a.json", "Left out: the infon annotator, the infon section.")
 
 
 def test_bioc_has_the_limits_of_json(monkeypatch):
@@ -295,6 +303,19 @@ def test_label_studios_people_are_readers_and_the_ground_truth_comes_last():
     expected = [("annotator 3", 0), ("bo", 1), ("Ana Li", 1), ("", 1)]
     assert readings(files) == [("a/1", *x) for x in expected]
     assert readings(files, as_suggestions=True) == [("a/1", "", 1)]
+
+
+def test_people_who_only_answered_about_the_document_are_readers_of_an_open_one():
+    answers = ([result("Quality", {"choices": [x]})] for x in "ab")
+    files = task(*({"completed_by": n, "result": x} for n, x in enumerate(answers, start=1)))
+    found = [(x.reader, x.status, details(x)[0][-1]) for x in documents(files)]
+    assert found == [("annotator 1", "open", "a"), ("annotator 2", "open", "b")]
+
+
+def test_one_persons_spans_go_before_their_empty_record_in_an_earlier_file():
+    record = {"id": 7, "text": TEXT, "annotation_id": 1, "annotator": 3}
+    files = {"a.json": json.dumps([record]), "b.json": json.dumps([record | {"label": [SPAN]}])}
+    assert readings(files) == [("7", "", 1)]
 
 
 ANSWERS = [

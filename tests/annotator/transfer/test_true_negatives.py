@@ -99,7 +99,7 @@ def flat(**more):
         pytest.param(task([MARKED], []), "o", "marks nothing", id="disputed"),
         pytest.param(
             task([MARKED, CHOICE | {"value": {"start": 2, "end": 6, "choices": ["Absent"]}}]),
-            *("x", "left out"),
+            *("x", ""),
             id="a choice on a span",
         ),
         pytest.param(flat(), "-", "true negatives: 1", id="flat finished"),
