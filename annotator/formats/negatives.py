@@ -117,10 +117,10 @@ def _name_readers(surveys: Sequence[Survey], rulings: list[Ruling], read: list[s
             verdict = Verdict.FINISHED if number in finished else Verdict.OPEN
             reading = survey.readings.get(number) if is_read else None
             by_text[key].append(_Record(number, ruling, reading, verdict))
-    for records in by_text.values():
+    for records in (x for x in by_text.values() if len(x) > 1):
         # A person's spans go before an empty record of theirs.
         by_reader = {x.reading.reader: x.reading for x in reversed(records) if x.reading}
-        if not by_reader or len(records) == 1:
+        if not by_reader:
             continue
         numbered = next(x.reading.numbered for x in records if x.reading)
         for number, ruling, reading, if_empty in records:

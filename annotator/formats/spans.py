@@ -94,7 +94,7 @@ def _is_of_spacy(record: Mapping[str, Any]) -> bool:
     ents, groups = record.get("ents"), record.get("spans")
     if isinstance(groups, dict) and all(x == objects(x) for x in groups.values()):
         return True
-    return ents == [x for x in objects(ents) if "label" in x]
+    return isinstance(ents, list) and all(isinstance(x, dict) and "label" in x for x in ents)
 
 
 def _of_spacy(record: Mapping[str, Any]) -> Foreign:
@@ -197,8 +197,7 @@ def build(
         if span.confidence is not None:
             confidences[id_] = span.confidence
     remarks, doubtful = _settle_units(lines, text, where) if guess_units else ([], set())
-    details = _checked(details, ids, where)
-    if details:
+    if details := details and _checked(details, ids, where):
         written = write_ann("", text, spell.mentions(mentions), spell.details(details, mentions))
         lines += [line for line in written.lines if line.kind != "T"]
     read, said = check_lines(

@@ -29,7 +29,8 @@ from annotator.formats.sources import Entry
 from annotator.formats.spans import Span, note
 
 _TEXT = re.compile(r"([^|\t]+)\|([ta])\|(.*)", re.DOTALL)
-_OPENING = re.compile(r"\s*+([^|\t\r\n]+)\|t\|[^\r\n]*+\s*+(\1[|\t]|[^|\r\n]+\|t\||\Z)")
+# A title under a PubMed id, or under any id that the next line has too.
+_OPENING = re.compile(r"\s*+([0-9]+\|t\||([^|\t\r\n]+)\|t\|[^\r\n]*+\s*+\2[|\t])")
 _Lines = list[tuple[str, str]]  # where each stands, and the line
 
 
@@ -69,7 +70,7 @@ def _article(document: Incoming, lines: _Lines, options: ReadOptions) -> Iterato
         found, cells = _TEXT.match(line), line.split("\t")
         if _id_of(line) == name and found and found[2] == "ta"[len(parts) : len(parts) + 1]:
             parts.append(found[3])
-        elif _id_of(line) == name and parts and not found and len(cells) > 3:
+        elif _id_of(line) == name and parts and not found and len(cells) > 2:
             rows.append((where, [cell.strip() for cell in cells[1:]]))
         else:
             cause = "This is not the title, the abstract, a mention or a relation of its article."
@@ -86,9 +87,9 @@ def _add_work(document: Incoming, rows: list[tuple[str, list[str]]], options: Re
     relations = []
     for where, cells in rows:
         if cells[0][:1].isalpha():
-            relations.append((where, cells))
+            relations.append((where, [*cells, ""]))
             continue
-        start, end, quote, label, code, *rest = [*cells, "", ""]
+        start, end, quote, label, code, *rest = [*cells, "", "", ""]
         id_, fragment = where, (offset(start, "It", where), offset(end, "It", where))
         if not label or not fragment[0] <= fragment[1] <= len(document.text):
             raise FormatError(where, "A mention needs a label, and offsets within its text.")
@@ -98,10 +99,8 @@ def _add_work(document: Incoming, rows: list[tuple[str, list[str]]], options: Re
     for where, (name, source, target, *rest) in relations:
         if relation := concepts.relation(name, source, target):
             details.append(relation)
-            if any(rest):
-                message = (
-                    f"What follows the relation's two codes is left out: {' '.join(rest)[:60]}"
-                )
+            if more := " ".join(rest).strip():
+                message = f"What follows the relation's two codes is left out: {more[:60]}"
                 document.remarks.append(Remark("skipped", where, message))
         else:
             message = "The relation is left out, since no two mentions have its codes."

@@ -112,7 +112,7 @@ def test_a_broken_pubtator_line_refuses_only_its_article(old, new, place):
 
 
 def test_a_relation_between_concepts_joins_their_closest_mentions_or_is_flagged():
-    rows = ["0\t1\ta\tX\t1", "4\t5\ta\tX\t1", "6\t7\tb\tX\t2", "R\t1\t2", "R\t1\t3"]
+    rows = ["0\t1\ta\tX\t1", "4\t5\ta\tX\t1", "6\t7\tb\tX\t2", "R\t1\t2", "R\t1\t3", "R\t1"]
     [document] = documents({"a.txt": "\n7\t".join(["7|t|a c a b", *rows])})
     assert details(document)[-1] == ("relation", "T2", "R", "T3", "")
     assert document.remarks[0][:2] == ("flagged", "a.txt, line 6")
@@ -360,6 +360,7 @@ ROWS = [
     "files",
     [
         {"a.csv": sheet(*ROWS)},
+        {"a.csv": sheet(*ROWS).replace("annotation_id,annotator", "Annotation ID,Annotator")},
         {"a.tsv": sheet(*ROWS, delimiter="\t", lineterminator="\n")},
         {"a.csv": sheet(*ROWS, delimiter=";", quoting=csv.QUOTE_ALL).encode("utf-8-sig")},
         {"a.txt": sheet(*ROWS, delimiter="\t").encode("utf-16")},
@@ -380,7 +381,9 @@ def test_label_studios_table(files):
 
 @pytest.mark.parametrize("cell", ['[{"start": 20, "end"', '[{"sta', "[{'start': 20, 'end': 25}]"])
 def test_a_cell_of_spans_that_cannot_be_read_makes_no_true_negative(cell):
-    document = documents({"a.csv": sheet(ROWS[0], [2, 3, 8, cell, "", TEXT])})[1]
+    row = [2, 3, 8, cell, "", TEXT]
+    assert 'The spans in its "label"' in refusal({"a.csv": sheet(ROWS[0], row)})
+    [document] = documents({"a.csv": sheet(row)})
     assert (document.annotations, "can't be read" in said([document])) == (None, True)
 
 
