@@ -1,4 +1,4 @@
-"""Which records without spans someone has finished, so that they may become true negatives.
+"""Which records without spans someone has finished, and whose readings a text has.
 
 doccano writes a file for each member, with every text in it, and `"label": []` both where they
 found nothing and where they never looked. Only the rest of the export tells the two apart:
@@ -8,9 +8,11 @@ found nothing and where they never looked. Only the rest of the export tells the
     browser.jsonl  [x] [ ] [ ] [ ] [ ] [ ] [x]    they may have jumped ahead, so none is
 """
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from typing import NamedTuple
 
 from annotator.formats.spans import Foreign, Progress
 
@@ -23,6 +25,11 @@ class Verdict(Enum):
     ELSEWHERE = auto()  # another record of the same document says more
 
 
+class Reading(NamedTuple):
+    reader: str
+    numbered: str  # the name that its place in its file gives the document
+
+
 @dataclass
 class Survey:
     """What one file's records say, by their number. A key is the same for the same document."""
@@ -30,13 +37,19 @@ class Survey:
     where: str
     marked: dict[int, int] = field(default_factory=dict)
     empty: dict[int, tuple[int, Progress]] = field(default_factory=dict)
+    readings: dict[int, Reading] = field(default_factory=dict)  # of all but the unfinished
+    answered: set[int] = field(default_factory=set)  # with answers about the whole document
     is_damaged: bool = False
 
     @property
     def folder(self) -> str:
         return self.where.rpartition("/")[0]
 
-    def add(self, number: int, key: int, record: Foreign) -> None:
+    def add(self, number: int, key: int, record: Foreign, reading: Reading) -> None:
+        if record.progress is not Progress.UNFINISHED:
+            self.readings[number] = reading
+            if record.answers:
+                self.answered.add(number)
         if record.spans:
             self.marked[number] = key
         elif record.spans is not None:
@@ -49,6 +62,14 @@ class Ruling:
 
     verdicts: dict[int, Verdict] = field(default_factory=dict)
     cause: str = ""
+    readings: dict[int, Reading] = field(default_factory=dict)  # of texts with several readers
+
+
+class _Record(NamedTuple):
+    number: int
+    ruling: Ruling  # on its file
+    reading: Reading | None  # None if its person did not finish it
+    if_empty: Verdict | None = None  # what it is by itself, if it has no spans
 
 
 def rule(surveys: Sequence[Survey], *, all_read: bool = False) -> list[Ruling]:
@@ -67,6 +88,10 @@ def rule(surveys: Sequence[Survey], *, all_read: bool = False) -> list[Ruling]:
         )
         for one in surveys
     ]
+    by_file = [
+        _read_by_its_person(survey, ruling, all_read=all_read)
+        for survey, ruling in zip(surveys, rulings, strict=True)
+    ]
     empty = [
         (key, number, ruling.verdicts)
         for survey, ruling in zip(surveys, rulings, strict=True)
@@ -76,7 +101,45 @@ def rule(surveys: Sequence[Survey], *, all_read: bool = False) -> list[Ruling]:
     for key, number, verdicts in empty:
         if key in marked or (key in finished and verdicts[number] is Verdict.OPEN):
             verdicts[number] = Verdict.ELSEWHERE
+    _name_readers(surveys, rulings, by_file)
     return rulings
+
+
+def _name_readers(surveys: Sequence[Survey], rulings: list[Ruling], read: list[set[int]]) -> None:
+    """Settle the texts that have several records. `read` has each file's finished empty ones."""
+    by_text: dict[int, list[_Record]] = defaultdict(list)
+    for survey, ruling in zip(surveys, rulings, strict=True):
+        for number, key in survey.marked.items():
+            by_text[key].append(_Record(number, ruling, survey.readings.get(number)))
+    for survey, ruling, finished in zip(surveys, rulings, read, strict=True):
+        for number, (key, _) in survey.empty.items():
+            is_read = number in finished or number in survey.answered
+            verdict = Verdict.FINISHED if number in finished else Verdict.OPEN
+            reading = survey.readings.get(number) if is_read else None
+            by_text[key].append(_Record(number, ruling, reading, verdict))
+    for records in (x for x in by_text.values() if len(x) > 1):
+        # A person's spans go before an empty record of theirs.
+        by_reader = {x.reading.reader: x.reading for x in reversed(records) if x.reading}
+        if not by_reader:
+            continue
+        numbered = next(x.reading.numbered for x in records if x.reading)
+        for number, ruling, reading, if_empty in records:
+            if not reading or (if_empty and by_reader[reading.reader] is not reading):
+                ruling.verdicts[number] = Verdict.ELSEWHERE
+                continue
+            if if_empty:
+                ruling.verdicts[number] = if_empty
+            if len(by_reader) > 1:
+                ruling.readings[number] = Reading(reading.reader, numbered)
+
+
+def _read_by_its_person(survey: Survey, ruling: Ruling, *, all_read: bool) -> set[int]:
+    """That every text was read does not mean that an idle member read it, or one who stopped."""
+    finished = {n for n, verdict in ruling.verdicts.items() if verdict is Verdict.FINISHED}
+    unsaid = [n for n, (_, progress) in survey.empty.items() if progress is Progress.UNSAID]
+    if all_read and (not survey.marked or _may_have_stopped_or_jumped(survey.marked, unsaid)):
+        return finished.difference(unsaid)
+    return finished
 
 
 def _alone(survey: Survey, marked: set[int], damaged: Iterable[str], *, all_read: bool) -> Ruling:
