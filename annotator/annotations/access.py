@@ -1,7 +1,8 @@
 """Which annotation set a person gets on a document, and which others they may see.
 
-An annotator sees their own, and what was loaded as unfinished. A reviewer also sees finished work
-and what people who have left did not finish, except on a document that they hold to read.
+An annotator sees their own, and what was loaded as unfinished and nobody's. A reviewer also sees
+finished work and what people who have left did not finish, except on a document that they hold to
+read. A reader whom a loaded file names counts as a colleague who has left.
 """
 
 from collections.abc import Sequence
@@ -60,13 +61,15 @@ def own_set(sets: Sequence[AnnotationSet], user: User) -> AnnotationSet | None:
 
 
 def set_of_kind(sets: Sequence[AnnotationSet], kind: SetKind) -> AnnotationSet | None:
-    return next((x for x in sets if x.kind == kind), None)
+    """Return the reviewers' set, or the loaded one that is no named reader's."""
+    return next((x for x in sets if x.kind == kind and not x.reader), None)
 
 
 def is_nobodys_yet(work: AnnotationSet) -> bool:
     """Whether it was loaded as finished work, which the first reviewer to edit it makes theirs."""
     is_compared = work.document.is_doubled or work.document.state == DocumentState.DISPUTED
-    return work.kind == SetKind.LOADED and work.status != Status.OPEN and not is_compared
+    is_nobodys = work.kind == SetKind.LOADED and not work.reader
+    return is_nobodys and work.status != Status.OPEN and not is_compared
 
 
 def is_own(work: AnnotationSet, user: User) -> bool:
@@ -92,7 +95,9 @@ def is_to_read(document: Document, user: User) -> bool:
 
 
 def has_left(work: AnnotationSet) -> bool:
-    """Whether its annotator has been deactivated, or taken out of the project."""
+    """Whether its annotator has been deactivated, taken out of the project, or never in it."""
+    if work.reader:
+        return True
     present = Membership.objects.filter(project=work.document.project_id, user__is_active=True)
     return work.kind == SetKind.OWN and not present.filter(user=work.annotator_id).exists()
 
@@ -114,7 +119,7 @@ def visible_sets(user: User, role: Role, path: str = "annotation_set__") -> Q:
         return Q(**{f"{path}{name}": value for name, value in conditions.items()})
 
     anyones = having(kind=SetKind.OWN, annotator=user) | having(
-        kind=SetKind.LOADED, status=Status.OPEN
+        kind=SetKind.LOADED, reader="", status=Status.OPEN
     )
     if role == Role.ANNOTATOR:
         return anyones
@@ -129,7 +134,7 @@ def _to_review(
     own: AnnotationSet | None,
     wanted: str,
 ) -> AnnotationSet | None:
-    if document.state == DocumentState.UNREAD or all(x == own for x in sets):
+    if (document.state == DocumentState.UNREAD and not wanted) or all(x == own for x in sets):
         return None
     review = set_of_kind(sets, SetKind.REVIEW)
     finished = [x for x in sets if x != own and x.status != Status.OPEN and not is_nobodys_yet(x)]

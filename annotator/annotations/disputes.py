@@ -40,7 +40,9 @@ def sides_among(sets: Sequence[AnnotationSet]) -> list[AnnotationSet]:
     """The accepted readings, and last the reviewers' set. If some are new to them, only those."""
     review = [x for x in sets if x.kind == SetKind.REVIEW]
     finished = [x for x in sets if x.kind != SetKind.REVIEW and x.status != Status.OPEN]
-    news = [x for x in finished if not x.is_reviewed] or finished
+    news = [x for x in finished if not x.is_reviewed]
+    if len(news) + len(review) < 2:  # nothing is new, or only the version that a load agreed on
+        news = finished
     return sorted((x for x in news if x.status == Status.ACCEPTED), key=lambda x: x.pk) + review
 
 

@@ -6,14 +6,17 @@ from django.db.models import Count, F, FilteredRelation, Q, QuerySet
 from django.db.models.functions import Length
 
 from annotator.accounts.models import User
+from annotator.annotations.authors import LoadedReader
 from annotator.annotations.models import SetKind
 from annotator.corpus.models import Document, Project, Status
 
 
-def with_work(project: Project, person: User | None = None) -> QuerySet[Document]:
+def with_work(project: Project, person: User | LoadedReader | None = None) -> QuerySet[Document]:
     """Each with its reference set or the person's own as `work`, and that one's `set_id`."""
     which = Q(annotation_sets__is_reference=True)
-    if person:
+    if isinstance(person, LoadedReader):
+        which = Q(annotation_sets__reader=person.name)
+    elif person:
         which = Q(annotation_sets__annotator=person, annotation_sets__kind=SetKind.OWN)
     return project.documents.annotate(
         work=FilteredRelation("annotation_sets", condition=which), set_id=F("work__id")

@@ -26,6 +26,7 @@ def update_state(document: Document, sets: Sequence[AnnotationSet] | None = None
             x.is_reviewed,
             was_reviewed=x.reviewed_revision is not None,
             is_abandoned=has_rivals and x.status == Status.OPEN and has_left(x),
+            is_named=bool(x.reader),
         )
         for x in by_id.values()
     ]

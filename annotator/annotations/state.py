@@ -13,6 +13,9 @@ A reading is a person's own set, or a loaded one that came as finished work.
 The reviewers' set takes the place of any reference, or else becomes one when the document is
 settled, and then stays it for good. A reading that they have not taken in disputes the document
 again, if it says anything new.
+
+A load may bring several people's readings, each under a name. An unfinished one plays no part here.
+Their agreed version, if it came too, stands for those that it has taken in.
 """
 
 from collections.abc import Callable, Sequence
@@ -30,6 +33,7 @@ class SetFacts(NamedTuple):
     is_reviewed: bool = False  # as it is now
     was_reviewed: bool = False  # now or at an earlier revision
     is_abandoned: bool = False  # its annotator has left
+    is_named: bool = False  # it was loaded as one of several people's readings
 
     @property
     def is_finished(self) -> bool:
@@ -49,6 +53,7 @@ def decide_state(
     sets: Sequence[SetFacts], *, is_doubled: bool, is_assigned: bool, differ: Differ
 ) -> Standing:
     """`sets` are in the order of their last change."""
+    sets = [x for x in sets if x.is_finished or not x.is_named]
     readings = [
         x for x in sets if x.kind == SetKind.OWN or (x.kind == SetKind.LOADED and x.is_finished)
     ]
@@ -62,6 +67,8 @@ def decide_state(
         if has_one or reviewed in (DocumentState.ACCEPTED, DocumentState.SKIPPED):
             return Standing(reviewed, review.id)
         return Standing(reviewed, loaded.id if loaded else None)  # it only corrects one side
+    if any(x.kind == SetKind.LOADED and not x.is_named for x in finished):
+        finished = [x for x in finished if not (x.is_named and x.is_reviewed)]
     accepted = [x for x in finished if x.status == Status.ACCEPTED]
     reference = next((x for x in accepted if x.is_reference), None)
     state = None

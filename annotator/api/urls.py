@@ -123,6 +123,7 @@ in_project: list[URLPattern | URLResolver] = [
     path("jobs/<int:job_id>/cancel/", jobs.CancelView.as_view()),
     path("audit/", audit.ProjectLogView.as_view()),
     path("audit/csv/", audit.ProjectLogFileView.as_view()),
+    path("loaded-readers/", adjudication.LoadedReadersView.as_view()),
     path("members/", members.MembersView.as_view()),
     path("members/<int:user_id>/", members.OneMemberView.as_view()),
     path("learning/", include(in_learning)),

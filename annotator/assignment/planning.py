@@ -24,11 +24,11 @@ LEFT_ALONE = (Effect.UNCHANGED, Effect.READ_ALREADY, Effect.IN_PROGRESS, Effect.
 
 
 class Situation(NamedTuple):
-    """People are known by their ids. None stands for a file that came as finished work."""
+    """People are known by their ids, and loaded readers by name. None is other loaded work."""
 
     state: str
     is_doubled: bool
-    finished: Set[int | None]
+    finished: Set[int | str | None]
     at_work: Set[int]  # they have it open, or have begun it and are still there
     assigned: Set[int]
 

@@ -113,16 +113,16 @@ def _assign(project: Project, document_id: int, users: Collection[int], *, cance
 
 
 def _situations(documents: Sequence[Document]) -> list[Situation]:
-    finished: dict[int, set[int | None]] = defaultdict(set)
+    finished: dict[int, set[int | str | None]] = defaultdict(set)
     at_work: dict[int, set[int]] = defaultdict(set)
     present = Membership.objects.filter(
         project=OuterRef("document__project"), user=OuterRef("annotator"), user__is_active=True
     )
     readings = AnnotationSet.objects.filter(document__in=documents).exclude(kind=SetKind.REVIEW)
-    columns = readings.values_list("document", "annotator", "status", Exists(present))
-    for pk, user, status, is_present in columns:
+    columns = readings.values_list("document", "annotator", "reader", "status", Exists(present))
+    for pk, user, reader, status, is_present in columns:
         if status != Status.OPEN:
-            finished[pk].add(user)
+            finished[pk].add(reader or user)
         elif is_present:
             at_work[pk].add(user)
     assigned: dict[int, set[int]] = defaultdict(set)

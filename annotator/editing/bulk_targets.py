@@ -45,7 +45,8 @@ def target_among(
         return Target(obstacle="It is finished, and only a reviewer can change its reference.")
     if is_to_read(document, user):
         return Target(obstacle="You have yet to finish your own reading of it.")
-    if reference.kind == SetKind.REVIEW or (reference.kind == SetKind.LOADED and not has_rivals):
+    is_nobodys = reference.kind == SetKind.LOADED and not reference.reader
+    if reference.kind == SetKind.REVIEW or (is_nobodys and not has_rivals):
         return Target(reference)
     if document.state == DocumentState.DISPUTED:
         return Target(obstacle=_DISPUTED)

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from annotator.accounts.models import User
 from annotator.annotations.access import is_own, name_of, resolve_annotation_set
+from annotator.annotations.authors import author_of
 from annotator.annotations.blinding import is_blind
 from annotator.annotations.content import setting
 from annotator.annotations.double_annotation import double_if_due
@@ -80,7 +81,7 @@ def _made_editable(shown: AnnotationSet, sets: list[AnnotationSet], user: User) 
     if shown.kind != SetKind.REVIEW and not is_own(shown, user):
         if shown.status == Status.OPEN:
             raise UserError(
-                f"{shown.annotator} has not finished this. Hand it on to have it edited."
+                f"{author_of(shown)} has not finished this. Hand it on to have it edited."
             )
         return copy_for_review(shown, sets, user)
     shown.annotator = user

@@ -10,6 +10,7 @@ from django.db.models import Min
 
 from annotator.accounts.models import User
 from annotator.annotations.access import is_to_read, set_of_kind
+from annotator.annotations.authors import IS_PERSONAL, author_of
 from annotator.annotations.background import background_of
 from annotator.annotations.content import Content, content_of, operations_between
 from annotator.annotations.detail_rows import details_by_set
@@ -50,24 +51,27 @@ def sets_to_adjudicate(document: Document, reviewer: User) -> list[AnnotationSet
 
 
 def name_of(side: AnnotationSet) -> str:
-    return _SHARED[side.kind][0] if side.kind in _SHARED else str(side.annotator)
+    return author_of(side) if _person_of(side) else _SHARED[side.kind][0]
+
+
+def _person_of(side: AnnotationSet) -> int | str | None:
+    """An account's id, a loaded reader's name, or None for a set that is no one person's."""
+    return side.annotator_id if side.kind == SetKind.OWN else side.reader or None
 
 
 def keys_of(project: Project, sides: Sequence[AnnotationSet]) -> list[str]:
     """The key that chooses each side. A person has the same one on every document."""
     twice = AnnotationSet.objects.filter(
-        document__project=project, document__is_doubled=True, kind=SetKind.OWN
+        IS_PERSONAL, document__project=project, document__is_doubled=True
     )
-    by_first_reading = twice.values_list("annotator").annotate(first=Min("id")).order_by("first")
+    firsts = twice.values_list("annotator", "reader").annotate(first=Min("id")).order_by("first")
     members = project.memberships.order_by("id").values_list("user", flat=True)
-    own = [side.annotator_id for side in sides if side.kind == SetKind.OWN]
-    people = list(dict.fromkeys([*(pk for pk, _ in by_first_reading), *members, *own]))
-    if any(people.index(pk) >= len(_KEYS) for pk in own):
+    own = [person for side in sides if (person := _person_of(side))]
+    people = list(dict.fromkeys([*(pk or reader for pk, reader, _ in firsts), *members, *own]))
+    if any(people.index(person) >= len(_KEYS) for person in own):
         people = own
     keys = dict(zip(people, _KEYS, strict=False))
-    return [
-        _SHARED[x.kind][1] if x.kind in _SHARED else keys.get(x.annotator_id, "") for x in sides
-    ]
+    return [keys.get(who, "") if (who := _person_of(x)) else _SHARED[x.kind][1] for x in sides]
 
 
 def basis_of(sets: Sequence[AnnotationSet]) -> str:

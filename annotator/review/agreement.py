@@ -13,10 +13,11 @@ from typing import NamedTuple
 
 from django.db.models import Count, QuerySet
 
+from annotator.annotations.authors import IS_PERSONAL, author
 from annotator.annotations.background import Background, backgrounds_of
 from annotator.annotations.content import Content, contents_of
 from annotator.annotations.findings import Finding, records_of
-from annotator.annotations.models import AnnotationSet, SetKind
+from annotator.annotations.models import AnnotationSet
 from annotator.corpus.models import Document, Project, Status
 from annotator.review.coefficients import f1_of, kappa_of
 from annotator.review.detail_agreement import DetailTallies, Rated
@@ -75,11 +76,11 @@ class Pair:
 class SharedWork(NamedTuple):
     document: Document
     background: Background
-    contents: dict[str, Content]  # by username, in the order of the names
+    contents: dict[str, Content]  # by their people's names, in the order of those
 
 
 def own_accepted(project: Project) -> QuerySet[AnnotationSet]:
-    sets = AnnotationSet.objects.filter(document__project=project, kind=SetKind.OWN)
+    sets = AnnotationSet.objects.filter(IS_PERSONAL, document__project=project)
     return sets.filter(status=Status.ACCEPTED)
 
 
@@ -89,11 +90,11 @@ def shared_work(project: Project, sets: QuerySet[AnnotationSet]) -> Iterator[Sha
     ids = list(several.order_by("-document").values_list("document", flat=True)[:MOST_DOCUMENTS])
     for start in range(0, len(ids), _AT_ONCE):
         some = sets.filter(document__in=ids[start : start + _AT_ONCE]).order_by("-document")
-        rows = list(some.select_related("document", "annotator"))
+        rows, names = list(some.select_related("document")), dict(some.values_list("id", author()))
         backgrounds = backgrounds_of(project, [x.document for x in rows])
         both = zip(rows, contents_of(rows), strict=True)
         for document, works in groupby(both, key=lambda pair: pair[0].document):
-            contents = {str(work.annotator): content for work, content in works}
+            contents = {names[work.pk]: content for work, content in works}
             yield SharedWork(document, backgrounds[document.pk], dict(sorted(contents.items())))
 
 

@@ -4,6 +4,7 @@ from django.db import transaction
 
 from annotator.accounts.models import User
 from annotator.annotations.access import abandoned, is_to_read, own_set
+from annotator.annotations.authors import author_of
 from annotator.annotations.locks import lock_document
 from annotator.annotations.models import AnnotationSet, Hold, SetKind
 from annotator.annotations.reference_set import update_state
@@ -44,4 +45,6 @@ def hand_on(*, project: Project, document_id: int, work: str, to: int, by: User)
         document.is_doubled = True  # it is finished, so this becomes a further reading
         document.save(update_fields=["is_doubled"])
     update_state(document)
-    record(Action.CONFIGURED, by, document, f"Handed {source.annotator}’s work on to {member.user}")
+    record(
+        Action.CONFIGURED, by, document, f"Handed {author_of(source)}’s work on to {member.user}"
+    )

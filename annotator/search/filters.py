@@ -4,6 +4,7 @@ import re
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from annotator.annotations.authors import IS_PERSONAL
 from annotator.annotations.documents import with_work
 from annotator.annotations.models import AnnotationSet, Hold, Lease, Mention, SetKind
 from annotator.annotations.selectors import flagged_mentions
@@ -36,6 +37,7 @@ def filtered(
     value: str | None = None,
     assignee: int | None = None,
     annotator: int | None = None,
+    reader: str = "",
     guideline_version: int | None = None,
     earlier_guideline: bool = False,
     visible: Q | None = None,
@@ -49,7 +51,7 @@ def filtered(
         documents = documents.filter(state=state)
     if abandoned:
         present = project.memberships.filter(user__is_active=True).values("user")
-        begun = AnnotationSet.objects.filter(document=OuterRef("pk"), kind=SetKind.OWN)
+        begun = AnnotationSet.objects.filter(IS_PERSONAL, document=OuterRef("pk"))
         handed_on = Exists(
             AnnotationSet.objects.filter(document=OuterRef("document"), copied_from=OuterRef("pk"))
         )
@@ -73,6 +75,10 @@ def filtered(
     if annotator:
         work = AnnotationSet.objects.filter(document=OuterRef("pk"), annotator=annotator)
         documents = documents.filter(Exists(work.filter(kind=SetKind.OWN)))
+    if reader:
+        documents = documents.filter(
+            Exists(AnnotationSet.objects.filter(document=OuterRef("pk"), reader=reader))
+        )
     if assignee is not None:
         assigned = Lease.objects.filter(document=OuterRef("pk"), hold=Hold.ASSIGNED)
         whose = Exists(assigned.filter(user=assignee)) if assignee else ~Exists(assigned)

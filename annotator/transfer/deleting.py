@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, QuerySet
 
 from annotator.accounts.models import User
+from annotator.annotations.authors import author
 from annotator.annotations.locks import lock_all_work
 from annotator.annotations.models import AnnotationSet, BulkItem
 from annotator.audit.log import record
@@ -32,8 +33,8 @@ _NAMING_RESULTS = ("questions", "tables", "encoding_questions")
 def losses_with(documents: QuerySet[Document]) -> dict[str, Any]:
     """What would go with these documents."""
     sets = AnnotationSet.objects.filter(document__in=documents.order_by().values("id"))
-    people = sets.exclude(annotator=None).values_list("annotator__username")
-    work = people.annotate(Count("document", distinct=True)).order_by("annotator__username")
+    people = sets.exclude(annotator=None, reader="").annotate(name=author()).values_list("name")
+    work = people.annotate(Count("document", distinct=True)).order_by("name")
     return {
         "documents": documents.count(),
         "accepted": documents.filter(status=Status.ACCEPTED).count(),

@@ -10,6 +10,7 @@ from django.db.models.functions import Length
 
 from annotator.accounts.models import User
 from annotator.annotations import documents
+from annotator.annotations.authors import LoadedReader
 from annotator.annotations.detail_rows import details_by_set
 from annotator.annotations.fields import filled_from
 from annotator.annotations.selectors import mentions_by_set
@@ -37,7 +38,7 @@ class Export:
     project: Project
     format: str = "brat"
     selection: Selection = "accepted"
-    person: User | None = None
+    person: User | LoadedReader | None = None
     redaction: Redaction | None = None
     anyway: bool = False  # although marked words stand unmarked elsewhere
     on_progress: Callable[[int], None] = lambda _: None
@@ -51,7 +52,7 @@ class Export:
             raise UserError("A redacted export has only the reference of accepted documents.")
 
     def note(self, by: User | None) -> None:
-        whose = f", {self.person.username}’s own work" if self.person else ""
+        whose = f", {self.person}’s own work" if self.person else ""
         how = f"{self.format}, redacted" if self.redaction else self.format
         record(Action.EXPORTED, by, self.project, f"{self.selection} as {how}{whose}")
 
@@ -102,7 +103,7 @@ class Export:
 
     def write(self, out: Path) -> None:
         what = "suggestions" if self.selection == "suggestions" else "work"
-        whose = f"{self.person.username}’s" if self.person else "the"
+        whose = f"{self.person}’s" if self.person else "the"
         subject = f"{whose} {what} in {self.project.name}"
         if self.redaction:  # the folder keeps this, and the project's name may identify
             subject = f"the redacted work in project {self.project.pk}"

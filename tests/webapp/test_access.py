@@ -52,6 +52,7 @@ LEAST = {
         post ~labellings/*/undo/, post ~recodings/*/undo/, get ~labellings/*/report/,
         get ~recodings/*/report/, post ~changes/*/undo/, get ~changes/*/report/""",
     "reviewer": """
+        get ~loaded-readers/,
         get ~agreement/, get ~disagreements/, get ~disputed/, get ~documents/*/adjudication/,
         post ~documents/*/adjudication/, get ~export/, get ~jobs/*/, get ~bindings/*/phrases/,
         get ~bindings/*/proposals/, post ~bindings/*/proposals/,

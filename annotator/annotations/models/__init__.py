@@ -18,6 +18,7 @@ from annotator.annotations.models.details import (
 )
 from annotator.annotations.models.leases import Hold, Lease
 from annotator.annotations.models.sets import (
+    READER_CHARACTERS,
     AnnotationSet,
     Decision,
     EditLog,
@@ -29,6 +30,7 @@ from annotator.annotations.models.sets import (
 )
 
 __all__ = [
+    "READER_CHARACTERS",
     "AnnotationSet",
     "Attribute",
     "BulkChange",

@@ -9,9 +9,11 @@ from annotator.corpus.models import Document, Label, Status
 from annotator.formats import limits
 from ml.mentions import Fragments, components, phrase_of
 
+READER_CHARACTERS = 254  # as long as an email address
+
 
 class SetKind(models.TextChoices):
-    LOADED = "loaded"  # nobody's: what a file brought, or a bulk change prepared
+    LOADED = "loaded"  # what a file brought, or a bulk change prepared. No account's.
     OWN = "own"  # one person's reading
     REVIEW = "review"  # the reviewers', which they share
 
@@ -21,6 +23,10 @@ class AnnotationSet(models.Model):
     kind = models.CharField(max_length=10, choices=SetKind)
     # Whose own it is, or the reviewer who edited it last.
     annotator = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    # Of a loaded set that is one of several people's readings: whose, as their file names them.
+    reader = models.CharField(max_length=READER_CHARACTERS, blank=True, db_default="", default="")
+    # Of such a reading, or their agreed version, as it came. A later load knows it again by this.
+    file_digest = models.CharField(max_length=32, blank=True, db_default="", default="")
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
     skip_reason = models.TextField(blank=True, db_default="")
     # The project's when it was last accepted. It is 0 if there was none, or it is not known.
@@ -50,7 +56,7 @@ class AnnotationSet(models.Model):
                 name="one_reading_a_person",
             ),
             models.UniqueConstraint(
-                fields=["document", "kind"],
+                fields=["document", "kind", "reader"],
                 condition=~models.Q(kind="own"),
                 name="one_shared_set_a_kind",
             ),

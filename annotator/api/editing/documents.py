@@ -20,6 +20,7 @@ from annotator.annotations.access import (
     resolve_annotation_set,
     set_for,
 )
+from annotator.annotations.authors import author_of
 from annotator.annotations.blinding import is_blind
 from annotator.annotations.content import content_of
 from annotator.annotations.double_annotation import is_due_twice
@@ -116,12 +117,15 @@ class DocumentView(ProjectView):
         }
         return Response(serializers.DocumentSerializer(shown).data)
 
-    def _unfinished(self, sets: list[AnnotationSet]) -> list[dict[str, str]]:
-        has_others = any(x.annotator_id not in (None, self.user.pk) for x in sets)
+    def _unfinished(self, sets: list[AnnotationSet]) -> list[dict[str, Any]]:
+        has_others = any(x.reader or x.annotator_id not in (None, self.user.pk) for x in sets)
         left = abandoned(sets) if has_others and self.role.includes(Role.REVIEWER) else []
         if not left or is_to_read(left[0].document, self.user):
             return []
-        return [{"work": name_of(x, self.user), "annotator": str(x.annotator)} for x in left]
+        return [
+            {"work": name_of(x, self.user), "annotator": author_of(x), "is_loaded": bool(x.reader)}
+            for x in left
+        ]
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, document_id: int, **_: Any) -> Response:
@@ -145,7 +149,7 @@ def _whose(work: AnnotationSet, user: User) -> dict[str, Any]:
     return {
         "work": name_of(work, user),
         "whose": whose,
-        "annotator": "" if work.annotator_id in (None, user.pk) else str(work.annotator),
+        "annotator": "" if work.annotator_id == user.pk else author_of(work),
         "held_by": others.values_list("user__username", flat=True),
         "is_disputed": document.state == DocumentState.DISPUTED,
     }

@@ -98,6 +98,7 @@ class DecisionSerializer(SpanSerializer):
 class UnfinishedSerializer(Shape):
     work = serializers.CharField(help_text="Ask for the document with this, to see it.")
     annotator = serializers.CharField()
+    is_loaded = serializers.BooleanField(help_text="It came from a file, under that name.")
 
 
 class DocumentSerializer(SuggestedDetailsSerializer):

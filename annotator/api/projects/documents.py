@@ -12,9 +12,10 @@ from rest_framework.response import Response
 
 from annotator.accounts.models import Membership
 from annotator.annotations.access import visible_sets
+from annotator.annotations.authors import IS_PERSONAL, author
 from annotator.annotations.documents import with_work
 from annotator.annotations.leases import live_leases
-from annotator.annotations.models import AnnotationSet, Hold, Mention, SetKind
+from annotator.annotations.models import AnnotationSet, Hold, Mention
 from annotator.annotations.selectors import flagged_mentions
 from annotator.api.views import (
     PageQuerySerializer,
@@ -54,6 +55,7 @@ class DocumentFiltersSerializer(Shape):
         required=False, min_value=0, max_value=2**53, help_text="A person's id. 0 is nobody."
     )
     annotator = id_field(required=False, help_text="Only those that this person has worked on.")
+    reader = serializers.CharField(required=False, help_text="…or this loaded reader, by name.")
     guideline_version = serializers.IntegerField(
         required=False,
         min_value=0,
@@ -169,8 +171,8 @@ class DocumentsView(ProjectView):
                 assignees[pk].append(name)
         members = Membership.objects.filter(project=self.project, user__is_active=True)
         present = set(members.values_list("user__username", flat=True))
-        own = AnnotationSet.objects.filter(document__in=ids, kind=SetKind.OWN)
-        for pk, name, status in own.values_list("document", "annotator__username", "status"):
+        own = AnnotationSet.objects.filter(IS_PERSONAL, document__in=ids)
+        for pk, name, status in own.values_list("document", author(), "status"):
             unfinished = "reading" if name in present else "left"
             stages[pk][name] = unfinished if status == Status.OPEN else status
         return stages, assignees

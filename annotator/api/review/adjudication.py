@@ -10,9 +10,10 @@ from rest_framework.response import Response
 
 from annotator.accounts.models import Role
 from annotator.annotations.access import visible_sets
+from annotator.annotations.authors import IS_PERSONAL, author, loaded_readers
 from annotator.annotations.differences import compare
 from annotator.annotations.disputes import Remark, compare_sides, sides_among
-from annotator.annotations.models import AnnotationSet, SetKind
+from annotator.annotations.models import AnnotationSet
 from annotator.api.review import serializers
 from annotator.api.views import PageQuerySerializer, ProjectView, page_of, validated
 from annotator.audit.log import record
@@ -51,6 +52,14 @@ class AgreementView(_View):
         return Response(serializers.PairSerializer(agreement(self.project), many=True).data)
 
 
+class LoadedReadersView(_View):
+    @extend_schema(responses=serializers.LoadedReaderSerializer(many=True))
+    def get(self, request: Request, **_: Any) -> Response:
+        """The people without an account whose readings were loaded."""
+        readers = loaded_readers(self.project)
+        return Response(serializers.LoadedReaderSerializer(readers, many=True).data)
+
+
 class DisagreementsView(_View):
     logs_reading = Action.VIEWED, "Two people’s disagreements"
 
@@ -64,7 +73,7 @@ class DisagreementsView(_View):
         names, label, found = (query["first"], query["second"]), query.get("label"), []
         topic = Topic(query["part"], query["type"]) if "part" in query else None
         sets = own_accepted(self.project).filter(visible_sets(self.user, self.role, path=""))
-        sets = sets.filter(annotator__username__in=names)
+        sets = sets.alias(name=author()).filter(name__in=names)
         for document, background, contents in shared_work(self.project, sets):
             records, _agreed, differences = compare(background, list(contents.values()))
             for one in differences:
@@ -88,9 +97,8 @@ class DisputedView(_View):
         disputed = self.project.documents.filter(IS_DISPUTED).order_by("id")
         page = page_of(validated(PageQuerySerializer, request.query_params))
         rows, names = dict(disputed.values_list("id", "name")[page]), defaultdict(list)
-        sets = AnnotationSet.objects.filter(document__in=list(rows), kind=SetKind.OWN)
-        sets = sets.exclude(status=Status.OPEN).order_by("annotator__username")
-        for pk, name in sets.values_list("document", "annotator__username"):
+        sets = AnnotationSet.objects.filter(IS_PERSONAL, document__in=list(rows))
+        for pk, name in sorted(sets.exclude(status=Status.OPEN).values_list("document", author())):
             names[pk].append(name)
         results = [{"id": pk, "name": name, "annotators": names[pk]} for pk, name in rows.items()]
         return Response({"count": disputed.count(), "results": results})

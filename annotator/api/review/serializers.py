@@ -53,6 +53,13 @@ class PairSerializer(Shape):
         return TypeTallySerializer(rows, many=True).data
 
 
+class LoadedReaderSerializer(Shape):
+    name = serializers.CharField(help_text="As their file has it, and as `reader` takes it.")
+    title = serializers.CharField(help_text="As it is shown, which differs from every username.")
+    accepted = serializers.IntegerField(help_text="Documents in their own work.")
+    unfinished = serializers.IntegerField()
+
+
 class DrawnDetailSerializer(Shape):
     kind = serializers.CharField(help_text="attribute, relation, argument or field_link")
     name = serializers.CharField()
@@ -107,7 +114,7 @@ class DisagreementPageSerializer(Shape):
 
 
 class DisagreementQuerySerializer(PageQuerySerializer):
-    first = serializers.CharField(help_text="A username.")
+    first = serializers.CharField(help_text="A name, as the agreement has it.")
     second = serializers.CharField()
     label = serializers.CharField(required=False)  # type: ignore[assignment]
     part = serializers.ChoiceField(PARTS, required=False, help_text="As `by_type` has it.")

@@ -10,6 +10,7 @@ from rest_framework.response import Response
 
 from annotator.accounts.models import Role
 from annotator.annotations.access import visible_sets
+from annotator.annotations.authors import author
 from annotator.annotations.context import mention_in_context
 from annotator.annotations.models import BulkOutcome
 from annotator.annotations.selectors import flagged_mentions
@@ -86,7 +87,7 @@ class FlagsView(ProjectView):
             annotation_set__document__project=self.project,
         )
         columns = ("annotation_set__document", "brat_id", "label__name", "fragments", "question")
-        whose = ("annotation_set__annotator__username", "annotation_set__is_reference")
+        whose = (author("annotation_set__"), "annotation_set__is_reference")
         ordered = flagged.order_by("annotation_set__document", "id")
         rows = list(ordered.values_list(*columns, "flag", *whose)[page])
         documents = Document.objects.only("name", "text").in_bulk({row[0] for row in rows})

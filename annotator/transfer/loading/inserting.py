@@ -26,6 +26,8 @@ class LoadedWork(NamedTuple):
     annotations: Annotations
     status: str
     is_late: bool  # its document came without it
+    reader: str = ""
+    digest: str = ""  # of one of several readings, or of their agreed version
 
 
 def _ann_values(annotations: Annotations | None) -> tuple[str, str, int]:
@@ -102,6 +104,16 @@ def insert_work(project: Project, works: Sequence[LoadedWork]) -> None:
         if work.is_late:
             values = dict(zip(_ANN_COLUMNS, _ann_values(work.annotations), strict=True))
             Document.objects.filter(pk=ids[work.name]).update(**values)
+    insert_sets(project, works, ids, are_references=True)
+    for work in works:
+        if work.is_late:
+            update_state(lock_document(project, ids[work.name]))
+
+
+def insert_sets(
+    project: Project, works: Sequence[LoadedWork], ids: Mapping[str, int], *, are_references: bool
+) -> None:
+    """`ids` are of their documents, by name."""
     loaded = [work.annotations for work in works]
     spellings = OwnSpellings(project, loaded)
     label_ids, names = label_ids_for(project, loaded), DetailNames(project)
@@ -109,30 +121,33 @@ def insert_work(project: Project, works: Sequence[LoadedWork]) -> None:
     for work in works:
         if (read := work.annotations).details:
             read.details = names.details_of(read)
-            rows[work.name] = attached(read.details, {mention.id for mention in read.mentions})
+            present = {mention.id for mention in read.mentions}
+            rows[ids[work.name], work.reader] = attached(read.details, present)
     insert_rows(
         AnnotationSet,
         (
             *("document_id", "kind", "status", "is_reference", "revision", "next_number"),
-            *("detail_count", "detached_details"),
+            *("reader", "file_digest", "detail_count", "detached_details"),
         ),
         (
             (
-                *(ids[w.name], SetKind.LOADED.value, w.status, True, 1, w.annotations.next_number),
-                len(w.annotations.details),
-                detached_as_json(w.annotations.details, rows.get(w.name, ())),
+                *(ids[w.name], SetKind.LOADED.value, w.status, are_references, 1),
+                *(w.annotations.next_number, w.reader, w.digest, len(w.annotations.details)),
+                detached_as_json(w.annotations.details, rows.get((ids[w.name], w.reader), ())),
             )
             for w in works
         ),
     )
-    sets = AnnotationSet.objects.filter(document_id__in=ids.values())
-    set_ids = dict(sets.values_list("document_id", "id"))
+    sets = AnnotationSet.objects.filter(document_id__in=ids.values(), kind=SetKind.LOADED)
+    set_ids = {
+        (pk, reader): own for pk, reader, own in sets.values_list("document", "reader", "id")
+    }
     insert_rows(
         Mention,
         ("annotation_set_id", "brat_id", "label_id", "fragments", "flag", "has_gap", "phrase"),
         (
             (
-                set_ids[ids[work.name]],
+                set_ids[ids[work.name], work.reader],
                 m.id,
                 label_ids[m.label],
                 _as_json(m.fragments),
@@ -144,12 +159,9 @@ def insert_work(project: Project, works: Sequence[LoadedWork]) -> None:
             for m in work.annotations.mentions
         ),
     )
-    placed = [Placed(set_ids[ids[name]], *x) for name, own in rows.items() for x in own.items()]
+    placed = [Placed(set_ids[key], *x) for key, own in rows.items() for x in own.items()]
     insert_details(project, placed, learn=True)
     spellings.restore()
-    for work in works:
-        if work.is_late:
-            update_state(lock_document(project, ids[work.name]))
 
 
 def last_set_id() -> int:

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from textwrap import shorten
 from typing import NamedTuple
 
@@ -33,6 +33,7 @@ from annotator.transfer.loading.inserting import (
     last_set_id,
     note_types_of_load,
 )
+from annotator.transfer.loading.readings import Readings
 from annotator.transfer.loading.report import Report
 from annotator.transfer.loading.row_names import RowNames
 from annotator.transfer.loading.same_work import has_fields, is_stored_work
@@ -100,12 +101,21 @@ class Loader:
     _labels_before: int = 0
     _used_types: set[TypeKey] = field(default_factory=set)
     _screen: Screen = field(init=False)
+    _readings: Readings = field(init=False)
+    _suggesters: dict[str, str] = field(default_factory=dict)  # the first reader, by document
 
     def load(self, items: Iterable[ReadItem]) -> None:
         label_ids = self.project.label_ids()
         self._label_names, self._labels_before = set(label_ids), len(set(label_ids.values()))
         row_names, earlier_sets = RowNames(self.project), last_set_id()
         self._screen = Screen(self.project, self.report, self.keep_columns)
+        self._readings = Readings(
+            project=self.project,
+            report=self.report,
+            accepted=self.accepted,
+            preview=self.preview,
+            note_labels=self._note_labels,
+        )
         batch: list[Incoming] = []
         characters = 0
         for item in items:
@@ -127,7 +137,7 @@ class Loader:
                 self._store(batch)
                 batch, characters = [], 0
         self._screen.tell()
-        self._store(batch)
+        self._store(batch, is_last=True)
         if self._used_types:
             note_types_of_load(self.project, earlier_sets, self._used_types)
 
@@ -137,10 +147,15 @@ class Loader:
         if garbled and names.has_text(garbled) and not names.has_text(text_hash):
             text_hash = garbled  # so that it is refused, and does not stand beside that one
         own_name = row.name
+        if name := names.of_reading(own_name, text_hash):
+            row.name = name
+            return
         if (column := names.settle(row, text_hash)) and is_identifier(column):
             self._screen.note_name(row, column)
             if not self.preview:
                 row.name = names.rename(row.name, own_name, text_hash)
+        if row.reader:
+            names.note_reading(own_name, text_hash, row.name)
 
     def _configure(self, conf: Configuration) -> None:
         declared, only = scheme_in(conf).labels, self.labels
@@ -162,19 +177,22 @@ class Loader:
             self.report.labels.update(new)
 
     @transaction.atomic
-    def _store(self, batch: list[Incoming]) -> None:
+    def _store(self, batch: list[Incoming], *, is_last: bool = False) -> None:
         self.confirm()
         self.project.lock()
         # A preview has no database to remember its earlier batches by.
         self._known = self._known if self.preview else {}
         for name, known in self._stored([document.name for document in batch]).items():
             self._known.setdefault(name, known)
+        self._readings.begin(batch)
         plan = _Plan()
         for document in batch:
             try:
                 (self._place_suggested if self.as_suggestions else self._place)(document, plan)
             except UserError as error:
                 self.report.add(Outcome.REFUSED, document.where, str(error), document.name)
+        if is_last:
+            self._readings.tell()
         with self.around(batch):
             if not self.preview:
                 self._write(plan)
@@ -187,8 +205,8 @@ class Loader:
         rows = list(documents.select_for_update().values_list("name", "text_hash", "ann", "status"))
         work: dict[str, bool] = {}
         sets = AnnotationSet.objects.filter(document__in=documents)
-        for name, kind, status in sets.values_list("document__name", "kind", "status"):
-            work[name] = work.get(name, True) and kind == SetKind.LOADED and status == Status.OPEN
+        for name, *facts in sets.values_list("document__name", "kind", "reader", "status"):
+            work[name] = work.get(name, True) and facts == [SetKind.LOADED, "", Status.OPEN]
         return {
             name: _Known(
                 text_hash, hash(ann), name in work, work.get(name, False), own != Status.OPEN
@@ -212,14 +230,19 @@ class Loader:
     def _place(self, document: Incoming, plan: _Plan) -> None:
         name, status, text_hash = document.name, self._status(document), _hash(document.text)
         ann_hash = hash(document.annotations.ann if document.annotations else "")
-        self.report.annotated += document.annotations is not None and document.status is None
-        self.report.unfinished += self.accepted and document.status not in (None, Status.ACCEPTED)
+        if not (is_reading := self._readings.takes(document)):
+            stated = document.status
+            self.report.annotated += document.annotations is not None and stated is None
+            self.report.unfinished += self.accepted and stated not in (None, Status.ACCEPTED)
         known = self._known.get(name)
         if known and known.text_hash != text_hash:
             advice = self._advice_on_taken_name(document, known)
             raise UserError(f"“{name}” is the name of another text, which is kept. {advice}")
         if known and (cells := self._screen.chosen_cells(document)):
             plan.cells[name] = cells
+        if is_reading:
+            self._place_reading(document, status, plan)
+            return
         if known and (status is None or known.has_work):
             may_differ = status and (known.ann_hash != ann_hash or has_fields(document))
             if may_differ and not is_stored_work(self.project, document):
@@ -232,11 +255,8 @@ class Loader:
                 message = "It was in the project already, and is now accepted."
             self.report.add(Outcome.DUPLICATE, document.where, message, name)
             return
-        notes = [r.message for r in document.remarks if r.outcome == Outcome.LOADED]
-        if document.encoding != "utf-8":
-            notes.insert(0, f"Read as {encoding_name(document.encoding)}.")
-            if not document.encoding.startswith("utf"):
-                self.report.encodings[document.encoding] = None
+        notes = self._note_encoding(document)
+        notes += [r.message for r in document.remarks if r.outcome == Outcome.LOADED]
         if status and document.annotations:
             mentions = document.annotations.mentions
             self._note_labels(mention.label for mention in mentions)
@@ -245,10 +265,10 @@ class Loader:
             plan.work.append(
                 LoadedWork(name, document.text, document.annotations, status, bool(known))
             )
+            self._readings.note_other_work(name)
             stated = f", {status}" if document.status or not self.preview else ""
             notes.append(f"{count(len(mentions), 'mention')}{stated}.")
-        if self.preview:  # so that a wrong column or encoding shows before it is stored
-            notes.append(f"“{shorten(document.text[:200], 70, placeholder=' …')}”")
+        notes += self._opening(document)
         if not known:
             plan.new.append(document)
         self._known[name] = _Known(text_hash, ann_hash, status is not None)
@@ -257,10 +277,42 @@ class Loader:
             if remark.outcome != Outcome.LOADED:
                 self.report.add(*remark, name)
 
+    def _place_reading(self, document: Incoming, status: str | None, plan: _Plan) -> None:
+        known = self._known.get(document.name)
+        new = None if known else self._note_encoding(document) + self._opening(document)
+        self._readings.place(document, status, new)
+        if not known:
+            plan.new.append(replace(document, annotations=None))  # no one reader's .ann is its own
+            known = _Known(_hash(document.text), hash(""), has_work=False)
+        self._known[document.name] = (
+            known._replace(has_work=True, can_accept=False) if status else known
+        )
+
+    def _note_encoding(self, document: Incoming) -> list[str]:
+        if document.encoding == "utf-8":
+            return []
+        if not document.encoding.startswith("utf"):
+            self.report.encodings[document.encoding] = None
+        return [f"Read as {encoding_name(document.encoding)}."]
+
+    def _opening(self, document: Incoming) -> list[str]:
+        """A preview quotes it, so that a wrong column or encoding shows before it is stored."""
+        return [f"“{shorten(document.text[:200], 70, placeholder=' …')}”"] if self.preview else []
+
     def _place_suggested(self, document: Incoming, plan: _Plan) -> None:
         """Its text is placed as any other, and nothing of it becomes work."""
         read, name = document.annotations, document.name
         document.annotations = document.status = None
+        reader, document.reader = document.reader, ""
+        if (
+            reader
+            and read
+            and read.mentions
+            and self._suggesters.setdefault(name, reader) != reader
+        ):
+            message = f"It has {self._suggesters[name]}’s work as suggestions, and not {reader}’s."
+            self.report.add(Outcome.SKIPPED, document.where, message, name)
+            return
         if read is None or not read.mentions:
             self._place(document, plan)
             return
@@ -303,7 +355,8 @@ class Loader:
             rows.append((document, text_hash, self.split or document.split or split_of(text_hash)))
         insert_documents(self.project, rows, {work.name: work.status for work in plan.work})
         insert_work(self.project, plan.work)
-        self._used_types |= {type_of(x) for work in plan.work for x in work.annotations.details}
-        insert_missing_cells(self.project, plan.cells)
         accept_loaded_work(self.project, plan.accepted)
+        works = [*plan.work, *self._readings.write()]
+        self._used_types |= {type_of(x) for work in works for x in work.annotations.details}
+        insert_missing_cells(self.project, plan.cells)
         store_suggestions(self.project, plan.suggested)

@@ -27,6 +27,7 @@ class RowNames:
         self._renamed: dict[str, str] = {}
         self._rows: dict[str, int] = {}  # by stored name, a digest of the row that was found in it
         self._unmatched: dict[tuple[str, str], Iterator[str]] = {}  # by folder and text hash
+        self._read: dict[tuple[str, str], str] = {}  # of readings, by their own name and text hash
 
     @cached_property
     def _by_text(self) -> dict[str, dict[str, None]]:
@@ -45,10 +46,19 @@ class RowNames:
     def has_text(self, text_hash: str) -> bool:
         return text_hash in self._by_text
 
+    def of_reading(self, own_name: str, text_hash: str) -> str | None:
+        """The name that this row was given when an earlier reading of it came."""
+        return self._read.get((own_name, text_hash))
+
+    def note_reading(self, own_name: str, text_hash: str, name: str) -> None:
+        self._read[own_name, text_hash] = name
+
     def settle(self, row: Incoming, text_hash: str) -> str | None:
         """Give the row its name. Return the column that has named it before, if another did."""
         alike = self._by_text.get(text_hash, {})
-        if row.name_column and row.name in alike:
+        # A reading may be named for its place in another reader's file.
+        is_own_name = row.name_column or (row.reader and row.name not in self._given)
+        if is_own_name and row.name in alike:
             self._given.add(row.name)
             return None
         digest = hash(tuple(row.metadata.values()))

@@ -1,4 +1,4 @@
-/** What someone who has left did not finish, for a reviewer to see and hand on. */
+/** What someone who has left, or a loaded reader, did not finish, for a reviewer to see and hand on. */
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useMemo, useState } from "react";
 import { useLocation } from "wouter";
@@ -21,7 +21,9 @@ export function Unfinished(props: Props) {
   const [isOpen, setOpen] = useState(false);
   return (
     <div>
-      {props.annotator} has left, and had not finished this one.{" "}
+      {props.is_loaded
+        ? `${props.annotator}’s reading was loaded as unfinished.`
+        : `${props.annotator} has left, and had not finished this one.`}{" "}
       <button className="plain" onClick={() => setOpen(true)}>
         See their work, and hand it on…
       </button>

@@ -5,9 +5,12 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
+from annotator.accounts.models import User
 from annotator.accounts.selectors import find_user
+from annotator.annotations.authors import LoadedReader, loaded_readers
 from annotator.coding.bindings import terminologies_suggested
 from annotator.commands.base import SutureCommand
+from annotator.corpus.models import Project
 from annotator.errors import UserError
 from annotator.formats.export_files import FORMAT_NAMES
 from annotator.formats.export_writing import format_for
@@ -24,6 +27,10 @@ from annotator.transfer.redacting import WHAT_IT_REMOVES, Leftover, LeftoversErr
 from annotator.wording import count, harmless
 
 
+def _person(project: Project, name: str) -> User | LoadedReader:
+    return next((x for x in loaded_readers(project) if x.title == name), None) or find_user(name)
+
+
 class Command(SutureCommand):
     help = "Write a project's accepted documents to a folder or a .zip."
 
@@ -34,7 +41,9 @@ class Command(SutureCommand):
             "--format", choices=FORMAT_NAMES, help="default: brat, or OUT's extension"
         )
         parser.add_argument(
-            "--annotator", metavar="USERNAME", help="this person's own work instead"
+            "--annotator",
+            metavar="NAME",
+            help="this person's own work instead, also a loaded reader's",
         )
         which = parser.add_mutually_exclusive_group()
         for selection, explanation in (
@@ -65,7 +74,7 @@ class Command(SutureCommand):
             redaction=chosen_redaction(redaction, is_wanted=options["redacted"]),
             anyway=options["anyway"],
             selection=options["selection"] or "accepted",
-            person=find_user(options["annotator"]) if options["annotator"] else None,
+            person=_person(project, options["annotator"]) if options["annotator"] else None,
         )
         if export.selection == "suggestions":
             self._tell_what_is_missing(export)
