@@ -18,6 +18,7 @@ from tests.support.everything import all_rows
 from tests.support.installation import Installation
 from tests.support.model_folder import write_model
 from tests.support.project import add, detail, set_status
+from tests.support.readings import load, reading
 from tests.support.servers import once
 
 TEXT = "é😀 rash\r\n\u2028and itch"
@@ -48,6 +49,7 @@ def backup(bench, tmp_path, settings):
         detail("field_link", "T1", "Due", "Suspect drug"),
         set_status("accepted"),
     )
+    load(bench.project, reading("Zoë", text=TEXT), reading("ben", text=TEXT))
     bench.api.delete(f"{bench.url}/documents/{bench.document('z')['id']}/")
     assert "1 account, 1 project, 1 document" in bench.run("backup", tmp_path / "backup.zip").text
     return tmp_path / "backup.zip"

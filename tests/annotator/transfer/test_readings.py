@@ -123,6 +123,8 @@ def test_unfinished_readings_are_kept_from_annotators_and_can_be_finished(bench)
     load(bench.project, *differing(), accepted=False)
     shown = bench.colleague("cy").document("a")
     assert (shown["state"], shown["mentions"], shown["unfinished"]) == ("unread", [], [])
+    work = bench.document("a")["unfinished"][0]["work"]
+    assert len(bench.get(f"documents/{shown['id']}/", work=work)["mentions"]) == 2
     assert words(bench, "--annotator", "ben", "--all") == ["fatigue", "rash"]
     load(bench.project, *differing())
     assert (state(bench), len(sets())) == ("disputed", 2)
