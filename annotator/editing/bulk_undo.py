@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from copy import copy
 from functools import cached_property
+from typing import Any
 
 from django.db import transaction
 
@@ -147,10 +148,11 @@ class _Undoer:
         alike = (x for x in self._mentions.values() if x.label == one.label and x.id != one.id)
         return any(components(self._text, x.fragments) == words for x in alike)
 
-    def _today(self, stored: Sequence[Sequence[object]]) -> list[Detail]:
+    def _today(self, stored: Sequence[Sequence[Any]]) -> list[Detail]:
         """By today's names, and without the attributes that have been deleted."""
         names = self._rules.names
-        given = (names.detail(Detail._make(fields)) for fields in stored)
+        # The first release stored fewer fields.
+        given = (names.detail(Detail(*fields)) for fields in stored)
         return [
             x
             for x in given

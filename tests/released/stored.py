@@ -18,7 +18,8 @@ def frozen(release, name):
 def without_new_keys(json_lines):
     """JSON Lines as the first release wrote them."""
     records = map(json.loads, json_lines.split("\n")[:-1])
-    old = ({key: x for key, x in y.items() if key not in ("scheme", "details")} for y in records)
+    new = ("scheme", "details", "checksum")
+    old = ({key: x for key, x in y.items() if key not in new} for y in records)
     return b"".join(map(dump, old)).decode()
 
 
