@@ -1,5 +1,6 @@
 """Readings that were loaded under people's names."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -31,3 +32,12 @@ def test_two_loaded_readings_are_adjudicated(page, site, running):
     keys(page, "Enter")
     expect(page.get_by_text("Nothing to adjudicate")).to_be_visible()
     assert sorted(x.split("\t")[2] for x in site.ann("a").splitlines()) == ["fatigue", "rash"]
+    page.goto(site.home)
+    page.get_by_label("Annotated by").select_option(label="By ben")
+    expect(page.get_by_role("heading", name="1 document")).to_be_visible()
+    page.goto(f"{site.home}/export")
+    page.get_by_label("Whose work").select_option(label="Own work of ann")
+    link = page.get_by_role("region", name="Export", exact=True).get_by_role(
+        "link", name="Download"
+    )
+    expect(link).to_have_attribute("href", re.compile("reader=ann"))

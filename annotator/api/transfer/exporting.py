@@ -10,10 +10,12 @@ from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
+from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.accounts.models import Role, User
+from annotator.annotations.authors import LoadedReader, loaded_readers
 from annotator.annotations.models import AnnotationSet
 from annotator.api.search.serializers import InContextSerializer
 from annotator.api.views import ProjectView, Shape, download, id_field, validated
@@ -42,6 +44,7 @@ class ExportQuerySerializer(RedactionSerializer):
     format = serializers.ChoiceField(FORMAT_NAMES, default="brat")
     selection = serializers.ChoiceField(SELECTIONS, default="accepted")
     annotator = id_field(required=False, help_text="This person's own work, not the reference.")
+    reader = serializers.CharField(required=False, help_text="…or this loaded reader's, by name.")
     redacted = serializers.BooleanField(required=False, help_text="Without the marked identifiers.")
     anyway = serializers.BooleanField(
         required=False,
@@ -93,7 +96,12 @@ class ExportView(ProjectView):
         known = User.objects.filter(
             Exists(worked) | Q(pk__in=self.project.memberships.values("user"))
         )
-        person = get_object_or_404(known, pk=wanted) if wanted else None
+        person: User | LoadedReader | None = get_object_or_404(known, pk=wanted) if wanted else None
+        if reader := query.pop("reader", ""):
+            self.require(Role.REVIEWER)
+            person = next((x for x in loaded_readers(self.project) if x.name == reader), None)
+            if person is None:
+                raise NotFound("The project has no loaded reader of that name.")
         redaction = chosen_redaction(_redaction_in(query), is_wanted=query.pop("redacted", False))
         export = Export(project=self.project, person=person, redaction=redaction, **query)
         export.note(self.user)

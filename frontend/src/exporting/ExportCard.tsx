@@ -1,17 +1,19 @@
 /** Downloading a project. It is a plain link, so that the browser streams it to disk. */
 import { useState } from "react";
 import type { Schema } from "../api/client";
-import { useMe, useMembers } from "../api/queries";
+import { useMe } from "../api/queries";
 import { may } from "../projects/roles";
+import { readerIn, usePeople } from "../review/people";
 import { type Format, FormatChoice } from "./FormatChoice";
 
 export function ExportCard({ project }: { project: Schema["Project"] }) {
   const [format, setFormat] = useState<Format>("brat");
   const [wanted, setSelection] = useState("accepted");
   const [chosen, setChosen] = useState("");
-  const [me, members = []] = [useMe().data, useMembers(project.id).data];
+  const [me, people] = [useMe().data, usePeople(project)];
   const isReviewer = may(project, "reviewer");
-  const person = members.find(({ id }) => id === (isReviewer ? Number(chosen) : me?.id));
+  const person = people.find(({ key }) => key === (isReviewer ? chosen : String(me?.id)));
+  const reader = person && readerIn(person.key);
   const { open, accepted, skipped } = project.documents;
   const sizes: Record<string, number> = {
     accepted: person?.accepted ?? (isReviewer ? accepted : 0),
@@ -24,17 +26,17 @@ export function ExportCard({ project }: { project: Schema["Project"] }) {
   const query = new URLSearchParams({
     format,
     selection,
-    ...(person && { annotator: String(person.id) }),
+    ...(person && (reader ? { reader } : { annotator: person.key })),
   });
   return (
     <section className="card stack" aria-label="Export">
       <h2>{isReviewer ? "The annotated documents" : "Export your work"}</h2>
-      {isReviewer && members.length > 1 && (
+      {isReviewer && people.length > 1 && (
         <select aria-label="Whose work" value={chosen} onChange={(e) => setChosen(e.target.value)}>
           <option value="">The team’s final work</option>
-          {members.map(({ id, username }) => (
-            <option key={id} value={id}>
-              Own work of {username}
+          {people.map(({ key, title }) => (
+            <option key={key} value={key}>
+              Own work of {title}
             </option>
           ))}
         </select>

@@ -1,6 +1,7 @@
 /** The controls that choose documents: above the list, and for searching and counting. */
 import type { Schema } from "../api/client";
 import { useMembers, useMetadata } from "../api/queries";
+import { usePeople } from "../review/people";
 import type { Filters } from "./listFilters";
 
 interface Props {
@@ -55,7 +56,7 @@ export function DocumentFilters(props: Props) {
 }
 
 export function StatusFilter(props: Props) {
-  const everyone = useMembers(props.project.id).data ?? [];
+  const everyone = usePeople(props.project);
   return (
     <select {...fieldOf(props)("status", "Status")}>
       <option value="">Any status</option>
@@ -79,16 +80,16 @@ export function StatusFilter(props: Props) {
 export function ScopeFilters(props: Props) {
   const [{ project, filters }, field] = [props, fieldOf(props)];
   const metadata = useMetadata(project.id).data ?? [];
-  const everyone = useMembers(project.id).data ?? [];
+  const everyone = usePeople(project);
   const current = project.guideline_version;
   return (
     <>
       {everyone.length > 1 && (
         <select {...field("annotator", "Annotated by")}>
           <option value="">By anyone</option>
-          {everyone.map(({ id, username }) => (
-            <option key={id} value={id}>
-              By {username}
+          {everyone.map(({ key, title }) => (
+            <option key={key} value={key}>
+              By {title}
             </option>
           ))}
         </select>

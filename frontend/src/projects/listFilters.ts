@@ -1,4 +1,5 @@
 /** The filters of the list of documents, as an address has them and as the API takes them. */
+import { readerIn } from "../review/people";
 import { useSettled } from "../shell/useSettled";
 
 export const NO_FILTERS = {
@@ -39,6 +40,7 @@ export function queryOf(filters: Filters) {
     guideline_version: numberIn(filters.guideline),
     earlier_guideline: filters.guideline === "earlier",
     annotator: numberIn(filters.annotator),
+    reader: readerIn(filters.annotator),
     order: filters.order || undefined,
   };
 }

@@ -9,6 +9,7 @@ from annotator.annotations.models import AnnotationSet
 from annotator.formats.records import Detail
 from annotator.learning.training.snapshots import take_snapshot
 from annotator.transfer.loading import loader
+from tests.support import files
 from tests.support.project import add, set_status
 from tests.support.readings import TEXT, load, reading
 
@@ -176,6 +177,14 @@ def test_lists_and_deletion_name_the_readers(bench):
     losses = bench.post("documents/deletion/", {"documents": [row["id"]]}).json()
     assert [x["username"] for x in losses["work"]] == ["ann", "ben"]
     assert not sets()
+
+
+def test_only_reviewers_download_a_reading(bench):
+    load(bench.project, *differing())
+    url, cy = f"{bench.url}/export/", bench.colleague("cy")
+    assert "itch" in files.unzipped(bench.api.get(url, {"reader": "ann"}).getvalue())["a.ann"]
+    assert bench.api.get(url, {"reader": "nobody"}).status_code == 404
+    assert cy.api.get(url, {"reader": "ann", "annotator": cy.user.pk}).status_code == 403
 
 
 def test_cancelling_second_readings_leaves_a_dispute(bench):
