@@ -9,7 +9,7 @@ from itertools import islice
 from annotator.formats import limits
 from annotator.formats.columns import ColumnChoice, is_known_column
 from annotator.formats.names import split_extension
-from annotator.formats.plain_text import read_lines
+from annotator.formats.plain_text import read_lines, with_encoding
 from annotator.formats.records import FormatError, ReadItem
 from annotator.formats.sources import Entry
 from annotator.formats.tables import Row, read_table
@@ -31,12 +31,10 @@ def delimited_rows(entry: Entry) -> Callable[[], Iterator[Row]]:
 
 
 def read_delimited(entry: Entry, choice: ColumnChoice) -> Iterator[ReadItem]:
-    return read_table(
-        delimited_rows(entry),
-        where=entry.where,
-        stem=split_extension(entry.path)[0],
-        unit="line",
-        choice=choice,
+    stem = split_extension(entry.path)[0]
+    rows = delimited_rows(entry)
+    return with_encoding(
+        entry, read_table(rows, where=entry.where, stem=stem, unit="line", choice=choice)
     )
 
 

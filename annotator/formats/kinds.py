@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from annotator.formats.columns import ColumnChoice
-from annotator.formats.names import last_part
-from annotator.formats.records import ReadItem
+from annotator.formats.names import last_part, safe_name, split_extension
+from annotator.formats.plain_text import check_document
+from annotator.formats.records import Incoming, ReadItem, Remark
 from annotator.formats.sources import Entry
+from annotator.formats.tables import caution_of
 
 OPENING = 64 * 1024  # characters
 
@@ -40,3 +42,14 @@ class Kind(NamedTuple):
     read: Callable[[Entry, ReadOptions], Iterator[ReadItem]]
     extensions: tuple[str, ...] = ()
     opens_like: Callable[[str], object] = lambda _: False  # given the file's `OPENING`
+
+
+def name_of(entry: Entry) -> str:
+    """The name of the document that a whole file becomes."""
+    return safe_name(split_extension(entry.path)[0], entry.where)
+
+
+def extracted(where: str, name: str, text: str, remarks: list[Remark]) -> Incoming:
+    """A document whose text was drawn out of a richer format. `remarks` say what that lost."""
+    check_document(text, where)
+    return Incoming(where, name, text, remarks=remarks, caution=caution_of(remarks))

@@ -22,6 +22,11 @@ UPLOAD_BYTES = 1024 * MB
 ZIP_UNPACKED_BYTES = 4096 * MB
 TERMINOLOGY_UNPACKED_BYTES = 65_536 * MB  # a whole release, of which only a part is read
 ZIP_ENTRIES = 500_000
+GZIP_RATIO = 500  # of a .gz file's content to its size, beyond FILE_BYTES
+MARKUP_BYTES = 32 * MB  # an RTF or HTML file; an HL7 message
+MESSAGE_PARTS = 200_000  # the segments, fields and components of an HL7 message
+PARSER_BYTES = 1024 * MB  # of memory, to read one PDF, RTF, HTML, .xls or .ods file
+PARSER_SECONDS = 60  # of the processor's time, for the same
 
 
 def megabytes(size: int) -> str:

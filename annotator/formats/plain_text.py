@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from annotator.formats import limits
-from annotator.formats.records import FormatError
+from annotator.formats.records import FormatError, Incoming, ReadItem
 from annotator.formats.sources import Entry
 from annotator.formats.text_encodings import (
     CODE_PAGES,
@@ -20,12 +20,42 @@ from annotator.formats.text_encodings import (
 
 BOM = "\ufeff"
 _OTHER_FORMATS = {b"%PDF-": "a PDF", b"{\\rtf": "rich text (RTF)", b"PK\x03\x04": "a zip"}
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_STATED_CHARSET = re.compile(rb"""(?i)(?:charset|encoding)=["']?([\w-]+)""")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
 def decode(content: bytes, where: str, choice: EncodingChoice | None = None) -> tuple[str, str]:
     """The text and its encoding. UTF-8's byte-order mark stays, as brat's offsets count it."""
     _check_kind(content, where)
+    return _decoded(content, where, choice)
+
+
+def read_as_it_is(entry: Entry) -> tuple[str, str]:
+    """A file's text and encoding, even if it begins like a PDF or RTF."""
+    return _decoded(entry.read(), entry.where, entry.encodings)
+
+
+def page_text(content: bytes, entry: Entry, charset: str | None = None) -> str:
+    """A web page may name its code page. Otherwise it is decoded like any text file."""
+    if not charset and (stated := _STATED_CHARSET.search(content[:2048])):
+        charset = stated[1].decode()
+    return decode_stated(content, entry, charset or "")
+
+
+def decode_stated(content: bytes, entry: Entry, charset: str) -> str:
+    """The text of something within `entry` that is said to be in `charset`, if that is given."""
+    charset = charset.lower()
+    is_code_page = re.match(r"windows-\d|iso-8859-|koi8|shift|euc|gb|big5", charset)
+    if not is_code_page or content.startswith(_MARKS):
+        return decode(content, entry.where, entry.encodings)[0].removeprefix(BOM)
+    try:
+        return content.decode("cp1252" if charset == "iso-8859-1" else charset)  # as browsers do
+    except (LookupError, ValueError) as error:
+        raise FormatError(entry.where, f"It says that it is in {charset}, but is not.") from error
+
+
+def _decoded(content: bytes, where: str, choice: EncodingChoice | None) -> tuple[str, str]:
     encoding = choose_encoding(sample_of([content]), where, choice or EncodingChoice())
     try:
         text = content.decode(encoding)
@@ -74,6 +104,15 @@ def encoding_of(entry: Entry) -> str:
                 raise _undecodable(error, encoding, entry.where, line) from error
     choice.found[entry.location] = encoding
     return encoding
+
+
+def with_encoding(entry: Entry, items: Iterator[ReadItem]) -> Iterator[ReadItem]:
+    """The items, with the file's encoding on each of its documents."""
+    encoding = encoding_of(entry)
+    for item in items:
+        if isinstance(item, Incoming):
+            item.encoding = encoding
+        yield item
 
 
 def _undecodable(error: Exception, encoding: str, where: str, line: int) -> FormatError:

@@ -1,10 +1,11 @@
 """From entries to documents. Each file goes to its reader, and a fault stays with its file."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
-from annotator.formats import clinical, hospital, other_tools
+from annotator.formats import clinical, hospital, other_tools, unread
 from annotator.formats.brat.ann_reader import read_ann
 from annotator.formats.brat.conf_reader import CONF_FILES, read_conf
 from annotator.formats.cadec_codes import set_apart, with_codes
@@ -13,7 +14,7 @@ from annotator.formats.delimited import read_delimited
 from annotator.formats.document_fields import apply_fields
 from annotator.formats.json_files import loads, read_json, records_by_line, survey_of
 from annotator.formats.json_lines import RECORD_FILE, apply_record
-from annotator.formats.kinds import OPENING, Kind, ReadOptions
+from annotator.formats.kinds import OPENING, Kind, ReadOptions, extracted, name_of
 from annotator.formats.mention_table import (
     Tabled,
     is_mention_table,
@@ -23,7 +24,13 @@ from annotator.formats.mention_table import (
 from annotator.formats.names import last_part, safe_name, split_extension
 from annotator.formats.negatives import Ruling, rule
 from annotator.formats.pairing import pair
-from annotator.formats.plain_text import BOM, check_document, encoding_of, read_text
+from annotator.formats.plain_text import (
+    BOM,
+    check_document,
+    read_as_it_is,
+    read_text,
+    with_encoding,
+)
 from annotator.formats.records import (
     IF_SUGGESTED,
     Configuration,
@@ -41,15 +48,8 @@ from annotator.formats.workbooks import read_workbook
 
 _DELIMITED = (".csv", ".tsv", ".tab")
 _JSON = (".json", ".jsonl", ".ndjson")
-_KINDS = "Suture reads .txt, .ann, .docx, .csv, .tsv, .xlsx, .json, .jsonl and .zip."
+_OPENS_LIKE_JSON = re.compile(r'\s*+(\[\s*+)?\{\s*+"[^"\n]*+"\s*+:').match
 _AS_SPELLED = Renaming()
-_KNOWN = (*other_tools.KINDS, *hospital.KINDS)
-_ADVICE = {
-    ".doc": "Save it as .docx.",
-    ".xls": "Save it as .xlsx.",
-    ".xmi": f"cTAKES' output is no finished work. {IF_SUGGESTED}",
-    ".zip": "Unpack the zip that it is in.",
-}
 
 
 class Reader:
@@ -57,6 +57,17 @@ class Reader:
 
     def __init__(self, entries: Iterable[Entry | FormatError], options: ReadOptions) -> None:
         self._options = options
+        self._kinds = (
+            *other_tools.KINDS,
+            *hospital.KINDS,
+            *unread.KINDS,
+            Kind(self._read_json, _JSON, _OPENS_LIKE_JSON),
+            Kind(_read_delimited, _DELIMITED),
+            Kind(_read_workbook, (".xlsx", ".xlsm")),
+            Kind(_read_word, (".docx",)),
+            Kind(_read_xmi, (".xmi",)),
+        )
+        self._left_out_anns: set[str] = set()  # their names, without folder and extension
         self._texts: list[Entry] = []
         self._anns: list[Entry] = []
         self._first: list[Entry] = []  # files that say something about the others
@@ -67,6 +78,7 @@ class Reader:
         self._described: list[Configuration] = []
         self._unreliable: list[str] = []  # folders whose record could not be read to its end
         entries = list(entries)
+        self._is_empty = not entries
         files = [entry for entry in entries if isinstance(entry, Entry)]
         self._faults = [entry for entry in entries if isinstance(entry, FormatError)]
         self._clinical = {x.where: clinical.as_if_ann(x) for x in clinical.annotation_files(files)}
@@ -82,7 +94,9 @@ class Reader:
                 self._take_table(entry)
             elif extension not in (".txt", ".ann"):
                 self._others.append(entry)
-            elif options.wants(stem) and not (options.text_only and extension == ".ann"):
+            elif options.text_only and extension == ".ann":
+                self._left_out_anns.add(last_part(stem))
+            elif options.wants(stem):
                 (self._texts if extension == ".txt" else self._anns).append(entry)
         self._anns, of_codes = set_apart(self._anns)
         self._codes: dict[str, list[Entry]] = {}
@@ -94,6 +108,8 @@ class Reader:
     def __iter__(self) -> Iterator[ReadItem]:
         yield from self._faults
         yield from self._described
+        if self._is_empty:
+            yield Remark("skipped", "Files", "There are none, or only hidden ones.")
         for entry in sorted(self._first, key=lambda entry: entry.path.count("/")):
             yield from _contained(self._read_about(entry))
         for found in pair(self._texts, self._anns, self._has_stored_text):
@@ -147,7 +163,7 @@ class Reader:
 
     def _has_stored_text(self, ann: Entry) -> bool:
         try:
-            return self._options.stored_text(_name_of(ann)) is not None
+            return self._options.stored_text(name_of(ann)) is not None
         except FormatError:  # no document has such a name
             return False
 
@@ -174,11 +190,17 @@ class Reader:
     def _read_pair(self, txt: Entry | None, ann: Entry | None) -> Iterator[ReadItem]:
         entry = txt or ann
         assert entry is not None
-        name = _name_of(entry)
+        name = name_of(entry)
         encoding = "utf-8"
         if txt:
-            text, encoding = read_text(txt)
-            if not ann and (kind := _kind_of(text[:OPENING].removeprefix(BOM))):
+            is_bare = not ann and last_part(split_extension(txt.path)[0]) not in self._left_out_anns
+            try:
+                text, encoding = read_text(txt) if is_bare else read_as_it_is(txt)
+                kind = self._kind_of(text[:OPENING].removeprefix(BOM)) if is_bare else None
+            except FormatError:  # such as a PDF, or a table that is too large for a text
+                if not (is_bare and (kind := self._kind_of(_opening(txt)))):
+                    raise
+            if kind:
                 yield from self._wanted(kind.read(txt, self._options))
                 return
             check_document(text, txt.where)
@@ -224,41 +246,49 @@ class Reader:
         yield document
 
     def _read_other(self, entry: Entry) -> Iterator[ReadItem]:
-        options = self._options
-        _, extension = split_extension(entry.path)
-        choice = options.choice_for(entry.where)
-        if kind := _kind_of(_opening(entry), extension):
-            yield from kind.read(entry, options)
-        elif extension in _DELIMITED:
-            yield from _read_as(entry, read_delimited(entry, choice))
-        elif extension in _JSON:
-            is_work = not (options.text_only or options.as_suggestions)
-            ruling = self._rulings[entry.location] if is_work else Ruling()
-            found = read_json(
-                entry,
-                choice,
-                ruling,
-                text_only=options.text_only,
-                labels=options.labels,
-                as_suggestions=options.as_suggestions,
-            )
-            yield from _read_as(entry, found)
-        elif extension in (".xlsx", ".xlsm"):
-            yield from read_workbook(entry, options.choice_for)
-        elif extension == ".docx":
-            text, remarks = read_word(entry)
-            check_document(text, entry.where)
-            caution = " ".join(x.message for x in remarks if x.outcome == "flagged")
-            yield Incoming(entry.where, _name_of(entry), text, remarks=remarks, caution=caution)
-        elif extension == ".xmi" and (options.as_suggestions or options.text_only):
-            text, found_by_ctakes = read_ctakes(entry)
-            name = _name_of(entry).removesuffix(".txt")
-            yield Incoming(entry.where, name, text, None if options.text_only else found_by_ctakes)
-        elif entry.named:
-            raise FormatError(entry.where, f"{_KINDS} {_ADVICE.get(extension, '')}".strip())
-        else:
-            advice = _ADVICE.get(extension, "It is not a kind of file that Suture reads.")
-            yield Remark("skipped", entry.where, advice)
+        kind = self._kind_of(_opening(entry), split_extension(entry.path)[1])
+        yield from (kind or unread.BY_EXTENSION).read(entry, self._options)
+
+    def _kind_of(self, opening: str, extension: str = "") -> Kind | None:
+        for kind in self._kinds:
+            if kind.opens_like(opening):
+                return kind
+        return (
+            next((x for x in self._kinds if extension in x.extensions), None) if extension else None
+        )
+
+    def _read_json(self, entry: Entry, options: ReadOptions) -> Iterator[ReadItem]:
+        is_work = not (options.text_only or options.as_suggestions)
+        found = read_json(
+            entry,
+            options.choice_for(entry.where),
+            self._rulings.get(entry.location, Ruling()) if is_work else Ruling(),
+            text_only=options.text_only,
+            labels=options.labels,
+            as_suggestions=options.as_suggestions,
+        )
+        return with_encoding(entry, found)
+
+
+def _read_delimited(entry: Entry, options: ReadOptions) -> Iterator[ReadItem]:
+    return read_delimited(entry, options.choice_for(entry.where))
+
+
+def _read_workbook(entry: Entry, options: ReadOptions) -> Iterator[ReadItem]:
+    return read_workbook(entry, options.choice_for)
+
+
+def _read_word(entry: Entry, _: ReadOptions) -> Iterator[ReadItem]:
+    yield extracted(entry.where, name_of(entry), *read_word(entry))
+
+
+def _read_xmi(entry: Entry, options: ReadOptions) -> Iterator[ReadItem]:
+    if not (options.as_suggestions or options.text_only):
+        yield unread.declined(entry, f"cTAKES' output is no finished work. {IF_SUGGESTED}")
+        return
+    text, found = read_ctakes(entry)
+    name = name_of(entry).removesuffix(".txt")
+    yield Incoming(entry.where, name, text, None if options.text_only else found)
 
 
 def _opening(entry: Entry) -> str:
@@ -267,26 +297,8 @@ def _opening(entry: Entry) -> str:
         return file.read(OPENING).replace(b"\0", b"").decode("ascii", "ignore")
 
 
-def _kind_of(opening: str, extension: str = "") -> Kind | None:
-    by_name = next((kind for kind in _KNOWN if extension in kind.extensions), None)
-    return next((kind for kind in _KNOWN if kind.opens_like(opening)), by_name)
-
-
-def _read_as(entry: Entry, items: Iterator[ReadItem]) -> Iterator[ReadItem]:
-    """With the file's encoding on each of its documents."""
-    encoding = encoding_of(entry)
-    for item in items:
-        if isinstance(item, Incoming):
-            item.encoding = encoding
-        yield item
-
-
 def _stem_of(entry: Entry) -> str:
     return last_part(split_extension(entry.path)[0])
-
-
-def _name_of(entry: Entry) -> str:
-    return safe_name(split_extension(entry.path)[0], entry.where)
 
 
 def _contained(items: Iterator[ReadItem]) -> Iterator[ReadItem]:

@@ -1,4 +1,4 @@
-"""Files, folders and zips as one list of entries that can be read."""
+"""Files, folders, zips, tars and .gz files as one list of entries that can be read."""
 
 import io
 import os
@@ -14,9 +14,12 @@ from annotator.formats import limits
 from annotator.formats.archives import ZIP_ERRORS, entry_paths, open_zip
 from annotator.formats.names import split_extension
 from annotator.formats.records import FormatError
+from annotator.formats.tarballs import Spool, Unpacked, tar_members
 from annotator.formats.text_encodings import CODE_PAGES, EncodingChoice, decode_names
 
 _CLUTTER = frozenset({"__macosx", "thumbs.db", "desktop.ini"})
+_TAR = re.compile(r"(?i)\.(tar|tar\.gz|tgz)$")
+_ARCHIVE = re.compile(r"(?i)\.(zip|tar|tar\.gz|tgz)$")
 _ENCRYPTED_FLAG = 0x1
 _SMALL = 64 * 1024
 _UNDECODED = re.compile("[\udc80-\udcff]")  # how Python holds the bytes of such a name
@@ -25,7 +28,7 @@ _UNDECODED = re.compile("[\udc80-\udcff]")  # how Python holds the bytes of such
 class Entry(NamedTuple):
     path: str  # below the folder or zip that it was found in
     where: str  # as a message names it
-    location: str | tuple[zipfile.ZipFile, zipfile.ZipInfo] | bytes  # or the content itself
+    location: str | tuple[zipfile.ZipFile, zipfile.ZipInfo] | Unpacked | bytes  # or its content
     named: bool = False  # given by itself, not found in a folder or zip
     encodings: EncodingChoice | None = None
 
@@ -34,6 +37,8 @@ class Entry(NamedTuple):
         where = self.location
         if isinstance(where, bytes):
             return len(where)
+        if isinstance(where, Unpacked):
+            return where.size
         return Path(where).stat().st_size if isinstance(where, str) else where[1].file_size
 
     @contextmanager
@@ -48,6 +53,9 @@ class Entry(NamedTuple):
             return
         if isinstance(self.location, bytes):
             yield io.BytesIO(self.location)
+            return
+        if isinstance(self.location, Unpacked):
+            yield self.location.open()
             return
         archive, member = self.location
         if member.flag_bits & _ENCRYPTED_FLAG:
@@ -73,6 +81,13 @@ class _Search(NamedTuple):
     opened: ExitStack
     unpacked_limit: int
     encodings: EncodingChoice
+    spool: Spool
+
+
+class _Member(NamedTuple):
+    path: str  # as its archive spells it
+    location: tuple[zipfile.ZipFile, zipfile.ZipInfo] | Unpacked | None  # None for a link
+    doubt: FormatError | None  # about its name
 
 
 def find_entries(
@@ -82,18 +97,18 @@ def find_entries(
     *,
     encodings: EncodingChoice | None = None,
 ) -> Iterator[Entry | FormatError]:
-    """Zips stay open until `opened` closes.
+    """Archives stay open until `opened` closes.
 
     A folder's own name is no part of its entries' paths, unless they would clash without it.
     """
-    search = _Search(
-        opened, unpacked_limit or limits.ZIP_UNPACKED_BYTES, encodings or EncodingChoice()
-    )
+    limit = unpacked_limit or limits.ZIP_UNPACKED_BYTES
+    search = _Search(opened, limit, encodings or EncodingChoice(), Spool(opened, limit))
     groups = [(path, list(_at(path, search))) for path in paths]
     uses = Counter(text for _, group in groups for text in _texts(group) if len(groups) > 1)
     for path, group in groups:
         if path.suffix.lower() != ".txt" and any(uses[text] > 1 for text in _texts(group)):
-            [(name, doubt)] = _read([path.resolve().name if path.is_dir() else path.stem], search)
+            own = path.resolve().name if path.is_dir() else _ARCHIVE.sub("", path.name)
+            [(name, doubt)] = _read([own], search)
             group = [_below(name, doubt, entry) for entry in group]
         yield from group
 
@@ -114,7 +129,7 @@ def _at(path: Path, search: _Search) -> Iterator[Entry | FormatError]:
         yield from _in_folder(str(path), "", f"{shown}/", search)
     elif not path.is_file():
         yield FormatError(_read([str(path)], search)[0][0], "There is no such file or folder.")
-    elif doubt and split_extension(shown)[1] != ".zip":  # a zip's name is no part of a document's
+    elif doubt and not _ARCHIVE.search(shown):  # an archive's name is no part of a document's
         yield doubt.about(shown)
     elif not path.name.startswith(("~$", "._")):  # a shell's * catches lock files and forks too
         yield from _file(Entry(shown, shown, str(path), True, search.encodings), search)
@@ -156,34 +171,60 @@ def _in_folder(
 
 
 def _file(entry: Entry, search: _Search) -> Iterator[Entry | FormatError]:
-    if split_extension(entry.path)[1] != ".zip":
-        yield entry
-        return
+    stem, extension = split_extension(entry.path)
     try:
-        file = search.opened.enter_context(entry.open())
-        archive = open_zip(file, entry.where, search.unpacked_limit)
+        if extension == ".zip":
+            yield from _in_archive(entry, "zip", _zip_members(entry, search), search)
+        elif extension not in (".gz", ".tar", ".tgz"):
+            yield entry
+        else:
+            with entry.open() as file:
+                whole = search.spool.unpack(file, entry.size, entry.where)
+            if _TAR.search(entry.path):
+                yield from _in_archive(entry, "tar", _tar_members(entry, whole, search), search)
+            else:
+                yield entry._replace(path=stem, location=whole)
     except FormatError as error:
         yield error
-        return
+
+
+def _zip_members(entry: Entry, search: _Search) -> list[_Member]:
+    file = search.opened.enter_context(entry.open())
+    archive = open_zip(file, entry.where, search.unpacked_limit)
+    listed = entry_paths(archive, entry.where, search.encodings)
+    return [_Member(path, (archive, member), doubt) for member, path, doubt in listed]
+
+
+def _tar_members(entry: Entry, whole: Unpacked, search: _Search) -> list[_Member]:
+    listed = tar_members(whole, entry.where)
+    names = _read([path for path, _ in listed], search)
+    return [_Member(x[0], location, x[1]) for x, (_, location) in zip(names, listed, strict=True)]
+
+
+def _in_archive(
+    entry: Entry, kind: str, listed: Sequence[_Member], search: _Search
+) -> Iterator[Entry | FormatError]:
     members = []
-    for member, path, doubt in entry_paths(archive, entry.where, search.encodings):
-        parts = [part for part in path.split("/") if part not in ("", ".")]
+    for member in listed:
+        parts = [part for part in member.path.split("/") if part not in ("", ".")]
         if ".." in parts:
-            yield FormatError(f"{entry.where}/{path}", "Its path leads out of the zip.")
-        elif parts and not path.endswith("/") and not any(map(_is_clutter, parts)):
-            members.append(("/".join(parts), member, doubt))
-    members.sort(key=lambda member: member[0])
-    # A zip of one folder is read as that folder, so that both give the same names.
-    top = members[0][0].partition("/")[0] + "/" if members else ""
+            yield FormatError(f"{entry.where}/{member.path}", f"Its path leads out of the {kind}.")
+        elif parts and not member.path.endswith("/") and not any(map(_is_clutter, parts)):
+            members.append(member._replace(path="/".join(parts)))
+    members.sort(key=lambda member: member.path)
+    # An archive of one folder is read as that folder, so that both give the same names.
+    top = members[0].path.partition("/")[0] + "/" if members else ""
     if not all(path.startswith(top) for path, *_ in members):
         top = ""
-    below = "" if entry.named else split_extension(entry.path)[0] + "/"
-    for path, member, doubt in members:
+    below = "" if entry.named else _ARCHIVE.sub("", entry.path) + "/"
+    for path, location, doubt in members:
         where, kept = f"{entry.where}/{path}", path.removeprefix(top)
         if doubt and not kept.isascii():
             yield doubt.about(where)
+        elif location is None:
+            yield FormatError(where, "It is a link, or not a file.")
         else:
-            yield Entry(below + kept, where, (archive, member), False, search.encodings)
+            yield Entry(below + kept, where, location, False, search.encodings)
 
 
 def _is_clutter(name: str) -> bool:

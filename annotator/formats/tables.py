@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
+from typing import NamedTuple
 
 from annotator.formats import limits
 from annotator.formats.columns import (
@@ -13,49 +14,144 @@ from annotator.formats.columns import (
     is_known_column,
 )
 from annotator.formats.names import safe_name
+from annotator.formats.numbered_rows import Record, joined_notes
 from annotator.formats.plain_text import check_document, check_storable
 from annotator.formats.records import FormatError, Incoming, ReadItem, Remark
+from annotator.formats.rich_text import without_markup
+from annotator.formats.table_rows import (
+    NULLS,
+    Mended,
+    has_digit,
+    is_clients_line,
+    is_sentence,
+    mended,
+)
+from annotator.formats.table_rows import Row as Row
 
-Row = tuple[int, Sequence[str]]  # its line or row number, and its cells
+_EXCELS_CELL = 32_767  # UTF-16 units
+_CUT = f"It has a cell of exactly {_EXCELS_CELL:,} characters, where Excel cuts a longer text."
 _SAMPLE = 50  # rows among which the header is looked for
 _LONGEST_HEADING = 64  # characters
+
+
+class Head(NamedTuple):
+    """How a table begins."""
+
+    sample: list[Row]  # its first filled rows
+    start: int  # how many of those come before the documents
+    header: list[str]  # empty if it has none
+    headings: list[str]
+
+
+def head_of(rows: Iterator[Row], choice: ColumnChoice) -> Head:
+    sample = list(islice((x for x in _filled(rows) if not is_clients_line(x[1])), _SAMPLE))
+    start, header = _find_header([cells for _, cells in sample], choice)
+    widest = max((_width(cells) for _, cells in sample[start:]), default=0)
+    return Head(sample, start, header, _headings(header, widest))
 
 
 def read_table(
     rows: Callable[[], Iterator[Row]], *, where: str, stem: str, unit: str, choice: ColumnChoice
 ) -> Iterator[ReadItem]:
-    """`rows` is called twice: to choose the columns, and to read the documents."""
-    sample = list(islice(_filled(rows()), _SAMPLE))
-    start, header = _find_header([cells for _, cells in sample], choice)
-    if heads_mentions(header):
+    """`rows` is called several times. `unit` is "line" in a text file, and "row" in a sheet."""
+    head = head_of(rows(), choice)
+    if heads_mentions(head.header):
         raise FormatError(
             where, "It is a table of mentions. Save it as CSV, with its header at the top."
         )
+    clients_lines: set[int] = set()
 
-    def records() -> Iterator[tuple[int, Sequence[str]]]:
-        for number, cells in islice(_filled(rows()), start, None):
-            if [
-                cell.strip() for cell in cells
-            ] != header:  # a header repeats where files were joined
-                yield number, cells
+    def records() -> Iterator[Record]:
+        return _records(rows(), head, clients_lines, may_be_cut=unit == "line")
 
-    headings = _headings(header, max((_width(cells) for _, cells in sample[start:]), default=0))
-    by_heading = (dict(zip(headings, cells, strict=False)) for _, cells in records())
-    columns = choose_columns(by_heading, choice, where)
+    columns = choose_columns((record.cells for record in records()), choice, where)
     if columns is None:
         yield Remark("skipped", where, "It has no rows.")
         return
-    if titles := sample[: start - 1 if header else start]:
+    if notes := joined_notes(records, head.headings, columns.text, where):
+        # A note's id repeats among the rows, so only among the notes can it prove to be a name.
+        blank = dict.fromkeys(head.headings, "")
+        again = choice._replace(text=columns.text, tell=lambda *_: None)
+        columns = choose_columns((blank | x.cells for x in notes()), again, where) or columns
+    if titles := head.sample[: head.start - 1 if head.header else head.start]:
         yield Remark("skipped", f"{where}, {unit} {titles[0][0]}", "A title above the table.")
-    for ordinal, (number, cells) in enumerate(records(), start=1):
-        place = f"{where}, {unit} {number}"
-        if _width(cells) > len(headings):
-            cause = f"It has {_width(cells)} cells, and the header {len(headings)}."
-            yield FormatError(place, f"{cause} Is a text's separator not in quotes?")
+    for ordinal, record in enumerate((notes or records)(), start=1):
+        place = f"{where}, {unit} {record.number}"
+        yield from _items(record, columns, table=where, where=place, numbered=f"{stem}/{ordinal}")
+    for number in sorted(clients_lines):
+        yield Remark("skipped", f"{where}, {unit} {number}", "A database client's own line.")
+
+
+def _records(
+    rows: Iterator[Row], head: Head, clients_lines: set[int], *, may_be_cut: bool
+) -> Iterator[Record]:
+    """The rows below the header. The numbers of a client's own are added to `clients_lines`."""
+    above = head.sample[head.start - 1][0] if head.start else 0
+    rows = dropwhile(lambda row: row[0] <= above, rows)
+    width = len(head.header) if may_be_cut else 0
+    below = head.sample[head.start :]
+    are_whole = 2 * sum(len(cells) >= width for _, cells in below) >= len(below)
+    for number, cells in _filled(mended(rows, width) if width > 1 else rows):
+        if [cell.strip() for cell in cells] == head.header:  # it repeats where files were joined
             continue
+        if is_clients_line(cells):
+            clients_lines.add(number)
+            continue
+        remarks, fault = [], ""
+        if _width(cells) > len(head.headings):
+            fault = f"It has {_width(cells)} cells, and the header {len(head.headings)}."
+            fault += " Is a text's separator not in quotes?"
+        elif isinstance(cells, Mended):
+            message = (
+                f"A line break without quotes cuts it. It is read up to line {cells.last_line}."
+            )
+            remarks.append(("flagged", message))
+        elif width and are_whole and len(cells) < len(head.headings):
+            message = "It has fewer cells than the header. Has a line break without quotes cut it?"
+            remarks.append(("flagged", message))
+        if any(map(_is_cut_by_excel, cells)):
+            remarks.append(("flagged", _CUT))
+        found = zip(head.headings, cells, strict=False)
+        yield Record(number, {h: "" if x.strip() in NULLS else x for h, x in found}, remarks, fault)
+
+
+def _is_cut_by_excel(cell: str) -> bool:
+    if not _EXCELS_CELL // 2 < len(cell) <= _EXCELS_CELL:
+        return False
+    return _EXCELS_CELL in (len(cell), len(cell.encode("utf-16-le", "replace")) // 2)
+
+
+def _items(
+    record: Record, columns: Columns, *, table: str, where: str, numbered: str
+) -> Iterator[ReadItem]:
+    if record.fault:
+        yield FormatError(where, record.fault)
+        return
+    remarks = [Remark(outcome, where, message) for outcome, message in record.remarks]
+    cells = {}
+    for heading, cell in record.cells.items():
         # No offsets count them yet, so a cell's line ends need not depend on who saved the file.
-        record = {h: re.sub(r"\r\n?", "\n", cell) for h, cell in zip(headings, cells, strict=False)}
-        yield document_of(record, columns, table=where, where=place, numbered=f"{stem}/{ordinal}")
+        cells[heading] = cell = cell.replace("\r\n", "\n").replace("\r", "\n")
+        try:
+            cells[heading], said = without_markup(cell, where)
+            remarks += said
+        except FormatError as error:
+            if heading == columns.text:  # any other cell stays as it is
+                yield FormatError(where, " ".join([error.cause, *(x.message for x in remarks)]))
+                return
+    document = document_of(cells, columns, table=table, where=where, numbered=numbered)
+    if isinstance(document, Incoming):
+        document.remarks += dict.fromkeys(remarks)
+        document.caution = caution_of(document.remarks)
+    elif isinstance(document, Remark):
+        said = [document, *(x for x in remarks if x.outcome == "flagged")]
+        document = document._replace(message=" ".join(x.message for x in said))
+    yield document
+
+
+def caution_of(remarks: Sequence[Remark]) -> str:
+    """What those who annotate a document should know of how it was read."""
+    return " ".join(x.message for x in remarks if x.outcome == "flagged")
 
 
 def document_of(
@@ -108,7 +204,7 @@ def _find_header(sample: Sequence[Sequence[str]], choice: ColumnChoice) -> tuple
     wide = [at for at, cells in enumerate(filled) if len(cells) >= min(usual, 2)]
     wanted = {name.casefold() for name in (choice.text, choice.name) if name}
     for at in wide:
-        if any(map(_is_sentence, filled[at])) and at != wide[0] and usual > 1:
+        if any(map(is_sentence, filled[at])) and at != wide[0] and usual > 1:
             break
         named = any(is_known_column(cell) or cell.casefold() in wanted for cell in filled[at])
         if (
@@ -121,23 +217,15 @@ def _find_header(sample: Sequence[Sequence[str]], choice: ColumnChoice) -> tuple
     if filled and all(map(_is_heading, filled[first])):
         below = [cell for cells in filled[first + 1 :] for cell in cells]
         # With no known name, a header differs from the rows by being no running text.
-        if not any(map(_is_sentence, filled[first])) and any(map(_is_sentence, below)):
+        if not any(map(is_sentence, filled[first])) and any(map(is_sentence, below)):
             return first + 1, [cell.strip() for cell in sample[first]]
-        if usual > 1 and not any(map(_has_digit, filled[first])) and any(map(_has_digit, below)):
+        if usual > 1 and not any(map(has_digit, filled[first])) and any(map(has_digit, below)):
             return first + 1, [cell.strip() for cell in sample[first]]
     return (wide[0] if wide else 0), []
 
 
 def _is_heading(cell: str) -> bool:
     return len(cell) <= _LONGEST_HEADING and any(map(str.isalpha, cell))
-
-
-def _is_sentence(cell: str) -> bool:
-    return len(cell.split()) > 3 or (" " in cell and cell[-1] in ".!")
-
-
-def _has_digit(cell: str) -> bool:
-    return any(map(str.isdigit, cell))
 
 
 def _headings(header: Sequence[str], widest: int) -> list[str]:

@@ -13,10 +13,10 @@ from annotator.formats import limits
 from annotator.formats.archives import open_zip
 from annotator.formats.columns import ColumnChoice
 from annotator.formats.fonts import in_font, in_position
-from annotator.formats.names import split_extension
-from annotator.formats.records import FormatError, ReadItem, Remark
+from annotator.formats.records import FormatError, ReadItem
+from annotator.formats.sheets import Sheet, read_sheets
 from annotator.formats.sources import Entry
-from annotator.formats.tables import Row, read_table
+from annotator.formats.tables import Row
 
 _ESCAPED = re.compile("_x(00[01][0-9A-F])_")  # how Excel writes a control character
 _PADDED = re.compile("0{2,}")  # the number format that shows 7 as 007
@@ -31,32 +31,12 @@ def visible_sheets(entry: Entry) -> list[tuple[str, Iterator[Row]]]:
 
 
 def read_workbook(entry: Entry, choice_for: Callable[[str], ColumnChoice]) -> Iterator[ReadItem]:
-    sheets = _sheets(entry)
-    filled = [s for s in sheets if any(any(cells) for _, cells in _rows(s, entry.where))]
-    if not filled:
-        yield Remark("skipped", entry.where, "It has no rows.")
-    stem = split_extension(entry.path)[0]
-    for sheet in filled:
-        alone = len(filled) == 1
-        where = entry.where if alone else f"{entry.where}, sheet {sheet.title}"
-        if sheet.sheet_state != "visible":
-            yield Remark("skipped", where, "The sheet is hidden.")
-            continue
+    sheets = []
+    for sheet in _sheets(entry):
         struck: set[int] = set()
-        try:
-            yield from read_table(
-                partial(_rows, sheet, where, struck=struck),
-                where=where,
-                stem=stem if alone else f"{stem}/{sheet.title}",
-                unit="row",
-                choice=choice_for(where),
-            )
-        except FormatError as error:
-            yield error
-            continue
-        for number in sorted(struck):
-            message = "It has struck-through text, which now reads like the rest."
-            yield Remark("flagged", f"{where}, row {number}", message)
+        rows = partial(_rows, sheet, struck=struck)
+        sheets.append(Sheet(sheet.title, sheet.sheet_state == "visible", rows, struck))
+    return read_sheets(entry, sheets, choice_for)
 
 
 def _sheets(entry: Entry) -> list[Any]:
@@ -126,13 +106,20 @@ def _shown(cell: Any) -> str:
     if isinstance(value, str | list):
         runs = ((_ESCAPED.sub(lambda x: chr(int(x[1], 16)), text), y) for text, y in _runs(cell))
         return "".join(in_position(in_font(text, font.name), font.position) for text, font in runs)
+    if type(value) in (int, float) and value == int(value):
+        padded = _PADDED.fullmatch(cell.number_format or "")
+        return str(int(value)).zfill(len(padded[0]) if padded else 0)
+    return shown_value(value)
+
+
+def shown_value(value: object) -> str:
+    """A cell's value as a spreadsheet shows it by default."""
     if isinstance(value, datetime.datetime):
         return value.isoformat(" ").removesuffix(" 00:00:00")
     if isinstance(value, bool):
         return str(value).upper()
-    if isinstance(value, int | float) and value == int(value):
-        padded = _PADDED.fullmatch(cell.number_format or "")
-        return str(int(value)).zfill(len(padded[0]) if padded else 0)
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
     return "" if value is None else str(value)
 
 

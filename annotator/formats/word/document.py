@@ -1,11 +1,10 @@
 """A whole Word document: its body, what is embedded in that, and what stands beside it."""
 
-import codecs
 import email
 import email.policy
-import re
 from functools import partial
 
+from annotator.formats.plain_text import page_text
 from annotator.formats.word.body import BodyReader
 from annotator.formats.word.html import read_html
 from annotator.formats.word.package import Package
@@ -13,7 +12,6 @@ from annotator.formats.word.rtf import read_rtf
 from annotator.formats.word.transcript import Loss, Transcript
 
 _MARGINS = {"header": Loss.HEADER, "footer": Loss.FOOTER}
-_STATED_CHARSET = re.compile(rb"""(?:charset|encoding)=["']?([\w-]+)""")
 _NOTES = {"footnotes": Loss.FOOTNOTE, "endnotes": Loss.ENDNOTE, "comments": Loss.COMMENT}
 
 
@@ -47,21 +45,11 @@ def _read_embedded(package: Package, part: str, transcript: Transcript) -> None:
         else:
             payload = page.get_payload(decode=True)
             assert isinstance(payload, bytes)
-            read_html(_page_text(payload, package, page.get_content_charset()), transcript)
+            read_html(page_text(payload, package.entry, page.get_content_charset()), transcript)
     elif kind in ("text/html", "application/xhtml+xml"):
-        read_html(_page_text(content, package), transcript)
+        read_html(page_text(content, package.entry), transcript)
     elif kind == "text/plain":
         transcript.add(package.decode(content).replace("\r\n", "\n"))
     else:
         transcript.mark(Loss.EMBEDDED, part)
     transcript.end_line()
-
-
-def _page_text(content: bytes, package: Package, charset: str | None = None) -> str:
-    """A web page may name its code page. Otherwise it is decoded like any text file."""
-    if not charset and (stated := _STATED_CHARSET.search(content[:2048])):
-        charset = stated[1].decode().lower()
-    is_code_page = re.match(r"windows-\d|iso-8859-|koi8|shift|euc|gb|big5", charset or "")
-    if not charset or not is_code_page or content.startswith(codecs.BOM_UTF8):
-        return package.decode(content)
-    return content.decode("cp1252" if charset == "iso-8859-1" else charset)  # as browsers do

@@ -1,4 +1,4 @@
-"""A web page that is embedded in a Word document, as reporting systems write their letters."""
+"""A web page, by itself or embedded in a Word document, as reporting systems write letters."""
 
 import re
 from collections import Counter

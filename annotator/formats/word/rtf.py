@@ -1,4 +1,4 @@
-r"""Rich text that is embedded in a Word document.
+r"""Rich text (RTF), by itself or embedded in a Word document.
 
 RTF is text with control words, in groups that inherit their format: `50 {\f1 m}g`, where the table
 of fonts says that font 1 is Symbol. The libraries that strip RTF drop fonts, and so read "50 mg".
@@ -56,6 +56,7 @@ _OPTIONAL = {
     *_ASIDES,
     *_MARKED,
 }
+_DEEPEST = 5000
 _UNSET = 25  # as a form field's result
 
 
@@ -83,8 +84,9 @@ class _Group:
     field: tuple[Field, _FormField, Transcript] | None = None  # with its instruction
 
 
-def read_rtf(content: bytes, transcript: Transcript) -> None:
-    _Reader(transcript).read(content)
+def read_rtf(content: bytes, transcript: Transcript, start: int = 0) -> int:
+    """Return where the document ends."""
+    return _Reader(transcript).read(content, start)
 
 
 class _Reader:
@@ -97,8 +99,7 @@ class _Reader:
         self._bytes, self._units = bytearray(), bytearray()  # of characters not yet written
         self._skipping, self._is_optional = 0, False
 
-    def read(self, content: bytes) -> None:
-        at = 0
+    def read(self, content: bytes, at: int) -> int:
         while token := _TOKEN.search(content, at):
             at, symbol = token.end(), token["symbol"]
             if token["text"] or token["byte"] or (symbol and symbol in b"\\{}"):
@@ -115,11 +116,13 @@ class _Reader:
                 self._flush()
                 self._skipping = 0
                 if token["brace"] == b"{":
+                    if len(self._groups) > _DEEPEST:
+                        raise ValueError("its groups are nested too deeply")
                     self._groups.append(replace(self._groups[-1], kind=""))
                 elif token["brace"]:
                     self._end_group()
                     if len(self._groups) == 1:
-                        return
+                        return at
                 else:
                     name = (token["word"] or symbol).decode("latin-1")
                     self._word(name, int(token["number"] or 1))

@@ -45,6 +45,11 @@ class Loss(Enum):
     NUMBERING = "List numbers are written as 1, 2, 3 in place of their own style"
     STRUCK = "It has struck-through text, which now reads like the rest"
     CHECKBOX = "A checkbox is read as it is drawn, but its stored state is the opposite"
+    TRAILING = "What follows the end of the rich text is left out"
+    FORM = "What was filled into the form is left out"
+    ATTACHMENT = "Attached files are left out"
+    TEXTLESS = "Pages without text, such as scans, are left out"
+    SCANNED = "Some pages are pictures, whose text may be incomplete or wrongly recognised"
     PAGE_NUMBER = "Page numbers are left out"
 
 

@@ -20,7 +20,7 @@ def test_encodings(encoding):
             "a.txt, line 2: It holds U+0000",
         ),
         ("naïve\n".encode() + "café\n".encode("cp1252"), "a.txt, line 2: It is not UTF-8"),
-        (b"%PDF-1.7", "a.txt: It is a PDF"),
+        (b"%PDF-1.7", "a.txt: It is damaged, or not a PDF"),
         (b"x" * (limits.DOCUMENT_CHARACTERS + 1), "limit for a document is 1,000,000"),
         (b"x" * (limits.FILE_BYTES + 1), "over the limit of 16 MB"),
     ],

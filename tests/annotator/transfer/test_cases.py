@@ -27,6 +27,7 @@ CASES = sorted((Path(__file__).parent / "cases").iterdir())
 REFUSING = (
     "ann-without-text",
     "broken-line",
+    "conll-named-txt",
     "offset-past-the-end",
     "label-studio-text-is-a-path",
     "label-studio-unannotated-task",

@@ -84,7 +84,7 @@ def test_ids_labels_split_and_text_only(bench, tmp_path):
 
 
 def test_a_refused_document_leaves_nothing_behind(bench, tmp_path):
-    bad = {"bad.txt": "itch", "bad.ann": "T1\tNew 0 4\titch\nT2\tNew\n", "x.pdf": ""}
+    bad = {"bad.txt": "itch", "bad.ann": "T1\tNew 0 4\titch\nT2\tNew\n", "x.png": ""}
     said = bench.load(PAIR | bad, "--report", tmp_path / "report.csv")
     assert said.status == 1
     assert list(statuses(bench)) == ["a"]
@@ -92,7 +92,7 @@ def test_a_refused_document_leaves_nothing_behind(bench, tmp_path):
     with (tmp_path / "report.csv").open(encoding="utf-8-sig") as report:
         assert [(row["outcome"], row["source"]) for row in csv.DictReader(report)] == [
             ("refused", "in/bad.ann, line 2"),
-            ("skipped", "in/x.pdf"),
+            ("skipped", "in/x.png"),
             ("loaded", "in/a.txt"),
         ]
 

@@ -100,6 +100,8 @@ class Command(SutureCommand):
             raise SystemExit(1)
         if not counts["loaded"] and not counts["duplicate"]:
             self.stderr.write("No document was found.")
+            if counts["skipped"] and not counts["labels"]:  # a scheme alone may be loaded
+                raise SystemExit(1)
 
     def _ask(self, question: dict[str, Any], *, is_alone: bool) -> None:
         first, others = question["files"][0], question["count"] - 1

@@ -1,0 +1,99 @@
+"""RTF and HTML as the text that they show, whether in a file, a cell or a message."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
+
+from annotator.formats.isolation import isolated
+from annotator.formats.plain_text import BOM
+from annotator.formats.records import FormatError, Remark
+from annotator.formats.word.html import read_html
+from annotator.formats.word.rtf import read_rtf
+from annotator.formats.word.transcript import Loss, Transcript
+
+Content = TypeVar("Content")
+RTF = re.compile(r"\s*+\{\\rtf")
+WEB_PAGE = re.compile(
+    r"\s*+(?:<\?xml[^>]*+>\s*+|<!--[^>]*+>\s*+)*+<(?:!doctype\s+html|html[\s>])", re.IGNORECASE
+)
+_NEXT_RTF = re.compile(rb"[\s\0]*+(?=\{\\rtf)")
+_TAG = re.compile(r"</?([a-z][^\s/<>]*+)(?:[^<>]*+(>))?", re.IGNORECASE)
+_STRUCTURE = re.compile(r"<br\s*+/?>|</(?:p|div|li|td|h[1-6]|span|pre|body|font)>", re.IGNORECASE)
+_TAGS = {
+    "a", "b", "big", "blockquote", "body", "br", "caption", "center", "code", "col", "colgroup",
+    "dd", "del", "div", "dl", "dt", "em", "font", "h1", "h2", "h3", "h4", "h5", "h6", "head", "hr",
+    "html", "i", "img", "input", "ins", "label", "li", "meta", "o:p", "ol", "p", "pre", "s",
+    "section", "small", "span", "strike", "strong", "style", "sub", "sup", "table", "tbody", "td",
+    "tfoot", "th", "thead", "title", "tr", "u", "ul",
+}  # fmt: skip
+
+
+class Shown(NamedTuple):
+    text: str
+    remarks: list[Remark]
+
+
+def rtf_text(content: bytes | str, where: str) -> Shown:
+    if isinstance(content, str):
+        content = re.sub(r"[^\0-\x7f]+", _escaped, content.removeprefix(BOM)).encode()
+    return isolated(_rtf_text, content, where)
+
+
+def html_text(page: str, where: str) -> Shown:
+    return isolated(_html_text, page, where)
+
+
+def without_markup(text: str, where: str) -> Shown:
+    """What a cell or a field shows if it holds RTF or HTML, and otherwise the text as it is."""
+    if RTF.match(text):
+        kind, shown = "RTF", rtf_text(text, where)
+    elif "<" in text and (WEB_PAGE.match(text) or _is_html_fragment(text)):
+        if not text.lstrip().startswith("<"):  # typed text with a few tags keeps its lines
+            text = re.sub(r"(?<!>)\n", "<br>", text)
+        kind, shown = "HTML", html_text(text, where)
+    else:
+        return Shown(text, [])
+    said = Remark("loaded", where, f"Its {kind} is read as the text that it shows.")
+    return Shown(shown.text.rstrip("\n"), [said, *shown.remarks])
+
+
+def _is_html_fragment(text: str) -> bool:
+    """A note's own angle brackets, as in "<name>" or "<normal", must not be taken for tags."""
+    tags = _TAG.finditer(text)
+    return bool(_STRUCTURE.search(text)) and all(x[1].lower() in _TAGS and x[2] for x in tags)
+
+
+def _escaped(characters: re.Match[str]) -> str:
+    units = memoryview(characters[0].encode("utf-16", "surrogatepass")).cast("H")[1:]
+    return "{\\uc0" + "".join(f"\\u{unit}" for unit in units) + "}"
+
+
+def _rtf_text(content: bytes, where: str) -> Shown:
+    return _transcribed(_read_each_rtf, content, where, "rich text (RTF)")
+
+
+def _html_text(page: str, where: str) -> Shown:
+    return _transcribed(read_html, re.sub(r"\r\n?", "\n", page), where, "a web page")
+
+
+def _read_each_rtf(content: bytes, transcript: Transcript) -> None:
+    """Some systems append an addendum as a second RTF document."""
+    if not _NEXT_RTF.match(content):
+        raise ValueError("it does not begin as RTF does")
+    at = 0
+    while found := _NEXT_RTF.match(content, at):
+        transcript.end_line()
+        at = read_rtf(content, transcript, found.end())
+    if rest := content[at:].strip(b"\0\t\n\r }\x1a"):
+        transcript.lose(Loss.TRAILING, rest[:1000].decode("cp1252", "replace"))
+
+
+def _transcribed(
+    read: Callable[[Content, Transcript], None], content: Content, where: str, kind: str
+) -> Shown:
+    transcript = Transcript(where)
+    try:
+        read(content, transcript)
+    except (ValueError, LookupError) as error:
+        raise FormatError(where, f"It can't be read as {kind}: {error}.") from error
+    return Shown(transcript.text(), transcript.remarks())
