@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from annotator.formats import limits
+from annotator.formats.columns import is_known_column
 
 Row = tuple[int, Sequence[str]]  # its line or row number, and its cells
 NULLS = frozenset({"NULL", "null", "(null)", "[NULL]", "<null>", "\\N"})
@@ -35,8 +36,8 @@ def has_digit(cell: str) -> bool:
     return any(map(str.isdigit, cell))
 
 
-def mended(rows: Iterable[Row], width: int) -> Iterator[Row]:
-    """Join each row that a line break without quotes has cut, in a table of `width` columns.
+def mended(rows: Iterable[Row], header: Sequence[str]) -> Iterator[Row]:
+    """Join each row that a line break without quotes has cut.
 
         n1|Reports knee pain          n1|Reports knee pain
         since Monday.|ward 3          since Monday.
@@ -44,12 +45,15 @@ def mended(rows: Iterable[Row], width: int) -> Iterator[Row]:
     A line goes on with the row above if it is too short to be a row, fits into what that row
     lacks, and does not start as that row does.
     """
+    width, ends_in_text = len(header), is_known_column(header[-1]) or "text" in header[-1].lower()
     lines: list[Row] = []  # of one row
     cells = size = 0
     has_mended = False
     for row in rows:
         more = max(len(row[1]) - 1, 0)
         fits = lines and len(row[1]) < width and cells + more <= width and size < limits.FILE_BYTES
+        if fits and cells == width and len(lines) == 1:
+            fits = ends_in_text or " " in lines[0][1][-1].strip()
         if fits and _goes_on(lines, row[1], is_whole=cells == width):
             lines.append(row)
             cells, size = cells + more, size + sum(map(len, row[1])) + 100
@@ -67,17 +71,11 @@ def _goes_on(lines: Sequence[Row], cells: Sequence[str], *, is_whole: bool) -> b
     above = lines[0][1]
     if not above or is_clients_line(cells) or is_clients_line(above):
         return False
-    if is_whole and len(above) > 1 and len(lines) == 1 and not _is_words(above[-1]):
-        return False
     if not cells or (len(cells) == 1 and not is_whole):
         return len(above) > 1
     key, start = above[0].strip(), cells[0].strip()
     is_unlike = (" " in key, has_digit(key)) != (" " in start, has_digit(start))
     return len(above) > 1 and not is_sentence(key) and (is_unlike or is_sentence(start))
-
-
-def _is_words(cell: str) -> bool:
-    return " " in cell.strip() or cell.rstrip().endswith((":", ".", ",")) or not cell.isascii()
 
 
 def _joined(lines: list[Row]) -> list[Row]:

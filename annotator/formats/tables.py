@@ -91,7 +91,7 @@ def _records(
     width = len(head.header) if may_be_cut else 0
     below = head.sample[head.start :]
     are_whole = 2 * sum(len(cells) >= width for _, cells in below) >= len(below)
-    for number, cells in _filled(mended(rows, width) if width > 1 else rows):
+    for number, cells in _filled(mended(rows, head.header) if width > 1 else rows):
         if [cell.strip() for cell in cells] == head.header:  # it repeats where files were joined
             continue
         if is_clients_line(cells):

@@ -180,7 +180,8 @@ def _segments(message: str, charset: str, where: str) -> list[_Segment]:
 
 def _reports(segments: Sequence[_Segment]) -> tuple[list[_Report], list[str]]:
     """A message's reports, and the names of its other segments."""
-    reports, left_out, above = [_Report()], {}, "MSH"
+    reports, above = [_Report()], "MSH"
+    left_out: dict[str, None] = {}
     for segment in segments[1:]:
         name = segment.name
         if (

@@ -4,6 +4,8 @@ import io
 import re
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
+from zipfile import ZipFile
 
 from annotator.formats import limits
 from annotator.formats.archives import ZIP_ERRORS, open_zip
@@ -37,14 +39,15 @@ def _read(entry: Entry, options: ReadOptions) -> Iterator[ReadItem]:
     """Programs call any table .xls that Excel can open, so the content decides."""
     content = entry.read(limits.PARSED_WHOLE_BYTES)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
-        has_formats = _XLS_FORMATS.search(content)
+        has_formats = bool(_XLS_FORMATS.search(content))
     elif content.startswith(b"PK"):
         archive = open_zip(io.BytesIO(content), entry.where, limits.PARSED_WHOLE_BYTES)
         if "xl/workbook.xml" in archive.namelist():
             yield from read_workbook(entry, options.choice_for)
             return
         try:
-            has_formats = _ODS_FORMATS.search(archive.read("content.xml"))
+            has_formats = bool(_ODS_FORMATS.search(archive.read("content.xml")))
+            content = _with_tabs(archive)
         except (KeyError, *ZIP_ERRORS) as error:
             raise FormatError(entry.where, "It is damaged, or not a workbook.") from error
     elif content[:100].lstrip(b"\xef\xbb\xbf\xff\xfe\0\t\n\r ").startswith((b"<", b"MIME-")):
@@ -57,6 +60,14 @@ def _read(entry: Entry, options: ReadOptions) -> Iterator[ReadItem]:
     yield from read_sheets(entry, sheets, options.choice_for)
     if has_formats:
         yield Remark("flagged", entry.where, _FORMATS)
+
+
+def _with_tabs(archive: ZipFile) -> bytes:
+    """The parts of an .ods that calamine reads. It drops the element for a tab, joining words."""
+    with ZipFile(content := io.BytesIO(), "w") as copy:
+        for part in ("mimetype", "META-INF/manifest.xml", "content.xml"):
+            copy.writestr(part, archive.read(part).replace(b"<text:tab/>", b"\t"))
+    return content.getvalue()
 
 
 def _rows(rows: list[Row], _: str) -> Iterator[Row]:
@@ -76,7 +87,7 @@ def _sheets(content: bytes, where: str) -> list[tuple[str, bool, list[Row]]]:
             if sheet.width > limits.COLUMNS:
                 raise FormatError(where, f"It is over the limit of {limits.COLUMNS:,} columns.")
             rows: list[Row] = []
-            values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+            values: list[Any] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
             for number, row in enumerate(values, start=1):
                 cells = [
                     x.value if isinstance(x, calamine.CellError) else shown_value(x) for x in row

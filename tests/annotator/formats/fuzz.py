@@ -1,8 +1,10 @@
 """`make fuzz`: a reader may refuse any file, but it must not crash, and what it reads must export.
 
 An input's first byte chooses the reader. In a brat pair, a NUL separates the .txt from the .ann.
+Names from `SAMPLES` after the number of seconds keep the run to those readers.
 """
 
+import gzip
 import sys
 import tempfile
 from contextlib import ExitStack
@@ -12,7 +14,7 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["annotator"]):
-    from annotator.formats import export_files
+    from annotator.formats import export_files, rich_text
     from annotator.formats.brat.ann_writer import write_ann
     from annotator.formats.brat.conf_reader import declared_short_names, declared_styles, scheme_in
     from annotator.formats.brat.conf_syntax import merged
@@ -22,6 +24,7 @@ with atheris.instrument_imports(include=["annotator"]):
     from annotator.formats.records import Configuration, Incoming, Outgoing
     from annotator.formats.scheme import Scheme
     from annotator.formats.sources import find_entries
+    from tests.annotator.formats import hospital_samples as hospital
     from tests.annotator.formats.in_memory import findings
     from tests.support.files import zipped
 
@@ -56,14 +59,31 @@ SAMPLES = {
         b'["A b"]}]}],"attributes":[{"name":"N","applies_to":["<ANY>"],"values":[{"name":""}]}]}'
     ],
     "kb_shortcuts.conf": [b"A\tADR\n# note\n"],
+    "a.txt": [path.read_bytes() for path in sorted(CASES.glob("*-named-txt/input/*"))],
+    "a.hl7": [hospital.RESULT.encode(), hospital.with_attachment(b"<p>a</p>", "HTML").encode()],
+    "a.ndjson": [
+        (CASES / "fhir-ndjson/input/DocumentReference.ndjson").read_bytes(),
+        hospital.BUNDLE.encode(),
+    ],
+    "a.rtf": [hospital.RTF.encode()],
+    "a.html": [hospital.HTML.encode()],
+    "a.pdf": [hospital.pdf(hospital.line("10") + "/F1 7 Tf 4 Ts (9) Tj", "", picture=True)],
+    "a.ods": [hospital.ods_rows([["id", "text"], ["1", "a rash"]]).encode()],
+    "a.xls": [hospital.xls([["id", "text"], ["1", "a rash"]])],
+    "a.tgz": [hospital.tar({"a/b.txt": "a", "a/é.ann": ""}).rstrip(b"\0") + bytes(1024)],
+    "a.txt.gz": [gzip.compress(b"a rash")],
 }
+# In this process the fuzzer sees what the readers of RTF and HTML do, and any crash of theirs.
+rich_text.isolated = lambda parse, content, where: parse(content, where)
 
 
 def read(name, content, folder):
     if name == "a.ann":
         text, _, ann = content.partition(b"\0")
         return findings({"a.txt": text, "a.ann": ann})
-    if name == "a.zip":
+    if name == "a.ods":
+        return findings({name: hospital.ods(content)})
+    if name in ("a.zip", "a.tgz", "a.txt.gz"):
         (folder / name).write_bytes(content)
         with ExitStack() as opened:
             return list(Reader(find_entries([folder / name], opened), ReadOptions()))
@@ -98,9 +118,9 @@ def check(finding):
         b"".join(content)
 
 
-def main(seconds):
+def main(seconds, only):
     with tempfile.TemporaryDirectory() as scratch:
-        seeds, names = Path(scratch, "seeds"), list(SAMPLES)
+        seeds, names = Path(scratch, "seeds"), only or list(SAMPLES)
         seeds.mkdir()
         for kind, name in enumerate(names):
             for number, sample in enumerate(SAMPLES[name]):
@@ -117,4 +137,4 @@ def main(seconds):
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]))
+    main(int(sys.argv[1]), sys.argv[2:])

@@ -175,3 +175,8 @@ def test_the_list_is_searched_by_name_and_text(bench):
     bench.load({"rash.txt": "one", "b.txt": "A RASH", "c.txt": "100%"})
     found = (bench.get("documents/", search=words)["results"] for words in ("rash", "%"))
     assert [[document["name"] for document in some] for some in found] == [["b", "rash"], ["c"]]
+
+
+def test_a_load_that_could_read_nothing_fails_but_a_scheme_alone_loads(bench):
+    assert bench.load({"notes.parquet": "PAR1"}).status == 1
+    assert bench.load({"annotation.conf": "[entities]\nADR\n"}).status == 0
