@@ -44,6 +44,12 @@ class Kind(NamedTuple):
     opens_like: Callable[[str], object] = lambda _: False  # given the file's `OPENING`
 
 
+def opening_of(entry: Entry) -> str:
+    """Enough to know its ASCII by, in UTF-16 too."""
+    with entry.open() as file:
+        return file.read(OPENING).replace(b"\0", b"").decode("ascii", "ignore")
+
+
 def name_of(entry: Entry) -> str:
     """The name of the document that a whole file becomes."""
     return safe_name(split_extension(entry.path)[0], entry.where)

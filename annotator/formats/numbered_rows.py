@@ -68,7 +68,8 @@ def joined_notes(
         held = 0
         for record in records():
             if not (note := key(record)):
-                yield record
+                message = f'Its "{ids[0]}" or "{line}" is missing, so it is joined to no other row.'
+                yield record._replace(remarks=[*record.remarks, ("flagged", message)])
                 continue
             rows = waiting.setdefault(note, [])
             rows.append(record)
@@ -91,8 +92,9 @@ def _note(rows: Sequence[Record], line: str, text: str, widths: set[int]) -> Rec
     pieces: dict[int, str] = {}
     cells: dict[str, str] = {}
     differing: dict[str, None] = {}
-    for row in sorted(rows, key=lambda row: float(row.cells[line])):
-        number, piece = int(float(row.cells[line])), row.cells.get(text, "")
+    numbered = ((int(float(row.cells[line].strip())), row) for row in rows)
+    for number, row in sorted(numbered, key=lambda pair: pair[0]):
+        piece = row.cells.get(text, "")
         if pieces.setdefault(number, piece) != piece:
             fault = f'Its note has two different texts with {number} in "{line}".'
             return row._replace(fault=f"{fault} Export one version of each note.")

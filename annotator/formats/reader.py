@@ -14,7 +14,7 @@ from annotator.formats.delimited import read_delimited
 from annotator.formats.document_fields import apply_fields
 from annotator.formats.json_files import loads, read_json, records_by_line, survey_of
 from annotator.formats.json_lines import RECORD_FILE, apply_record
-from annotator.formats.kinds import OPENING, Kind, ReadOptions, extracted, name_of
+from annotator.formats.kinds import OPENING, Kind, ReadOptions, extracted, name_of, opening_of
 from annotator.formats.mention_table import (
     Tabled,
     is_mention_table,
@@ -193,12 +193,12 @@ class Reader:
         name = name_of(entry)
         encoding = "utf-8"
         if txt:
-            is_bare = not ann and last_part(split_extension(txt.path)[0]) not in self._left_out_anns
+            is_bare = not (ann or (self._left_out_anns and _stem_of(txt) in self._left_out_anns))
             try:
                 text, encoding = read_text(txt) if is_bare else read_as_it_is(txt)
                 kind = self._kind_of(text[:OPENING].removeprefix(BOM)) if is_bare else None
             except FormatError:  # such as a PDF, or a table that is too large for a text
-                if not (is_bare and (kind := self._kind_of(_opening(txt)))):
+                if not (is_bare and (kind := self._kind_of(opening_of(txt)))):
                     raise
             if kind:
                 yield from self._wanted(kind.read(txt, self._options))
@@ -246,7 +246,7 @@ class Reader:
         yield document
 
     def _read_other(self, entry: Entry) -> Iterator[ReadItem]:
-        kind = self._kind_of(_opening(entry), split_extension(entry.path)[1])
+        kind = self._kind_of(opening_of(entry), split_extension(entry.path)[1])
         yield from (kind or unread.BY_EXTENSION).read(entry, self._options)
 
     def _kind_of(self, opening: str, extension: str = "") -> Kind | None:
@@ -289,12 +289,6 @@ def _read_xmi(entry: Entry, options: ReadOptions) -> Iterator[ReadItem]:
     text, found = read_ctakes(entry)
     name = name_of(entry).removesuffix(".txt")
     yield Incoming(entry.where, name, text, None if options.text_only else found)
-
-
-def _opening(entry: Entry) -> str:
-    """Enough to know its ASCII by, in UTF-16 too."""
-    with entry.open() as file:
-        return file.read(OPENING).replace(b"\0", b"").decode("ascii", "ignore")
 
 
 def _stem_of(entry: Entry) -> str:

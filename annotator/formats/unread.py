@@ -1,9 +1,9 @@
 """Formats that Suture does not read. Each is named, with what to do instead."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
-from annotator.formats.kinds import Kind, ReadOptions
+from annotator.formats.kinds import Kind, ReadOptions, opening_of
 from annotator.formats.names import split_extension
 from annotator.formats.records import FormatError, ReadItem, Remark
 from annotator.formats.sources import Entry
@@ -55,6 +55,7 @@ _SIGNATURES = {
     r'\s*+\{\s*+"(?:%TYPES|%HEADER|%FEATURE_STRUCTURES|_context)"\s*+:\s*+[\[{]': _UIMA,
     r"PAR1\x15": _BY_EXTENSION[".parquet"],
 }
+_MAY_BE_SIGNED = re.compile(r"\s*+[#<{]|PAR1")  # one test spares a plain note all the others
 _XMI = re.compile(rf"{_XML}XMI\b")
 _TAGGED = re.compile(r"\S++(?:[ \t]++\S++){0,8}?[ \t]++(O|[BIESLU]-\S++)[ \t]*+(?:[\r\n]|\Z)")
 _CONLL_U = re.compile(r"(?:#[^\r\n]*+[\r\n]++)*+1(?:-\d)?(?:\t[^\t\r\n]++){9}[\r\n]++[12]\t")
@@ -69,16 +70,22 @@ def declined(entry: Entry, advice: str) -> FormatError | Remark:
     return Remark("skipped", entry.where, advice)
 
 
-def _kind(advice: str, opens_like: Callable[[str], object]) -> Kind:
-    return Kind(lambda entry, _: iter([declined(entry, advice)]), opens_like=opens_like)
+def _by_content(entry: Entry, _: ReadOptions) -> Iterator[ReadItem]:
+    yield declined(entry, _advice_for(opening_of(entry)) or _OTHER)
 
 
 def _by_extension(entry: Entry, _: ReadOptions) -> Iterator[ReadItem]:
     yield declined(entry, _BY_EXTENSION.get(split_extension(entry.path)[1], _OTHER))
 
 
-def _is_uima(opening: str) -> bool:
-    return bool(_XMI.match(opening)) and "org/apache/ctakes" not in opening
+def _advice_for(opening: str) -> str:
+    if _MAY_BE_SIGNED.match(opening):
+        for pattern, advice in _SIGNATURES.items():
+            if re.match(pattern, opening):
+                return advice
+        if _XMI.match(opening) and "org/apache/ctakes" not in opening:
+            return _UIMA
+    return _CONLL if ("\t" in opening or " O" in opening) and _is_conll(opening) else ""
 
 
 def _is_conll(opening: str) -> bool:
@@ -94,8 +101,4 @@ def _is_conll(opening: str) -> bool:
 
 
 BY_EXTENSION = Kind(_by_extension)  # for a file that is of no other kind
-KINDS = (
-    *(_kind(advice, re.compile(pattern).match) for pattern, advice in _SIGNATURES.items()),
-    _kind(_UIMA, _is_uima),
-    _kind(_CONLL, _is_conll),
-)
+KINDS = (Kind(_by_content, opens_like=_advice_for),)

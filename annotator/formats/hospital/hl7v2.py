@@ -67,6 +67,15 @@ class _Segment:
     def named(self, number: int) -> str:
         return self.part(number, 2) or self.part(number, 1)
 
+    def strays(self) -> Iterator[str]:
+        """Words that an unescaped separator or line break has put outside its text's field."""
+        own = 3 if self.name == "NTE" else 5
+        is_text = self.name == "OBX" and self.raw(2) in ("TX", "FT")
+        for number in range(own + 1, len(self._parsed)):
+            found = self.raw(number)
+            if words := (found if is_text and number == 6 else found.partition("\n")[2]).strip():
+                yield words
+
     def _unescaped(self, text: str) -> str:
         if self._marks[3] not in text:
             return text
@@ -175,6 +184,8 @@ def _segments(message: str, charset: str, where: str) -> list[_Segment]:
         raise FormatError(where, f"The message is over the limit of {limit}.")
     if len(set(marks)) < len(marks):
         raise FormatError(where, "Its MSH segment does not begin with five different separators.")
+    if re.search(rf"\n.{{0,12}}(PID|PV1|NK1|OBR|OBX|TXA|NTE){re.escape(marks[0])}", message):
+        raise FormatError(where, "In this message, something stands before a segment's name.")
     return [_Segment(parsed, marks, charset) for parsed in hl7.parse(message)]
 
 
@@ -222,6 +233,9 @@ def _document(report: _Report, left_out: Sequence[str], entry: Entry, name: str)
     if not text.strip():
         return faults[0] if faults else Remark("skipped", where, "The report has no text.")
     remarks += (Remark("flagged", where, f"A part is left out. {x.cause}") for x in faults)
+    if stray := next((words for x in report.content for words in x.strays()), None):
+        message = f"A separator or a line break cuts a text, and this is left out: “{stray[:200]}”."
+        remarks.append(Remark("flagged", where, message))
     if left_out:
         remarks.append(Remark("loaded", where, f"Segments left out: {', '.join(left_out)}."))
     document = extracted(where, name, text, list(dict.fromkeys(remarks)))

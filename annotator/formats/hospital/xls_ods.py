@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
-from zipfile import ZipFile
 
 from annotator.formats import limits
 from annotator.formats.archives import ZIP_ERRORS, open_zip
@@ -47,7 +46,6 @@ def _read(entry: Entry, options: ReadOptions) -> Iterator[ReadItem]:
             return
         try:
             has_formats = bool(_ODS_FORMATS.search(archive.read("content.xml")))
-            content = _with_tabs(archive)
         except (KeyError, *ZIP_ERRORS) as error:
             raise FormatError(entry.where, "It is damaged, or not a workbook.") from error
     elif content[:100].lstrip(b"\xef\xbb\xbf\xff\xfe\0\t\n\r ").startswith((b"<", b"MIME-")):
@@ -60,14 +58,6 @@ def _read(entry: Entry, options: ReadOptions) -> Iterator[ReadItem]:
     yield from read_sheets(entry, sheets, options.choice_for)
     if has_formats:
         yield Remark("flagged", entry.where, _FORMATS)
-
-
-def _with_tabs(archive: ZipFile) -> bytes:
-    """The parts of an .ods that calamine reads. It drops the element for a tab, joining words."""
-    with ZipFile(content := io.BytesIO(), "w") as copy:
-        for part in ("mimetype", "META-INF/manifest.xml", "content.xml"):
-            copy.writestr(part, archive.read(part).replace(b"<text:tab/>", b"\t"))
-    return content.getvalue()
 
 
 def _rows(rows: list[Row], _: str) -> Iterator[Row]:

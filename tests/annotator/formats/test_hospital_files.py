@@ -109,12 +109,13 @@ def test_what_a_pdf_shows_beside_its_text_is_flagged():
         RESULT.replace("\\.br\\", "\n"),
         RESULT.replace("fever", "fe\rADD|ver").replace("ver.\\.br\\Naïve.||||||F", "ver.~Naïve."),
         RESULT.replace("|", "#"),
+        RESULT.replace("&|", "&#|"),
         f"\x0b{RESULT}\x1c\r",
         f"FHS|^~\\&|\rBHS|^~\\&|\r{RESULT}BTS|1\rFTS|1\r",
         RESULT.encode("utf-16"),
         RESULT.replace("2.5", "2.5||||||8859/1").encode("latin-1"),
     ],
-    ids=["CR", "LF", "CRLF", "bare break", "ADD", "#", "MLLP", "batch", "UTF-16", "Latin-1"],
+    ids=["CR", "LF", "CRLF", "bare break", "ADD", "#", "2.7", "MLLP", "batch", "UTF-16", "Latin-1"],
 )
 @pytest.mark.parametrize("name", ["a.hl7", "a.txt"])
 def test_every_spelling_of_an_hl7_result_gives_its_report(name, content):
@@ -145,6 +146,16 @@ def test_an_hl7_attachment_may_go_on_in_the_next_segment():
     whole = with_attachment(pdf(line("No fever.")), "PDF")
     split = f"{whole[:-202]}\rOBX|2|ED|DOC||^application^PDF^Base64^{whole[-202:]}"
     assert texts("a.hl7", split) == ["No fever.\n"]
+
+
+@pytest.mark.parametrize("rest", ["|or hip", "||||||F\nor hip"])
+def test_hl7_text_that_strays_from_its_field_is_flagged(rest):
+    [document] = documents({"a.hl7": f"{HEAD}OBX|1|TX|||Knee{rest}"})
+    assert "“or hip”" in document.caution
+
+
+def test_a_damaged_hl7_segment_is_not_taken_for_text():
+    assert "before a segment's name" in refusal({"a.hl7": RESULT + "> PID|2||||EXAMPLE"})
 
 
 def test_a_bad_hl7_message_is_refused_by_its_line_and_the_next_loads():

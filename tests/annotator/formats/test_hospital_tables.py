@@ -41,6 +41,15 @@ def test_a_missing_row_is_flagged():
     assert '"LINE" 1, 3 to 4' in document.caution
 
 
+def test_a_row_without_its_number_is_flagged():
+    _, alone = documents({"a.csv": numbered(("9", 1, "Knee pain"), ("8", "n/a", "No fever."))})
+    assert "joined to no other row" in alone.caution
+
+
+def test_a_table_named_txt_may_have_a_title():
+    assert read(table([["Notes of March"], [], *NOTES], "\t"), "a.txt") == NOTES[1:]
+
+
 def test_a_row_that_repeats_counts_once_and_one_that_differs_refuses_its_note():
     assert read(numbered(("9", 1, "Knee pain"), ("9", 1, "Knee pain"))) == [["9", "Knee pain"]]
     assert "two different texts" in refusal({"a.csv": numbered(("9", 1, "Pain"), ("9", 1, "Well"))})
