@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from annotator.formats import clinical, hospital, other_tools, unread
@@ -73,6 +74,7 @@ class Reader:
         self._first: list[Entry] = []  # files that say something about the others
         self._others: list[Entry] = []
         self._records: dict[str, tuple[str, dict[str, Any]]] = {}
+        self._waiting: dict[str, list[Entry]] = {}  # .ann files whose text may be in another kind
         self._tabled: dict[str, Tabled] = {}
         self._schemes: dict[str, tuple[Scheme, Renaming]] = {}  # Suture's own, by folder
         self._described: list[Configuration] = []
@@ -116,15 +118,34 @@ class Reader:
             if isinstance(found, FormatError):
                 self.done += 1
                 yield found
+            elif (
+                found[0] is None
+                and found[1]
+                and self._others
+                and not self._has_stored_text(found[1])
+            ):
+                self.done += 1
+                self._waiting.setdefault(split_extension(found[1].path)[0], []).append(found[1])
             else:
                 self.done += sum(entry is not None for entry in found)
                 yield from _contained(self._read_pair(*found))
+        for entry in self._others:
+            for item in self._wanted(_contained(self._read_other(entry))):
+                yield from _contained(self._with_its_ann(item)) if self._waiting else [item]
+            self.done += 1
+        for ann in chain.from_iterable(self._waiting.values()):
+            yield from _contained(self._read_pair(None, ann))
         for entry, *_ in self._codes.values():
             cause = "Its codes load only together with the text and the .ann of their mentions."
             yield FormatError(entry.where, cause)
-        for entry in self._others:
-            yield from self._wanted(_contained(self._read_other(entry)))
-            self.done += 1
+
+    def _with_its_ann(self, item: ReadItem) -> Iterator[ReadItem]:
+        """An exported table of mentions may come with the sheet that its texts are in."""
+        if isinstance(item, Incoming) and not item.annotations and self._waiting.get(item.name):
+            own = item.metadata
+            self._annotate(item, self._waiting[item.name].pop(0))
+            item.metadata |= own
+        yield item
 
     def _wanted(self, items: Iterator[ReadItem]) -> Iterator[ReadItem]:
         return (x for x in items if not isinstance(x, Incoming) or self._options.wants(x.name))
@@ -212,6 +233,12 @@ class Reader:
             cause = f"There is no {last_part(name)}.txt for it, here or in the project."
             raise FormatError(entry.where, cause)
         document = Incoming(entry.where, name, text, encoding=encoding)
+        self._annotate(document, ann)
+        yield document
+
+    def _annotate(self, document: Incoming, ann: Entry | None) -> None:
+        """With its .ann, and with what the record says of it."""
+        name, text, encoding = document.name, document.text, document.encoding
         tabled = self._tabled.get(ann.where) if ann else None
         if ann:
             content = read_text(ann, like=encoding)[0]
@@ -242,8 +269,7 @@ class Reader:
         elif name.startswith(tuple(self._unreliable)):
             document.status = "open"
             message = "Its status could not be read from the record, so it is open."
-            document.remarks.append(Remark("flagged", entry.where, message))
-        yield document
+            document.remarks.append(Remark("flagged", document.where, message))
 
     def _read_other(self, entry: Entry) -> Iterator[ReadItem]:
         kind = self._kind_of(opening_of(entry), split_extension(entry.path)[1])

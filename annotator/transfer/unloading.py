@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from annotator.accounts.models import User
 from annotator.annotations.locks import lock_all_work, lock_document
-from annotator.annotations.models import AnnotationSet, Mention
+from annotator.annotations.models import AnnotationSet, Hold, Mention
 from annotator.annotations.reference_set import update_state
 from annotator.audit.log import record
 from annotator.audit.models import Action
@@ -163,6 +163,9 @@ def _restore(document: Document, changes: Mapping[str, Any]) -> None:
         elif after:
             same = work.filter(revision=after[1])
             same.update(status=before[0], revision=F("revision") + 1, changed_at=timezone.now())
+    if "doubled" in changes and not document.leases.filter(hold=Hold.ASSIGNED).exists():
+        document.is_doubled = changes["doubled"][""][0]
+        document.save(update_fields=["is_doubled"])
     if "work" in changes:
         if not document.annotation_sets.exists():
             Document.objects.filter(pk=document.pk).update(ann="", ann_as_loaded="")

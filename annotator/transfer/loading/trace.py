@@ -12,6 +12,7 @@ One with a document, which was there before, has any of these, each before and a
 
     cells           by key
     work            by loaded set, its status and revision
+    doubled         under "", whether it is annotated twice
     suggestions     under "", its loaded mentions and details
 """
 
@@ -25,6 +26,7 @@ from django.db import transaction
 from annotator.annotations.models import AnnotationSet, SetKind
 from annotator.corpus.models import (
     AttributeType,
+    Document,
     FieldType,
     Label,
     LoadTrace,
@@ -84,6 +86,8 @@ def _scheme(project: Project) -> dict[str, dict[Any, Any]]:
 
 def _states(ids: Collection[int]) -> _States:
     states: _States = defaultdict(lambda: defaultdict(dict))
+    for pk, is_doubled in Document.objects.filter(pk__in=ids).values_list("id", "is_doubled"):
+        states[pk]["doubled"][""] = is_doubled
     cells = Metadatum.objects.filter(document__in=ids)
     for pk, key, value in cells.values_list("document", "key", "value"):
         states[pk]["cells"][key] = value

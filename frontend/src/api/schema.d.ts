@@ -1620,6 +1620,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project_id}/loaded-readers/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The people without an account whose readings were loaded. */
+        get: operations["loaded_readers_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project_id}/loads/": {
         parameters: {
             query?: never;
@@ -2484,6 +2501,8 @@ export interface components {
              * @description Only those that this person has worked on.
              */
             annotator?: number;
+            /** @description …or this loaded reader, by name. */
+            reader?: string;
             /** @description Accepted under this version of the guideline. 0 is none, or not known. */
             guideline_version?: number;
             /** @description Accepted before the guideline's current version. */
@@ -3160,6 +3179,8 @@ export interface components {
              * @description Only those that this person has worked on.
              */
             annotator?: number;
+            /** @description …or this loaded reader, by name. */
+            reader?: string;
             /** @description Accepted under this version of the guideline. 0 is none, or not known. */
             guideline_version?: number;
             /** @description Accepted before the guideline's current version. */
@@ -3769,6 +3790,15 @@ export interface components {
             /** @description The code pages that documents were read in. */
             encodings: string[];
             encoding_questions: components["schemas"]["EncodingQuestion"][];
+        };
+        LoadedReader: {
+            /** @description As their file has it, and as `reader` takes it. */
+            name: string;
+            /** @description As it is shown, which differs from every username. */
+            title: string;
+            /** @description Documents in their own work. */
+            accepted: number;
+            unfinished: number;
         };
         LoadedTable: {
             table: string;
@@ -5223,6 +5253,8 @@ export interface components {
             /** @description Ask for the document with this, to see it. */
             work: string;
             annotator: string;
+            /** @description It came from a file, under that name. */
+            is_loaded: boolean;
         };
         UnloadingRequest: {
             /** @description Count, and change nothing. */
@@ -6630,7 +6662,7 @@ export interface operations {
     disagreements_retrieve: {
         parameters: {
             query: {
-                /** @description A username. */
+                /** @description A name, as the agreement has it. */
                 first: string;
                 label?: string;
                 page?: number;
@@ -6727,6 +6759,8 @@ export interface operations {
                 order?: string;
                 page?: number;
                 page_size?: number;
+                /** @description …or this loaded reader, by name. */
+                reader?: string;
                 /** @description Part of a name or a text. */
                 search?: string;
                 /**
@@ -7100,6 +7134,8 @@ export interface operations {
                 label?: number;
                 /** @description `name`, `state`, `mentions` or `metadata:KEY`. A minus before it reverses that. */
                 order?: string;
+                /** @description …or this loaded reader, by name. */
+                reader?: string;
                 /** @description Part of a name or a text. */
                 search?: string;
                 /**
@@ -7530,6 +7566,8 @@ export interface operations {
                 format?: "brat" | "jsonl" | "csv" | "xlsx" | "bioc" | "tags" | "conll" | "omop";
                 keep_metadata?: boolean;
                 keep_notes?: boolean;
+                /** @description …or this loaded reader's, by name. */
+                reader?: string;
                 /** @description Without the marked identifiers. */
                 redacted?: boolean;
                 /**
@@ -9022,6 +9060,32 @@ export interface operations {
             404: components["responses"]["Refused404"];
             409: components["responses"]["Refused409"];
             415: components["responses"]["Refused415"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    loaded_readers_list: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LoadedReader"][];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
             503: components["responses"]["Refused503"];
         };
     };

@@ -69,7 +69,11 @@ function PastLoad({ projectId, load, onUndo }: LoadProps) {
           <strong>
             {active ? "Under way" : documents === null ? "Stopped" : count(documents, "document")}
           </strong>{" "}
-          {is_undone ? <span className="badge">undone</span> : first_file && `starting with ${first_file}`}
+          {is_undone ? (
+            <span className="badge">undone</span>
+          ) : (
+            first_file && `starting with ${first_file}`
+          )}
           <p className="quiet small">
             {moment(load.created_at)} · {load.username ?? "by command"} · load {load.id}
           </p>

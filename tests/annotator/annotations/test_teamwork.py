@@ -21,6 +21,7 @@ from hypothesis.stateful import (
 
 from annotator.annotations.content import content_of
 from annotator.annotations.reference_set import update_state
+from annotator.formats.export_writing import as_one_file
 from annotator.transfer.exporting import Export
 from tests.support.project import add, remove, set_status
 
@@ -161,7 +162,7 @@ class Team(RuleBasedStateMachine):
         export = Export(
             project=self.manager.project, format="jsonl", selection="all", person=person
         )
-        record = json.loads(b"".join(export.as_one_file()))
+        record = json.loads(b"".join(as_one_file(export.files, zipped=False)))
         return record["status"], words_in(record["mentions"])
 
     @invariant()

@@ -124,3 +124,28 @@ def test_a_renamed_document_keeps_its_work_and_loses_its_old_name(bench):
     assert bench.put(path, {"name": "ward/1"}).json() == {"name": "ward/1"}
     assert bench.export()["ward/1.ann"] == "T1\tADR 0 4\trash\n"
     assert "okafor" not in str(list(ReportRow.objects.values_list()))
+
+
+def test_two_members_files_load_as_readings_and_go_again(bench):
+    bench.load({"a.txt": "a rash"})
+    before = bench.get("documents/")
+    spans = {"ann": [[2, 6, "ADR"]], "ben": [[0, 6, "ADR"]], "idle": []}
+    members = {
+        f"{name}.jsonl": json.dumps({"id": "a", "text": "a rash", "label": own})
+        for name, own in spans.items()
+    }
+    bench.load(members, "--accepted")
+    [listed] = bench.get("documents/")["results"]
+    assert listed["state"] == "disputed"
+    assert [x["username"] for x in listed["readers"]] == ["ann", "ben"]
+    undo(bench)
+    assert bench.get("documents/") == before
+
+
+def test_an_exported_table_loads_beside_its_own_sheet(bench):
+    bench.load({"t.csv": SHEET})
+    bench.load(pair("a", "a rash", ("ADR", "rash")), "--accepted")
+    table = bench.export("--format", "csv")["mentions.csv"]
+    said = bench.load({"mentions.csv": table, "t.csv": SHEET}, project="Q")
+    assert (said.status, "2 documents with 1 mention" in said.text) == (0, True)
+    assert bench.export("--all", project="Q") == bench.export("--all")
