@@ -86,7 +86,7 @@ def test_loaded_suggestions_follow_the_scheme_and_never_touch_work(bench):
 @pytest.fixture
 def record(bench):
     more = (
-        "A1\tNegated T1\nR1\tBy Arg1:T1 Arg2:T2\n#1\tAnnotatorNotes E1\tsure\nE1\tDrug:T2 Of:T1\n"
+        "A1\tNegated T1\nR1\tBy Arg1:T1 Arg2:E1\n#1\tAnnotatorNotes E1\tsure\nE1\tDrug:T2 Of:T1\n"
     )
     bench.load(pair("a", TEXT, ("ADR", "rash"), ("Drug", "calmex"), more=more), "--accepted")
     return json.loads(bench.export("--format", "jsonl")["documents.jsonl"])
