@@ -80,7 +80,7 @@ def run(run: Run) -> dict[str, Any]:
             for item in _watched(Reader(entries, options), run, report, set(options.ids or ())):
                 tables.apply(item)
                 labels.note(item)
-                report.note_sample(item)
+                report.note(item)
                 yield item
 
         loader = Loader(

@@ -12,6 +12,7 @@ from annotator.database.rows import insert_rows
 from annotator.formats.records import (
     IF_SUGGESTED,
     ColumnQuestion,
+    Configuration,
     EncodingQuestion,
     FormatError,
     Incoming,
@@ -49,7 +50,7 @@ class Report:
         self.annotated = 0
         self.mentions = 0
         self.suggestions = 0
-        self._has_predictions = False
+        self._has_predictions = self._has_scheme = False
         self.true_negatives = 0
         self.doubtful_negatives = False
         self.unfinished = 0  # by their files' word, although the load was told to accept
@@ -94,8 +95,9 @@ class Report:
     def add_table(self, **facts: Any) -> None:
         self._tables.append({key: _storable(x) for key, x in facts.items()})
 
-    def note_sample(self, item: ReadItem) -> None:
+    def note(self, item: ReadItem) -> None:
         """A preview shows its first documents."""
+        self._has_scheme |= isinstance(item, Configuration)
         if self._is_preview and isinstance(item, Incoming) and len(self._samples) < _SAMPLES:
             self._samples += [item] if all(x.text != item.text for x in self._samples) else []
 
@@ -116,6 +118,7 @@ class Report:
             "annotated": self.annotated,
             "mentions": self.mentions,
             "suggestions": self.suggestions,
+            "has_scheme": self._has_scheme,
             "has_predictions": self._has_predictions,
             "true_negatives": self.true_negatives,
             "doubtful_negatives": self.doubtful_negatives,

@@ -111,7 +111,7 @@ def test_batches_cover_every_document_within_their_bounds(bench):
     assert batches == [ids[:3], ids[3:5], ids[5:6], ids[6:]]
 
 
-@pytest.mark.parametrize("given", [["a.xlsx"], ["a.json"], ["a.csv", "--format", "jsonl"]])
+@pytest.mark.parametrize("given", [["a.xls"], ["a.json"], ["a.csv", "--format", "jsonl"]])
 def test_a_files_name_never_becomes_a_folder(loaded, tmp_path, given):
     with pytest.raises(UserError, match="Name a folder"):
         loaded.run("export", "P", tmp_path / given[0], *given[1:])

@@ -110,7 +110,7 @@ class Command(SutureCommand):
             raise SystemExit(1)
         if not counts["loaded"] and not counts["duplicate"]:
             self.stderr.write("No document was found.")
-            if counts["skipped"] and not counts["labels"]:  # a scheme alone may be loaded
+            if counts["skipped"] and not counts["has_scheme"]:
                 raise SystemExit(1)
 
     def _ask(self, question: dict[str, Any], *, is_alone: bool) -> None:
