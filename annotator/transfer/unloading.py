@@ -5,12 +5,19 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from annotator.accounts.models import User
 from annotator.annotations.locks import lock_all_work, lock_document
-from annotator.annotations.models import AnnotationSet, Hold, Mention
+from annotator.annotations.models import (
+    AnnotationSet,
+    BulkItem,
+    BulkOutcome,
+    Hold,
+    Mention,
+    SetKind,
+)
 from annotator.annotations.reference_set import update_state
 from annotator.audit.log import record
 from annotator.audit.models import Action
@@ -76,17 +83,25 @@ class Unloading:
         """What `undo` would take away."""
         changes = list(self._earlier.values_list("document", "changes"))
         sets = [int(pk) for _, x in changes for pk, y in x.get("work", {}).items() if not y[0]]
-        leaving = Q(annotation_set__document__in=self._new) | Q(
-            annotation_set__in=listed(sets, "bigint")
-        )
-        staying = Mention.objects.filter(label__in=self._ids("labels")).exclude(leaving)
+        added = _untouched().filter(pk__in=listed(sets, "bigint"))
+        leaving = AnnotationSet.objects.filter(Q(document__in=self._new) | Q(pk__in=added))
+        staying = Mention.objects.filter(label__in=self._ids("labels"))
+        staying = staying.exclude(annotation_set__in=leaving)
+        readers = leaving.exclude(reader="").values_list("reader").annotate(Count("id"))
+        later = LoadTrace.objects.filter(document__in=self._new, job__gt=self._job.pk)
         used = set(staying.values_list("label", flat=True).distinct())
         suggested = self._suggested_labels({pk for pk, x in changes if "suggestions" in x})
         labels = {
             x.name: x.pk in used or not suggested.isdisjoint(names_of(x))
             for x in self._parts("labels")
         }
-        return losses_with(self._new) | {
+        losses = losses_with(self._new)
+        losses["work"] += [
+            {"username": f"{name} (loaded)", "documents": n}
+            for name, n in readers.order_by("reader")
+        ]
+        return losses | {
+            "later_loads": sorted(later.values_list("job", flat=True).distinct()),
             "restored": len({pk for pk, _ in changes}),
             "labels": [name for name, stays in labels.items() if not stays],
             "labels_kept": [name for name, stays in labels.items() if stays],
@@ -108,7 +123,7 @@ class Unloading:
             with transaction.atomic():
                 self._project.lock()
                 assert trace.document_id
-                _restore(lock_document(self._project, trace.document_id), trace.changes)
+                _restore(lock_document(self._project, trace.document_id), trace)
                 trace.delete()
         if len(traces) == _AT_ONCE and self._job.traces.exists():
             return False
@@ -139,12 +154,30 @@ class Unloading:
         record(Action.DELETED, user, project, f"Undid load {self._job.pk}")
 
 
-def _restore(document: Document, changes: Mapping[str, Any]) -> None:
+def _untouched() -> QuerySet[AnnotationSet]:
+    """A loaded set becomes a person's own once they edit it. A bulk change is their work too."""
+    changed = BulkItem.objects.filter(
+        document=OuterRef("document"), set_id=OuterRef("pk"), outcome=BulkOutcome.CHANGED
+    )
+    return AnnotationSet.objects.filter(~Exists(changed), kind=SetKind.LOADED)
+
+
+def _pass_on(trace: LoadTrace, key: str) -> None:
+    """A later load has changed this cell again. Undoing that one then goes back past both."""
+    before, after = trace.changes["cells"][key]
+    for later in LoadTrace.objects.filter(document=trace.document_id, pk__gt=trace.pk):
+        if (own := later.changes.get("cells", {}).get(key)) and own[0] == after:
+            own[0] = before
+            later.save(update_fields=["changes"])
+
+
+def _restore(document: Document, trace: LoadTrace) -> None:
+    changes = trace.changes
     for key, (before, after) in changes.get("cells", {}).items():
         cell = Metadatum.objects.filter(document=document, key=key)
         if cell.values_list("value", flat=True).first() != after:
-            continue
-        if before is None:
+            _pass_on(trace, key)
+        elif before is None:
             cell.delete()
         elif not cell.update(value=before):
             Metadatum.objects.create(document=document, key=key, value=before)
@@ -157,7 +190,7 @@ def _restore(document: Document, changes: Mapping[str, Any]) -> None:
         else:
             row.update(mentions=before[0], details=before[1], changed_at=timezone.now())
     for pk, (before, after) in changes.get("work", {}).items():
-        work = AnnotationSet.objects.filter(pk=pk, document=document)
+        work = _untouched().filter(pk=pk, document=document)
         if before is None:
             work.delete()
         elif after:

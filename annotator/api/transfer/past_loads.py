@@ -55,6 +55,9 @@ class UnloadingSerializer(Shape):
 
 class LoadLossesSerializer(LossesSerializer):
     restored = serializers.IntegerField(help_text="Earlier documents that the load changed.")
+    later_loads = serializers.ListField(
+        child=serializers.IntegerField(), help_text="That added to its documents, and lose that."
+    )
     labels = serializers.ListField(child=serializers.CharField(), help_text="That go with it.")
     labels_kept = serializers.ListField(
         child=serializers.CharField(), help_text="That it brought, and other work has."

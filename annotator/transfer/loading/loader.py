@@ -245,7 +245,9 @@ class Loader:
         if known and (status is None or known.has_work):
             may_differ = status and (known.ann_hash != ann_hash or has_fields(document))
             if may_differ and not is_stored_work(self.project, document):
-                raise UserError(f"“{name}” has other annotations already, which are kept.")
+                advice = " To compare two people's files, undo that load and load both together."
+                said = f"“{name}” has other annotations already, which are kept."
+                raise UserError(said + advice * bool(document.table))
             message = "It is in the project already."
             if name in plan.cells:
                 message = "It is in the project already, and gets the chosen columns that it lacks."

@@ -3725,6 +3725,8 @@ export interface components {
             is_done: boolean;
             /** @description Earlier documents that the load changed. */
             restored: number;
+            /** @description That added to its documents, and lose that. */
+            later_loads: number[];
             /** @description That go with it. */
             labels: string[];
             /** @description That it brought, and other work has. */

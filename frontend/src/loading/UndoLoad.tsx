@@ -47,8 +47,11 @@ export function UndoLoad({ path, onUndone, onClose }: Props) {
             It brought {count(data.documents, "document")}. Their texts, everyone’s work on them and
             its history go for good. Backups keep them.
           </p>
-          <Losses {...data} />
         </>
+      )}
+      {data && (data.documents > 0 || data.work.length > 0) && <Losses {...data} />}
+      {!!data?.later_loads.length && (
+        <p>What was added to them later goes too: load {data.later_loads.join(", load ")}.</p>
       )}
       {data && data.restored > 0 && (
         <p>

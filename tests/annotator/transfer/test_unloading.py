@@ -1,4 +1,5 @@
 import json
+import uuid
 
 import pytest
 
@@ -71,6 +72,31 @@ def test_what_was_changed_since_stays(bench):
     document = bench.document("a")
     assert (document["metadata"]["site"], document["status"]) == ("Bath", "accepted")
     assert bench.export()["a.ann"] == "T1\tADR 2 6\trash\n"
+    undo(bench)
+    assert bench.document("a")["metadata"]["site"] == "York"
+
+
+@pytest.mark.parametrize("flags", [(), ("--accepted",)])
+@pytest.mark.parametrize("how", ["by hand", "in bulk"])
+def test_loaded_work_that_a_person_has_changed_stays(bench, flags, how):
+    bench.load({"a.txt": "a rash"} | pair("z", "itch", ("Sign", "itch")))
+    bench.load(pair("a", "a rash", ("ADR", "rash")), *flags)
+    if how == "by hand":
+        bench.edit("a", add("T2", "ADR", (0, 1)))
+    else:
+        relabel = {"action": "relabel", "label": bench.project.label_ids()["Sign"]}
+        bench.post("changes/", {"id": uuid.uuid4(), "query": {"phrase": "rash"}} | relabel)
+    before = bench.export("--all")["a.ann"]
+    assert before != "T1\tADR 2 6\trash\n"
+    undo(bench)
+    assert bench.export("--all")["a.ann"] == before
+
+
+def test_it_names_the_later_loads_whose_work_would_go(bench):
+    bench.load({"a.txt": "a rash"})
+    first = last(bench)
+    bench.load(pair("a", "a rash", ("ADR", "rash")))
+    assert f"go too: {last(bench)}\n" in bench.run("unload", "P", first).text
 
 
 def test_earlier_suggestions_come_back(bench):
@@ -138,7 +164,7 @@ def test_two_members_files_load_as_readings_and_go_again(bench):
     [listed] = bench.get("documents/")["results"]
     assert listed["state"] == "disputed"
     assert [x["username"] for x in listed["readers"]] == ["ann", "ben"]
-    undo(bench)
+    assert "Work of ann (loaded): 1 document" in undo(bench).text
     assert bench.get("documents/") == before
 
 

@@ -32,6 +32,9 @@ class Command(SutureCommand):
                 f"Work of {x['username']}": count(x["documents"], "document")
                 for x in losses["work"]
             },
+            "Later loads whose additions to them go too": ", ".join(
+                map(str, losses["later_loads"])
+            ),
             "Earlier documents to put back as they were": losses["restored"],
             "Labels to delete": ", ".join(losses["labels"]),
             "Labels that stay, since other work has them": ", ".join(losses["labels_kept"]),
