@@ -14,7 +14,7 @@ from tests.support.servers import once
 def test_a_first_command_makes_a_private_data_folder(suture, tmp_path):
     shutil.rmtree(suture.home, ignore_errors=True)
     suture.environment["PYTHONIOENCODING"] = "ascii"
-    suture.run("load", "P", write(tmp_path / "in", {"a.txt": "rash", "é.pdf": ""}))
+    suture.run("load", "P", write(tmp_path / "in", {"a.txt": "rash", "é.png": ""}))
     key = (suture.home / "secret-key").read_text()
     suture.run("export", "P", "out", "--all")
     assert (tmp_path / "out/a.txt").read_text() == "rash"
