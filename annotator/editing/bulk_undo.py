@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from copy import copy
 from functools import cached_property
+from typing import Any
 
 from django.db import transaction
 
@@ -24,6 +25,7 @@ from ml.mentions import as_fragments, components
 
 _UNDONE = "Undid a bulk change"
 _CHANGED_SINCE = "It has been changed since."
+_REMOVED_SINCE = "It has been removed since. If it comes back, undo this again."
 
 
 def undo_some(change: BulkChange, user: User) -> Progress:
@@ -92,7 +94,8 @@ class _Undoer:
         operations: list[Operation] = []
         for item in items:
             item.reason = self._obstacle(item)
-            item.outcome = BulkOutcome.KEPT if item.reason else BulkOutcome.UNDONE
+            stays = BulkOutcome.BLOCKED if item.reason == _REMOVED_SINCE else BulkOutcome.KEPT
+            item.outcome = stays if item.reason else BulkOutcome.UNDONE
             operations += [] if item.reason else self._taking_back(item)
         return operations
 
@@ -105,6 +108,8 @@ class _Undoer:
         if item.is_removed:
             is_back = not mention and self._has_twin(self._former(item))
             return "It has been drawn again since." if is_back else ""
+        if not mention and not item.is_added:
+            return _REMOVED_SINCE
         return _CHANGED_SINCE if mention and not self._is_as_made(item, mention) else ""
 
     def _taking_back(self, item: BulkItem) -> list[Operation]:
@@ -147,10 +152,11 @@ class _Undoer:
         alike = (x for x in self._mentions.values() if x.label == one.label and x.id != one.id)
         return any(components(self._text, x.fragments) == words for x in alike)
 
-    def _today(self, stored: Sequence[Sequence[object]]) -> list[Detail]:
+    def _today(self, stored: Sequence[Sequence[Any]]) -> list[Detail]:
         """By today's names, and without the attributes that have been deleted."""
         names = self._rules.names
-        given = (names.detail(Detail._make(fields)) for fields in stored)
+        # The first release stored fewer fields.
+        given = (names.detail(Detail(*fields)) for fields in stored)
         return [
             x
             for x in given

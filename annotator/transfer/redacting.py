@@ -109,7 +109,8 @@ class Redactor:
         attributes = [
             replace(x, values=own, default=x.default if x.origin != USED else None)
             for x in self._scheme.attributes
-            if (own := listed(x.values, x.name, is_declared=x.origin != USED))
+            if not (x.applies_to and self._labels.issuperset(x.applies_to))
+            and (own := listed(x.values, x.name, is_declared=x.origin != USED))
         ]
         fields = [
             x if self._chosen.keep_metadata else replace(x, column="") for x in self._scheme.fields
@@ -133,6 +134,16 @@ class Redactor:
                 example |= {"start": start, "end": end} if text is document.text else {}
                 one = found.setdefault(words, Leftover(words, label, words in labels, example))
                 one.places += 1
+        scheme = self.scheme()
+        listing = [(x.name, x.values) for x in scheme.attributes]
+        for name, values in listing + [(x.name, x.values) for x in scheme.fields]:
+            for said in (word for value in values for word in value.words):
+                for start, end, words in finder.find(said):
+                    example = {"name": f"Settings: a value of {name}"}
+                    one = Leftover(
+                        words, labels[words], True, example | in_context(said, start, end)
+                    )
+                    found.setdefault(words, one).places += 1
         return sorted(
             found.values(),
             key=lambda x: (x.words not in whole, not x.is_marked_elsewhere, x.places, x.words),
@@ -152,17 +163,19 @@ class Redactor:
             rest[start:end] = "\0" * (end - start)
         out = redacted.document("", self._listed_fields)
         others = {*out.metadata.values(), *(x.value for x in out.details if x.value)}
+        others |= {x.name for x in out.details if x.kind == "code"}
         stand_ins = {x.words for x in redacted.replacements}
         texts = [("".join(rest), document.text)]
         texts += [(_blanked(x, stand_ins), x) for x in sorted(others)]
         for searched, shown in texts:
             for start, end, words in finder.find(searched):
-                if words in self._survey[0] or not searched[start].islower():
-                    yield start, end, words, labels[words], shown
-                    searched = searched[:start] + "\0" * (end - start) + searched[end:]
-            for name, (start, end) in identifiers_in(searched) if by_pattern else ():
-                if name in by_pattern:
-                    yield start, end, searched[start:end], by_pattern[name], shown
+                yield start, end, words, labels[words], shown
+                searched = searched[:start] + "\0" * (end - start) + searched[end:]
+            # Also what is marked only in part, such as the name in an address.
+            whole = shown if shown is document.text else searched
+            for name, (start, end) in identifiers_in(whole) if by_pattern else ():
+                if name in by_pattern and any(map(str.isalnum, searched[start:end])):
+                    yield start, end, whole[start:end], by_pattern[name], shown
 
 
 def _blanked(text: str, stand_ins: set[str]) -> str:

@@ -52,6 +52,7 @@ LEAST = {
         post ~labellings/*/undo/, post ~recodings/*/undo/, get ~labellings/*/report/,
         get ~recodings/*/report/, post ~changes/*/undo/, get ~changes/*/report/""",
     "reviewer": """
+        get ~loaded-readers/,
         get ~agreement/, get ~disagreements/, get ~disputed/, get ~documents/*/adjudication/,
         post ~documents/*/adjudication/, get ~export/, get ~jobs/*/, get ~bindings/*/phrases/,
         get ~bindings/*/proposals/, post ~bindings/*/proposals/,
@@ -62,7 +63,8 @@ LEAST = {
         post ~learning/predictions/,
         get ~comparison/examples/, get ~comparison/file/, post ~documents/*/handover/""",
     "manager": """
-        post ~merge/, post ~documents/deletion/,
+        post ~merge/, post ~documents/deletion/, put ~documents/*/name/, get ~loads/,
+        post ~loads/*/undo/,
         patch ~, post ~deletion/, delete ~documents/*/, post ~members/, delete ~members/*/,
         post ~assignments/, put ~doubling/, get ~audit/, get ~audit/csv/, post ~attributes/,
         post ~labels/, patch ~labels/*/, put ~labels/*/bindings/, post ~labels/*/merge/,

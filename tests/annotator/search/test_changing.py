@@ -71,7 +71,7 @@ def test_each_action_is_made_and_undone_exactly(bench, ids, monkeypatch):
 
 def test_what_would_lose_a_link_or_break_the_scheme_is_skipped(bench, ids):
     assert reasons(bench, change(bench, "relabel", label=ids["Sign"])) == [
-        "By starts at ADR, not Sign."
+        "By starts at ADR, not Sign. Take that away first."
     ]
     id_ = change(bench, "attribute", {"label": ids["Drug"]}, attribute=ids["Negated"], value="")
     assert reasons(bench, id_) == ["Negated applies to ADR, Sign, not Drug."]
@@ -110,3 +110,14 @@ def test_a_colleagues_reading_stays_and_an_annotator_changes_only_their_own(benc
     assert (bench.get("")["disputed"], ann.export("--annotator", "ann")) == (1, reading)
     undo(bench, sent)
     assert bench.project.documents.get(name="c").state == "accepted"
+
+
+def test_an_undo_waits_for_a_mention_that_was_removed_since(bench, ids):
+    before = bench.export()
+    first = change(bench, "attribute", attribute=ids["Negated"], value="")
+    second = change(bench, "remove")
+    undo(bench, first)
+    undo(bench, second)
+    assert "Negated" in bench.export("--all")["b.ann"]
+    undo(bench, first)
+    assert bench.export("--all")["b.ann"] == before["b.ann"]
