@@ -321,3 +321,10 @@ class LoadTrace(models.Model):
     # One that was there before, and whose earlier cells it may hold. Otherwise it holds no text.
     document = models.ForeignKey(Document, models.CASCADE, null=True, related_name="+")
     changes = models.JSONField()
+
+
+class LoadedName(models.Model):
+    """Of a renamed document: a keyed digest, by which a load knows it again."""
+
+    document = models.OneToOneField(Document, models.CASCADE, primary_key=True, related_name="+")
+    digest = models.CharField(max_length=64)

@@ -56,7 +56,10 @@ def add_files(*, upload: Upload, files: Sequence[tuple[str, "UploadedFile[Any]"]
             raise UserError(f"{path}: It can't be stored ({error.strerror}).") from error
     if clashes:
         files_named = ", ".join(clashes[:5]) + ", …" * (len(clashes) > 5)
-        raise UserError(f"{files_named}: Two files have this name. Drop their folders instead.")
+        raise UserError(
+            f"{files_named}: Two files have this name. To load both, drop their folders. "
+            "To replace one, discard the preview first."
+        )
 
 
 def _are_equal(path: Path, file: "UploadedFile[Any]") -> bool:

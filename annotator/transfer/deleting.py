@@ -30,9 +30,13 @@ _NAMING_PARAMETERS = ("paths", "ids", "columns", "encodings")
 _NAMING_RESULTS = ("questions", "tables", "encoding_questions")
 
 
-def losses_with(documents: QuerySet[Document]) -> dict[str, Any]:
-    """What would go with these documents."""
+def losses_with(
+    documents: QuerySet[Document], besides: QuerySet[AnnotationSet] | None = None
+) -> dict[str, Any]:
+    """What would go with these documents, and with some further work."""
     sets = AnnotationSet.objects.filter(document__in=documents.order_by().values("id"))
+    if besides is not None:
+        sets |= AnnotationSet.objects.filter(pk__in=besides)
     people = sets.exclude(annotator=None, reader="").annotate(name=author()).values_list("name")
     work = people.annotate(Count("document", distinct=True)).order_by("name")
     return {

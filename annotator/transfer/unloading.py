@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from annotator.accounts.models import User
@@ -87,7 +87,6 @@ class Unloading:
         leaving = AnnotationSet.objects.filter(Q(document__in=self._new) | Q(pk__in=added))
         staying = Mention.objects.filter(label__in=self._ids("labels"))
         staying = staying.exclude(annotation_set__in=leaving)
-        readers = leaving.exclude(reader="").values_list("reader").annotate(Count("id"))
         later = LoadTrace.objects.filter(document__in=self._new, job__gt=self._job.pk)
         used = set(staying.values_list("label", flat=True).distinct())
         suggested = self._suggested_labels({pk for pk, x in changes if "suggestions" in x})
@@ -95,12 +94,7 @@ class Unloading:
             x.name: x.pk in used or not suggested.isdisjoint(names_of(x))
             for x in self._parts("labels")
         }
-        losses = losses_with(self._new)
-        losses["work"] += [
-            {"username": f"{name} (loaded)", "documents": n}
-            for name, n in readers.order_by("reader")
-        ]
-        return losses | {
+        return losses_with(self._new, besides=added) | {
             "later_loads": sorted(later.values_list("job", flat=True).distinct()),
             "restored": len({pk for pk, _ in changes}),
             "labels": [name for name, stays in labels.items() if not stays],

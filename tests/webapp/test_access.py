@@ -124,6 +124,7 @@ def ids(bench, user):
     bench.api.post("/api/v1/invitations/", {}, format="json")
     create_token(user=user, name="Script")
     bench.post("events/", {"label": "ADR"})
+    bench.project.jobs.get().traces.all().delete()  # or undoing the load would take the rest away
     return {
         "attribute_id": bench.get("")["attributes"][0]["id"],
         "relation_id": bench.post("relations/", {"name": "After"}).json()["relations"][0]["id"],

@@ -20,7 +20,7 @@ class CorrectedCells:
         self._last_before = Document.objects.aggregate(last=Max("id"))["last"] or 0
         self._met: set[int] = set()  # of two rows for one document, the first counts
         self._documents: Counter[str] = Counter()  # by table
-        self._keys: dict[str, dict[str, None]] = defaultdict(dict)
+        self._keys: dict[str, dict[str, str]] = defaultdict(dict)  # each with an example
 
     def compare(self, batch: Sequence[Incoming], *, update: bool) -> None:
         """Call it once the batch is placed and before its report is flushed."""
@@ -37,7 +37,9 @@ class CorrectedCells:
             if not (changed := self._changed(rows[name], stored[pk])):
                 continue
             self._documents[rows[name].table] += 1
-            self._keys[rows[name].table] |= dict.fromkeys(changed)
+            for key, value in changed.items():
+                old, new = (f"“{x[:40]}”" if x else "nothing" for x in (stored[pk].get(key), value))
+                self._keys[rows[name].table].setdefault(key, f" (in {name}, {old} becomes {new})")
             for key, value in changed.items() if update else ():
                 cell = Metadatum.objects.filter(document=pk, key=key)
                 if not value:
@@ -55,13 +57,15 @@ class CorrectedCells:
             if value != stored.get(key) and (key in stored or not is_identifier(key))
         }
 
-    def tell(self, *, update: bool) -> None:
+    def tell(self, *, update: bool, preview: bool) -> None:
+        """Only a preview quotes cells, since a load's report outlasts its documents."""
         self._report.other_metadata = self._documents.total()
         for table, documents in self._documents.items():
-            listed = ", ".join(f'"{key}"' for key in self._keys[table])
+            listed = ", ".join(f'"{key}"{x * preview}' for key, x in self._keys[table].items())
             what = f"The metadata of {count(documents, 'document')}"
             if update:
-                self._report.add(Outcome.REPAIRED, table, f"{what} is updated: {listed}.")
+                verb = "will be" if preview else "is"
+                self._report.add(Outcome.REPAIRED, table, f"{what} {verb} updated: {listed}.")
             else:
                 self._report.add(
                     Outcome.SKIPPED,

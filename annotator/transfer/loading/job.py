@@ -30,6 +30,7 @@ from annotator.transfer.loading.loader import Loader
 from annotator.transfer.loading.report import Report, without_quotations
 from annotator.transfer.loading.table_choices import TableChoices
 from annotator.transfer.loading.trace import traced
+from annotator.transfer.renaming import Renamed
 from annotator.wording import count
 
 _NAMES_SHOWN = 5
@@ -77,8 +78,10 @@ def run(run: Run) -> dict[str, Any]:
                 cells.compare(batch, update=update and not preview)
 
         def as_chosen() -> Iterator[ReadItem]:
+            renamed = Renamed(project)
             for item in _watched(Reader(entries, options), run, report, set(options.ids or ())):
                 tables.apply(item)
+                renamed.apply(item)
                 labels.note(item)
                 report.note(item)
                 yield item
@@ -99,7 +102,7 @@ def run(run: Run) -> dict[str, Any]:
         loader.load(as_chosen())
     tables.tell(report)
     labels.tell(report)
-    cells.tell(update=update)
+    cells.tell(update=update, preview=preview)
     with transaction.atomic():
         run.confirm()
         with around(()):

@@ -67,7 +67,13 @@ function PastLoad({ projectId, load, onUndo }: LoadProps) {
       <div className="spread">
         <div>
           <strong>
-            {active ? "Under way" : documents === null ? "Stopped" : count(documents, "document")}
+            {active
+              ? "Under way"
+              : documents === null
+                ? "Stopped"
+                : documents
+                  ? count(documents, "document")
+                  : "No new document"}
           </strong>{" "}
           {is_undone ? (
             <span className="badge">undone</span>

@@ -3,7 +3,7 @@ import { useQuery } from "@tanstack/react-query";
 import { answer, client } from "../api/client";
 import { useRefresh } from "../api/queries";
 import { untilDone } from "../bulk/changes";
-import { Losses } from "../projects/DeleteDocuments";
+import { Losses, stillAsShown } from "../projects/DeleteDocuments";
 import { Confirm } from "../shell/Confirm";
 import { Failure } from "../shell/Notice";
 import { count } from "../shell/wording";
@@ -23,19 +23,21 @@ export function UndoLoad({ path, onUndone, onClose }: Props) {
         body: { preview },
       }),
     );
-  const { data, error } = useQuery({
+  const { data, error, refetch } = useQuery({
     queryKey: ["unloading", path.job_id],
     queryFn: () => send(true),
     gcTime: 0,
+    refetchOnWindowFocus: false,
   });
   const refresh = useRefresh(path.project_id);
   return (
     <Confirm
-      title="Undo this load"
+      title={`Undo load ${path.job_id}`}
       verb={data?.documents ? `Delete ${count(data.documents, "document")}` : "Undo it"}
       isReady={Boolean(data)}
       act={() =>
-        untilDone(() => send(false))
+        stillAsShown(data, refetch)
+          .then(() => untilDone(() => send(false)))
           .finally(refresh)
           .then(onUndone)
       }
@@ -56,7 +58,7 @@ export function UndoLoad({ path, onUndone, onClose }: Props) {
       {data && data.restored > 0 && (
         <p>
           What it added to {count(data.restored, "earlier document")} is taken back. People’s own
-          work on those stays.
+          work on those stays. Those that only this load had finished are open again.
         </p>
       )}
       {!!data?.labels.length && <p>These labels go with it: {data.labels.join(", ")}.</p>}

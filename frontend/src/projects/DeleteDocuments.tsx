@@ -22,10 +22,11 @@ export function DeleteDocuments({ projectId, chosen, onDeleted, onClose }: Props
         body: { ...chosen, preview },
       }),
     );
-  const { data, error } = useQuery({
+  const { data, error, refetch } = useQuery({
     queryKey: ["deleting", projectId, chosen],
     queryFn: () => send(true),
     gcTime: 0,
+    refetchOnWindowFocus: false,
   });
   const refresh = useRefresh(projectId);
   return (
@@ -34,7 +35,8 @@ export function DeleteDocuments({ projectId, chosen, onDeleted, onClose }: Props
       verb={data ? `Delete ${count(data.documents, "document")}` : "Delete"}
       isReady={Boolean(data?.documents)}
       act={() =>
-        untilDone(() => send(false))
+        stillAsShown(data, refetch)
+          .then(() => untilDone(() => send(false)))
           .finally(refresh)
           .then(onDeleted)
       }
@@ -45,6 +47,17 @@ export function DeleteDocuments({ projectId, chosen, onDeleted, onClose }: Props
       <Failure error={error} />
     </Confirm>
   );
+}
+
+/** A colleague may have gone on working while the question was open. */
+export async function stillAsShown<T>(
+  shown: T,
+  refetch: (options: { throwOnError: true }) => Promise<{ data?: T }>,
+) {
+  const { data } = await refetch({ throwOnError: true });
+  if (JSON.stringify(data) !== JSON.stringify(shown)) {
+    throw new Error("Nothing was deleted, since this has changed meanwhile. Read it again.");
+  }
 }
 
 export function Losses({ accepted, work }: Pick<Schema["Losses"], "accepted" | "work">) {

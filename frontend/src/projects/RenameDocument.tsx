@@ -42,9 +42,7 @@ export function RenameDocument({ projectId, document, onClose }: Props) {
         </button>
       </Form>
       <Failure error={rename.error} />
-      <p className="quiet small">
-        All work on it stays. If its file is loaded again, it arrives once more under the old name.
-      </p>
+      <p className="quiet small">All work on it stays.</p>
     </Dialog>
   );
 }

@@ -164,7 +164,7 @@ def test_two_members_files_load_as_readings_and_go_again(bench):
     [listed] = bench.get("documents/")["results"]
     assert listed["state"] == "disputed"
     assert [x["username"] for x in listed["readers"]] == ["ann", "ben"]
-    assert "Work of ann (loaded): 1 document" in undo(bench).text
+    assert "Work of ann: 1 document" in undo(bench).text
     assert bench.get("documents/") == before
 
 
@@ -175,3 +175,13 @@ def test_an_exported_table_loads_beside_its_own_sheet(bench):
     said = bench.load({"mentions.csv": table, "t.csv": SHEET}, project="Q")
     assert (said.status, "2 documents with 1 mention" in said.text) == (0, True)
     assert bench.export("--all", project="Q") == bench.export("--all")
+
+
+@pytest.mark.parametrize("heading", ["id", "visit"])
+def test_a_renamed_row_is_known_again(bench, heading):
+    sheet = f"{heading},text,ward\n1,a rash,2\n"
+    bench.load({"t.csv": sheet})
+    for name in ("first", "second"):
+        bench.put(f"documents/{bench.project.documents.get().pk}/name/", {"name": name})
+    bench.load({"t.csv": sheet.replace(",2", ",9")}, "--update-metadata")
+    assert bench.project.documents.get().metadata.get(key="ward").value == "9"
