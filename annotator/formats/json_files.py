@@ -27,7 +27,7 @@ from annotator.formats.spans import (
     separate,
 )
 from annotator.formats.tables import document_of
-from annotator.formats.threads import Record, Records, with_posts
+from annotator.formats.threads import Record, Records, is_detail, with_posts
 from annotator.wording import count
 
 _DEEPEST = 3  # levels of objects that become columns of their own
@@ -38,12 +38,14 @@ _ONLY_AN_ADDRESS = (
 )
 
 
-def _records_of(entry: Entry) -> Records:
-    """Each call of the result gives the file's records anew."""
+def _records_of(entry: Entry, chosen: str | None) -> tuple[Records, str]:
+    """The file's records, and the key of their posts if those stand in their place."""
     if is_json_lines(entry):
-        return lambda: records_by_line(entry)
-    items = _items_of_whole(entry)
-    return lambda: (_record(item, f"{entry.where}, record {n}") for n, item in enumerate(items, 1))
+        return with_posts(lambda: records_by_line(entry), chosen)
+    items = _items_of_whole(entry, chosen)
+    return with_posts(
+        lambda: (_record(x, f"{entry.where}, record {n}") for n, x in enumerate(items, 1)), chosen
+    )
 
 
 def _readings(record: Mapping[str, Any], *, is_suggested: bool = False) -> list[Foreign]:
@@ -58,12 +60,12 @@ def _readings(record: Mapping[str, Any], *, is_suggested: bool = False) -> list[
     return [label_studio.with_unread_spans(read)]
 
 
-def survey_of(entry: Entry, records: Records | None = None) -> Survey:
+def survey_of(entry: Entry, records: Records | None = None, chosen: str | None = None) -> Survey:
     """Which of a file's records have spans, which an empty list of them, and whose they are."""
     survey, stem, counter = Survey(entry.where), split_extension(entry.path)[0], numbers(1)
     member = reader_name(last_part(stem))  # doccano names a file for its member
     try:
-        for ordinal, found in enumerate((records or with_posts(_records_of(entry)))(), start=1):
+        for ordinal, found in enumerate((records or _records_of(entry, chosen)[0])(), start=1):
             if isinstance(found, FormatError):
                 survey.is_damaged = True
             elif MARK in found[1] and ordinal == 1:
@@ -97,7 +99,7 @@ def read_json(
     records: Records | None = None,
 ) -> Iterator[ReadItem]:
     """`records` stand for the file's own where it is no JSON, as Label Studio's CSV is not."""
-    records = records or with_posts(_records_of(entry))
+    records, posts = (records, "") if records else _records_of(entry, choice.text)
     others = (r[1] for r in records() if not isinstance(r, FormatError) and MARK not in r[1])
     rows = (_flat(_readings(record)[0].fields) for record in others)
     columns = choose_columns(rows, choice, entry.where) or Columns("text", None)
@@ -148,6 +150,9 @@ def read_json(
                 yield error
     if not ordinal:
         yield Remark("skipped", entry.where, "It has no records.")
+    if posts:
+        message = f'Each item of "{posts}" is a document, with the keys around it as metadata.'
+        yield Remark("repaired", entry.where, message)
     if left_out:
         yield Remark("skipped", entry.where, f"spaCy's {' and '.join(left_out)} are left out.")
     if elsewhere:
@@ -230,12 +235,12 @@ def load_whole(entry: Entry, advice: str) -> Any:
     return loads(text.removeprefix(BOM), entry.where)
 
 
-def _items_of_whole(entry: Entry) -> list[Any]:
+def _items_of_whole(entry: Entry, chosen: str | None) -> list[Any]:
     value = load_whole(entry, "Save it as JSON Lines.")
     if isinstance(value, dict) and not {"text", MARK} & {key.lower() for key in value}:
-        lists = [v for v in value.values() if isinstance(v, list) and v]
+        lists = [key for key, x in value.items() if isinstance(x, list) and x]
         if len(lists) == 1 and not isinstance(value.get("data"), dict):  # {"posts": [...]}
-            value = lists[0]
+            value = value if is_detail(lists[0], [value], chosen) else value[lists[0]]
     return value if isinstance(value, list) else [value]
 
 

@@ -154,7 +154,8 @@ class Reader:
     def _rulings(self) -> dict[object, Ruling]:
         """On the records without spans in each JSON file, for which all must be read first."""
         files = [entry for entry in self._others if split_extension(entry.path)[1] in _JSON]
-        rulings = rule([survey_of(entry) for entry in files], all_read=self._options.all_read)
+        surveys = [survey_of(x, chosen=self._options.choice_for(x.where).text) for x in files]
+        rulings = rule(surveys, all_read=self._options.all_read)
         return {entry.location: ruling for entry, ruling in zip(files, rulings, strict=True)}
 
     def _take_scheme(self, entry: Entry) -> None:

@@ -8,13 +8,13 @@ becomes a record for each post, such as
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 from typing import Any
 
 from annotator.formats import limits
-from annotator.formats.columns import is_known_column
+from annotator.formats.columns import is_known_column, plain
 from annotator.formats.identifiers import is_identifier
 from annotator.formats.json_lines import MARK
 from annotator.formats.records import FormatError
@@ -24,10 +24,15 @@ Record = tuple[str, dict[str, Any]]  # where it stands, and the object
 Records = Callable[[], Iterator[Record | FormatError]]  # each call gives them anew
 _SAMPLE = 50  # records
 _DEEPEST = 3  # lists within lists
+_TITLES = ("title", "subject", "topic", "thread", "forum")
 
 
-def with_posts(records: Records) -> Records:
-    """Put their posts in the place of threads, if most of the running text is in such lists."""
+def with_posts(records: Records, chosen: str | None) -> tuple[Records, str]:
+    """Put their posts in the place of threads, if most of the running text is in such lists.
+
+    `chosen` is the text's column, if it was given. Also returns the key of the posts, or "".
+    """
+    unnested = ""
     for _ in range(_DEEPEST):
         sample = [x[1] for x in islice(records(), _SAMPLE) if not isinstance(x, FormatError)]
         if any({MARK, "text", "annotation_id"} & set(x) or separate(x).spans for x in sample):
@@ -41,10 +46,25 @@ def with_posts(records: Records) -> Records:
             for name, value in record.items()
             if not is_identifier(name)
         )
-        if not key or not lists or has_own_text:
+        if not key or not lists or has_own_text or is_detail(key, sample, chosen):
             break
-        records = partial(_posts, records, key, body)
-    return records
+        records, unnested = partial(_posts, records, key, body), key
+    return records, unnested
+
+
+def is_detail(key: str, records: Sequence[dict[str, Any]], chosen: str | None) -> bool:
+    """Whether the list under `key` only adds to a record's own text, as its drugs do."""
+    posts = [post for x in records if isinstance(x.get(key), list) for post in objects(x[key])]
+    if chosen:
+        wanted = {plain(chosen), plain(chosen.partition(".")[0])}
+        above, below = ({plain(name) for x in xs for name in x} for xs in (records, posts))
+        return bool(wanted & above and not wanted & below)
+    return not posts and any(
+        _prose(value)
+        for record in records
+        for name, value in record.items()
+        if not (isinstance(value, list) or is_identifier(name) or plain(name).endswith(_TITLES))
+    )
 
 
 def _wordiest(records: Iterable[dict[str, Any]]) -> str:

@@ -7,6 +7,7 @@ import pytest
 
 from annotator.formats import limits
 from annotator.formats.bioc_writer import bioc_content
+from annotator.formats.columns import ColumnChoice
 from annotator.formats.records import Detail, FileMention, FormatError, Incoming, Outgoing, Remark
 from tests.annotator.formats.in_memory import covered, documents, findings, refusal
 
@@ -416,6 +417,23 @@ POSTS = [{"author": "u1", "body": "My knee hurts a lot"}, {"body": "Mine does so
 THREAD = {"id": "t1", "title": "On tablets and knees", "author": "u0", "posts": POSTS}
 
 
+@pytest.mark.parametrize("name", ["a.json", "a.jsonl"])
+def test_a_records_list_of_drugs_is_no_thread(name):
+    drugs = ["aspirin 81 mg by mouth daily", "metformin 500 mg twice a day"]
+    record = {"id": "r1", "hpi": "My knee hurts a lot today", "meds": drugs}
+    assert '"hpi", "meds"' in refusal({name: json.dumps(record)})
+    for meds in (drugs, [{"drug": x} for x in drugs]):
+        [note] = findings({name: json.dumps(record | {"meds": meds})}, columns=ColumnChoice("hpi"))
+        assert (note.name, note.text) == ("r1", record["hpi"])
+
+
+@pytest.mark.parametrize("chosen", [None, "body"])
+def test_the_report_says_that_posts_became_documents(chosen):
+    thread = json.dumps([THREAD | {"body": "Who has tried it?"}])
+    *posts, remark = findings({"a.json": thread}, columns=ColumnChoice(chosen))
+    assert (len(posts), 'Each item of "posts"' in remark.message) == (3, True)
+
+
 def test_posts_have_their_threads_fields():
     first, second = documents({"a.json": json.dumps([THREAD])})
     assert [(x.name, x.text) for x in (first, second)] == [
@@ -430,6 +448,7 @@ def test_posts_have_their_threads_fields():
     [
         ({"forum": "a", "threads": [THREAD]}, 2),
         ({"posts": [x["body"] for x in POSTS]}, 2),
+        (THREAD | {"posts": [x["body"] for x in POSTS]}, 2),
         (THREAD | {"body": "Who has tried it?"}, 3),
         ({"text": "Who has tried it?", "replies": POSTS}, 1),
     ],
