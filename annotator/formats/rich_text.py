@@ -17,7 +17,6 @@ WEB_PAGE = re.compile(
     r"\s*+(?:<\?xml[^>]*+>\s*+|<!--[^>]*+>\s*+)*+<(?:!doctype\s+html|html[\s>])", re.IGNORECASE
 )
 _NEXT_RTF = re.compile(rb"[\s\0]*+(?=\{\\rtf)")
-_TAG = re.compile(r"</?([a-z][^\s/<>]*+)(?:[^<>]*+(>))?", re.IGNORECASE)
 _STRUCTURE = re.compile(r"<br\s*+/?>|</(?:p|div|li|td|h[1-6]|span|pre|body|font)>", re.IGNORECASE)
 _TAGS = {
     "a", "b", "big", "blockquote", "body", "br", "caption", "center", "code", "col", "colgroup",
@@ -26,6 +25,21 @@ _TAGS = {
     "section", "small", "span", "strike", "strong", "style", "sub", "sup", "table", "tbody", "td",
     "tfoot", "th", "thead", "title", "tr", "u", "ul",
 }  # fmt: skip
+_NAME = "(?:" + "|".join(sorted(_TAGS)) + ")"
+_VALUELESS = "checked|compact|disabled|hidden|noshade|nowrap|readonly"
+_ATTRIBUTES = rf"(?:\s++(?:{_VALUELESS}))*+(?:\s++[\w:-]++\s*+=[^<>]*+)?"
+_BREAK = r"<br\s*+/?>"
+_PIECE = re.compile(
+    rf"(?P<end>{_BREAK}[ \t]*+\n|\n(?:[ \t]*+{_BREAK}(?!\n))?)"
+    rf"|</?{_NAME}{_ATTRIBUTES}\s*+/?>|(?P<own><(?=/?[a-z]))",
+    re.IGNORECASE,
+)
+_BLOCK = re.compile(
+    rf"</?(?:p|div|li|[ou]l|t[dhr]|table|h[1-6]|pre|body|style|blockquote|dl){_ATTRIBUTES}\s*+>",
+    re.IGNORECASE,
+)
+_END_TAG = re.compile(r"</([a-z][\w:.-]*+)>", re.IGNORECASE)
+_NO_TAG = re.compile(r"<(?=[a-z][^<>=,]*+[<,])", re.IGNORECASE)  # as in "INR<target</p>"
 
 
 class Shown(NamedTuple):
@@ -48,9 +62,8 @@ def without_markup(text: str, where: str) -> Shown:
     if RTF.match(text):
         kind, shown = "RTF", rtf_text(text, where)
     elif "<" in text and (WEB_PAGE.match(text) or _is_html_fragment(text)):
-        if not text.lstrip().startswith("<"):  # typed text with a few tags keeps its lines
-            text = re.sub(r"(?<!>)\n", "<br>", text)
-        kind, shown = "HTML", html_text(text, where)
+        page = text if WEB_PAGE.match(text) else _as_page(text)
+        kind, shown = "HTML", html_text(page, where)
     else:
         return Shown(text, [])
     said = Remark("loaded", where, f"Its {kind} is read as the text that it shows.")
@@ -58,9 +71,20 @@ def without_markup(text: str, where: str) -> Shown:
 
 
 def _is_html_fragment(text: str) -> bool:
-    """A note's own angle brackets, as in "<name>" or "<normal", must not be taken for tags."""
-    tags = _TAG.finditer(text)
-    return bool(_STRUCTURE.search(text)) and all(x[1].lower() in _TAGS and x[2] for x in tags)
+    """XML, which closes elements that HTML does not have, is none."""
+    return bool(_STRUCTURE.search(text)) and all(x.lower() in _TAGS for x in _END_TAG.findall(text))
+
+
+def _as_page(fragment: str) -> str:
+    """Keep a note's own brackets, as in "<name>" or "<a threshold, plt >50", and its own lines."""
+    has_blocks = bool(_BLOCK.search(fragment))
+    is_typed = not fragment.lstrip().startswith("<")
+
+    def kept(piece: re.Match[str]) -> str:
+        is_layout = has_blocks and (not is_typed or fragment[piece.start() - 1] == ">")
+        return "&lt;" if piece["own"] else "<br>" if piece["end"] and not is_layout else piece[0]
+
+    return _PIECE.sub(kept, fragment)
 
 
 def _escaped(characters: re.Match[str]) -> str:
@@ -73,7 +97,8 @@ def _rtf_text(content: bytes, where: str) -> Shown:
 
 
 def _html_text(page: str, where: str) -> Shown:
-    return _transcribed(read_html, re.sub(r"\r\n?", "\n", page), where, "a web page")
+    page = _NO_TAG.sub("&lt;", re.sub(r"\r\n?", "\n", page))
+    return _transcribed(read_html, page, where, "a web page")
 
 
 def _read_each_rtf(content: bytes, transcript: Transcript) -> None:

@@ -7,10 +7,14 @@ from annotator.formats import limits
 from annotator.formats.columns import is_known_column
 
 Row = tuple[int, Sequence[str]]  # its line or row number, and its cells
-NULLS = frozenset({"NULL", "null", "(null)", "[NULL]", "<null>", "\\N"})
+NULLS = frozenset({"NULL", "(null)", "[NULL]", "<null>", "\\N"})
 _CLIENTS_LINE = re.compile(
     r"\(\d+ (rows?|row\(s\)|Zeilen?|lignes?)( affected| betroffen| affectées?)?\)"
     r"|\d+ rows? (selected\.|in set\b.*)|Completion time: \d{4}-\S+|-{2,}(\+-+)++"
+)
+_FOOTER = re.compile(
+    r"(?i)\W*+((report|data|file) )?(exported|generated|printed|extracted|downloaded|created|run)"
+    r"(:| (by|on|at|from)\b)"
 )
 
 
@@ -34,6 +38,17 @@ def is_sentence(cell: str) -> bool:
 
 def has_digit(cell: str) -> bool:
     return any(map(str.isdigit, cell))
+
+
+def is_key(cells: Sequence[str]) -> bool:
+    """Whether a row begins with something like "n17"."""
+    return has_digit(cells[0]) and " " not in cells[0].strip()
+
+
+def begins_in_prose(cells: Sequence[str]) -> bool:
+    """As "since Monday, worse at night" does, whose comma is taken for a separator."""
+    is_spaced = " " in cells[0].strip() or "".join(cells[1:2]).startswith(" ")
+    return is_spaced and not is_key(cells) and any(map(str.isalpha, cells[0]))
 
 
 def mended(rows: Iterable[Row], header: Sequence[str]) -> Iterator[Row]:
@@ -62,9 +77,12 @@ def mended(rows: Iterable[Row], header: Sequence[str]) -> Iterator[Row]:
             has_mended |= isinstance(joined[1], Mended)
             yield joined
         lines, cells, size = [row], len(row[1]), 0
+    end = next((at for at, x in enumerate(lines) if x[1] and _FOOTER.match(x[1][0])), len(lines))
     # What follows the last row after an empty line is a footer, unless other rows were cut too.
-    is_footer = len(lines) > 1 and not lines[1][1] and not has_mended
-    yield from _joined(lines) if cells == width and not is_footer else lines
+    if len(lines) > 1 and not lines[1][1] and not has_mended:
+        end = 1
+    yield from _joined(lines[:end]) if cells == width else lines[:end]
+    yield from lines[end:]
 
 
 def _goes_on(lines: Sequence[Row], cells: Sequence[str], *, is_whole: bool) -> bool:
@@ -74,6 +92,9 @@ def _goes_on(lines: Sequence[Row], cells: Sequence[str], *, is_whole: bool) -> b
     if not cells or (len(cells) == 1 and not is_whole):
         return len(above) > 1
     key, start = above[0].strip(), cells[0].strip()
+    is_name = not is_sentence(start) and start[-1:].isalnum()
+    if is_name and not (" " in start and start[0].islower()) and any(map(is_sentence, cells[1:])):
+        return False  # it has a text of its own
     is_unlike = (" " in key, has_digit(key)) != (" " in start, has_digit(start))
     return len(above) > 1 and not is_sentence(key) and (is_unlike or is_sentence(start))
 

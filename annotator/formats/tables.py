@@ -21,8 +21,10 @@ from annotator.formats.rich_text import without_markup
 from annotator.formats.table_rows import (
     NULLS,
     Mended,
+    begins_in_prose,
     has_digit,
     is_clients_line,
+    is_key,
     is_sentence,
     mended,
 )
@@ -60,9 +62,10 @@ def read_table(
             where, "It is a table of mentions. Save it as CSV, with its header at the top."
         )
     clients_lines: set[int] = set()
+    columns: Columns | None = None
 
     def records() -> Iterator[Record]:
-        return _records(rows(), head, clients_lines, may_be_cut=unit == "line")
+        return _records(rows(), head, columns, clients_lines, may_be_cut=unit == "line")
 
     columns = choose_columns((record.cells for record in records()), choice, where)
     if columns is None:
@@ -83,7 +86,12 @@ def read_table(
 
 
 def _records(
-    rows: Iterator[Row], head: Head, clients_lines: set[int], *, may_be_cut: bool
+    rows: Iterator[Row],
+    head: Head,
+    columns: Columns | None,
+    clients_lines: set[int],
+    *,
+    may_be_cut: bool,
 ) -> Iterator[Record]:
     """The rows below the header. The numbers of a client's own are added to `clients_lines`."""
     above = head.sample[head.start - 1][0] if head.start else 0
@@ -91,6 +99,9 @@ def _records(
     width = len(head.header) if may_be_cut else 0
     below = head.sample[head.start :]
     are_whole = 2 * sum(len(cells) >= width for _, cells in below) >= len(below)
+    are_keyed = width > 1 and 2 * sum(is_key(cells) for _, cells in below) >= len(below)
+    # "null" is no text and no name, but as metadata it may be a genotype.
+    nulls = {x: NULLS if columns and x not in columns else NULLS | {"null"} for x in head.headings}
     for number, cells in _filled(mended(rows, head.header) if width > 1 else rows):
         if [cell.strip() for cell in cells] == head.header:  # it repeats where files were joined
             continue
@@ -109,10 +120,14 @@ def _records(
         elif width and are_whole and len(cells) < len(head.headings):
             message = "It has fewer cells than the header. Has a line break without quotes cut it?"
             remarks.append(("flagged", message))
+        elif are_keyed and begins_in_prose(cells):
+            message = "Its first cell is unlike the other rows'. Is it the rest of the row above?"
+            remarks.append(("flagged", message))
         if any(map(_is_cut_by_excel, cells)):
             remarks.append(("flagged", _CUT))
         found = zip(head.headings, cells, strict=False)
-        yield Record(number, {h: "" if x.strip() in NULLS else x for h, x in found}, remarks, fault)
+        filled = {h: "" if x.strip() in nulls[h] else x for h, x in found}
+        yield Record(number, filled, remarks, fault)
 
 
 def _is_cut_by_excel(cell: str) -> bool:

@@ -91,6 +91,49 @@ def test_a_row_that_a_line_break_cuts_is_joined_and_flagged(content):
     assert (whole.text, whole.caution) == ("Feels well", "")
 
 
+@pytest.mark.parametrize(
+    "note",
+    [
+        "Patient ID\t4471\tReport\nName\tAnn Lee\tCT head\nFindings\tNo bleed seen.\tfinal\n",
+        "Note ID\t4471\tReport Text\nName\tAnn Lee\tCT head\n",
+        "Specimen ID\tSite\tComment\nA1\tcolon\tTubular adenoma.\nA2\trectum\tA benign polyp.\n",
+        "Report ID | Report Text\nR1 | Chest X-ray\n\nFINDINGS: clear.\nIMPRESSION: normal.\n",
+    ],
+)
+def test_a_note_that_may_be_a_table_is_one_flagged_text(note):
+    [document] = documents({"a.txt": note})
+    assert document.text == note
+    assert "may be a table" in document.remarks[0].message
+
+
+@pytest.mark.parametrize("header", ["NOTE_ID|NARRATIVE", "PAT_ID|NOTE", "Report ID|Report Text"])
+def test_a_table_of_notes_named_txt_is_a_table(header):
+    found = read(table([header.split("|"), *NOTES[1:]], "|"), "a.txt")
+    assert [text for _, text in found] == [text for _, text in NOTES[1:]]
+
+
+def test_a_short_row_with_its_own_sentence_is_not_joined():
+    rows = [["n2", "Cough for two days."], ["abc", "Fever and chills today."]]
+    assert read(table([["id", "text", "ward"], *rows])) == rows
+
+
+def test_a_footer_directly_below_the_last_note_is_reported_and_not_joined():
+    *notes, footer = findings({"a.csv": table([*NOTES, ["Exported by Jane Smith on 3 March"]])})
+    assert [[x.name, x.text] for x in notes] == NOTES[1:]
+    assert (footer.outcome, footer.where) == ("skipped", "a.csv, line 4")
+
+
+@pytest.mark.parametrize("rest", ["since Monday, worse at night.", "today, worse at night."])
+def test_a_name_unlike_the_others_is_flagged(rest):
+    above, odd = documents({"a.csv": f"id,text\n1,Knee pain\n{rest}\n"})
+    assert (above.caution, "unlike" in odd.caution) == ("", True)
+
+
+def test_a_lower_case_null_is_metadata_but_no_text():
+    content = "id,text,GSTM1,ward\n1,Knee pain today.,null,NULL\n2,null,present,3\n"
+    assert [x.metadata for x in documents({"a.csv": content})] == [{"GSTM1": "null"}]
+
+
 def test_a_cut_after_one_word_is_joined():
     assert read("id|text\nn1|Findings\nNo fracture seen.\n") == [
         ["n1", "Findings\nNo fracture seen."]
@@ -108,7 +151,12 @@ def test_rows_that_omit_their_last_cells_and_a_footer_are_not_joined():
         (RTF, SHOWN),
         (HTML, SHOWN),
         ("Pain &amp; rash<br />No fever\nWell", "Pain & rash\nNo fever\nWell"),
-        ("K <normal range<br>", "K <normal range<br>"),
+        ("K <normal range<br>", "K <normal range"),
+        ("Hb <a threshold, plt >50<br>ok", "Hb <a threshold, plt >50\nok"),
+        ("<b>HPI:</b> no cough\nfever\n<b>Plan:</b> rest<br>", "HPI: no cough\nfever\nPlan: rest"),
+        ("<b>Plan:</b>\nrest<br>\nfluids", "Plan:\nrest\nfluids"),
+        ("<p class=a>no\ncough</p>\n<hr noshade><p>well</p>", "no cough\nwell"),
+        ("<note><p>well</p></note>", "<note><p>well</p></note>"),
         ("<name> has BP <120 & >80", "<name> has BP <120 & >80"),
     ],
 )
