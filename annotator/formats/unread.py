@@ -58,6 +58,7 @@ _SIGNATURES = {
 _MAY_BE_SIGNED = re.compile(r"\s*+[#<{]|PAR1")  # one test spares a plain note all the others
 _XMI = re.compile(rf"{_XML}XMI\b")
 _TAGGED = re.compile(r"\S++(?:[ \t]++\S++){0,8}?[ \t]++(O|[BIESLU]-\S++)[ \t]*+(?:[\r\n]|\Z)")
+_ENTITY = re.compile(r"(?i)(?!B-(pos|neg|ve))[BIESLU]-")
 _CONLL_U = re.compile(r"(?:#[^\r\n]*+[\r\n]++)*+1(?:-\d)?(?:\t[^\t\r\n]++){9}[\r\n]++[12]\t")
 _FIRST_LINE = 200  # characters, within which CoNLL's ends
 _SAMPLE, _FEWEST_TOKENS = 200, 4  # lines
@@ -97,7 +98,10 @@ def _is_conll(opening: str) -> bool:
     lines = lines[:-1] if len(lines) > _FEWEST_TOKENS else lines  # the last may be cut
     tags = [found[1] if (found := _TAGGED.match(line)) else "" for line in lines]
     widths = {len(line.split()) for line in lines}
-    return len(tags) >= _FEWEST_TOKENS and all(tags) and "O" in tags and len(widths) == 1
+    # A list of findings or of blood groups has an O too, but no entity and no full stop as a token.
+    is_tagged = any(map(_ENTITY.match, tags)) or any(line.split()[0] == "." for line in lines)
+    is_even = len(tags) >= _FEWEST_TOKENS and all(tags) and len(widths) == 1
+    return is_even and "O" in tags and is_tagged
 
 
 BY_EXTENSION = Kind(_by_extension)  # for a file that is of no other kind

@@ -30,6 +30,8 @@ from annotator.wording import count
 _HEADER = re.compile(r"\s*+(MSH|FHS|BHS)([^\w\s])([^\w\s]{4,5})\2")
 _FRAMING = re.compile(r"[\x0b\x1c]")  # MLLP's
 _CHARSET = re.compile(rb"MSH\|(?:[^|\r\n]*+\|){16}8859/([1-9]|15)\b")
+_ATTACHMENT = re.compile(r" *+OBX(.)\d*+\1ED\1")
+_BASE64 = re.compile(r"[A-Za-z0-9+/=]++ *+($|\|)")
 _READ_MESSAGES = ("ORU", "MDM", "OUL")
 _TEXTS = ("TX", "FT", "ST", "")
 _CODES = ("CE", "CWE", "CNE", "CF")
@@ -40,6 +42,17 @@ _METADATA = {  # a segment's field, which is a code with a name or else a plain 
     "TXA": {"type": 2, "date": 4, "completion status": 17},
 }
 _MOST_REPEATS = 99  # of a formatting command
+_SEGMENT = re.compile(  # those that results and documents have, and a site's own
+    r"Z\w\w|A(CC|L1|RV)|[BF]TS|C(ON|T[DI])|D(B1|G1|RG|SC|SP)|E(RR|VN)|FT1|G(S[CPR]|T1)|I(AM|N[123V]|PC)"
+    r"|M(RG|SA)|N(K1|TE)|O(B[RX]|H[1-4]|RC)|P(D1|ID|R[1DT]|V[12])|QR[DF]|ROL|S(AC|FT|ID|PM)"
+    r"|T(CD|Q[12]|XA)|UAC"
+)
+_NO_SEGMENT = "\r???"  # stands for the lines that are cut off a message's end
+_DAMAGED = r"[^\r\n]{0,12}(PID|PV1|NK1|OBR|OBX|TXA|NTE)"
+# These quote nothing, because a stray line may name a patient.
+_CUT = "A separator or a line break cuts a text, and what follows it may be left out."
+_STRAY = "A line that is no known segment is left out. It may be a part of the text."
+_JOINED = "A line that is no segment is read as a part of the text above it. Check that it is one."
 
 
 class _Segment:
@@ -67,14 +80,25 @@ class _Segment:
     def named(self, number: int) -> str:
         return self.part(number, 2) or self.part(number, 1)
 
-    def strays(self) -> Iterator[str]:
-        """Words that an unescaped separator or line break has put outside its text's field."""
-        own = 3 if self.name == "NTE" else 5
-        is_text = self.name == "OBX" and self.raw(2) in ("TX", "FT")
+    def has_bare_lines(self) -> bool:
+        return "\n" in str(self._parsed)
+
+    def doubts(self) -> Iterator[str]:
+        """What an unescaped separator or line break may have done to an OBX's or NTE's text."""
+        own, kind = (3, "NTE") if self.name == "NTE" else (5, self.raw(2).strip().upper())
+        if "\n" in self.raw(own) and kind != "ED":
+            yield _JOINED
         for number in range(own + 1, len(self._parsed)):
-            found = self.raw(number)
-            if words := (found if is_text and number == 6 else found.partition("\n")[2]).strip():
-                yield words
+            found = self.raw(number).rstrip()
+            code = found.partition(self._marks[1])[0]
+            if kind in ("TX", "FT") and number < 8:  # a text has no unit and no range
+                is_cut = bool(found)
+            elif kind in _TEXTS and number < 9:  # these are shown
+                is_cut = found.startswith(" ") or (number == 8 and " " in code)
+            else:  # codes, numbers and dates, up to OBX's names of people and places
+                is_cut = kind in (*_TEXTS, "NTE") and number < 15 and " " in code
+            if is_cut or "\n" in found or (number == 4 and code != code.upper()):
+                yield _CUT
 
     def _unescaped(self, text: str) -> str:
         if self._marks[3] not in text:
@@ -106,6 +130,7 @@ class _Segment:
 class _Report:
     content: list[_Segment] = field(default_factory=list)  # OBX and NTE
     metadata: dict[str, str] = field(default_factory=dict)
+    has_strays: bool = False
 
 
 def _read(entry: Entry, _: ReadOptions) -> Iterator[ReadItem]:
@@ -148,31 +173,50 @@ def _items(entry: Entry, charset: str) -> Iterator[ReadItem]:
 
 
 def _messages(entry: Entry) -> Iterator[tuple[int, str]]:
-    """Each with its first line, and with CR between its segments. One too long is empty."""
+    """Each with its first line, and with CR between its segments. One too long is empty.
+
+    Bare lines at a message's end, such as a log's, are cut off unless they close their segment.
+    """
     pieces: list[str] = []
-    first = size = blanks = 0
-    begins = re.compile("(?!)")
+    first = size = blanks = sure = 0  # `sure` counts the pieces that belong to the message
+    begins = closes = re.compile("(?!)")
+    segment = segments_end = end = ""
+
+    def message() -> str:
+        whole = "".join(pieces[:sure]) + _NO_SEGMENT * (sure < len(pieces))
+        return whole if size <= limits.MARKUP_BYTES else ""
+
     for number, framed in enumerate(read_lines(entry, limits.MARKUP_BYTES), start=1):
-        for line in _FRAMING.split(framed.rstrip("\r\n")):
+        unended = framed.rstrip("\r\n")
+        end_above, end = end, framed[len(unended) :]
+        for line in _FRAMING.split(unended):
             if header := _HEADER.match(line := line.lstrip("\ufeff")):
                 if pieces:
-                    yield first, "".join(pieces) if size <= limits.MARKUP_BYTES else ""
+                    yield first, message()
                 pieces, first, size = [line.lstrip()] if header[1] == "MSH" else [], number, 0
-                begins = re.compile(rf" *+[A-Z][A-Z0-9]{{2}}({re.escape(header[2])}|$(?<=[BF]TS))")
+                bar, sure, segment, segments_end = re.escape(header[2]), 1, "", end
+                begins = re.compile(rf" *+([A-Z]|Z[A-Z0-9])[A-Z0-9]{{2}}({bar}|$(?<=[BF]TS))")
+                # An OBX's status, the end of RTF or HTML, or a segment that will be refused.
+                closes = re.compile(rf"{bar}{bar}[A-Z]({bar}|$)|}}$|</\w+>$|^{_DAMAGED}{bar}")
             elif not line.strip():
                 blanks += 1
                 continue
             elif not pieces and not begins.match(line):
                 raise FormatError(entry.where, "An HL7 message must begin with MSH here.", number)
             elif pieces and size <= limits.MARKUP_BYTES:
-                if not begins.match(line):  # a text's own line break
-                    pieces.append("\n" * min(blanks + 1, _MOST_REPEATS) + line)
-                else:  # ADD goes on with the segment above
+                if begins.match(line):  # ADD goes on with the segment above
                     pieces.append(line[4:] if line.startswith("ADD") else f"\r{line.lstrip()}")
+                    sure, segment = len(pieces), segment if line.startswith("ADD") else line[:20]
+                else:  # a text's own line break
+                    pieces.append("\n" * min(blanks + 1, _MOST_REPEATS) + line)
+                    is_wrapped = _ATTACHMENT.match(segment) and _BASE64.match(line)
+                    is_ended = (end_above, end, segments_end) == ("\n", "\r", "\r")
+                    if is_wrapped or is_ended or closes.search(line.rstrip()):
+                        sure = len(pieces)
                 size += len(pieces[-1]) + 50
             blanks = 0
     if pieces:
-        yield first, "".join(pieces) if size <= limits.MARKUP_BYTES else ""
+        yield first, message()
 
 
 def _segments(message: str, charset: str, where: str) -> list[_Segment]:
@@ -184,7 +228,7 @@ def _segments(message: str, charset: str, where: str) -> list[_Segment]:
         raise FormatError(where, f"The message is over the limit of {limit}.")
     if len(set(marks)) < len(marks):
         raise FormatError(where, "Its MSH segment does not begin with five different separators.")
-    if re.search(rf"\n.{{0,12}}(PID|PV1|NK1|OBR|OBX|TXA|NTE){re.escape(marks[0])}", message):
+    if re.search(rf"\n{_DAMAGED}{re.escape(marks[0])}", message):
         raise FormatError(where, "In this message, something stands before a segment's name.")
     return [_Segment(parsed, marks, charset) for parsed in hl7.parse(message)]
 
@@ -195,6 +239,9 @@ def _reports(segments: Sequence[_Segment]) -> tuple[list[_Report], list[str]]:
     left_out: dict[str, None] = {}
     for segment in segments[1:]:
         name = segment.name
+        if not _SEGMENT.fullmatch(name):
+            reports[-1].has_strays = True
+            continue
         if (
             name in ("PID", "OBR", "TXA")
             and reports[-1].content
@@ -208,6 +255,7 @@ def _reports(segments: Sequence[_Segment]) -> tuple[list[_Report], list[str]]:
             reports[-1].content.append(segment)
         elif name not in ("BTS", "FTS"):
             left_out[f"NTE after {above}" if name == "NTE" else name] = None
+            reports[-1].has_strays |= bool(reports[-1].content) and segment.has_bare_lines()
         above = above if name in ("NTE", "PRT") else name
     return reports, list(left_out)
 
@@ -231,11 +279,12 @@ def _document(report: _Report, left_out: Sequence[str], entry: Entry, name: str)
         remarks += said
     text = "\n".join(blocks)
     if not text.strip():
-        return faults[0] if faults else Remark("skipped", where, "The report has no text.")
+        cause = f"The report has no text. {_STRAY * report.has_strays}".strip()
+        return faults[0] if faults else Remark("skipped", where, cause)
     remarks += (Remark("flagged", where, f"A part is left out. {x.cause}") for x in faults)
-    if stray := next((words for x in report.content for words in x.strays()), None):
-        message = f"A separator or a line break cuts a text, and this is left out: “{stray[:200]}”."
-        remarks.append(Remark("flagged", where, message))
+    remarks += (Remark("flagged", where, doubt) for x in report.content for doubt in x.doubts())
+    if report.has_strays:
+        remarks.append(Remark("flagged", where, _STRAY))
     if left_out:
         remarks.append(Remark("loaded", where, f"Segments left out: {', '.join(left_out)}."))
     document = extracted(where, name, text, list(dict.fromkeys(remarks)))

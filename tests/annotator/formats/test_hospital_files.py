@@ -122,7 +122,7 @@ def test_every_spelling_of_an_hl7_result_gives_its_report(name, content):
     [document] = documents({name: content})
     assert (document.name, document.text) == ("a", REPORT)
     assert document.metadata == {"type": "Knee", "date": "20240101"}
-    assert document.remarks[0].message == "Segments left out: PID, NTE after PID."
+    assert document.remarks[-1].message == "Segments left out: PID, NTE after PID."
 
 
 def test_each_hl7_report_is_a_document_and_other_messages_are_counted():
@@ -148,10 +148,49 @@ def test_an_hl7_attachment_may_go_on_in_the_next_segment():
     assert texts("a.hl7", split) == ["No fever.\n"]
 
 
-@pytest.mark.parametrize("rest", ["|or hip", "||||||F\nor hip"])
-def test_hl7_text_that_strays_from_its_field_is_flagged(rest):
-    [document] = documents({"a.hl7": f"{HEAD}OBX|1|TX|||Knee{rest}"})
-    assert "“or hip”" in document.caution
+@pytest.mark.parametrize("following", ["", RESULT], ids=["last", "before another"])
+@pytest.mark.parametrize(
+    ("rest", "text"),
+    [
+        ("|or hip", "Knee"),
+        ("|| K 4.1 rest||||||F", "Knee"),
+        ("||||||F\nor hip", "Knee"),
+        ("\rNTE|1||Called ward | spoke to nurse", "Knee\nCalled ward "),
+        ("\nCBC|normal\nmore text||||||F", "Knee"),
+        ("\r\n=====\r\n--- message 2 for EXAMPLE ANN ---\r\n=====", "Knee"),
+        ("\rZPI1|EXAMPLE^ANN\rNTE|1||Seen.", "Knee\nSeen."),
+        ("\rpid|1||000123||EXAMPLE^ANN", "Knee"),
+        ("\nand hip||||||F", "Knee\nand hip"),
+        ("\nand hip\rNTE|1||Seen.", "Knee\nand hip\nSeen."),
+    ],
+)
+def test_stray_hl7_text_is_flagged_and_never_quoted(rest, text, following):
+    document, *_ = documents({"a.hl7": f"{HEAD}OBX|1|TX|||Knee{rest}\r\n{following}"})
+    assert (document.text, bool(document.caution)) == (text, True)
+    assert not any(x in str(document.remarks) for x in ("EXAMPLE", "ZPI1", "CBC", "hip", "nurse"))
+
+
+def test_sound_hl7_fields_and_wrapped_base64_are_not_flagged():
+    sound = "OBX|1|TX|||Knee|||N|||F|||20240102||7^Lee Ann\rNTE|1|L|Seen.|RE^A remark\rZDS|1\r"
+    attached = with_attachment("No fever since Monday.", "plain")
+    found = documents({"a.hl7": f"{HEAD}{sound}{attached[:-9]}\r\n{attached[-9:]}"})
+    assert [x.text.strip() for x in found] == ["Knee\nSeen.", "No fever since Monday."]
+    assert [x.caution for x in found] == ["", ""]
+
+
+def test_a_web_page_keeps_a_bracket_that_opens_no_tag():
+    assert texts("a.html", "<p>If INR<target give 5 mg</p>") == ["If INR<target give 5 mg\n"]
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "Tremor O\nRigidity O\nAtaxia O\nNystagmus O\nGait normal\n",
+        "Mother O\nFather B-neg\nBaby O\nDonor O\n",
+    ],
+)
+def test_a_list_of_findings_is_not_conll(note):
+    assert texts("a.txt", note) == [note]
 
 
 def test_a_damaged_hl7_segment_is_not_taken_for_text():
