@@ -35,6 +35,7 @@ class Prediction:
     keep_columns: Collection[str] = ()
     on_progress: Callable[[], None] = lambda: None
     counts: Counter[str] = field(default_factory=Counter)
+    _records: set[int] = field(default_factory=set)
     _names: set[str] = field(default_factory=set)
 
     def metadata_of(self, document: Incoming) -> dict[str, str]:
@@ -54,6 +55,8 @@ class Prediction:
                 self._pass_over(item.where, item.cause)
             elif isinstance(item, Remark):
                 self.tell(*item)
+            elif isinstance(item, Incoming) and self._is_repeated(item):
+                self.tell("skipped", item.where, "Its name and its text have come already.")
             elif isinstance(item, Incoming):
                 batch.append(item)
                 characters += len(item.text)
@@ -61,6 +64,12 @@ class Prediction:
                     yield from self._predicted(batch)
                     batch, characters = [], 0
         yield from self._predicted(batch)
+
+    def _is_repeated(self, document: Incoming) -> bool:
+        """Other tools export a record for each annotator."""
+        known = len(self._records)
+        self._records.update([hash((document.name, document.text))] if document.table else ())
+        return bool(document.table) and len(self._records) == known
 
     def _predicted(self, batch: Sequence[Incoming]) -> Iterator[Outgoing]:
         try:

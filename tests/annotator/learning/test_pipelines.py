@@ -8,6 +8,7 @@ from django.db import connection
 
 import ml
 from annotator.errors import UserError
+from annotator.formats import spreadsheets
 from annotator.jobs.kinds import GENERAL
 from annotator.jobs.presence import announce
 from annotator.learning import tasks
@@ -49,7 +50,7 @@ def test_a_model_gives_whole_findings_from_its_file_and_on_a_worker(bench, capsy
     [found] = ml.load(file).predict([NEW.text])
     assert {x.detail.kind for x in found[2].details} == {"attribute", "relation", "code"}
 
-    table = f'id,text,Ward,Patient name\na,"{NEW.text}",3,Ada\n'
+    table = f'id,text,Ward,Patient name\na,"{NEW.text}",3,Ada\na,"{NEW.text}",3,Ada\n'
     given = files.write(bench.fresh("in"), {"t.csv": table, "bad.txt": b"\0\1\2", "a.txt": "Fine."})
     with pytest.raises(SystemExit, match="1"):
         main([str(file), str(given), "--out", str(out := bench.fresh("out.jsonl"))])
@@ -60,6 +61,10 @@ def test_a_model_gives_whole_findings_from_its_file_and_on_a_worker(bench, capsy
     assert "2 documents with" in bench.run("load", "Other", out, "--as-suggestions").text
     with pytest.raises(UserError, match="among what is read"):
         main([str(file), str(out), "--out", str(out)])
+
+    alike = [files.write(bench.fresh("in"), {"n.txt": f"Post {x}"}) for x in range(4)]
+    main([str(file), *map(str, alike), "--out", str(out := bench.fresh("out.jsonl"))])
+    assert len({json.loads(x)["name"] for x in out.read_text().splitlines()}) == 4
 
     asked = {"texts": [NEW.text]}
     assert bench.post("learning/predictions/", asked).status_code == 503
@@ -78,7 +83,10 @@ def test_a_model_gives_whole_findings_from_its_file_and_on_a_worker(bench, capsy
         monkeypatch.setattr(parcels, "_awaited", watching)
         monkeypatch.setattr(parcels, "publish", lambda _, id_, __: worker.submit(work, id_))
         assert_whole(json.loads(bench.post("learning/predictions/", asked).content))
-    assert (len(stored), b"daily" in b"".join(stored), Parcel.objects.count()) == (3, False, 0)
+        monkeypatch.setattr(spreadsheets, "TemporaryDirectory", None)
+        book = bench.post("learning/predictions/", asked | {"format": "xlsx"}).content
+    assert "Reaction" in str(files.unzipped(book))
+    assert (len(stored), b"daily" in b"".join(stored), Parcel.objects.count()) == (6, False, 0)
 
 
 def test_predicting_needs_no_data_folder(tmp_path):
