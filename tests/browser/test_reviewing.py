@@ -73,7 +73,7 @@ def test_work_under_an_earlier_guideline_is_found_and_stepped_through(page, site
     page.goto(site.home)
     page.get_by_label("Accepted under").select_option("Older guideline")
     expect(page.locator(".documents strong")).to_have_text(["a", "c"])
-    page.get_by_role("link", name="rash a").click()
+    page.get_by_role("cell", name="rash a").click()
     check(page, "1 of 2")
     keys(page, "]")
     expect(page.locator(".words")).to_have_text("rash c")

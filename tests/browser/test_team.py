@@ -47,11 +47,11 @@ def test_two_annotate_blind_and_a_third_adjudicates_by_key(page, site):
 
     page.goto(f"{site.home}/review")
     check(page, "50.0")
-    page.get_by_role("link", name="Disagreements").first.click()
+    page.get_by_role("table").get_by_role("link", name="Disagreements").first.click()
     check(page, "2 disagreements")
     expect(page.get_by_role("region", name="To adjudicate").get_by_role("link")).to_be_visible()
     page.goto(site.home)
-    page.get_by_role("link", name="disputed").click()
+    page.get_by_role("cell", name="disputed").click()
     check(page, "2 to decide")
     keys(page, "Enter", "2", "0", "Enter")
     expect(page.get_by_text("Nothing to adjudicate")).to_be_visible()
@@ -76,7 +76,7 @@ def test_work_is_assigned_with_a_forecast_and_handed_on_when_someone_leaves(page
     page.get_by_role("dialog").get_by_label(USERNAME).check()
     check(page, "1 document will stay with a colleague")
     press(page, "Assign 1 document")
-    expect(page.get_by_role("link", name=f"for {USERNAME}")).to_have_count(1)
+    expect(page.get_by_role("cell", name=f"for {USERNAME}")).to_have_count(1)
 
     page.goto(f"{site.web.address}/people")
     page.get_by_role("listitem", name=name).get_by_role("button", name="Deactivate…").click()
@@ -85,12 +85,12 @@ def test_work_is_assigned_with_a_forecast_and_handed_on_when_someone_leaves(page
     drag(leaver, "pain")
     expect(leaver.locator(".saving")).to_contain_text("has been deactivated")
     page.goto(site.home)
-    page.get_by_role("link", name=f"left unfinished by {name}").click()
+    page.get_by_role("cell", name=f"left unfinished by {name}").click()
     press(page, "See their work, and hand it on…")
     page.get_by_label("To whom").select_option(label=USERNAME)
     check(page, "They get a copy")
     press(page, "Hand it on")
-    expect(page.get_by_role("link", name=f"with {USERNAME}")).to_be_visible()
+    expect(page.get_by_role("cell", name=f"with {USERNAME}")).to_be_visible()
     assert site.ann("a") == "T1\tADR 27 31\trash\n"
 
 

@@ -1,4 +1,5 @@
 /** A page of the list of documents, with a column for each kind of metadata. */
+import type { MouseEvent } from "react";
 import { Link } from "wouter";
 import type { Schema } from "../api/client";
 import { useMetadata } from "../api/queries";
@@ -68,7 +69,7 @@ export function DocumentTable({ project, documents, list, order, onOrder, ...res
         </thead>
         <tbody>
           {documents.map((found) => (
-            <tr key={found.id}>
+            <tr key={found.id} onClick={followLink}>
               {ticked && <td className="tick">{box([found], `Tick ${found.name}`)}</td>}
               <Cells project={project} found={found} list={list} keys={keys} />
             </tr>
@@ -77,6 +78,12 @@ export function DocumentTable({ project, documents, list, order, onOrder, ...res
       </table>
     </div>
   );
+}
+
+/** A click anywhere in a row opens its document, as its name does for the keyboard. */
+function followLink({ target, currentTarget }: MouseEvent) {
+  const isTaken = target instanceof Element && target.closest("a, .tick");
+  if (!isTaken && getSelection()?.isCollapsed) currentTarget.querySelector("a")?.click();
 }
 
 type CellProps = Pick<Props, "project" | "list"> & { found: Listed; keys: string[] };
