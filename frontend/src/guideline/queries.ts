@@ -8,6 +8,7 @@ export function useVersions({ id, guideline_version }: Schema["Project"]) {
     queryFn: () =>
       answer(client.GET("/api/v1/projects/{project_id}/guideline/versions/", inProject(id))),
     enabled: guideline_version > 0,
+    placeholderData: keepPreviousData, // or a version that is open would close as a save arrives
   });
 }
 

@@ -47,8 +47,8 @@ def test_a_table_of_mentions_loads_onto_texts_that_are_there(bench):
     table = bench.export("--format", "csv")
     assert "There is no a.txt" in bench.load(table, project="Copy").text
     bench.load({"w/a.txt": "-a rash", "b.txt": ""}, project="Copy")
-    cut = bench.load({"m.csv": table["mentions.csv"][:-5]}, project="Copy")
-    assert "m.csv, line 2: It has 16 cells" in cut.text
+    cut = bench.load({"m.csv": table["mentions.csv"].rpartition(",")[0]}, project="Copy")
+    assert ("m.csv, line 2: It has" in cut.text, "cut off" in cut.text) == (True, True)
     bench.load(table, project="Copy")
     assert bench.export(project="Copy")["w/a.ann"] == ann
 
