@@ -34,6 +34,7 @@ from annotator.corpus.models import (
     Project,
     RelationType,
 )
+from annotator.database.rows import listed
 from annotator.jobs.models import Job
 from annotator.learning.models import LoadedSuggestions
 
@@ -49,7 +50,7 @@ _States = dict[int, dict[str, dict[Any, Any]]]  # by document and by the keys ab
 @contextmanager
 def traced(job: Job, project: Project, names: Collection[str] = ()) -> Iterator[None]:
     """`names` are those of the documents that may be added or changed."""
-    documents = project.documents.filter(name__in=names)
+    documents = project.documents.filter(name__in=listed(names))
     with transaction.atomic(savepoint=False):
         project.lock()
         old = set(documents.values_list("id", flat=True))
@@ -86,6 +87,8 @@ def _scheme(project: Project) -> dict[str, dict[Any, Any]]:
 
 def _states(ids: Collection[int]) -> _States:
     states: _States = defaultdict(lambda: defaultdict(dict))
+    if not ids:
+        return states
     for pk, is_doubled in Document.objects.filter(pk__in=ids).values_list("id", "is_doubled"):
         states[pk]["doubled"][""] = is_doubled
     cells = Metadatum.objects.filter(document__in=ids)
