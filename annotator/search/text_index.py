@@ -9,8 +9,9 @@ import time
 from collections.abc import Collection
 
 from django.db import connection, transaction
-from django.db.models import BooleanField, Q
+from django.db.models import BooleanField, Func, Q
 from django.db.models.expressions import RawSQL
+from django.db.models.functions import Upper
 
 from annotator.annotations.documents import in_batches
 from annotator.corpus.models import Document
@@ -28,7 +29,12 @@ def may_hold_any(pieces: Collection[str]) -> Q:
         if not all(map(str.isascii, pieces)):  # its locale may know no other letters
             return Q()
         patterns = [f"%{x.upper()}%" for x in pieces]
-        return Q(RawSQL(f"upper({_DOCUMENTS}.text) LIKE ANY (%s)", [patterns], BooleanField()))
+        any_of = Func(RawSQL("%s", [patterns]), function="ANY", output_field=BooleanField())
+        return Q(
+            Func(
+                Upper("text"), any_of, function="", arg_joiner=" LIKE ", output_field=BooleanField()
+            )
+        )
     trigrams = (" ".join(f'"{x[at : at + 3]}"' for at in range(len(x) - 2)) for x in pieces)
     candidates = (
         "SELECT rowid FROM finding_trigrams WHERE finding_trigrams MATCH %s "

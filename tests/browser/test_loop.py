@@ -35,7 +35,7 @@ def test_the_whole_loop(page, suture, tmp_path):
     save = page.get_by_role("form", name="What comes next").get_by_role("button")
     with page.expect_response("**/queue/"):
         save.click()
-    page.get_by_role("link", name="Documents").click()
+    page.get_by_role("link", name="Documents", exact=True).click()
     write(tmp_path, {"done.zip": zipped(brat_files(POSTS))})
     with page.expect_file_chooser() as choosing:
         press(page, "Choose files")
