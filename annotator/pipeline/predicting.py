@@ -67,9 +67,12 @@ class Prediction:
 
     def _is_repeated(self, document: Incoming) -> bool:
         """Other tools export a record for each annotator."""
-        known = len(self._records)
-        self._records.update([hash((document.name, document.text))] if document.table else ())
-        return bool(document.table) and len(self._records) == known
+        if not document.table:
+            return False
+        record = hash((document.name, document.text))
+        is_known = record in self._records
+        self._records.add(record)
+        return is_known
 
     def _predicted(self, batch: Sequence[Incoming]) -> Iterator[Outgoing]:
         try:

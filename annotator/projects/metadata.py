@@ -36,6 +36,15 @@ def metadata_of(project: Project, document_ids: Collection[int]) -> dict[int, di
     return found
 
 
+def set_cell(document_id: int, key: str, value: str | None) -> None:
+    """None removes it."""
+    cell = Metadatum.objects.filter(document=document_id, key=key)
+    if value is None:
+        cell.delete()
+    elif not cell.update(value=value):
+        Metadatum.objects.create(document_id=document_id, key=key, value=value)
+
+
 def shown_keys(project: Project) -> list[str]:
     """The columns that are not withheld, in the order in which they first came."""
     cells = Metadatum.objects.filter(document__project=project)

@@ -26,6 +26,7 @@ from annotator.database.rows import listed
 from annotator.errors import ConflictError
 from annotator.jobs.models import ACTIVE, Job
 from annotator.learning.models import LoadedSuggestions
+from annotator.projects.metadata import set_cell
 from annotator.projects.naming import names_of, words_for
 from annotator.scheme.attributes import attribute_usage
 from annotator.scheme.fields import delete_field, field_usage
@@ -169,12 +170,10 @@ def _restore(document: Document, trace: LoadTrace) -> None:
     changes = trace.changes
     for key, (before, after) in changes.get("cells", {}).items():
         cell = Metadatum.objects.filter(document=document, key=key)
-        if cell.values_list("value", flat=True).first() != after:
+        if cell.values_list("value", flat=True).first() == after:
+            set_cell(document.pk, key, before)
+        else:
             _pass_on(trace, key)
-        elif before is None:
-            cell.delete()
-        elif not cell.update(value=before):
-            Metadatum.objects.create(document=document, key=key, value=before)
     for before, after in changes.get("suggestions", {}).values():
         row = LoadedSuggestions.objects.filter(pk=document.pk)
         if list(row.values_list("mentions", "details").first() or ()) != after:

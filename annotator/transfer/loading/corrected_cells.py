@@ -8,7 +8,7 @@ from django.db.models import Max
 from annotator.corpus.models import Document, Metadatum, Outcome, Project
 from annotator.formats.identifiers import is_identifier
 from annotator.formats.records import Incoming
-from annotator.projects.metadata import is_withheld
+from annotator.projects.metadata import is_withheld, set_cell
 from annotator.transfer.loading.report import Report
 from annotator.transfer.loading.table_choices import TableChoices
 from annotator.wording import count
@@ -40,12 +40,8 @@ class CorrectedCells:
             for key, value in changed.items():
                 old, new = (f"“{x[:40]}”" if x else "nothing" for x in (stored[pk].get(key), value))
                 self._keys[rows[name].table].setdefault(key, f" (in {name}, {old} becomes {new})")
-            for key, value in changed.items() if update else ():
-                cell = Metadatum.objects.filter(document=pk, key=key)
-                if not value:
-                    cell.delete()
-                elif not cell.update(value=value):
-                    Metadatum.objects.create(document_id=pk, key=key, value=value)
+                if update:
+                    set_cell(pk, key, value or None)
 
     def _changed(self, row: Incoming, stored: dict[str, str]) -> dict[str, str]:
         """An emptied cell is blank. A column that the table lacks, or that is withheld, stays."""

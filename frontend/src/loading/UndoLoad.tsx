@@ -1,9 +1,7 @@
 /** Undoes a load, after saying whose work would go. */
-import { useQuery } from "@tanstack/react-query";
 import { answer, client } from "../api/client";
-import { useRefresh } from "../api/queries";
-import { untilDone } from "../bulk/changes";
-import { Losses, stillAsShown } from "../projects/DeleteDocuments";
+import { Losses } from "../projects/DeleteDocuments";
+import { useDeletion } from "../projects/useDeletion";
 import { Confirm } from "../shell/Confirm";
 import { Failure } from "../shell/Notice";
 import { count } from "../shell/wording";
@@ -23,33 +21,20 @@ export function UndoLoad({ path, onUndone, onClose }: Props) {
         body: { preview },
       }),
     );
-  const { data, error, refetch } = useQuery({
-    queryKey: ["unloading", path.job_id],
-    queryFn: () => send(true),
-    gcTime: 0,
-    refetchOnWindowFocus: false,
-  });
-  const refresh = useRefresh(path.project_id);
+  const { data, error, act } = useDeletion(path.project_id, ["unloading", path.job_id], send);
   return (
     <Confirm
       title={`Undo load ${path.job_id}`}
       verb={data?.documents ? `Delete ${count(data.documents, "document")}` : "Undo it"}
       isReady={Boolean(data)}
-      act={() =>
-        stillAsShown(data, refetch)
-          .then(() => untilDone(() => send(false)))
-          .finally(refresh)
-          .then(onUndone)
-      }
+      act={() => act().then(onUndone)}
       onClose={onClose}
     >
       {data && data.documents > 0 && (
-        <>
-          <p>
-            It brought {count(data.documents, "document")}. Their texts, everyone’s work on them and
-            its history go for good. Backups keep them.
-          </p>
-        </>
+        <p>
+          It brought {count(data.documents, "document")}. Their texts, everyone’s work on them and
+          its history go for good. Backups keep them.
+        </p>
       )}
       {data && (data.documents > 0 || data.work.length > 0) && <Losses {...data} />}
       {!!data?.later_loads.length && (

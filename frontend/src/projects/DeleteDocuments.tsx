@@ -1,11 +1,9 @@
 /** Deletes the ticked documents, after saying whose work would go. */
-import { useQuery } from "@tanstack/react-query";
 import { answer, client, inProject, type Schema } from "../api/client";
-import { useRefresh } from "../api/queries";
-import { untilDone } from "../bulk/changes";
 import { Confirm } from "../shell/Confirm";
 import { Failure, Notice } from "../shell/Notice";
 import { count } from "../shell/wording";
+import { useDeletion } from "./useDeletion";
 
 interface Props {
   projectId: number;
@@ -22,24 +20,13 @@ export function DeleteDocuments({ projectId, chosen, onDeleted, onClose }: Props
         body: { ...chosen, preview },
       }),
     );
-  const { data, error, refetch } = useQuery({
-    queryKey: ["deleting", projectId, chosen],
-    queryFn: () => send(true),
-    gcTime: 0,
-    refetchOnWindowFocus: false,
-  });
-  const refresh = useRefresh(projectId);
+  const { data, error, act } = useDeletion(projectId, ["deleting", projectId, chosen], send);
   return (
     <Confirm
       title="Delete documents"
       verb={data ? `Delete ${count(data.documents, "document")}` : "Delete"}
       isReady={Boolean(data?.documents)}
-      act={() =>
-        stillAsShown(data, refetch)
-          .then(() => untilDone(() => send(false)))
-          .finally(refresh)
-          .then(onDeleted)
-      }
+      act={() => act().then(onDeleted)}
       onClose={onClose}
     >
       <p>Their texts, everyone’s work on them and its history go for good. Backups keep them.</p>
@@ -47,17 +34,6 @@ export function DeleteDocuments({ projectId, chosen, onDeleted, onClose }: Props
       <Failure error={error} />
     </Confirm>
   );
-}
-
-/** A colleague may have gone on working while the question was open. */
-export async function stillAsShown<T>(
-  shown: T,
-  refetch: (options: { throwOnError: true }) => Promise<{ data?: T }>,
-) {
-  const { data } = await refetch({ throwOnError: true });
-  if (JSON.stringify(data) !== JSON.stringify(shown)) {
-    throw new Error("Nothing was deleted, since this has changed meanwhile. Read it again.");
-  }
 }
 
 export function Losses({ accepted, work }: Pick<Schema["Losses"], "accepted" | "work">) {
