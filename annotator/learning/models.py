@@ -11,6 +11,8 @@ from annotator.annotations.models import AnnotationSet
 from annotator.corpus.models import Document, Label, Project
 from ml.selection import DEFAULT_STRATEGY
 
+FIRST_AFTER = 10  # accepted documents, after which the first model trains
+
 
 def models_folder() -> Path:
     return Path(settings.SUTURE_HOME, "models")

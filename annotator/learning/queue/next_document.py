@@ -14,13 +14,12 @@ from annotator.annotations import leases
 from annotator.annotations.models import AnnotationSet, Hold
 from annotator.corpus.models import IS_DISPUTED, WANTS_TWO, Document, Project, Split, Status
 from annotator.learning.models import Preannotation, QueueSettings, Turn
+from annotator.learning.queue.holdout_turns import is_holdouts_turn
 from annotator.learning.queue.variety import beginnings, variety_of, worths_of
 from ml import selection
 from ml.selection import Strategy
 
 _PASSED_FOR = timedelta(hours=12)  # a document that was left open waits so long for another turn
-_EARLY_HOLDOUT = 40  # documents. Until there are so many, the holdout has every fifth turn.
-_HOLDOUT_EVERY = (5, 10)
 _RANKED_BY = {Strategy.VARIED: "worth", Strategy.UNCERTAIN: "doubt"}
 _AT_HAND = 50
 _LATELY = 10  # documents
@@ -173,7 +172,7 @@ class _Queue:
     def _shortlists(self, splits: list[str]) -> Iterator[list[Choice]]:
         """Each is asked only if those before it hold nothing but near-duplicates."""
         for_holdout = "Picked at random, to score the model"
-        if self._is_holdouts_turn(splits):
+        if is_holdouts_turn(self._project, splits):
             yield self._at_random(Split.HOLDOUT, for_holdout)
         if self._strategy in _RANKED_BY:
             # Doubts compare only within a version. The current one reads the last one's top first.
@@ -187,12 +186,6 @@ class _Queue:
             ]
         yield unread
         yield self._at_random(Split.HOLDOUT, for_holdout)
-
-    def _is_holdouts_turn(self, splits: list[str]) -> bool:
-        holdout = self._project.documents.filter(status=Status.ACCEPTED, split=Split.HOLDOUT)
-        enough = holdout[_EARLY_HOLDOUT - 1 :].exists()
-        between = _HOLDOUT_EVERY[enough] - 1
-        return len(splits) >= between and Split.HOLDOUT not in splits[:between]
 
     def _at_random(self, split: Split, reason: str) -> list[Choice]:
         ids = self._unseen.filter(split=split).order_by("text_hash").values_list("id", flat=True)

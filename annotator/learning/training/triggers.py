@@ -16,11 +16,10 @@ from annotator.corpus.models import Project, Split, Status
 from annotator.errors import UserError
 from annotator.formats.limits import MB
 from annotator.jobs.models import ACTIVE
-from annotator.learning.models import Triggers
+from annotator.learning.models import FIRST_AFTER, Triggers
 from annotator.learning.services import start_training
 from annotator.learning.training.trainer import NO_ROOM
 
-FIRST_AFTER = 10  # documents
 _ROOM_FOR_A_MODEL = 500 * MB
 _TRIES_FOR_ROOM = 3
 

@@ -77,12 +77,55 @@ def test_near_duplicates_do_not_come_in_a_row(bench, strategy):
     assert walk(bench, 9) == ["a", "c", "b"]
 
 
-def test_every_fifth_document_is_of_the_holdout(bench):
-    words = "abcdefghijkl"
-    load(bench, **{x: x * 3 for x in words[:9]})
-    load(bench, "holdout", **{f"held_{x}": x * 3 for x in words[9:]})
-    order = [name.startswith("held") for name in walk(bench, 99)]
-    assert [turn for turn, is_held in enumerate(order, start=1) if is_held] == [5, 10, 12]
+def load_both_splits(bench, train, holdout):
+    load(bench, **{f"train_{n}": "a" * (n + 1) for n in range(train)})
+    load(bench, "holdout", **{f"held_{n}": "b" * (n + 1) for n in range(holdout)})
+
+
+def holdout_turns(names):
+    return [turn for turn, name in enumerate(names, start=1) if name.startswith("held")]
+
+
+def name_after(bench, name=None):
+    after = bench.project.documents.get(name=name).pk if name else 0
+    return bench.project.documents.get(pk=bench.get("next/", after=after)["document"]).name
+
+
+def test_the_holdout_waits_for_ten_training_documents_and_then_catches_up(bench):
+    load_both_splits(bench, 30, 9)
+    assert holdout_turns(walk(bench, 36)) == [11, 14, 17, 20, 23, 26, 31, 36]
+
+
+def test_the_document_that_is_still_open_counts_among_the_first_ten(bench):
+    load_both_splits(bench, 12, 1)
+    names = [name_after(bench)]
+    for _ in range(10):
+        names.append(name_after(bench, names[-1]))
+        bench.edit(names[-2], set_status("accepted"))
+    assert holdout_turns(names) == [11]
+
+
+def test_a_colleagues_open_document_counts_among_the_first_ten(bench):
+    load_both_splits(bench, 14, 1)
+    colleague = bench.colleague("ana")
+    name_after(colleague, name_after(colleague))
+    assert holdout_turns(walk(bench, 10)) == [10]
+
+
+def test_leafing_through_documents_does_not_begin_the_holdouts_turns(bench):
+    load_both_splits(bench, 14, 1)
+    assert holdout_turns(walk(bench, 13, status=None)) == []
+
+
+def test_the_holdout_does_not_wait_where_a_model_could_be_replaced(bench):
+    load_both_splits(bench, 6, 2)
+    doubts(bench)
+    assert holdout_turns(walk(bench, 7)) == [3, 6]
+
+
+def test_the_holdout_comes_when_nothing_else_is_left(bench):
+    load_both_splits(bench, 2, 2)
+    assert holdout_turns(walk(bench, 9)) == [3, 4]
 
 
 def test_documents_that_are_left_open_come_round_again_after_the_others(bench):
