@@ -34,14 +34,19 @@ class Curve(NamedTuple):
                 return before + (after - before) * (f1 - low) / (high - low)
         return None
 
-    def mean_f1(self) -> float:
-        """Over the last four fifths of its words: steadier than any one point."""
-        return mean(self.at(self.last_words * percent / 100) for percent in range(20, 101))
+    def mean_f1(self, first: float, last: float) -> float:
+        """Between two numbers of words. It is steadier than any one point."""
+        return mean(self.at(first + (last - first) * percent / 100) for percent in range(101))
+
+
+def shared_words(curves: Sequence[Curve]) -> tuple[float, float]:
+    """The first and the last number of words that lie within every curve."""
+    return max(x.points[0][0] for x in curves), min(x.last_words for x in curves)
 
 
 def mean_curve(curves: Sequence[Curve]) -> Curve:
-    first = max(curve.points[0][0] for curve in curves)
-    places = sorted({words for curve in curves for words, _ in curve.points if words >= first})
+    first, last = shared_words(curves)
+    places = sorted({x for curve in curves for x, _ in curve.points if first <= x <= last})
     return Curve([(words, mean(curve.at(words) for curve in curves)) for words in places])
 
 

@@ -7,20 +7,22 @@ from pathlib import Path
 import ml
 from benchmarks.corpora import Splits
 from benchmarks.corrupting import KINDS, Slip, corrupted
+from benchmarks.kept_runs import fast_settings
 from benchmarks.trained import folder_for
 from ml.label_errors import LabelError, cross_examine
 from ml.promotion import judge
 
 _TOP = 50
 _RUNS = 5
-_TRAINING, _HOLDOUT = 40, 10  # of 50 accepted documents, as the queue serves them
+# The queue's documents for the first two versions, and the smallest holdout that judges any.
+_FIRST, _SECOND, _HOLDOUT = 10, 24, 6
 _SPOILED = 0.5  # share of a bad candidate's mentions
 _OTHER_HOLDOUTS = 200
 
 
 def second_look(splits: Splits) -> dict[str, float]:
     examples, slips = corrupted(splits.train, 0.05, random.Random(0))
-    found = cross_examine(examples, [], ml.Settings(preset="fast"), lambda _: None)
+    found = cross_examine(examples, [], fast_settings(), lambda _: None)
     every = [(x, own) for some, own in zip(found, slips, strict=True) for x in some]
     top = sorted(every, key=lambda pair: -pair[0].strength)[:_TOP]
     kinds = [next((s.kind for s in own if _is_about(x, s)), None) for x, own in top]
@@ -57,8 +59,8 @@ def promotion(splits: Splits, scored: Sequence[ml.Example]) -> dict[str, float]:
 
 
 def rivals(splits: Splits, seed: int) -> dict[str, Path]:
-    """The current model, one of the same documents spoiled, and one of twice as many."""
-    rng, settings = random.Random(seed), ml.Settings(preset="fast", seed=seed)
+    """A first model, one of the same documents spoiled, and its update with more documents."""
+    rng, settings = random.Random(seed), fast_settings(seed)
 
     def kept(name: str, examples: Sequence[ml.Example], start: ml.Start | None = None) -> Path:
         folder = folder_for(f"{name}_{seed}", examples, settings)
@@ -66,10 +68,10 @@ def rivals(splits: Splits, seed: int) -> dict[str, Path]:
             ml.train(examples, settings, start=start).save(folder)
         return folder
 
-    examples = rng.sample(splits.train, 2 * _TRAINING)
-    current = kept("current", examples[:_TRAINING])
+    examples = rng.sample(splits.train, _SECOND)
+    current = kept("current", examples[:_FIRST])
     return {
         "current": current,
-        "bad": kept("bad", corrupted(examples[:_TRAINING], _SPOILED, rng)[0]),
-        "good": kept("good", examples, ml.Start(folder=current, learned=_TRAINING)),
+        "bad": kept("bad", corrupted(examples[:_FIRST], _SPOILED, rng)[0]),
+        "good": kept("good", examples, ml.Start(folder=current, learned=_FIRST)),
     }

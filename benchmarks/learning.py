@@ -1,128 +1,134 @@
 """How quickly a project learns on CADEC, what an update costs, and how well bad work is caught.
 
-SPLIT=dev scores dev instead, for tuning. Runs are independent, so several processes may share them
-out with ONLY=; one last process then takes the kept runs and prints every figure.
+SPLIT=dev scores dev instead, for tuning. DOCUMENTS= is how many a simulated run accepts. Each part
+is kept when it ends, so several processes may share them out with ONLY=; one last process then
+takes the kept parts and prints every figure. Other strategies run only if ONLY= names them, as in
+ONLY=uncertain_0,uncertain_1,random_0,random_1.
 """
 
-import hashlib
 import json
 import os
 import sys
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
-from statistics import mean
-from typing import Any
+from tempfile import TemporaryDirectory
 
-import ml
 from benchmarks import corpora, guarding
-from benchmarks.curves import Curve, mean_curve, plot
-from benchmarks.harness import CHECKOUT, chosen, report
-from benchmarks.simulation import Simulation, update_against_afresh
-from benchmarks.trained import folder_for
+from benchmarks.curves import mean_curve, plot, shared_words
+from benchmarks.harness import CHECKOUT, chosen, report, suture
+from benchmarks.kept_runs import Result, kept_run
+from benchmarks.learning_figures import Points, against_random, curve_of, of_strategy
+from benchmarks.update_cost import update_against_afresh
 from ml.selection import DEFAULT_STRATEGY, Strategy
 
 SPLIT = os.environ.get("SPLIT", "test")
-SEEDS = (0, 1)
+DOCUMENTS = int(os.environ.get("DOCUMENTS", "110"))
+SEEDS = range(5)
+_UPDATE = 25  # documents
 _SIMULATED = (
-    *("benchmarks/simulation.py", "ml/memory.py", "ml/selection.py"),
-    *(f"ml/parser/{name}.py" for name in ("decoding", "readings", "search")),
+    *(f"benchmarks/{x}.py" for x in ("inline_worker", "simulated_annotator", "simulation")),
+    *(f"ml/{x}.py" for x in ("memory", "promotion", "selection")),
+    *("annotator/learning/models.py", "annotator/learning/services.py"),
+    *(f"annotator/learning/{x}/*.py" for x in ("queue", "suggestions", "training")),
 )
-_GUARDED = (
-    *("benchmarks/corrupting.py", "benchmarks/guarding.py", "ml/label_errors.py"),
-    *_SIMULATED[3:],
-)
-Result = dict[str, Any]
-
-
-def kept(name: str, files: tuple[str, ...], run: Callable[[Path], Result]) -> Result:
-    """Made once for the code that trains and these files. `run` may keep a model at its path."""
-    code = hashlib.sha256(b"".join((CHECKOUT / file).read_bytes() for file in files)).hexdigest()
-    folder = folder_for(f"{name}-{code[:8]}", corpora.cadec_splits().train, ml.Settings())
-    file = folder.with_suffix(".json")
-    if not file.exists():
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(json.dumps(run(folder) | {"model": folder.name}))
-    return dict(json.loads(file.read_text()))
+_GUARDED = ("benchmarks/corrupting.py", "benchmarks/guarding.py")
+Figures = dict[str, float]
+_splits = cache(corpora.cadec_splits)
 
 
 def simulated(strategy: Strategy, seed: int) -> Result:
-    def run(folder: Path) -> Result:
-        simulation = Simulation(corpora.cadec_splits(), strategy, seed, folder)
-        return {"points": simulation.run(), "served": simulation.served}
-
-    return kept(f"{strategy}_{seed}", _SIMULATED, run)
-
-
-def updated(seed: int) -> Result:
-    """From the end of the default's run, whose model has been continued through every round."""
+    """In a process and a data folder of its own. The default's first run keeps its last model."""
+    more = _UPDATE if (strategy, seed) == (DEFAULT_STRATEGY, 0) else 0
 
     def run(folder: Path) -> Result:
-        before = simulated(DEFAULT_STRATEGY, seed)
-        model = folder.with_name(before["model"])
-        simulation = Simulation(corpora.cadec_splits(), DEFAULT_STRATEGY, seed, model)
-        simulation.resume(before["served"])
-        return update_against_afresh(simulation, 25)
+        given = (strategy.value, seed, SPLIT, DOCUMENTS, more, str(folder))
+        command = f"import sys; sys.path.insert(0, {str(CHECKOUT)!r}); "
+        command += f"from benchmarks.simulation import simulate_cadec; simulate_cadec{given!r}"
+        with TemporaryDirectory() as home:
+            suture(Path(home), "doctor", "--only", "database")
+            said = suture(Path(home), "shell", "--command", command).output
+        return dict(json.loads(said.splitlines()[-1]))
 
-    return kept(f"update_{seed}", _SIMULATED, run)
-
-
-def curve_of(result: Result, split: str) -> Curve:
-    return Curve([(point["words"], point[split]) for point in result["points"]])
+    return kept_run(f"{strategy}_{seed}-{SPLIT}-{DOCUMENTS}", _splits(), _SIMULATED, run)
 
 
-def learning(results: dict[str, Result]) -> dict[str, float]:
-    runs = {x: [results[f"{x}_{seed}"] for seed in SEEDS] for x in (DEFAULT_STRATEGY, "random")}
-    default, random = (mean_curve([curve_of(x, SPLIT) for x in some]) for some in runs.values())
-    figures = {"f1_at_quarter": default.last_f1, "random_f1_at_quarter": random.last_f1}
-    if reached := default.words_for(random.last_f1):
-        figures["words_vs_random"] = reached / random.last_words
-    else:
-        print("The default never reached random order's final F1.", file=sys.stderr)
-    # A noisy curve may pass its own last value early, which flatters the figure above as much.
-    figures["random_vs_itself"] = (random.words_for(random.last_f1) or 0) / random.last_words
-    for strategy, some in runs.items():
+def update() -> Figures:
+    """From the end of the default's first run."""
+
+    def run() -> Figures:
+        before = simulated(DEFAULT_STRATEGY, 0)
+        learned, new = ([_splits().train[at] for at in before[x]] for x in ("learned", "new"))
+        return update_against_afresh(before["folder"], learned, new, getattr(_splits(), SPLIT))
+
+    code = (*_SIMULATED, "benchmarks/update_cost.py")
+    return kept_figures(f"update-{SPLIT}-{DOCUMENTS}", code, run)
+
+
+def second_look() -> Figures:
+    run = partial(guarding.second_look, _splits())
+    return kept_figures("second_look", (*_GUARDED, "ml/label_errors.py"), run)
+
+
+def promotion() -> Figures:
+    run = partial(guarding.promotion, _splits(), getattr(_splits(), SPLIT))
+    return kept_figures(f"promotion-{SPLIT}", (*_GUARDED, "ml/promotion.py"), run)
+
+
+def kept_figures(name: str, code: tuple[str, ...], run: Callable[[], Figures]) -> Figures:
+    return dict(kept_run(name, _splits(), code, lambda _: {"figures": run()})["figures"])
+
+
+PARTS: dict[str, Callable[[], Figures]] = {
+    "update": update,
+    "second_look": second_look,
+    "promotion": promotion,
+}
+
+
+def summary(runs: dict[Strategy, dict[int, Points]]) -> Figures:
+    """`runs` are by strategy and seed. The default's figures have no prefix."""
+    words = shared_words([curve_of(x) for by_seed in runs.values() for x in by_seed.values()])
+    random = runs.get(Strategy.RANDOM, {})
+    figures: Figures = {}
+    for strategy, by_seed in runs.items():
+        own = of_strategy(list(by_seed.values()), words)
+        seeds = sorted(by_seed.keys() & random.keys())
+        if strategy != Strategy.RANDOM and len(seeds) > 1:
+            own |= against_random(*([curve_of(x[s]) for s in seeds] for x in (by_seed, random)))
         prefix = "" if strategy == DEFAULT_STRATEGY else f"{strategy}_"
-        for documents in (10, 50):
-            at = [p for result in some for p in result["points"] if p["documents"] == documents]
-            figures[f"{prefix}f1_after_{documents}"] = mean(point[SPLIT] for point in at)
-        figures[f"{prefix}documents_at_quarter"] = mean(len(x["served"]) for x in some)
-    picture = CHECKOUT / ".venv/benchmarks/learning.svg"
-    picture.write_text(plot({f"{DEFAULT_STRATEGY} (the default)": default, "random": random}))
-    print(f"The plot is in {picture.relative_to(CHECKOUT)}.", file=sys.stderr)
+        figures |= {prefix + name: value for name, value in own.items()}
     return figures
 
 
-def summary(results: dict[str, Result]) -> dict[str, float]:
-    figures = {}
-    for strategy in Strategy:
-        if result := results.get(f"{strategy}_0"):
-            figures[f"dev_mean_f1_{strategy}"] = curve_of(result, "dev").mean_f1()
-    if all(f"{x}_{seed}" in results for x in (DEFAULT_STRATEGY, "random") for seed in SEEDS):
-        figures |= learning(results)
-    if updates := [results[name] for seed in SEEDS if (name := f"update_{seed}") in results]:
-        figures["update_vs_full"] = mean(x["update_seconds"] / x["afresh_seconds"] for x in updates)
-        f1 = f"{SPLIT}_model"
-        figures["update_f1_loss"] = mean(x[f"afresh_{f1}"] - x[f"update_{f1}"] for x in updates)
-    for name in ("second_look", "promotion"):
-        figures |= {key: x for key, x in results.get(name, {}).items() if key != "model"}
-    return {name: round(value, 2 if "f1" in name else 3) for name, value in figures.items()}
+def draw(runs: dict[Strategy, dict[int, Points]]) -> None:
+    names = {DEFAULT_STRATEGY: f"{DEFAULT_STRATEGY} (the default)", Strategy.RANDOM: "random"}
+    if all(len(runs.get(strategy, ())) == len(SEEDS) for strategy in names):
+        curves = {names[x]: mean_curve(list(map(curve_of, runs[x].values()))) for x in names}
+        picture = CHECKOUT / ".venv/benchmarks/learning.svg"
+        picture.write_text(plot(curves))
+        print(f"The plot is in {picture.relative_to(CHECKOUT)}.", file=sys.stderr)
 
 
 def main() -> None:
     if SPLIT not in ("dev", "test"):
         sys.exit("SPLIT is dev or test.")
-    splits = corpora.cadec_splits()
-    simulations = [(x, 0) for x in Strategy] + [(DEFAULT_STRATEGY, 1), (Strategy.RANDOM, 1)]
-    runs: dict[str, Callable[[], Result]] = {
-        **{f"{x}_{seed}": partial(simulated, x, seed) for x, seed in simulations},
-        **{f"update_{seed}": partial(updated, seed) for seed in SEEDS},
-        "second_look": lambda: kept(
-            "second_look", _GUARDED, lambda _: guarding.second_look(splits)
-        ),
-        "promotion": lambda: guarding.promotion(splits, getattr(splits, SPLIT)),
-    }
-    report(summary({name: runs[name]() for name in chosen(runs)}))
+    if DOCUMENTS < 30:
+        sys.exit("DOCUMENTS is 30 or more, since a curve needs two trainings.")
+    strategies = Strategy if os.environ.get("ONLY") else (DEFAULT_STRATEGY, Strategy.RANDOM)
+    simulations = {f"{x}_{seed}": (x, seed) for seed in SEEDS for x in strategies}
+    runs: dict[Strategy, dict[int, Points]] = {}
+    figures: Figures = {}
+    for name in chosen([*simulations, *PARTS]):
+        if name in PARTS:
+            figures |= PARTS[name]()
+        else:
+            strategy, seed = simulations[name]
+            runs.setdefault(strategy, {})[seed] = simulated(strategy, seed)["points"]
+    if runs:
+        figures = summary(runs) | figures
+        draw(runs)
+    report({name: round(value, 2 if "f1" in name else 3) for name, value in figures.items()})
 
 
 if __name__ == "__main__":

@@ -1,155 +1,115 @@
-"""An annotator who answers from gold, and a project that selects, remembers and trains as one does.
+"""A real project that learns from a simulated annotator. It runs in `suture shell`.
 
-The first model trains after ten documents, and each later one continues from the last. Every one
-is used: there is no holdout in the queue, so no round is spent on it and none is turned down.
+The queue, the phrase memory, the triggers, training, promotion and pre-annotation are the product's
+own. The annotator waits for every job, as if training took no time.
 """
 
-import hashlib
+import json
 import shutil
 import sys
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from contextlib import redirect_stdout
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-import ml
-from benchmarks import measures
-from benchmarks.corpora import Splits
-from ml import selection
-from ml.memory import Finished, Memory
-from ml.selection import Strategy, words_in
+from django.core.management import call_command
 
-BUDGET = 0.25  # of the training words
-_ROUNDS_BY_DOCUMENTS = (10, 30, 50)
-_ROUNDS_BY_WORDS = (0.09, 0.12, 0.15, 0.18, 0.215, BUDGET)
+import ml
+from annotator.corpus.models import Project, Split
+from annotator.learning.models import ModelVersion
+from annotator.learning.queue.next_document import set_queue_settings
+from annotator.learning.suggestions.phrase_memory import memory_of
+from annotator.learning.suggestions.predictor import model_of
+from annotator.learning.suggestions.selectors import current_version
+from annotator.tuning import tune_process
+from benchmarks import corpora, measures
+from benchmarks.inline_worker import do_what_is_due
+from benchmarks.simulated_annotator import SimulatedAnnotator
+from ml.selection import words_in
 
 
 class Simulation:
-    def __init__(self, splits: Splits, strategy: Strategy, seed: int, folder: Path) -> None:
-        """`folder` is where the current model is kept."""
-        self._splits, self._strategy, self._folder = splits, strategy, folder
-        self._settings = ml.Settings(preset="fast", seed=seed)
-        self._pool = splits.train
-        self._open = list(range(len(self._pool)))
-        if strategy != Strategy.LOAD_ORDER:  # a project's random order is that of its texts' hashes
-            self._open.sort(
-                key=lambda at: hashlib.sha256(f"{seed}{self._pool[at].text}".encode()).digest()
-            )
-        self.served: list[int] = []
-        self._learned = 0
-        self._model: ml.Model | None = None
-        self._doubts: dict[int, selection.Doubt] = {}
-        self._worth: dict[int, float] = {}  # as it was when the model read them
-        sample = (self._pool[at].text for at in self._open[: selection.SAMPLE])
-        self._in_sample = selection.texts_by_word(sample)
-        self._finished: list[Finished] = []
+    def __init__(
+        self, pool: Sequence[ml.Example], scored: Sequence[ml.Example], strategy: str, seed: int
+    ) -> None:
+        """Load the texts of `pool` as a new project. `scored` stays outside it."""
+        self._scored, self._seed, self._name = scored, seed, f"{strategy}_{seed}"
+        gold = {f"{at:05}": example for at, example in enumerate(pool)}
+        with TemporaryDirectory() as folder, redirect_stdout(sys.stderr):
+            for name, example in gold.items():
+                # The holdout and the random order come from the texts' hashes, which blanks change.
+                Path(folder, f"{name}.txt").write_bytes((example.text + " " * seed).encode())
+            labels = sorted({mention.label for example in pool for mention in example.mentions})
+            call_command("load", self._name, folder, "--labels", *labels)
+        self._project = project = Project.objects.get(name=self._name)
+        set_queue_settings(project=project, strategy=strategy, blind_percent=project.blind_percent)
+        self._annotator = SimulatedAnnotator(project, gold)
+        self._predictions: dict[int, measures.Found] = {}  # by version
 
-    @property
-    def accepted(self) -> list[ml.Example]:
-        return [self._pool[at] for at in self.served]
-
-    def run(self) -> list[dict[str, Any]]:
-        """A point of the curve for each round."""
-        total = sum(words_in(example.text) for example in self._pool)
-        limits = [(documents, BUDGET * total) for documents in _ROUNDS_BY_DOCUMENTS]
-        limits += [(len(self._pool), share * total) for share in _ROUNDS_BY_WORDS]
-        points = []
-        for documents, words in limits:
-            if self._words() < 0.95 * words and self.annotate(documents, words):
-                self._use(self.update())
-                point = {"documents": len(self.served), "words": self._words()}
-                points.append(point | self.scores(self._model))
-                shown = {name: x for name, x in points[-1].items() if "test" not in name}
-                print(f"{self._strategy} {self._settings.seed}: {shown}", file=sys.stderr)
+    def run(self, documents: int) -> list[dict[str, Any]]:
+        """Accept so many documents, and return a point of the curve for each training."""
+        points: list[dict[str, Any]] = []
+        for _ in range(documents):
+            self._annotator.accept_next()
+            do_what_is_due({"preset": "fast", "seed": self._seed})
+            if trained := self._project.model_versions.filter(number__gt=len(points)).first():
+                points.append(self._point(trained))
+                print(f"{self._name}: {points[-1]}", file=sys.stderr)
         return points
 
-    def resume(self, served: Sequence[int]) -> None:
-        """From the end of a finished run, whose model is in the folder."""
-        for at in served:
-            self._accept(at)
-        self._model, self._learned = ml.load(self._folder), len(served)
+    def prepare_update(self, more: int, folder: Path) -> dict[str, list[int]]:
+        """Copy the current model, and return what it has learned and the next documents to learn.
 
-    def annotate(self, documents: int, words: float) -> bool:
-        """Until there are so many documents, or the next would pass so many words."""
-        if self._model and self._strategy in (Strategy.VARIED, Strategy.UNCERTAIN):
-            texts = [self._pool[at].text for at in self._open]
-            read = zip(self._open, texts, self._model.weigh(texts), strict=True)
-            self._doubts = {at: selection.doubt_of(text, opinion) for at, text, opinion in read}
-            self._worth = self._worth_now(self._open)
-        while len(self.served) < documents:
-            at = self._next()
-            if self._words() + words_in(self._pool[at].text) > words:
-                break
-            self._accept(at)
-        return len(self.served) > self._learned
+        Both are indices into the pool.
+        """
+        version = self._current()
+        shutil.rmtree(folder, ignore_errors=True)
+        shutil.copytree(version.folder, folder)
+        learned = len(version.snapshot["train"])
+        while len(self._for_training()) < learned + more:
+            self._annotator.accept_next()
+        served = self._for_training()
+        return {"learned": served[:learned], "new": served[learned : learned + more]}
 
-    def update(self) -> ml.Model:
-        start = ml.Start(folder=self._folder, learned=self._learned) if self._model else None
-        return ml.train(self.accepted, self._settings, start=start)
+    def _point(self, trained: ModelVersion) -> dict[str, Any]:
+        if trained.report["notice"]:
+            sys.exit(trained.report["notice"])
+        accepted = self._annotator.accepted
+        return {
+            "documents": len(accepted),
+            "holdout": len(trained.snapshot["holdout"]),
+            "words": sum(words_in(document.text) for document in accepted),
+            "f1": round(self._f1(), 2),
+            "promoted": trained.was_promoted,
+            "continued": trained.continued_from is not None,
+        }
 
-    def afresh(self) -> ml.Model:
-        return ml.train(self.accepted, self._settings)
+    def _f1(self) -> float:
+        """Score what the editor would show: the current version's and the memory's suggestions."""
+        version, memory = self._current(), memory_of(self._project)
+        texts = [example.text for example in self._scored]
+        if version.pk not in self._predictions:
+            self._predictions = {version.pk: model_of(version).predict(texts)}
+        shown = list(map(memory.suggest, texts, self._predictions[version.pk]))
+        return measures.scores(self._scored, measures.mentions(shown)).all.f1
 
-    def scores(self, model: ml.Model | None) -> dict[str, float]:
-        """F1 on dev and test, of the suggestions that the editor would show and of the model's."""
-        assert model is not None
-        memory, figures = Memory(self._finished[::-1]), {}
-        for name in ("dev", "test"):
-            examples = getattr(self._splits, name)
-            own = model.predict([example.text for example in examples])
-            shown = [memory.suggest(e.text, some) for e, some in zip(examples, own, strict=True)]
-            for key, found in ((name, shown), (f"{name}_model", own)):
-                figures[key] = round(measures.scores(examples, measures.mentions(found)).all.f1, 2)
-        return figures
+    def _current(self) -> ModelVersion:
+        version = current_version(self._project)
+        assert version is not None
+        return version
 
-    def _next(self) -> int:
-        doubts, ranked = self._doubts, self._open[: selection.SHORTLIST]
-        if self._strategy == Strategy.LOAD_ORDER:
-            return ranked[0]
-        if doubts and self._strategy == Strategy.UNCERTAIN:
-            ranked = sorted(self._open, key=lambda at: -doubts[at].total)[: selection.SHORTLIST]
-        elif self._strategy == Strategy.VARIED:
-            if doubts:
-                ranked = sorted(self._open, key=lambda at: -self._worth[at])[: selection.SHORTLIST]
-            worth = self._worth_now(ranked)
-            ranked.sort(key=lambda at: -worth[at])
-        served = [example.text for example in self.accepted]
-        return ranked[selection.first_unlike((self._pool[at].text for at in ranked), served) or 0]
-
-    def _worth_now(self, some: Sequence[int]) -> dict[int, float]:
-        texts = [example.text for example in self.accepted[-selection.ANNOTATED :]]
-        variety = selection.Variety(self._in_sample, selection.texts_by_word(texts))
-        interests = {at: doubt.interest for at, doubt in self._doubts.items()}
-        return {at: variety.worth(self._pool[at].text, interests.get(at)) for at in some}
-
-    def _accept(self, at: int) -> None:
-        """A suggestion that touches no gold mention is rejected."""
-        text, gold = self._pool[at].text, self._pool[at].mentions
-        marked = frozenset().union(*(mention.characters for mention in gold))
-        shown = [s.mention for s in self._model.predict([text])[0]] if self._model else []
-        self._finished.append(Finished(text, gold, [m for m in shown if not m.characters & marked]))
-        self._open.remove(at)
-        self.served.append(at)
-
-    def _use(self, model: ml.Model) -> None:
-        if model.report.notice:
-            sys.exit(model.report.notice)
-        shutil.rmtree(self._folder, ignore_errors=True)
-        model.save(self._folder)
-        self._model, self._learned = model, len(self.served)
-
-    def _words(self) -> int:
-        return sum(words_in(example.text) for example in self.accepted)
+    def _for_training(self) -> list[int]:
+        return [int(x.name) for x in self._annotator.accepted if x.split == Split.TRAIN]
 
 
-def update_against_afresh(simulation: Simulation, more: int) -> dict[str, float]:
-    """The seconds of processor time and the models' F1, after `more` documents."""
-
-    def timed(name: str, training: Callable[[], ml.Model]) -> dict[str, float]:
-        started = time.process_time()
-        model = training()
-        figures = {"seconds": time.process_time() - started} | simulation.scores(model)
-        return {f"{name}_{key}": value for key, value in figures.items()}
-
-    simulation.annotate(len(simulation.served) + more, float("inf"))
-    return timed("update", simulation.update) | timed("afresh", simulation.afresh)
+def simulate_cadec(
+    strategy: str, seed: int, split: str, documents: int, more: int, folder: str
+) -> None:
+    """Print the run as JSON. With `more` documents, also prepare an update in `folder`."""
+    tune_process()
+    splits = corpora.cadec_splits()
+    simulation = Simulation(splits.train, getattr(splits, split), strategy, seed)
+    points = simulation.run(documents)
+    update = simulation.prepare_update(more, Path(folder)) if more else {}
+    print(json.dumps({"points": points, **update}))
