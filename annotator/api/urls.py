@@ -8,6 +8,7 @@ from annotator.api.coding import bindings, branches, proposals, review, used
 from annotator.api.comparison import comparisons
 from annotator.api.editing import bulk
 from annotator.api.editing import documents as editing
+from annotator.api.editing.conventions import ConventionsView
 from annotator.api.editing.suggested_details import SuggestedDetailsView
 from annotator.api.learning import (
     label_errors,
@@ -95,6 +96,7 @@ in_project: list[URLPattern | URLResolver] = [
     path("documents/<int:document_id>/", editing.DocumentView.as_view()),
     path("documents/<int:document_id>/edits/", editing.EditsView.as_view()),
     path("documents/<int:document_id>/suggested-details/", SuggestedDetailsView.as_view()),
+    path("documents/<int:document_id>/conventions/", ConventionsView.as_view()),
     path("documents/<int:document_id>/history/", editing.HistoryView.as_view()),
     path("assignments/", assignment.AssignmentsView.as_view()),
     path("doubling/", assignment.DoublingView.as_view()),

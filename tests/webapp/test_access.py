@@ -47,7 +47,7 @@ LEAST = {
         get ~learning/unread/, get ~documents/*/place/, get ~completion/,
         get ~guideline/versions/, get ~guideline/versions/*/, post ~todays-names/,
         post ~matches/, post ~mention-search/, get ~changes/, post ~changes/, get ~terminologies/,
-        post ~documents/*/suggested-details/""",
+        post ~documents/*/suggested-details/, get ~documents/*/conventions/""",
     "author": """
         post ~labellings/*/undo/, post ~recodings/*/undo/, get ~labellings/*/report/,
         get ~recodings/*/report/, post ~changes/*/undo/, get ~changes/*/report/""",

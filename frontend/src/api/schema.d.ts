@@ -661,6 +661,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project_id}/documents/{document_id}/conventions/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description What accepted work has done with this document's words. Blind work gets nothing. */
+        get: operations["documents_conventions_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project_id}/documents/{document_id}/edits/": {
         parameters: {
             query?: never;
@@ -2762,6 +2779,16 @@ export interface components {
              */
             kind: "change";
         };
+        /**
+         * @description * `start` - start
+         *     * `inside` - inside
+         *     * `end` - end
+         *     * `leading` - leading
+         *     * `trailing` - trailing
+         *     * `joining` - joining
+         * @enum {string}
+         */
+        ChoiceEnum: "start" | "inside" | "end" | "leading" | "trailing" | "joining";
         Choices: {
             /** @description To search for others in. Empty for anywhere. */
             branch: string;
@@ -2854,6 +2881,24 @@ export interface components {
             moved: string[];
             /** @description Those with no target left, and the second values of a double mention. */
             lost: string[];
+        };
+        Convention: {
+            label: string;
+            /** @description In lower case. */
+            word: string;
+            /**
+             * @description Whether the word is kept at a mention's start, inside it or at its end; is shared when leading or trailing a coordination; or is joining two conjuncts.
+             *
+             *     * `start` - start
+             *     * `inside` - inside
+             *     * `end` - end
+             *     * `leading` - leading
+             *     * `trailing` - trailing
+             *     * `joining` - joining
+             */
+            choice: components["schemas"]["ChoiceEnum"];
+            yes: number;
+            no: number;
         };
         Counts: {
             gold: number;
@@ -6951,6 +6996,36 @@ export interface operations {
             404: components["responses"]["Refused404"];
             409: components["responses"]["Refused409"];
             415: components["responses"]["Refused415"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    documents_conventions_list: {
+        parameters: {
+            query?: {
+                /** @description As the document gave it. In a team, it keeps you with the same person's work. */
+                work?: string;
+            };
+            header?: never;
+            path: {
+                document_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Convention"][];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
             503: components["responses"]["Refused503"];
         };
     };
