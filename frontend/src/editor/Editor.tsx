@@ -29,6 +29,7 @@ import type { OpenDocument } from "./saving/openDocument";
 import { signature } from "./state";
 import { useAddress } from "./useAddress";
 import { useBranches } from "./useBranches";
+import { useConventions } from "./useConventions";
 import { useGlance } from "./useGlance";
 import { useKeyboard } from "./useKeyboard";
 import { lastLeft, useLeaving } from "./useLeaving";
@@ -100,6 +101,7 @@ export function Editor({ project, open, isFresh }: Props) {
   );
   useAddress(item, run);
   useBranches(project, open, state);
+  useConventions(open, state.work.status === "open");
 
   const colours = useMemo(
     () => new Map(project.labels.map(({ name, colour }) => [name, colour])),

@@ -75,7 +75,7 @@ const extentOfAll = (spans: readonly Span[]): Fragment =>
 
 export function splitsOf(state: State, item: Item): Reading[] {
   const old = coordinationOf(state, item);
-  return readingsOf(state.text, extentOfAll(old))
+  return readingsOf(state.text, extentOfAll(old), state.conventions.get(item.label))
     .map((mentions) => ({
       old,
       fresh: mentions.map((fragments) => ({ label: item.label, fragments })),
@@ -96,7 +96,12 @@ export const shareHead =
       const isWithin = ({ place }: Item) => piece[0] <= place[0] && place[1] <= piece[1];
       const old = itemsOf(state).filter((x) => !x.mention && x.label === label && isWithin(x));
       const heads = isApart(item)
-        ? sharingHead(state.text, tidy(state.text, item.fragments), piece)
+        ? sharingHead(
+            state.text,
+            tidy(state.text, item.fragments),
+            piece,
+            state.conventions.get(label),
+          )
         : [];
       return heads.map((fragments) => ({ old, fresh: [{ label, fragments }] }));
     };

@@ -70,6 +70,7 @@ export const stateOf = (text: State["text"], work: Work): State => ({
   trial: null,
   showsAllLinks: false,
   outside: new Map(),
+  conventions: new Map(),
   hidden: new Set(),
   past: [],
   future: [],

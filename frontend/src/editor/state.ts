@@ -1,5 +1,6 @@
 /** The editor's state, an immutable value. */
 import type { Schema } from "../api/client";
+import type { Conventions } from "./coordination/conventions";
 import { type Characters, type Fragment, tidy } from "./fragments";
 import type { Scheme } from "./scheme";
 
@@ -118,6 +119,8 @@ export interface State extends Moment {
   readonly scheme: Scheme;
   /** By a code's name, the labels whose branches it is known to be outside of. */
   readonly outside: ReadonlyMap<string, readonly string[]>;
+  /** By label. */
+  readonly conventions: ReadonlyMap<string, Conventions>;
   /** What metadata gives the document's fields. */
   readonly filled: Readonly<Record<string, string>>;
   /** The keys of items that a command changes along with the focused one. */

@@ -1,13 +1,5 @@
 import { expect, test } from "vitest";
-import { inWords } from "../fragments";
-import { readingsOf } from "./splits";
-
-function readings(phrase) {
-  const text = Array.from(`😀 ${phrase}.`);
-  return readingsOf(text, [2, text.length - 1]).map((mentions) =>
-    mentions.map((fragments) => inWords(text, fragments)).join(" | "),
-  );
-}
+import { readings } from "./readings.test-support";
 
 test.each([
   [
@@ -39,5 +31,5 @@ test("later readings differ in what is shared, and none comes twice", () => {
 });
 
 test("a phrase with no list in it has no reading", () => {
-  expect(["chest pain", "BP of 140/90", "and", ""].flatMap(readings)).toEqual([]);
+  expect(["chest pain", "BP of 140/90", "and", ""].flatMap((x) => readings(x))).toEqual([]);
 });

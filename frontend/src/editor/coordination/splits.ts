@@ -5,41 +5,61 @@
  *
  *     Pain in hip, knees & elbow           [Pain in] [hip | knees | elbow]
  *     Joint and Muscle Pain / Stiffness    [Joint | Muscle] [Pain | Stiffness]
+ *
+ * Its score is its likelihood by English word lists, less what it costs to go against the project's
+ * conventions on sharing words and on leaving them out.
  */
 import { type Characters, type Fragment, tidy } from "../fragments";
+import { type Conventions, costOfSharing, NO_CONVENTIONS, withLearnedJoiners } from "./conventions";
 import { likelihood, type Slots } from "./likelihood";
-import { type Word, wordsIn } from "./words";
+import { omissions } from "./omissions";
+import { completed, cuttingsOf, type Loans } from "./wordParts";
+import { isFunctionWord, type Word, wordsIn } from "./words";
 
 const MOST_READINGS = 6;
 const MOST_SHARED = 12; // words
 const MOST_MENTIONS = 100;
-// Guidelines differ on small words. Each is the kinds that are left out, and what that costs.
-const SPELLINGS: [Word["kind"][], number][] = [
-  [["being"], 0],
-  [[], 0.9],
-  [["owner", "article"], 1.2],
-  [["owner", "article", "link", "being"], 1.6],
-];
 
-export function readingsOf(text: Characters, place: Fragment): Fragment[][][] {
-  const words = wordsIn(text, place);
+export function readingsOf(
+  text: Characters,
+  place: Fragment,
+  conventions: Conventions = NO_CONVENTIONS,
+): Fragment[][][] {
+  const words = withLearnedJoiners(wordsIn(text, place), conventions);
   const parts = partsOf(words);
   if (parts.length < 2) return [];
+  const ends = {
+    leading: parts[0]?.slice(0, -1) ?? [],
+    trailing: parts.at(-1)?.slice(1).reverse() ?? [],
+  };
+  const cuttings = cuttingsOf(text, parts);
   const ranked = [...withSharedEnds(parts), ...crossing(parts), ...halfCrossing(parts, words)]
     .filter((slots) => slots.reduce((count, slot) => count * slot.length, 1) <= MOST_MENTIONS)
-    .map((slots) => ({ slots, score: likelihood(slots) }))
+    .map((slots) => ({ slots, score: likelihood(slots) - costOfSharing(slots, ends, conventions) }))
     .sort((a, b) => b.score - a.score)
     .slice(0, MOST_READINGS)
     .flatMap(({ slots, score }) =>
-      SPELLINGS.map(([dropped, cost]) => ({
-        mentions: mentionsOf(text, slots, dropped),
-        score: score - cost,
-      })),
+      cuttings.flatMap(({ loans, score: ofCuts }) =>
+        Array.from(omissions(mentionsOf(slots, loans), conventions), ({ apply, cost }) => ({
+          apply,
+          score: score + ofCuts - cost,
+        })),
+      ),
     )
-    .filter(({ mentions }) => mentions.every((fragments) => fragments.length))
     .sort((a, b) => b.score - a.score);
-  const distinct = new Map(ranked.map(({ mentions }) => [mentions.join("|"), mentions]));
-  return [...distinct.values()].slice(0, MOST_READINGS);
+  const distinct = new Map<string, Fragment[][]>();
+  for (const { apply } of ranked) {
+    const mentions = apply();
+    if (!mentions) continue;
+    const reading = mentions.map((own) =>
+      tidy(
+        text,
+        own.map((word) => word.place),
+      ),
+    );
+    if (distinct.set(reading.join("|"), reading).size === MOST_READINGS) break;
+  }
+  return [...distinct.values()];
 }
 
 /** What stands between the commas and conjunctions. */
@@ -88,24 +108,20 @@ function* halfCrossing(parts: Word[][], words: Word[]): Generator<Slots> {
   }
 }
 
-function mentionsOf(text: Characters, slots: Slots, dropped: Word["kind"][]): Fragment[][] {
+function mentionsOf(slots: Slots, loans: Loans): Word[][] {
   let mentions: Word[][] = [[]];
   for (const slot of slots) {
-    mentions = mentions.flatMap((sofar) => slot.map((choice) => joined(sofar, choice)));
+    const choices = slot.map((choice) => completed(choice, slot, loans));
+    mentions = mentions.flatMap((sofar) => choices.map((choice) => joined(sofar, choice)));
   }
-  return mentions.map((words) =>
-    tidy(
-      text,
-      words.filter(({ kind }) => !dropped.includes(kind)).map(({ place }) => place),
-    ),
-  );
+  return mentions;
 }
 
 /** "pain in" and "in the neck" make "pain in … neck". */
 export function joined(sofar: Word[], choice: Word[]): Word[] {
   const [last, first] = [sofar.at(-1), choice[0]];
-  const repeats = (word: Word) => ["link", "owner", "article"].includes(word.kind ?? "");
   const isApart = last && first && first.at > last.at + 1;
-  const from = isApart && repeats(last) ? choice.findIndex((word) => !repeats(word)) : 0;
+  const from =
+    isApart && isFunctionWord(last) ? choice.findIndex((word) => !isFunctionWord(word)) : 0;
   return [...sofar, ...choice.slice(Math.max(from, 0))];
 }

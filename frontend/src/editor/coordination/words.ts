@@ -17,6 +17,8 @@ export interface Word {
   /** Its position among the phrase's words. */
   readonly at: number;
   readonly place: Fragment;
+  /** In lower case. */
+  readonly spelled: string;
   readonly kind: Kind | undefined;
 }
 
@@ -50,15 +52,18 @@ const KINDS = new Map(
     list.split(/\s+/).map((word) => [word, kind as Kind] as const),
   ),
 );
+// The server counts conventions on the same words, in ml/conventions.py.
 const WORD =
-  /[\p{L}\p{M}\p{N}]+(?:(?:['’-]|(?<=\d)[.,/](?=\d)|(?<=\b(?:[mµ]?g|mcg|m[lL]|mmol|IU))\/)[\p{L}\p{M}\p{N}]+)*|[,;/&+]/gu;
+  /[\p{L}\p{M}\p{N}]+(?:(?:['’\u2010\u2011-]|(?<=\d)[.,/](?=\d)|(?<=\b(?:[mµ]?g|mcg|m[lL]|mmol|IU))\/)[\p{L}\p{M}\p{N}]+)*|[,;/&+]/gu;
+
+export const isFunctionWord = ({ kind }: Word) => ["link", "owner", "article"].includes(kind ?? "");
 
 export function wordsIn(text: Characters, [start, end]: Fragment): Word[] {
   const phrase = text.slice(start, end).join("");
   return Array.from(phrase.matchAll(WORD), ({ 0: word, index }, at) => {
     const from = start + Array.from(phrase.slice(0, index)).length;
-    const spelled = word.toLowerCase().replace("’", "'");
+    const spelled = word.toLowerCase().replaceAll("’", "'");
     const kind = KINDS.get(spelled) ?? KINDS.get(spelled.replace(/s$/, ""));
-    return { at, place: [from, from + Array.from(word).length], kind };
+    return { at, place: [from, from + Array.from(word).length], spelled, kind };
   });
 }
