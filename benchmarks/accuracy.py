@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import mean
 
 import ml
-from benchmarks import corpora, measures
+from benchmarks import corpora, folds, gap_errors, measures
 from benchmarks.harness import chosen, report
 from benchmarks.trained import trained
 from ml.presets import PRESETS
@@ -30,21 +30,26 @@ def run(name: str, splits: corpora.Splits, preset: str, seed: int = 0) -> Figure
     model = trained(name, splits, ml.Settings(preset=preset, seed=seed))
     scored = getattr(splits, SPLIT)
     found = model.predict([example.text for example in scored])
-    scores = measures.scores(scored, measures.mentions(found))
+    pairs = zip(scored, measures.mentions(found), strict=True)
+    each = [ml.score(example.text, example.mentions, some) for example, some in pairs]
+    scores, on_dev = sum(each, ml.Scores()), found
     rescued, near = measures.rescue(scored, found)
     whole, total = measures.crossings(scored, found)
     if SPLIT == "test":
-        on_dev = measures.crossings(splits.dev, model.predict([e.text for e in splits.dev]))
-        whole, total = whole + on_dev[0], total + on_dev[1]
+        on_dev = model.predict([example.text for example in splits.dev])
+        more = measures.crossings(splits.dev, on_dev)
+        whole, total = whole + more[0], total + more[1]
     figures = {
-        "f1": scores.all.f1,
+        **measures.with_interval("f1", [x.all for x in each]),
         "sentences_with_discontinuous_f1": scores.sentences_with_discontinuous.f1,
-        "discontinuous_f1": scores.discontinuous_only.f1,
+        **measures.with_interval("discontinuous_f1", [x.discontinuous_only for x in each]),
         "calibration_error": measures.calibration_error(scored, found),
         "alternatives_rescue": rescued / max(near, 1),
         "crossing_coordinations_found": whole,
         "crossing_coordinations": total,
     }
+    errors = gap_errors.by_cause(splits.dev, measures.mentions(on_dev))
+    figures |= {f"dev_gaps_{cause}": count for cause, count in errors.items()}
     print(f"{name}: {_rounded(figures)}", file=sys.stderr)
     return figures
 
@@ -73,11 +78,9 @@ def summary(results: dict[str, Figures]) -> Figures:
     if len(seeds) == len(SEEDS):
         for name in seeds[0]:
             values = [result[name] for result in seeds]
+            figures[f"fast_{name}" if "f1" in name else name] = mean(values)
             if name.endswith("f1"):
-                figures[f"fast_{name}"] = mean(values)
                 figures[f"fast_{name}_spread"] = max(values) - min(values)
-            else:
-                figures[name] = mean(values)
         results = {name: x for name, x in results.items() if not name.startswith("fast_")}
     if reach := results.get("coverage"):
         figures["oracle_coverage"] = min(x for name, x in reach.items() if "six" not in name)
@@ -107,7 +110,16 @@ def main() -> None:
             "drug_labels": lambda: run("drug_labels", corpora.drug_labels_splits(scratch), "fast"),
             "drug_events": lambda: run("drug_events", corpora.drug_events_splits(scratch), "fast"),
         }
-        report(summary({name: runs[name]() for name in chosen(runs)}))
+        # They score the test posts too, so they are for a final figure.
+        crossed = {
+            f"{side}fold_{number}": partial(folds.fold, number, released=bool(side))
+            for side in (("", "released_") if SPLIT == "test" else ())
+            for number in folds.FOLDS
+        }
+        names = chosen([*runs, *crossed])
+        figures = summary({name: runs[name]() for name in names if name in runs})
+        by_fold = {name: crossed[name]() for name in names if name in crossed}
+        report(figures | _rounded(folds.pooled(by_fold)))
 
 
 if __name__ == "__main__":

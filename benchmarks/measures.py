@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations
 
 import ml
+from ml.analysis.significance import bootstrap
 from ml.mentions import sharing
 from ml.scoring import distinct
 
@@ -13,6 +14,13 @@ Found = Sequence[Sequence[ml.Suggestion]]  # by example
 def scores(examples: Sequence[ml.Example], found: Iterable[Iterable[ml.Mention]]) -> ml.Scores:
     each = (ml.score(e.text, e.mentions, some) for e, some in zip(examples, found, strict=True))
     return sum(each, ml.Scores())
+
+
+def with_interval(name: str, by_document: Sequence[ml.Counts]) -> dict[str, float]:
+    """F1, and the ends of its 95% interval by a bootstrap over documents."""
+    measured = bootstrap(by_document, [ml.Counts()] * len(by_document))
+    ends = zip(("", "_low", "_high"), measured, strict=True)
+    return {name + end: value for end, value in ends if value is not None}
 
 
 def mentions(found: Found) -> list[list[ml.Mention]]:

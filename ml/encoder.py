@@ -5,16 +5,16 @@ its vector from the window in which it has the most context.
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import torch
 from tokenizers import Tokenizer
 from torch import Tensor, nn
-from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from ml.devices import half_precision, mixed_precision
+from ml.dropout import cheapen_dropout
 from ml.tokens import Token
 
 _LONGEST_WINDOW = 512  # pieces
@@ -46,6 +46,8 @@ class Encoder(nn.Module):
         self._special = torch.tensor([self._padding, *self._prefix, *self._suffix, *added])
         blanks = (number for number, x in added.items() if x.content in ("[MASK]", "<mask>"))
         self._blank: int | None = next(blanks, None)
+        self._attention: str = config._attn_implementation
+        cheapen_dropout(transformer)
         self._frozen: list[nn.Module] = []
         self._heard: tuple[int, list[Tensor]] | None = None
 
@@ -70,6 +72,10 @@ class Encoder(nn.Module):
         super().train(mode)
         for layer in self._frozen:
             layer.eval()
+        # In bfloat16, the backward pass of the CPU's fused attention takes a quarter of a step.
+        device = self.transformer.device
+        is_unfused = mode and device.type == "cpu" and half_precision(device) is not None
+        self.transformer.set_attn_implementation("eager" if is_unfused else self._attention)
         return self
 
     def forward(self, passages: Sequence[Sequence[Token]], layers: int = 0) -> Tensor:
@@ -102,10 +108,7 @@ class Encoder(nn.Module):
             self._heard = None
 
     def transform(self, inputs: dict[str, Tensor], **options: bool) -> Any:
-        device = self.transformer.device
-        # In bfloat16, the backward pass of the CPU's fused attention takes a quarter of a step.
-        unfused = self.training and device.type == "cpu" and half_precision(device) is not None
-        with mixed_precision(device), sdpa_kernel(SDPBackend.MATH) if unfused else nullcontext():
+        with mixed_precision(self.transformer.device):
             return self.transformer(**inputs, **options)
 
     def windows(

@@ -25,7 +25,7 @@ PRESETS = {
         layers=10,
         passage_tokens=64,
         budget=420_000,
-        epochs=(2, 8),
+        epochs=(3, 8),
         grafts=True,
     ),
     "accurate": Preset(

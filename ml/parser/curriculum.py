@@ -9,12 +9,16 @@ from ml.batching import batches
 from ml.mentions import Example
 from ml.parser.augmentation.conjuncts import Swapper
 from ml.parser.augmentation.coordinations import Grafter
+from ml.parser.augmentation.families import Composer
+from ml.parser.augmentation.reshaping import cropped
 from ml.parser.instances import Instance, lessons_of
 from ml.presets import Preset
 from ml.tokens import Token
 
 _FEWEST_STEPS = 200
 _MOST_EPOCHS = 60
+_COMPOSED = 3  # sentences an epoch, for each real one with a gap
+_PLENTY = 40_000  # tokens. Beyond them, an epoch reads half of the passages that have no mention.
 _UPDATE_EPOCHS = 5
 _UPDATE_RATE = 0.5
 _REVISED = 8  # tokens of earlier examples for each new one, or all that there are
@@ -74,17 +78,22 @@ class _Material:
     def __init__(self, examples: Sequence[Example], preset: Preset, rng: random.Random) -> None:
         self._rng = rng
         self._passages = [x for e in examples for x in lessons_of(e, preset.passage_tokens)]
+        self._of_the_empty = 0.5 if _tokens(self._passages) > _PLENTY else 1
         sentences = [x for example in examples for x in lessons_of(example, 0) if x.mentions]
         # Few sentences have a discontinuous mention, so each comes a second time, alone.
         self._rare = [sentence for sentence in sentences if sentence.is_discontinuous]
         self._grafter = Grafter(sentences if preset.grafts else [])
         self._swapper = Swapper(self._rare if preset.grafts else [])
+        self._composer = Composer(sentences if preset.grafts else [])
 
     def epoch(self) -> list[Instance]:
         rare, rng = self._rare, self._rng
         grafts = self._grafter.sample(len(rare), rng)
         grafts += self._grafter.sample_crossing(len(rare), rng)
-        return self._passages + [self._swapper.vary(instance, rng) for instance in rare + grafts]
+        made = [self._swapper.vary(instance, rng) for instance in rare + grafts]
+        made += self._composer.sample(_COMPOSED * len(rare), rng)
+        read = [x for x in self._passages if x.mentions or rng.random() < self._of_the_empty]
+        return read + [cropped(instance, rng) for instance in made]
 
 
 def _tokens(instances: Sequence[Instance]) -> int:
@@ -92,7 +101,7 @@ def _tokens(instances: Sequence[Instance]) -> int:
 
 
 def _batch_size(tokens: int) -> int:
-    return 128 if tokens < 20_000 else 288
+    return 128 if tokens < 20_000 else 288 if tokens < 60_000 else 448
 
 
 def _batched(

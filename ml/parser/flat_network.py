@@ -12,6 +12,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import embedding, embedding_bag, gelu
 
+from ml.devices import mixed_precision
+from ml.dropout import Dropout
 from ml.encoder import Encoder
 from ml.parser.machine import Column
 from ml.parser.network import SHAPES, Encoded, Memory, Network, shapes
@@ -52,7 +54,7 @@ class FlatNetwork(Network):
         self.query = nn.Linear(_HIDDEN, _HEADS * _ATTENTION)
         self.mix = nn.Linear(_HIDDEN + _HEADS * _ATTENTION, _HIDDEN // 2)
         self.choose = nn.Linear(_HIDDEN + _HIDDEN // 2, actions)
-        self.dropout = nn.Dropout(_DROPOUT)
+        self.dropout = Dropout(_DROPOUT)
 
     def size(self, tokens: Sequence[Token]) -> int:
         return self.encoder.size(tokens)
@@ -67,7 +69,9 @@ class FlatNetwork(Network):
         words = self.norm(self.encoder(passages))
         words = words + embedding(shapes(passages, self.device), self.shape)
         vectors = torch.cat([self.nothing, self.dropout(words)])  # [1 + tokens, width]
-        return self.places(vectors).view(-1, _HIDDEN), self.key(vectors)
+        with mixed_precision(self.device):
+            in_places = self.places(vectors)
+        return in_places.float().view(-1, _HIDDEN), self.key(vectors)
 
     def score(self, encoded: Encoded, rows: Tensor, memory: Memory) -> Tensor:
         in_places, keys = encoded

@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations
 
+from ml.parser.augmentation.reshaping import words_at
 from ml.parser.instances import Instance
 from ml.tokens import Token, TokenMention
 from ml.transitions.moves import Span
@@ -24,20 +25,16 @@ class Swapper:
             for pair in sorted(set(_rivals(instance))):
                 for one, other in permutations(pair):
                     tokens = instance.tokens[other[0] : other[-1] + 1]
-                    self._siblings[_words(instance, one)].append(tokens)
+                    self._siblings[words_at(instance, one)].append(tokens)
 
     def vary(self, instance: Instance, rng: random.Random) -> Instance:
         limit = len(instance.tokens)
         # From the right, so that the positions of those still to come stay as they are.
         for span in sorted({span for pair in _rivals(instance) for span in pair}, reverse=True):
-            siblings = self._siblings.get(_words(instance, span))
+            siblings = self._siblings.get(words_at(instance, span))
             if siblings and span[-1] < limit and rng.random() < _CHANCE:
                 instance, limit = _swapped(instance, span, rng.choice(siblings)), span[0]
         return instance
-
-
-def _words(instance: Instance, span: Span) -> tuple[str, ...]:
-    return tuple(instance.tokens[at].word.lower() for at in span)
 
 
 def _rivals(instance: Instance) -> Iterator[tuple[Span, Span]]:

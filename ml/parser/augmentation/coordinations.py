@@ -15,6 +15,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from ml.parser.augmentation.reshaping import groups, mirror, words_at
 from ml.parser.instances import Instance
 from ml.tokens import Token, TokenMention
 from ml.transitions.moves import MOST_SPANS, Span
@@ -42,7 +43,7 @@ class Grafter:
     def __init__(self, sentences: Sequence[Instance]) -> None:
         self._pairs: list[tuple[_Scion, list[_Stock], bool]] = []
         for mirrored in (False, True):
-            instances = [_mirror(instance) for instance in sentences] if mirrored else sentences
+            instances = [mirror(instance) for instance in sentences] if mirrored else sentences
             stocks: dict[_Meeting, list[_Stock]] = defaultdict(list)
             for instance in instances:
                 for meeting, stock in _stocks(instance):
@@ -80,7 +81,7 @@ def _grafted(stock: _Stock, scion: _Scion, mirrored: bool) -> list[Instance]:
     if len(stock.mentions) * (len(scion.conjuncts) + 1) > MOST_SPANS:
         return []
     instance = _graft(stock, scion)
-    return [_mirror(instance) if mirrored else instance]
+    return [mirror(instance) if mirrored else instance]
 
 
 def _graft(stock: _Stock, scion: _Scion) -> Instance:
@@ -98,33 +99,12 @@ def _graft(stock: _Stock, scion: _Scion) -> Instance:
     return Instance((*tokens[:cut], *scion.tokens, *tokens[cut:]), frozenset(moved | new))
 
 
-def _mirror(instance: Instance) -> Instance:
-    """Backwards. A token then carries the gap on its other side, which mirroring again undoes."""
-    words, gaps = zip(*instance.tokens, strict=True)
-    tokens = tuple(map(Token, words[::-1], (gaps[0], *gaps[:0:-1])))
-    last = len(tokens) - 1
-    mentions = (TokenMention(x, tuple(last - at for at in s[::-1])) for x, s in instance.mentions)
-    return Instance(tokens, frozenset(mentions))
-
-
-def _groups(instance: Instance) -> Iterator[list[TokenMention]]:
-    """Mentions whose extents overlap, where they are all of one label."""
-    groups: list[list[TokenMention]] = []
-    reach = -1
-    for mention in sorted(instance.mentions, key=lambda m: (m.tokens, m.label)):
-        if mention.tokens[0] > reach:
-            groups.append([])
-        groups[-1].append(mention)
-        reach = max(reach, mention.tokens[-1])
-    return (group for group in groups if len({mention.label for mention in group}) == 1)
-
-
 def _meeting(instance: Instance, label: str, span: Span) -> _Meeting:
-    return label, tuple(instance.tokens[at].word.lower() for at in span)
+    return label, words_at(instance, span)
 
 
 def _stocks(instance: Instance) -> Iterator[tuple[_Meeting, _Stock]]:
-    for group in _groups(instance):
+    for group in groups(instance):
         label, span = group[0]
         for shared in range(1, _LONGEST_MEETING + 1):
             if all(len(m.tokens) > shared and m.tokens[-shared:] == span[-shared:] for m in group):
@@ -133,7 +113,7 @@ def _stocks(instance: Instance) -> Iterator[tuple[_Meeting, _Stock]]:
 
 
 def _scions(instance: Instance) -> Iterator[tuple[_Meeting, _Scion]]:
-    for group in _groups(instance):
+    for group in groups(instance):
         head = set.intersection(*(set(mention.tokens) for mention in group))
         conjuncts = [mention.tokens[len(head) :] for mention in group]
         if not head or not all(conjuncts) or max(head) > conjuncts[0][0]:
