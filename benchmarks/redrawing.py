@@ -29,6 +29,10 @@ _TIME_THEM = """() => {
     attributeFilter: ["data-details"],
   });
 }"""
+_ASK_FOR_ALL = (
+    "from annotator.learning.services import ask_for_all_suggestions; "
+    "ask_for_all_suggestions(project=Project.objects.get())"
+)
 
 
 def _waiting(page: Page) -> int:
@@ -50,6 +54,7 @@ def redraw_p95_ms(scratch: Path) -> dict[str, float]:
     suture(home, "load", "bench", more)
     examples, with_details = dict(zip(names, corpus.examples("test"), strict=False)), 0
     with logged_in(home, with_workers=True) as page:
+        suture(home, "shell", "--command", _ASK_FOR_ALL)
         at_first = _waiting(page)
         while _waiting(page) == at_first:
             page.wait_for_timeout(1000)

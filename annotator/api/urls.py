@@ -92,6 +92,7 @@ in_project: list[URLPattern | URLResolver] = [
     path("jobs/<int:job_id>/report/csv/", loading.ReportFileView.as_view()),
     path("export/", exporting.ExportView.as_view()),
     path("export/leftovers/", exporting.LeftoversView.as_view()),
+    path("export/preparation/", exporting.PreparationView.as_view()),
     path("documents/<int:document_id>/", editing.DocumentView.as_view()),
     path("documents/<int:document_id>/edits/", editing.EditsView.as_view()),
     path("documents/<int:document_id>/suggested-details/", SuggestedDetailsView.as_view()),

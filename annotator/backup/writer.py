@@ -31,6 +31,7 @@ _PASSING = (
     "jobs.worker",
     "learning.vectors",
     "learning.claim",
+    "learning.duedocument",
     "learning.parcel",
     "results.forecast",
     "sessions.session",

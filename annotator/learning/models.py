@@ -53,6 +53,8 @@ class Triggers(models.Model):
     cron = models.CharField(max_length=100, blank=True)
     time_zone = models.CharField(max_length=100, default="UTC")
     next_run_at = models.DateTimeField(null=True)
+    # A scheduled time has come, and all open documents are to be read once any training has ended.
+    is_reading_due = models.BooleanField(db_default=False, default=False)
     # The accepted work when the last training began.
     tried_documents = models.PositiveIntegerField(default=0)
     tried_mark = models.CharField(max_length=100, blank=True)
@@ -124,6 +126,25 @@ class Preannotation(models.Model):
                 fields=["model_version"], condition=~models.Q(failure=""), name="passed_over"
             ),
         ]
+
+
+class Urgency(models.IntegerChoices):
+    OPENED = 0  # someone has it in the editor, or is about to
+    NEXT = 1  # the queue will give it out soon
+    STOCK = 2  # for the queue to choose from
+    REST = 3  # an export, a count or the schedule needs all
+
+
+class DueDocument(models.Model):
+    """A document that the model is to read."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
+    # With no constraint, so that opening a document needs no lock against its deletion.
+    document = models.OneToOneField(Document, models.CASCADE, related_name="+", db_constraint=False)
+    urgency = models.PositiveSmallIntegerField(choices=Urgency)
+
+    class Meta:
+        indexes = [models.Index(fields=["project", "urgency", "id"], name="most_urgent")]
 
 
 class Claim(models.Model):

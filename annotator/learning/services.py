@@ -2,17 +2,26 @@
 
 from contextlib import suppress
 
+from django.db import transaction
+from django.db.models import QuerySet
+
 from annotator.accounts.models import User
 from annotator.annotations.documents import accepted
 from annotator.coding.models import Binding
-from annotator.corpus.models import Project, Split
+from annotator.corpus.models import Document, Project, Split
+from annotator.database.faults import unless_unwritable
 from annotator.errors import UserError
-from annotator.jobs.models import Job, State
+from annotator.jobs.models import ACTIVE, Job, State
 from annotator.jobs.services import AlreadyRunningError, start_job
+from annotator.learning.models import Urgency
 from annotator.learning.suggestions import terms
+from annotator.learning.suggestions.due import drop_the_rest, line_up, line_up_the_rest
+from annotator.learning.suggestions.read_ahead import line_up_what_comes_next
 from annotator.learning.suggestions.selectors import (
     current_version,
     latest_job,
+    outdated_documents,
+    unread_by,
     waiting_documents,
     was_stopped,
 )
@@ -42,12 +51,40 @@ def start_training(*, project: Project, user: User | None = None, by_itself: boo
 
 
 def ask_for_suggestions(*, project: Project) -> None:
-    """Have a worker pre-annotate whatever waits, unless one has been asked already."""
+    """Have a worker pre-annotate what people will meet next, and whatever else waits."""
     ask_for_terms(project=project, again=False)
+    if version := current_version(project):
+        line_up_what_comes_next(version)
+        if waiting_documents(version).exists():
+            _start_reading(project)
+
+
+def ask_for_all_suggestions(*, project: Project, among: QuerySet[Document] | None = None) -> None:
+    """Have a worker pre-annotate every document that the current version has not read."""
+    if version := current_version(project):
+        outdated = outdated_documents(version)
+        if among is not None:
+            outdated = outdated.filter(pk__in=among.values("id"))
+        # Together, so that `catch_up` never takes these for what a cancelled job has left.
+        with transaction.atomic():
+            line_up_the_rest(project, outdated)
+            ask_for_suggestions(project=project)
+
+
+def ask_for_document(*, project: Project, pk: int) -> None:
+    """Have a worker read this one before all others, since someone has opened it."""
     version = current_version(project)
-    if version and waiting_documents(version).exists():
-        with suppress(AlreadyRunningError):
-            start_job(project=project, kind="preannotate", parameters={})
+    if not version or not unread_by(version).filter(pk=pk).exists():
+        return
+    with unless_unwritable():
+        line_up(project, [pk], Urgency.OPENED)
+        if not project.jobs.filter(kind="preannotate", state__in=ACTIVE).exists():
+            _start_reading(project)
+
+
+def _start_reading(project: Project) -> None:
+    with suppress(AlreadyRunningError):
+        start_job(project=project, kind="preannotate", parameters={})
 
 
 def ask_for_terms(*, project: Project, again: bool = True) -> None:
@@ -63,9 +100,17 @@ def ask_for_terms(*, project: Project, again: bool = True) -> None:
             start_job(project=project, kind=terms.KIND, parameters={})
 
 
+def _go_on_without_the_rest(project: Project) -> None:
+    """Cancelling the reading of all documents must not leave the annotators with no suggestions."""
+    last = latest_job(project, "preannotate")
+    if last and last.state == State.CANCELLED and drop_the_rest(project):
+        _start_reading(project)
+
+
 def catch_up() -> None:
-    """For documents that were reopened, or that arrived just as a job finished."""
+    """Read further ahead as people use up what has been read, and what a job has just missed."""
     for project in Project.objects.filter(model_versions__is_current=True):
+        _go_on_without_the_rest(project)
         if not was_stopped(project):
             ask_for_suggestions(project=project)
     for project in Project.objects.filter(labels__bindings__isnull=False).distinct():

@@ -16,10 +16,11 @@ from annotator.database.rows import insert_rows
 from annotator.jobs.runner import Run
 from annotator.learning.detail_scheme import detail_scheme
 from annotator.learning.models import LoadedSuggestions
-from annotator.learning.services import ask_for_suggestions
+from annotator.learning.services import ask_for_all_suggestions, ask_for_suggestions
+from annotator.learning.suggestions.due import due_in
 from annotator.learning.suggestions.selectors import (
     current_version,
-    waiting_documents,
+    outdated_documents,
     was_stopped,
 )
 from annotator.learning.suggestions.whole_work import suggested_work
@@ -67,15 +68,19 @@ def run(run: Run) -> dict[str, Any] | None:
     due, mark = unread(with_work(project)).exclude(pk__in=done.values("pk")), mark_of(project)
     left, total = due.count(), unread(project.documents.all()).count()
     version = current_version(project)
-    waiting: Any = waiting_documents(version).values("id") if version else []
-    for ids in in_batches(due.exclude(pk__in=waiting), most=100, characters=200_000):
+    outdated: Any = outdated_documents(version).values("id") if version else []
+    lacking = due.filter(pk__in=outdated)
+    unasked = lacking.exclude(pk__in=due_in(project).values("document"))
+    if unasked.exists() and not was_stopped(project):
+        ask_for_all_suggestions(project=project, among=unasked)
+    for ids in in_batches(due.exclude(pk__in=outdated), most=100, characters=200_000):
         run.progress(total - left, total, "Gathering the suggestions")
         batch: Any = with_work(project).filter(pk__in=ids)
         _store(run, dict(batch.values_list("id", "set_id")), mark)
         left -= len(ids)
         if time.monotonic() - started > _TURN_SECONDS:
             return None
-    if due.filter(pk__in=waiting).exists() and not was_stopped(project):
+    if lacking.exists() and not was_stopped(project):
         run.progress(total - left, total, "Waiting for the model to read the documents")
         ask_for_suggestions(project=project)
         time.sleep(0.5)

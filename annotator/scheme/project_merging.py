@@ -26,7 +26,7 @@ from annotator.corpus.models import (
 from annotator.errors import ConflictError, UserError
 from annotator.formats import limits
 from annotator.jobs.models import ACTIVE
-from annotator.learning.models import Claim, LabelError, Piece, Preannotation, Vectors
+from annotator.learning.models import Claim, DueDocument, LabelError, Piece, Preannotation, Vectors
 from annotator.learning.services import ask_for_suggestions
 from annotator.projects.labels import check_room, inherit_identifying, united
 from annotator.projects.metadata import columns_of
@@ -55,7 +55,7 @@ def move_into(*, project: Project, into: Project, name: str, user: User) -> None
         one.refresh_from_db()
     _check_quiet(project, into, user)
     moved = count(project.documents.count(), "document")
-    for model in (Preannotation, Piece, Claim, Vectors):
+    for model in (Preannotation, Piece, Claim, Vectors, DueDocument):
         model.objects.filter(document__project=project).delete()
     LabelError.objects.filter(annotation_set__document__project=project).delete()
     _move_labels(project, into, user)

@@ -40,7 +40,7 @@ class Export:
     selection: Selection = "accepted"
     person: User | LoadedReader | None = None
     redaction: Redaction | None = None
-    anyway: bool = False  # although marked words stand unmarked elsewhere
+    anyway: bool = False  # although marked words stand unmarked, or suggestions are outdated
     on_progress: Callable[[int], None] = lambda _: None
     written: int = 0  # documents, so far
     remarks: list[str] = field(default_factory=list)  # on what the format could not hold

@@ -60,7 +60,7 @@ LEAST = {
         post ~learning/second-look/, put ~learning/second-look/*/, get ~comparison/,
         post ~documents/*/consequences/, post ~results/, post ~results/sentences/,
         post ~results/file/, post ~results/gathering/, get ~export/leftovers/,
-        post ~learning/predictions/,
+        post ~learning/predictions/, post ~export/preparation/,
         get ~comparison/examples/, get ~comparison/file/, post ~documents/*/handover/""",
     "manager": """
         post ~merge/, post ~documents/deletion/, put ~documents/*/name/, get ~loads/,

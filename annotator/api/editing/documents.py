@@ -41,8 +41,13 @@ from annotator.editing.history import restore, steps_of
 from annotator.editing.no_concept import refuse_needless
 from annotator.editing.services import apply_edit
 from annotator.learning.queue.next_document import reason_for
+from annotator.learning.services import ask_for_document
 from annotator.learning.suggestions.details import DetailSuggestions
-from annotator.learning.suggestions.selectors import open_suggestions, state_of_suggestions
+from annotator.learning.suggestions.selectors import (
+    open_suggestions,
+    state_of_suggestions,
+    was_stopped,
+)
 from annotator.projects.metadata import metadata_of
 from annotator.transfer.deleting import delete_documents
 
@@ -65,6 +70,8 @@ class DocumentView(ProjectView):
         state, suggestions, content = "blind", [], content_of(work)
         if not is_blind(work):
             state = state_of_suggestions(document)
+            if state in ("coming", "waiting_for_worker") and not was_stopped(self.project):
+                ask_for_document(project=self.project, pk=document.pk)
             suggestions = open_suggestions(
                 self.project, {document.pk: work.pk}, {document.pk: content.mentions}, hurried=True
             )[document.pk]

@@ -14,8 +14,18 @@ from annotator.corpus.models import Split
 from annotator.jobs.kinds import KINDS
 from annotator.jobs.presence import has_worker, workers_of
 from annotator.learning.models import ModelVersion
-from annotator.learning.services import ask_for_suggestions, ask_for_terms, start_training
-from annotator.learning.suggestions.selectors import current_version, latest_job, waiting_documents
+from annotator.learning.services import (
+    ask_for_all_suggestions,
+    ask_for_suggestions,
+    ask_for_terms,
+    start_training,
+)
+from annotator.learning.suggestions.selectors import (
+    current_version,
+    latest_job,
+    outdated_documents,
+    waiting_documents,
+)
 from annotator.learning.training.model_settings import choose_model, model_settings
 from annotator.learning.training.triggers import documents_until_training
 from ml.presets import PRESETS
@@ -113,7 +123,12 @@ class LearningSerializer(Shape):
     documents_until_training = serializers.IntegerField(
         allow_null=True, help_text="Still to be accepted before it trains by itself."
     )
-    waiting_documents = serializers.IntegerField(help_text="Not yet read by the current version.")
+    waiting_documents = serializers.IntegerField(
+        help_text="Lined up for the current version to read."
+    )
+    outdated_documents = serializers.IntegerField(
+        help_text="Not read by the current version. Those that don't wait are read when needed."
+    )
     has_worker = serializers.BooleanField(help_text="One that makes suggestions is running.")
     device_notice = serializers.CharField(
         help_text="Why a training worker can't use its GPU. Empty if there is no such fault."
@@ -137,6 +152,7 @@ class LearningView(ProjectView):
             "current": current,
             "latest": self.project.model_versions.order_by("number").last(),
             "waiting_documents": waiting_documents(current).count() if current else 0,
+            "outdated_documents": outdated_documents(current).count() if current else 0,
             "has_worker": has_worker(KINDS["preannotate"].queue),
             "device_notice": " ".join(sorted(notices - {""})),
         }
@@ -165,12 +181,22 @@ class TrainView(ProjectView):
         )
 
 
-class PreannotateView(ProjectView):
-    logs_writing = Action.CONFIGURED, "Resumed pre-annotation"
+class PreannotateSerializer(Shape):
+    only_next = serializers.BooleanField(
+        required=False, help_text="Only what people will meet next, and what waits already."
+    )
 
-    @extend_schema(request=None, responses={204: None})
+
+class PreannotateView(ProjectView):
+    logs_writing = Action.CONFIGURED, "Asked for pre-annotation"
+
+    @extend_schema(request=PreannotateSerializer, responses={204: None})
     def post(self, request: Request, **_: Any) -> Response:
-        """Resume making suggestions, after a job has failed or was cancelled."""
+        """Have the current version read all open documents, also after a job was stopped."""
+        only_next = validated(PreannotateSerializer, request.data).get("only_next")
         ask_for_terms(project=self.project)
-        ask_for_suggestions(project=self.project)
+        if only_next:
+            ask_for_suggestions(project=self.project)
+        else:
+            ask_for_all_suggestions(project=self.project)
         return Response(status=204)

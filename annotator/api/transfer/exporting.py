@@ -25,6 +25,8 @@ from annotator.formats.export_files import FORMAT_NAMES, FORMATS
 from annotator.formats.export_writing import as_download
 from annotator.formats.redaction.dates import ORDERS
 from annotator.formats.redaction.replacing import Redaction
+from annotator.learning.services import ask_for_all_suggestions
+from annotator.learning.suggestions.waiting_for_all import wait_for_all_suggestions
 from annotator.transfer.exporting import SELECTIONS, Export
 from annotator.transfer.redacting import chosen_redaction
 
@@ -48,7 +50,8 @@ class ExportQuerySerializer(RedactionSerializer):
     redacted = serializers.BooleanField(required=False, help_text="Without the marked identifiers.")
     anyway = serializers.BooleanField(
         required=False,
-        help_text="Otherwise a redacted export answers 409 while there are leftovers.",
+        help_text="Otherwise a redacted export answers 409 while there are leftovers, and one of "
+        "suggestions waits for the current model to read all open documents.",
     )
 
 
@@ -104,10 +107,23 @@ class ExportView(ProjectView):
                 raise NotFound("The project has no loaded reader of that name.")
         redaction = chosen_redaction(_redaction_in(query), is_wanted=query.pop("redacted", False))
         export = Export(project=self.project, person=person, redaction=redaction, **query)
+        if export.selection == "suggestions" and not export.anyway:
+            wait_for_all_suggestions(self.project)
         export.note(self.user)
         content, suffix, content_type = as_download(export.files, export.format)
         name = re.sub(r"[^\w-]+", "-", f"{self.project.name} {person or ''}").strip("-") or "export"
         return download(content, ("redacted" if redaction else name) + suffix, content_type)
+
+
+class PreparationView(ProjectView):
+    writers = Role.REVIEWER
+    logs_writing = Action.CONFIGURED, "Asked for pre-annotation, for an export"
+
+    @extend_schema(request=None, responses={204: None})
+    def post(self, request: Request, **_: Any) -> Response:
+        """Have the current version read all open documents, so that an export need not wait."""
+        ask_for_all_suggestions(project=self.project)
+        return Response(status=204)
 
 
 class LeftoversView(ProjectView):

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Case, Exists, F, Max, OuterRef, Q, QuerySet, Subquery, When
+from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from annotator.accounts.models import User
@@ -22,7 +22,6 @@ _PASSED_FOR = timedelta(hours=12)  # a document that was left open waits so long
 _EARLY_HOLDOUT = 40  # documents. Until there are so many, the holdout has every fifth turn.
 _HOLDOUT_EVERY = (5, 10)
 _RANKED_BY = {Strategy.VARIED: "worth", Strategy.UNCERTAIN: "doubt"}
-_AT_HAND = 50
 _LATELY = 10  # documents
 _CLOCKS_DIFFER_BY = timedelta(minutes=1)  # at most, between two machines
 
@@ -61,33 +60,6 @@ def next_document(*, project: Project, user: User, after: int = 0) -> Choice | N
 def reason_for(document: Document, user: User) -> str:
     turn = Turn.objects.filter(user=user, document=document).first()
     return turn.reason if turn else ""
-
-
-def soonest_first(
-    documents: QuerySet[Document], project: Project, most: int, *, unread_first: bool
-) -> list[int]:
-    """The ids of some of `documents`, in about the order in which people will come to them."""
-    strategy = queue_settings(project).strategy
-    ids = documents.values_list("id", flat=True)
-    turns = Turn.objects.filter(
-        document__project=project, noted_at__gt=timezone.now() - _PASSED_FOR
-    ).order_by("-noted_at")
-    at_hand = list(turns.values_list("document", flat=True)[:_AT_HAND])
-    holdout = project.documents.filter(status=Status.OPEN, split=Split.HOLDOUT).order_by(
-        "text_hash"
-    )
-    at_hand += holdout.values_list("id", flat=True)[:5]
-    wanted = set(ids.filter(pk__in=at_hand))
-    if strategy == Strategy.LOAD_ORDER:
-        last = at_hand[0] if turns.exists() else 0
-        rest = ids.order_by(Case(When(id__lt=last, then=1), default=0), "id")
-    elif column := _RANKED_BY.get(Strategy(strategy)):
-        doubt = F(f"preannotation__{column}")
-        order = doubt.desc(nulls_first=True) if unread_first else doubt.desc(nulls_last=True)
-        rest = ids.order_by(order, "text_hash")
-    else:
-        rest = ids.order_by("text_hash")
-    return list(dict.fromkeys([*(pk for pk in at_hand if pk in wanted), *rest[:most]]))
 
 
 def rewind_turns() -> None:

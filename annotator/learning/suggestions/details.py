@@ -23,7 +23,7 @@ from annotator.jobs.kinds import KINDS
 from annotator.jobs.presence import has_worker
 from annotator.learning.detail_scheme import detail_scheme
 from annotator.learning.models import LoadedSuggestions, Preannotation, models_folder
-from annotator.learning.services import ask_for_suggestions
+from annotator.learning.services import ask_for_document
 from annotator.learning.suggestions.loaded import loaded_details
 from annotator.learning.suggestions.selectors import current_version, was_stopped
 from annotator.learning.suggestions.vectors import LONGEST, vectors_of
@@ -204,8 +204,9 @@ def state_of_details(project: Project, proposed: Proposed) -> str:
 
 def ask_for_vectors(project: Project, pk: int) -> None:
     unasked = Preannotation.objects.filter(pk=pk, wants_vectors=False)
-    if not was_stopped(project) and unasked.update(wants_vectors=True):
-        ask_for_suggestions(project=project)
+    if not was_stopped(project):
+        unasked.update(wants_vectors=True)
+        ask_for_document(project=project, pk=pk)
 
 
 def _as_proposals(found: Sequence[ml.SuggestedDetail]) -> list[Proposal]:

@@ -1,5 +1,6 @@
 """The job that makes suggestions. It works in turns, so that other jobs get theirs in between.
 
+It reads the documents that are due: see `read_ahead.py` for those that become so by themselves.
 One worker runs the job, and asks the others to lend a hand for a turn. All claim their batches.
 A long document is read in pieces that are saved as they end, so it may take many turns.
 """
@@ -9,25 +10,31 @@ from collections.abc import Callable, Container, Iterator
 from contextlib import suppress
 from typing import Any
 
+from django.db.models import Exists, OuterRef, Q
 from django.db.models.functions import Length
 
 import ml
-from annotator.corpus.models import Document, Project
+from annotator.corpus.models import Document, Project, Status
 from annotator.errors import UserError
 from annotator.jobs.models import ACTIVE, Job, State
 from annotator.jobs.runner import Run
 from annotator.jobs.services import ask_other_workers
-from annotator.learning.models import ModelVersion, Parcel, Piece
-from annotator.learning.queue.next_document import soonest_first
+from annotator.learning.models import ModelVersion, Parcel, Piece, Urgency
 from annotator.learning.suggestions.claims import count_deaths, deaths_by_document
+from annotator.learning.suggestions.due import due_in, line_up_the_rest
 from annotator.learning.suggestions.failures import unread_documents
 from annotator.learning.suggestions.predictor import Predictor
-from annotator.learning.suggestions.selectors import current_version, waiting_documents
-from annotator.learning.suggestions.vectors import drop_spent_vectors
+from annotator.learning.suggestions.read_ahead import line_up_what_comes_next
+from annotator.learning.suggestions.selectors import (
+    current_version,
+    outdated_documents,
+    unread_by,
+    waiting_documents,
+)
+from annotator.learning.suggestions.vectors import drop_earlier_versions_vectors, drop_spent_vectors
 
 _TURN_SECONDS = 10
 _AHEAD = 1000  # documents that a turn lines up
-_READ_AGAIN_FIRST = 200
 _BATCH_DOCUMENTS, _BATCH_CHARACTERS = 64, 40_000
 _LONG = 20_000  # characters
 _MOST_DEATHS = 3  # in a row, of which only the first may be in a batch with other documents
@@ -37,10 +44,14 @@ _MESSAGE = "Making suggestions"
 
 
 def run(run: Run) -> dict[str, Any] | None:
+    """With `all`, it first lines up every document that the current version has not read."""
     project = run.project
     version = current_version(project)
     if version is None:
         raise UserError(f"{project.name} has no model yet. Run `suture train` first.")
+    line_up_what_comes_next(version)
+    if run.job.parameters.get("all") and not run.job.total:
+        line_up_the_rest(project, outdated_documents(version))
     waiting = waiting_documents(version).count()
     total = max(run.job.total, run.job.done + waiting)
     done = total - waiting  # with what others have read
@@ -48,7 +59,7 @@ def run(run: Run) -> dict[str, Any] | None:
     if not waiting:
         if current_version(project) != version:  # one has been promoted meanwhile
             return None
-        Piece.objects.filter(document__project=project).delete()  # of what was accepted half-read
+        _tidy_up(version)
         return {"documents": done, "unread": unread_documents(project).count()}
     drop_spent_vectors(project)
     if count_deaths(project):
@@ -56,12 +67,22 @@ def run(run: Run) -> dict[str, Any] | None:
     if waiting > _BATCH_DOCUMENTS:
         ask_other_workers("suture.lend_a_hand", run.job)
     has_read = False
-    for documents, message in _turn(version, done, run.confirm):
+    for documents, message in _turn(version, run.confirm):
         done, has_read = done + documents, True
         run.progress(done, max(done, total), message)
     if not has_read:  # others have all that is left
         time.sleep(0.5)
     return None
+
+
+def _tidy_up(version: ModelVersion) -> None:
+    """Remove what is left of documents that were accepted meanwhile, and of earlier versions."""
+    project = version.project
+    due_in(project).exclude(document__in=waiting_documents(version).values("id")).delete()
+    Piece.objects.filter(document__project=project).filter(
+        Q(document__status=Status.ACCEPTED) | ~Q(model_version=version)
+    ).delete()
+    drop_earlier_versions_vectors(version)
 
 
 def lend_a_hand(job_id: int) -> int:
@@ -78,34 +99,29 @@ def lend_a_hand(job_id: int) -> int:
 
     documents = 0
     with suppress(UserError, ml.ModelError, Project.DoesNotExist):
-        for read, _ in _turn(version, found.done, confirm):
+        for read, _ in _turn(version, confirm):
             documents += read
     return documents
 
 
-def _turn(
-    version: ModelVersion, done: int, confirm: Callable[[], None]
-) -> Iterator[tuple[int, str]]:
+def _turn(version: ModelVersion, confirm: Callable[[], None]) -> Iterator[tuple[int, str]]:
     """After each batch or piece, yield how many documents it finished, and a message.
 
     Short documents come first, and leave half of the turn to long ones if there are any.
     """
     project, predictor = version.project, Predictor(version, confirm)
     started = time.monotonic()
-    # People are drawing in these, and wait for their details.
-    asking = waiting_documents(version).filter(preannotation__wants_vectors=True)
-    asked = list(asking.values_list("id", flat=True)[:_AHEAD])
+    due = due_in(project).filter(Exists(unread_by(version).filter(pk=OuterRef("document"))))
+    opened = due.filter(urgency=Urgency.OPENED)
+    asked = list(opened.values_list("document", flat=True))
 
     def is_over(share: float) -> bool:
         is_wanted = Job.objects.filter(state=State.QUEUED, kind__in=_SOMEONE_WAITS_FOR).exists()
         is_wanted = is_wanted or Parcel.objects.filter(worker_key=None).exists()
-        is_wanted = is_wanted or asking.exclude(pk__in=asked).exists()
+        is_wanted = is_wanted or opened.exclude(document__in=asked).exists()
         return is_wanted or time.monotonic() - started > share * _TURN_SECONDS
 
-    # Or in a large pool, every version would be replaced before it came to anything new.
-    unread_first = done >= _READ_AGAIN_FIRST
-    ahead = soonest_first(waiting_documents(version), project, _AHEAD, unread_first=unread_first)
-    ahead = list(dict.fromkeys([*asked, *ahead]))
+    ahead = list(due.values_list("document", flat=True)[:_AHEAD])
     sizes = dict(Document.objects.filter(pk__in=ahead).values_list("id", Length("text")))
     deaths = deaths_by_document(project)
     lined_up = []

@@ -19,6 +19,7 @@ from annotator.jobs.kinds import KINDS
 from annotator.jobs.models import Job, State
 from annotator.jobs.presence import has_worker
 from annotator.learning.models import ModelVersion, Preannotation, Suggestion
+from annotator.learning.suggestions.due import due_in
 from annotator.learning.suggestions.loaded import before, loaded_mentions
 from annotator.learning.suggestions.phrase_memory import memory_of
 from ml.mentions import as_fragments, place, tidy
@@ -30,10 +31,21 @@ def current_version(project: Project) -> ModelVersion | None:
     return project.model_versions.filter(is_current=True).defer("snapshot").first()
 
 
-def waiting_documents(version: ModelVersion) -> QuerySet[Document]:
+def outdated_documents(version: ModelVersion) -> QuerySet[Document]:
+    """Those not accepted that only other versions have read, or none."""
+    return not_accepted(version.project).exclude(preannotation__model_version=version)
+
+
+def unread_by(version: ModelVersion) -> QuerySet[Document]:
+    """The outdated ones, and those that it is to read again for their vectors."""
     return not_accepted(version.project).exclude(
         preannotation__model_version=version, preannotation__wants_vectors=False
     )
+
+
+def waiting_documents(version: ModelVersion) -> QuerySet[Document]:
+    """Those that are lined up for it to read."""
+    return unread_by(version).filter(pk__in=due_in(version.project).values("document"))
 
 
 def latest_job(project: Project, kind: str) -> Job | None:

@@ -9,7 +9,14 @@ from django.db.models import QuerySet
 import ml
 from annotator.corpus.models import Document
 from annotator.database.rows import insert_rows
-from annotator.learning.models import Claim, ModelVersion, Piece, Preannotation, Suggestion
+from annotator.learning.models import (
+    Claim,
+    DueDocument,
+    ModelVersion,
+    Piece,
+    Preannotation,
+    Suggestion,
+)
 from annotator.learning.suggestions import vectors
 from ml.details.layout import TokenVectors
 from ml.mentions import plain_detail
@@ -117,6 +124,7 @@ def _cleared(version: ModelVersion, ids: list[int]) -> list[int]:
     """Remove earlier suggestions, and return the ids of the documents that still exist."""
     version.project.lock()  # against a merge of labels, and a deletion
     Preannotation.objects.filter(document__in=ids).delete()
+    DueDocument.objects.filter(document__in=ids).delete()
     vectors.drop_older_vectors(version, ids)
     return list(Document.objects.filter(pk__in=ids).values_list("id", flat=True))
 

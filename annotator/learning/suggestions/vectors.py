@@ -32,6 +32,13 @@ def drop_older_vectors(version: ModelVersion, ids: Iterable[int]) -> None:
     Vectors.objects.filter(document__in=ids).exclude(model_version=version).delete()
 
 
+def drop_earlier_versions_vectors(version: ModelVersion) -> None:
+    """A document that lacks them is read again when it is opened."""
+    Vectors.objects.filter(model_version__project=version.project).exclude(
+        model_version=version
+    ).delete()
+
+
 def drop_spent_vectors(project: Project) -> None:
     Vectors.objects.filter(
         model_version__project=project, document__status=Status.ACCEPTED

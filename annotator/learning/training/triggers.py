@@ -1,4 +1,7 @@
-"""Training that starts by itself: after a number of accepted documents, or on a schedule."""
+"""Training that starts by itself: after a number of accepted documents, or on a schedule.
+
+A scheduled run also has all open documents read, after its training if there is one.
+"""
 
 import shutil
 from contextlib import suppress
@@ -17,7 +20,7 @@ from annotator.errors import UserError
 from annotator.formats.limits import MB
 from annotator.jobs.models import ACTIVE
 from annotator.learning.models import Triggers
-from annotator.learning.services import start_training
+from annotator.learning.services import ask_for_all_suggestions, start_training
 from annotator.learning.training.trainer import NO_ROOM
 
 FIRST_AFTER = 10  # documents
@@ -70,7 +73,9 @@ def start_what_is_due() -> None:
     unset = Project.objects.exclude(pk__in=Triggers.objects.values("project"))
     Triggers.objects.bulk_create([Triggers(project=x) for x in unset], ignore_conflicts=True)
     _pull_back_schedules(now)
-    asking = Triggers.objects.filter(Q(after_documents__gt=0) | Q(next_run_at__lte=now))
+    asking = Triggers.objects.filter(
+        Q(after_documents__gt=0) | Q(next_run_at__lte=now) | Q(is_reading_due=True)
+    )
     for pk in asking.values_list("pk", flat=True):
         _consider(pk, now)
 
@@ -95,6 +100,9 @@ def _consider(pk: int, now: datetime) -> None:
         triggers.next_run_at = next_run(triggers.cron, triggers.time_zone, now)
     documents, mark = _accepted_work(project)
     before = vars(triggers).copy()
+    if triggers.is_reading_due:
+        ask_for_all_suggestions(project=project)
+    triggers.is_reading_due = is_due  # for the next look, which waits for any training
     triggers.tried_documents = min(triggers.tried_documents, documents)  # some were reopened
     has_enough = _still_needed(triggers, documents) == 0
     if ((is_due or has_enough) and mark != triggers.tried_mark) or _lacked_room(project):

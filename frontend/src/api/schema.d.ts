@@ -941,6 +941,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project_id}/export/preparation/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Have the current version read all open documents, so that an export need not wait. */
+        post: operations["export_preparation_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project_id}/fields/": {
         parameters: {
             query?: never;
@@ -1401,7 +1418,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Resume making suggestions, after a job has failed or was cancelled. */
+        /** @description Have the current version read all open documents, also after a job was stopped. */
         post: operations["learning_preannotate_create"];
         delete?: never;
         options?: never;
@@ -3615,8 +3632,10 @@ export interface components {
             index_terms: components["schemas"]["Job"] | null;
             /** @description Still to be accepted before it trains by itself. */
             documents_until_training: number | null;
-            /** @description Not yet read by the current version. */
+            /** @description Lined up for the current version to read. */
             waiting_documents: number;
+            /** @description Not read by the current version. Those that don't wait are read when needed. */
+            outdated_documents: number;
             /** @description One that makes suggestions is running. */
             has_worker: boolean;
             /** @description Why a training worker can't use its GPU. Empty if there is no such fault. */
@@ -4483,6 +4502,10 @@ export interface components {
              *     * `omop` - omop
              */
             format?: components["schemas"]["ExportFormat"];
+        };
+        PreannotateRequest: {
+            /** @description Only what people will meet next, and what waits already. */
+            only_next?: boolean;
         };
         /**
          * @description * `fast` - fast
@@ -7546,7 +7569,7 @@ export interface operations {
             query?: {
                 /** @description This person's own work, not the reference. */
                 annotator?: number;
-                /** @description Otherwise a redacted export answers 409 while there are leftovers. */
+                /** @description Otherwise a redacted export answers 409 while there are leftovers, and one of suggestions waits for the current model to read all open documents. */
                 anyway?: boolean;
                 /**
                  * @description Of 03/04/2021, where its document doesn't show it.
@@ -7638,6 +7661,31 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Leftovers"];
                 };
+            };
+            400: components["responses"]["Refused400"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    export_preparation_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             400: components["responses"]["Refused400"];
             403: components["responses"]["Refused403"];
@@ -8599,7 +8647,11 @@ export interface operations {
             };
             cookie?: never;
         };
-        requestBody?: never;
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PreannotateRequest"];
+            };
+        };
         responses: {
             /** @description No response body */
             204: {
@@ -8612,6 +8664,7 @@ export interface operations {
             403: components["responses"]["Refused403"];
             404: components["responses"]["Refused404"];
             409: components["responses"]["Refused409"];
+            415: components["responses"]["Refused415"];
             503: components["responses"]["Refused503"];
         };
     };

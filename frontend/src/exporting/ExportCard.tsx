@@ -5,6 +5,7 @@ import { useMe } from "../api/queries";
 import { may } from "../projects/roles";
 import { readerIn, usePeople } from "../review/people";
 import { type Format, FormatChoice } from "./FormatChoice";
+import { SuggestionsDownload } from "./SuggestionsDownload";
 
 export function ExportCard({ project }: { project: Schema["Project"] }) {
   const [format, setFormat] = useState<Format>("brat");
@@ -28,6 +29,7 @@ export function ExportCard({ project }: { project: Schema["Project"] }) {
     selection,
     ...(person && (reader ? { reader } : { annotator: person.key })),
   });
+  const href = `/api/v1/projects/${project.id}/export/?${query}`;
   return (
     <section className="card stack" aria-label="Export">
       <h2>{isReviewer ? "The annotated documents" : "Export your work"}</h2>
@@ -56,12 +58,14 @@ export function ExportCard({ project }: { project: Schema["Project"] }) {
         )}
       </select>
       <FormatChoice format={format} onChange={setFormat} />
-      {sizes[selection] ? (
-        <a className="button" href={`/api/v1/projects/${project.id}/export/?${query}`} download>
+      {!sizes[selection] ? (
+        <button disabled>Download</button>
+      ) : selection === "suggestions" ? (
+        <SuggestionsDownload projectId={project.id} href={href} />
+      ) : (
+        <a className="button" href={href} download>
           Download
         </a>
-      ) : (
-        <button disabled>Download</button>
       )}
     </section>
   );

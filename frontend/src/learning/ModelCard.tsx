@@ -8,6 +8,7 @@ import { JobProgress } from "../shell/JobProgress";
 import { Failure, Notice } from "../shell/Notice";
 import { count } from "../shell/wording";
 import { ModelSettings } from "./ModelSettings";
+import { SuggestionProgress } from "./SuggestionProgress";
 import { TermIndexing, terminologiesSuggested } from "./TermIndexing";
 import { UnreadDocuments } from "./UnreadDocuments";
 import { VersionScores } from "./VersionScores";
@@ -71,7 +72,7 @@ export function ModelCard({ project, brief }: { project: Schema["Project"]; brie
       {current && <VersionScores version={current} isDemo={project.is_demo} brief={brief} />}
       {learning && current && (
         <UnreadDocuments projectId={project.id} learning={learning} isManager={isManager}>
-          <Suggestions projectId={project.id} learning={learning} isManager={isManager} />
+          <SuggestionProgress projectId={project.id} learning={learning} isManager={isManager} />
         </UnreadDocuments>
       )}
       {current && !isActive(training) && !!learning?.documents_until_training && (
@@ -85,43 +86,5 @@ export function ModelCard({ project, brief }: { project: Schema["Project"]; brie
         <ModelSettings projectId={project.id} saved={learning.settings} />
       )}
     </section>
-  );
-}
-
-interface SuggestionsProps {
-  projectId: number;
-  learning: Schema["Learning"];
-  isManager: boolean;
-}
-
-function Suggestions({ projectId, learning, isManager }: SuggestionsProps) {
-  const { preannotation: job, waiting_documents: waiting, current } = learning;
-  const resume = useMutation({
-    mutationFn: () =>
-      answer(
-        client.POST("/api/v1/projects/{project_id}/learning/preannotate/", inProject(projectId)),
-      ),
-    onSettled: useRefresh(projectId),
-  });
-  if (!waiting) {
-    return <p className="small">✓ Open documents have version {current?.number}’s suggestions.</p>;
-  }
-  const summary = `Suggestions are waiting for ${count(waiting, "document")}`;
-  if (!learning.has_worker && job?.state !== "running") {
-    return (
-      <Notice tone="warning">{summary}: no worker is running. You can edit and export.</Notice>
-    );
-  }
-  if (isActive(job))
-    return <JobProgress projectId={projectId} job={job} title="Making suggestions" />;
-  return (
-    <Notice tone={job?.error ? "error" : undefined}>
-      {summary}. {resume.error?.message ?? job?.error}{" "}
-      {isManager && (
-        <button className="plain" onClick={() => resume.mutate()}>
-          Make them now
-        </button>
-      )}
-    </Notice>
   );
 }

@@ -29,14 +29,15 @@ export function UnreadDocuments({ projectId, learning, isManager, children }: Pr
     onSettled: useRefresh(projectId),
   });
   if (!unread?.count) return children;
+  const hasOthers = waiting > 0 || learning.outdated_documents > 0;
   const more = unread.count - unread.documents.length;
   return (
     <>
-      {waiting > 0 && children}
+      {hasOthers && children}
       <Notice tone="warning">
         <p>
           Version {current?.number} could not read {count(unread.count, "document")}.
-          {!waiting && " The other open documents have its suggestions."}
+          {!hasOthers && " The other open documents have its suggestions."}
         </p>
         {unread.documents.map(({ id, name, cause }) => (
           <p key={id}>

@@ -3,9 +3,8 @@ from datetime import timedelta
 import pytest
 from django.db.models import F
 
-from annotator.annotations.documents import not_accepted
 from annotator.learning.models import ModelVersion, Preannotation, Turn
-from annotator.learning.queue.next_document import rewind_turns, soonest_first
+from annotator.learning.queue.next_document import rewind_turns
 from tests.support.project import set_status
 
 
@@ -102,17 +101,6 @@ def test_a_blind_document_has_no_suggestions_unless_it_was_begun_with_them(bench
     shown = {name: len(bench.document(name)["suggestions"]) for name in ("begun", "new", "trains")}
     assert shown == {"begun": 1, "new": 0, "trains": 1}
     assert bench.document("new")["suggestions_state"] == "blind"
-
-
-def test_a_new_version_first_reads_what_is_open_in_the_editor_and_then_the_top_of_the_queue(bench):
-    load(bench, a="one", b="two", c="three", d="four", e="five")
-    doubts(bench, a=(1, 1, "x"), b=(2, 2, "x"), c=(3, 3, "x"), d=(4, 4, "x"))
-    ids = dict(bench.project.documents.values_list("name", "id"))
-    bench.get("next/", after=ids["a"])
-    for unread_first, names in ((False, "dacbe"), (True, "daecb")):
-        waiting = not_accepted(bench.project)
-        order = soonest_first(waiting, bench.project, 100, unread_first=unread_first)
-        assert order == [ids[name] for name in names]
 
 
 def test_the_last_document_is_still_the_last_after_the_clock_was_set_back(bench):

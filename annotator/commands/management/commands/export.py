@@ -16,10 +16,11 @@ from annotator.formats.export_files import FORMAT_NAMES
 from annotator.formats.export_writing import format_for
 from annotator.formats.redaction.dates import ORDERS
 from annotator.formats.redaction.replacing import Redaction
+from annotator.jobs.foreground import run_here
 from annotator.learning.models import LoadedSuggestions
 from annotator.learning.suggestions import terms
 from annotator.learning.suggestions.failures import unread_documents
-from annotator.learning.suggestions.selectors import current_version, waiting_documents
+from annotator.learning.suggestions.selectors import current_version, outdated_documents
 from annotator.progress import progress_bar
 from annotator.projects.services import find_project
 from annotator.transfer.exporting import Export
@@ -57,13 +58,18 @@ class Command(SutureCommand):
                 const=selection,
                 help=explanation,
             )
+        parser.add_argument(
+            "--anyway",
+            action="store_true",
+            help="--suggestions as they are, without reading the rest first; "
+            "--redacted although marked words stand unmarked elsewhere",
+        )
         add = parser.add_argument_group("a corpus without its marked identifiers").add_argument
         add("--redacted", action="store_true", help=WHAT_IT_REMOVES)
         add("--shift-dates", action="store_true", help="move whole dates, in place of placeholders")
         add("--date-order", choices=ORDERS, default="", help="of 03/04/2021, where that is unclear")
         add("--keep-notes", action="store_true", help="the notes on mentions")
         add("--keep-metadata", action="store_true", help="and the fields that are free text")
-        add("--anyway", action="store_true", help="although marked words stand unmarked elsewhere")
 
     def handle(self, *_: Any, **options: Any) -> None:
         project, out = find_project(options["project"]), options["out"]
@@ -77,6 +83,8 @@ class Command(SutureCommand):
             person=_person(project, options["annotator"]) if options["annotator"] else None,
         )
         if export.selection == "suggestions":
+            if not export.anyway:
+                self._read_the_rest(project)
             self._tell_what_is_missing(export)
         export.note(None)
         total = export.chosen.count()
@@ -101,6 +109,16 @@ class Command(SutureCommand):
             places = f"{count(x.places, 'place')}, such as {x.example['name']}"
             self.stdout.write(harmless(f"“{x.words}” {why}, and stands unmarked in {places}."))
 
+    def _read_the_rest(self, project: Project) -> None:
+        version = current_version(project)
+        if not version or not (outdated := outdated_documents(version).count()):
+            return
+        self.stderr.write(f"Version {version.number} first reads {count(outdated, 'document')}.")
+        try:
+            run_here(project=project, kind="preannotate", parameters={"all": True})
+        except UserError as error:
+            raise UserError(f"{error} --anyway exports the suggestions as they are.") from error
+
     def _tell_what_is_missing(self, export: Export) -> None:
         project = export.project
         if terms.is_due(project):
@@ -116,9 +134,9 @@ class Command(SutureCommand):
                 raise UserError(f"{project.name} has no model yet. Run `suture train` first.")
             self.stderr.write("There is no model yet, so details are suggested by rules alone.")
             return
-        if waiting := waiting_documents(version).count():
+        if outdated := outdated_documents(version).count():
             self.stderr.write(
-                f"The current model has yet to read {count(waiting, 'document')}. "
+                f"The current model has yet to read {count(outdated, 'document')}. "
                 "`suture preannotate` makes their suggestions."
             )
         if unread := unread_documents(project).count():

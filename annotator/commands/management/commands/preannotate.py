@@ -11,7 +11,7 @@ from annotator.errors import UserError
 from annotator.jobs.foreground import run_here
 from annotator.learning.suggestions import terms
 from annotator.learning.suggestions.failures import try_again, unread_documents
-from annotator.learning.suggestions.selectors import current_version
+from annotator.learning.suggestions.selectors import current_version, outdated_documents
 from annotator.projects.services import find_project
 from annotator.wording import count, harmless
 
@@ -36,7 +36,13 @@ class Command(SutureCommand):
             )
             return
         try_again(project)
-        run_here(project=project, kind="preannotate", parameters={})
+        while True:  # again, if a version was promoted or documents were loaded meanwhile
+            run_here(project=project, kind="preannotate", parameters={"all": True})
+            if (
+                not (version := current_version(project))
+                or not outdated_documents(version).exists()
+            ):
+                break
         unread = list(unread_documents(project).values_list("document__name", "failure"))
         documents = count(not_accepted(project).count() - len(unread), "document")
         self.stdout.write(f"The current model has made its suggestions for {documents}.")
