@@ -84,7 +84,7 @@ def test_the_services_commands_run_the_loop_and_share_a_preannotation(suture):
         """Not yet, if one worker has read it all while the other was loading the model."""
         more = brat_files(POSTS * 15, uuid.uuid4().hex)
         web.load(project, {x: y for x, y in more.items() if "txt" in x})
-        web.post(f"{project}/learning/preannotate/")
+        web.request("POST", f"{project}/learning/preannotate/")
         assert web.suggested(project, version=2)
         return re.search(r"Read [1-9]\d* documents for job", logs())
 

@@ -59,7 +59,11 @@ export function SuggestionProgress({ projectId, learning, isManager }: Props) {
   return (
     <Notice tone={job?.error ? "error" : undefined}>
       {summary}. {ask.error?.message ?? job?.error} {button("Make them now", false)}{" "}
-      {isManager && outdated > waiting && <>(for all {outdated.toLocaleString("en")}) {button("Only those that wait", true)}</>}
+      {isManager && outdated > waiting && (
+        <>
+          (for all {outdated.toLocaleString("en")}) {button("Only those that wait", true)}
+        </>
+      )}
     </Notice>
   );
 }

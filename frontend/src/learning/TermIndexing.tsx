@@ -17,7 +17,10 @@ export function TermIndexing({ project }: { project: Schema["Project"] }) {
   const resume = useMutation({
     mutationFn: () =>
       answer(
-        client.POST("/api/v1/projects/{project_id}/learning/preannotate/", { ...inProject(project.id), body: { only_next: true } }),
+        client.POST("/api/v1/projects/{project_id}/learning/preannotate/", {
+          ...inProject(project.id),
+          body: { only_next: true },
+        }),
       ),
     onSettled: useRefresh(project.id),
   });

@@ -18,6 +18,7 @@ from annotator.learning.services import catch_up
 from annotator.learning.suggestions import preannotation, read_ahead, waiting_for_all
 from annotator.learning.training.triggers import start_what_is_due
 from annotator.learning.training.versions import use_version
+from ml import selection
 from tests.support.corpus import POSTS
 from tests.support.project import decide, set_status
 
@@ -106,7 +107,8 @@ def test_what_is_at_hand_assigned_or_next_in_the_holdout_is_read(bench, promote,
 
 
 @pytest.mark.parametrize("strategy", ["varied", "uncertain", "random", "load_order"])
-def test_the_reading_keeps_ahead_of_an_annotator(bench, promote, strategy):
+def test_the_reading_keeps_ahead_of_an_annotator(bench, promote, strategy, monkeypatch):
+    monkeypatch.setattr(selection, "first_unlike", lambda *_: 0)  # the posts are all alike
     bench.put("learning/queue/", {"strategy": strategy, "blind_percent": 0})
     read, at = promote(), 0
     assert len(read) <= STOCK

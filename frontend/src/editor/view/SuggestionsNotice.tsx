@@ -38,7 +38,11 @@ export function SuggestionsNotice({ projectId, document, readiness, onShow }: Pr
     case "no_model":
       return <FirstModel projectId={projectId} />;
     case "coming":
-      return <Notice>{document.suggestions.length ? "Newer suggestions" : "Suggestions"} are on their way.</Notice>;
+      return (
+        <Notice>
+          {document.suggestions.length ? "Newer suggestions" : "Suggestions"} are on their way.
+        </Notice>
+      );
     case "waiting_for_worker":
       return (
         <Notice tone="warning">
