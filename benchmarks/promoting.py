@@ -3,6 +3,7 @@
 import json
 import random
 import shutil
+import sys
 import time
 import uuid
 from statistics import median
@@ -17,7 +18,7 @@ from annotator.learning.queue.next_document import next_document
 from annotator.learning.services import catch_up
 from annotator.learning.training.versions import use_version
 
-_PROMOTIONS, _ACCEPTED_BETWEEN = 5, 20
+_PROMOTIONS, _ACCEPTED_BETWEEN = 3, 20
 
 
 def time_promotions() -> None:
@@ -44,7 +45,8 @@ def _work() -> None:
     catch_up()
     while queued := Job.objects.filter(state=State.QUEUED).first():
         job = run_job(queued.pk)
-        assert job and not job.error, job and job.error
+        if job and job.error:
+            sys.exit(job.error)
         catch_up()
 
 
