@@ -3,6 +3,10 @@
 import gc
 import os
 
+# glibc reads these when a process starts. By default it returns each step's gradients to the
+# system and takes them back page by page, which costs a tenth of the step.
+TRAINERS_ENVIRONMENT = {"MALLOC_TRIM_THRESHOLD_": str(2**28), "MALLOC_MMAP_THRESHOLD_": str(2**25)}
+
 
 def tune_process() -> None:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")

@@ -16,9 +16,11 @@ from tempfile import TemporaryDirectory
 
 from benchmarks import corpora, guarding
 from benchmarks.curves import mean_curve, plot, shared_words
+from benchmarks.first_model import first_model
 from benchmarks.harness import CHECKOUT, chosen, report, suture
 from benchmarks.kept_runs import Result, kept_run
 from benchmarks.learning_figures import Points, against_random, curve_of, of_strategy
+from benchmarks.rereading import reread_growth
 from benchmarks.update_cost import update_against_afresh
 from ml.selection import DEFAULT_STRATEGY, Strategy
 
@@ -83,6 +85,8 @@ PARTS: dict[str, Callable[[], Figures]] = {
     "update": update,
     "second_look": second_look,
     "promotion": promotion,
+    "first_model": first_model,
+    "rereading": reread_growth,
 }
 
 

@@ -10,10 +10,14 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import ml
+from annotator.tuning import TRAINERS_ENVIRONMENT
 from benchmarks.harness import CHECKOUT
 from ml.mentions import plain_detail
 
 RELEASED = "c702201"
+# What each one's trainer process has.
+_AS_RELEASED = {"OMP_WAIT_POLICY": "PASSIVE"}
+_AS_TODAY = _AS_RELEASED | TRAINERS_ENVIRONMENT | {"PYTHONPATH": str(CHECKOUT)}
 
 
 def train_and_predict(
@@ -30,13 +34,13 @@ def train_and_predict(
     ]
     with TemporaryDirectory() as folder:
         if released:
-            command = ["git", "-C", str(CHECKOUT), "archive", RELEASED, "ml", "annotator"]
+            command = ["git", "-C", str(CHECKOUT), "archive", RELEASED, "ml"]
             archive = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
             subprocess.run(["tar", "-xC", folder], input=archive, check=True)
         said = subprocess.run(
             [sys.executable, "-P", Path(__file__).with_name("whole_training.py")],
             input=json.dumps({"train": train, "texts": texts, "seed": seed}),
-            env=os.environ | {"PYTHONPATH": folder if released else str(CHECKOUT)},
+            env=os.environ | (_AS_RELEASED | {"PYTHONPATH": folder} if released else _AS_TODAY),
             stdout=subprocess.PIPE,
             text=True,
             check=True,

@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 
 import ml
 from annotator.demo.documents import demo_documents
-from benchmarks.harness import CHECKOUT, register_model, report, suture
+from benchmarks.harness import CHECKOUT, register_model, suture
 from benchmarks.tiny_encoder import write_tiny_encoder
 
 _SIZES = (1000, 10_000)
@@ -57,7 +57,3 @@ def _work_of_a_version(model: ml.Model, size: int, scratch: Path) -> tuple[float
     command += "from benchmarks.promoting import time_promotions; time_promotions()"
     seconds, documents = json.loads(suture(home, "shell", "-c", command).output.splitlines()[-1])
     return seconds, documents
-
-
-if __name__ == "__main__":
-    report(reread_growth())

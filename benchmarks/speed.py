@@ -22,6 +22,7 @@ from benchmarks.trained import trained
 from ml.devices import choose_device
 from ml.parser.building import choose
 from ml.parser.curriculum import plan
+from ml.parser.material import Material
 from ml.parser.model import TransitionModel
 from ml.splitting import split
 
@@ -100,11 +101,11 @@ def training(splits: corpora.Splits) -> Figures:
     """
     examples = splits.train[::4]
     device = choose_device(None)
-    _, preset, encoder, _ = choose(FAST, device)
+    _, preset, encoder, *_ = choose(FAST, device)
     assert encoder is not None
     encoder.to(device).freeze_bottom()
     loading = timed(choose, FAST, device)()
-    steps = plan(examples, preset, epochs=1, seed=0, size=encoder.size).steps
+    steps = plan(Material(examples, preset, {}), preset, epochs=1, seed=0, size=encoder.size).steps
     passages = [instance.tokens for batch in steps for instance in batch]
     same_size = sum(map(len, encoder.windows(passages)[0])) // len(steps)
     ways = [bare_encoder.batched(encoder, passages, pieces) for pieces in (same_size, 1024)]

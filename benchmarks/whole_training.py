@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 import ml
-from annotator.tuning import tune_process
 
 
 def _example(text: str, mentions: list[Any], details: list[Any]) -> ml.Example:
@@ -25,7 +24,6 @@ def _example(text: str, mentions: list[Any], details: list[Any]) -> ml.Example:
 
 def main() -> None:
     request = json.load(sys.stdin)
-    tune_process()
     started = time.perf_counter()
     examples = [_example(*parts) for parts in request["train"]]
     model = ml.train(examples, ml.Settings(preset="fast", seed=request["seed"]))

@@ -4,7 +4,7 @@ The names listed here are the library's offered surface. Importing it does not i
 """
 
 from ml.errors import ModelError
-from ml.interface import Model, Progress, Settings, Start, TrainingReport
+from ml.interface import Model, Progress, Settings, Start, TrainingReport, Unlabelled
 from ml.mentions import Detail, Example, Mention, Opinion, SuggestedDetail, Suggestion
 from ml.scoring import Counts, Scores, score
 from ml.systems import load, train
@@ -24,6 +24,7 @@ __all__ = [
     "SuggestedDetail",
     "Suggestion",
     "TrainingReport",
+    "Unlabelled",
     "load",
     "score",
     "train",

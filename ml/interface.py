@@ -1,6 +1,6 @@
 """What every system offers: train, predict, save, load."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, Self
@@ -34,11 +34,19 @@ class Start:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Unlabelled:
+    """What the transition model learns from besides its examples. Other systems ignore it."""
+
+    texts: Sequence[str] = ()  # like the examples', and none that will score the model
+    terms: Mapping[str, Collection[str]] = field(default_factory=dict)  # by label
+
+
+@dataclass(frozen=True, kw_only=True)
 class Progress:
     step: int
     steps: int
     loss: float
-    stage: str = "mentions"  # and then "details", whose steps count from 1 again
+    stage: str = "mentions"  # and then "unread" and "details", whose steps count from 1 again
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,6 +61,8 @@ class TrainingReport:
     out_of_reach: int  # mentions that the system can't express; their sentences still train
     notice: str  # what its user should know, or nothing
     system: str = "transition"
+    unread_tokens: int = 0  # that it has trained on with its own labels
+    is_shallow: bool = False  # it began on few words, and so has fewer layers than its preset
 
 
 OnProgress = Callable[[Progress], None]
@@ -73,6 +83,7 @@ class Model(Protocol):
         settings: Settings,
         *,
         start: Start | None,
+        unlabelled: Unlabelled,
         checkpoint: Path | None,
         on_progress: OnProgress,
     ) -> Self: ...

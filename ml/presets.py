@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 NO_ENCODER = "none"  # as an encoder's name: the paper's network without its contextual vectors
+FEW_WORDS = 6000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -11,10 +12,11 @@ class Preset:
     action_set: str
     encoder: str
     layers: int | None = None  # of its own encoder. The top ones serve sentence similarity.
+    first_layers: int | None = None  # on few words, which they learn as well and sooner
     passage_tokens: int  # neighbouring sentences are read together up to this
     budget: int  # tokens of training, which the epochs follow from
     epochs: tuple[int, int]  # the least and the most, unless there is very little text
-    grafts: bool  # whether it also trains on made-up coordinations
+    augments: bool  # whether it also trains on made-up sentences and on unread text
 
 
 PRESETS = {
@@ -23,10 +25,11 @@ PRESETS = {
         action_set="extended",
         encoder="intfloat/e5-small-v2",
         layers=10,
+        first_layers=6,
         passage_tokens=64,
         budget=420_000,
         epochs=(3, 8),
-        grafts=True,
+        augments=True,
     ),
     "accurate": Preset(
         network="flat",
@@ -36,7 +39,7 @@ PRESETS = {
         passage_tokens=64,
         budget=420_000,
         epochs=(3, 8),
-        grafts=True,
+        augments=True,
     ),
     "paper": Preset(
         network="paper",
@@ -46,6 +49,6 @@ PRESETS = {
         passage_tokens=0,
         budget=1_200_000,
         epochs=(5, 25),
-        grafts=False,
+        augments=False,
     ),
 }

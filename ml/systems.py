@@ -7,7 +7,7 @@ from pkgutil import resolve_name
 from tempfile import TemporaryDirectory
 
 from ml.errors import ModelError
-from ml.interface import Model, OnProgress, Settings, Start
+from ml.interface import Model, OnProgress, Settings, Start, Unlabelled
 from ml.mentions import Example
 from ml.model_file import unpack
 from ml.presets import PRESETS
@@ -34,6 +34,7 @@ def train(
     on_progress: OnProgress | None = None,
     *,
     start: Start | None = None,
+    unlabelled: Unlabelled | None = None,
     checkpoint: Path | str | None = None,
 ) -> Model:
     """A training that was cut off resumes from the file `checkpoint`, if nothing has changed."""
@@ -50,6 +51,7 @@ def train(
         examples,
         settings,
         start=start,
+        unlabelled=unlabelled or Unlabelled(),
         checkpoint=Path(checkpoint) if checkpoint else None,
         on_progress=on_progress or (lambda _: None),
     )

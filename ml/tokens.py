@@ -28,6 +28,10 @@ class TokenMention(NamedTuple):
     tokens: tuple[int, ...]  # ascending positions in one passage
 
 
+def has_gap(positions: Sequence[int]) -> bool:
+    return positions[-1] - positions[0] >= len(positions)
+
+
 @dataclass(frozen=True)
 class Passage:
     """One or more sentences that a model reads at once."""

@@ -19,7 +19,7 @@ from ml.devices import choose_device
 from ml.encoder import Encoder
 from ml.encodings.ceilings import ENCODINGS, by_label, round_trip
 from ml.fitting import Course, fit
-from ml.interface import OnProgress, Settings, Start, TrainingReport
+from ml.interface import OnProgress, Settings, Start, TrainingReport, Unlabelled
 from ml.mentions import Example, Mention, Opinion, Suggestion, components, place
 from ml.parser.building import choose
 from ml.pieces import annotated_pieces
@@ -55,13 +55,14 @@ class Baseline(Trained):
         settings: Settings,
         *,
         start: Start | None,
+        unlabelled: Unlabelled,
         checkpoint: Path | None,
         on_progress: OnProgress,
     ) -> Self:
         mentions, sentences = material_in(examples)
         device = choose_device(settings.device)
         chosen = settings if cls.name in FROZEN_ENCODER else replace(settings, encoder=NO_ENCODER)
-        _, preset, encoder, notice = choose(chosen, device)
+        _, preset, encoder, notice, _ = choose(chosen, device)
         torch.manual_seed(settings.seed)
         network = cls.build(sorted({m.label for m in mentions}), encoder).to(device)
         decided_by = ascii(([(e.text, sorted(e.mentions)) for e in examples], settings, preset))

@@ -23,18 +23,22 @@ class Choice(NamedTuple):
     preset: Preset  # with the encoder and the action set that it really has
     encoder: Encoder | None
     notice: str = ""
+    is_shallow: bool = False
 
 
-def choose(settings: Settings, device: torch.device) -> Choice:
+def choose(settings: Settings, device: torch.device, *, has_few_words: bool = False) -> Choice:
     name = settings.preset or ("accurate" if device.type == "cuda" else "fast")
     preset = PRESETS[name]
     preset = replace(preset, action_set=settings.actions or preset.action_set)
     if settings.encoder and settings.encoder != preset.encoder:
-        preset = replace(preset, encoder=settings.encoder, layers=None)
+        preset = replace(preset, encoder=settings.encoder, layers=None, first_layers=None)
+    is_shallow = has_few_words and preset.first_layers is not None
+    if is_shallow:
+        preset = replace(preset, layers=preset.first_layers)
     if preset.encoder == NO_ENCODER:
         return _without_encoder(preset)
     try:
-        return Choice(name, preset, Encoder(*fetch(preset.encoder, preset.layers)))
+        return Choice(name, preset, Encoder(*fetch(preset.encoder, preset.layers)), "", is_shallow)
     except HubUnreachableError:
         if settings.encoder:  # whoever names one wants that one
             raise

@@ -1,6 +1,5 @@
 """From text to mentions: passages go through the search in batches, and come back in order."""
 
-import math
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -22,16 +21,13 @@ from ml.tokens import Passage
 from ml.transitions.system import TransitionSystem
 
 BEAM = Beam(width=12, temperature=1.8, least_opening=0.05, margin=4.5)
+LEAST_CHANCE = 0.42  # above it, suggesting a mention gains F1
+# A gap takes more actions, each with its doubt, and costs a person more to draw than to reject.
+GAP_ODDS = 3.5
 ALTERNATIVES = 3
 LEAST_ALTERNATIVE = 0.02  # a less likely one would only cost a keystroke
 _LEAST_CONSIDERED = 0.005
 _GPU_FACTOR = 8  # how much larger its batches are
-
-
-def least_chance(mentions: int) -> float:
-    """Above it, suggesting a mention gains F1. A model of few mentions is too sure of itself."""
-    grown = math.log(max(mentions, 1) / 200) / math.log(4000 / 200)
-    return 0.6 + (0.37 - 0.6) * min(max(grown, 0), 1)
 
 
 @dataclass
@@ -40,6 +36,7 @@ class Decoder:
     system: TransitionSystem
     passage_tokens: int
     least_chance: float
+    gap_odds: float = 1.0
     _halvings: int = 0  # of the batch size, after memory has run out
 
     def find(self, texts: Sequence[str]) -> list[list[Mention]]:
@@ -62,7 +59,7 @@ class Decoder:
                 if chance >= _LEAST_CONSIDERED:
                     fragments = components(passage.text, (passage.spans[at] for at in tokens))
                     chances[owner][Mention(label, fragments)] = min(chance, 1.0)
-            for mention in lattice.likeliest(self.least_chance):
+            for mention in lattice.likeliest(self.least_chance, self.gap_odds):
                 alternatives = tuple(
                     tuple(sorted(map(passage.to_characters, reading), key=place))
                     for reading in lattice.alternatives(mention, ALTERNATIVES, LEAST_ALTERNATIVE)

@@ -12,7 +12,7 @@ from ml.mentions import Example
 from ml.parser.machine import Column, Machine
 from ml.parser.network import Walk
 from ml.splitting import split
-from ml.tokens import Token, TokenMention, to_tokens
+from ml.tokens import Token, TokenMention, has_gap, to_tokens
 from ml.transitions.moves import Move
 from ml.transitions.system import TransitionSystem
 
@@ -23,7 +23,7 @@ class Instance(NamedTuple):
 
     @property
     def is_discontinuous(self) -> bool:
-        return any(span[-1] - span[0] >= len(span) for _, span in self.mentions)
+        return any(has_gap(span) for _, span in self.mentions)
 
 
 class Trace(NamedTuple):

@@ -12,7 +12,7 @@ from heapq import nlargest
 from typing import NamedTuple
 
 from ml.parser.search import Episode
-from ml.tokens import Passage, TokenMention
+from ml.tokens import Passage, TokenMention, has_gap
 from ml.transitions.system import State, TransitionSystem
 
 Mentions = frozenset[TokenMention]
@@ -68,15 +68,20 @@ class Lattice:
                     for token in mention.tokens:
                         self._earliest[token] = min(self._earliest[token], start)
 
-    def likeliest(self, least_chance: float) -> Mentions:
+    def likeliest(self, least_chance: float, gap_odds: float = 1.0) -> Mentions:
         """The one path whose mentions' chances exceed `least_chance` by the most, in sum.
 
         Taking each mention on its own would offer rival readings of the same words side by side.
+        The odds of a mention with a gap count `gap_odds` times.
         """
+        worth = {
+            m: p * gap_odds / (1 - p + p * gap_odds) if has_gap(m.tokens) else p
+            for m, p in self.chances.items()
+        }
         best = [(0.0, _NONE)] * len(self._reached)  # from each position to the end
         for start, readings in reversed(list(enumerate(self._readings))):
             gains = [
-                best[end][0] + sum(self.chances[m] - least_chance for m in mentions)
+                best[end][0] + sum(worth[m] - least_chance for m in mentions)
                 for end, mentions, _ in readings
             ]
             end, mentions, _ = readings[gains.index(max(gains))]

@@ -18,16 +18,19 @@ from ml.details.layout import TokenVectors
 from ml.details.training import train_heads
 from ml.devices import choose_device
 from ml.fitting import fit
-from ml.interface import OnProgress, Settings, Start, TrainingReport
+from ml.interface import OnProgress, Settings, Start, TrainingReport, Unlabelled
 from ml.mentions import Example, Mention, Opinion
 from ml.parser.building import Choice, build, choose, relabelled
 from ml.parser.curriculum import plan, plan_update
-from ml.parser.decoding import Decoder, least_chance
+from ml.parser.decoding import GAP_ODDS, LEAST_CHANCE, Decoder
+from ml.parser.material import Material
 from ml.parser.network import Network
+from ml.parser.self_training import self_train
 from ml.parser.teacher_forcing import surprise
 from ml.parser.training import forced
-from ml.presets import PRESETS
+from ml.presets import FEW_WORDS, PRESETS
 from ml.scoring import distinct
+from ml.selection import words_in
 from ml.tokens import Passage
 from ml.trained import Trained, listed, material_in, read_weights, reading
 from ml.transitions.reach import out_of_reach
@@ -49,6 +52,7 @@ class TransitionModel(Trained):
         settings: Settings,
         *,
         start: Start | None,
+        unlabelled: Unlabelled,
         checkpoint: Path | None,
         on_progress: OnProgress,
     ) -> Self:
@@ -56,42 +60,40 @@ class TransitionModel(Trained):
         device = choose_device(settings.device)
         torch.manual_seed(settings.seed)
         labels, learned = sorted({m.label for m in mentions}), 0
-        least = least_chance(len(mentions))
         if start:
             earlier = cls.load(Path(start.folder), str(device))
             choice, network, known = earlier._heir(labels, start)
-            least = min(least, earlier.decoder.least_chance)
             # A new label has to be told from the others in the earlier examples too.
             if set(labels) <= set(known) and _is_mostly_learned(examples, start):
                 learned = start.learned
             labels = list(dict.fromkeys([*known, *labels]))
             system = TransitionSystem(choice.preset.action_set, labels)
         else:
-            choice = choose(settings, device)
+            words = sum(words_in(example.text) for example in examples)
+            choice = choose(settings, device, has_few_words=words <= FEW_WORDS)
             system = TransitionSystem(choice.preset.action_set, labels)
             torch.manual_seed(settings.seed)
             network = build(choice.preset.network, choice.encoder, system).to(device)
-        name, preset, _, notice = choice
+        name, preset, _, notice, is_shallow = choice
         whole = examples
         examples = [Example(e.text, sorted(distinct(e.text, e.mentions))) for e in whole]
-        planner = partial(plan_update, examples[:learned]) if learned else plan
-        course = planner(
-            examples[learned:],
-            preset,
-            epochs=settings.epochs,
-            seed=settings.seed,
-            size=network.size,
-        )
+        material_of = partial(Material, preset=preset, terms=unlabelled.terms)
+        material, seed, size = material_of(examples), settings.seed, network.size
+        if learned:
+            parts = material_of(examples[:learned]), material_of(examples[learned:])
+            course = plan_update(*parts, epochs=settings.epochs, seed=seed, size=size)
+        else:
+            course = plan(material, preset, epochs=settings.epochs, seed=seed, size=size)
         shapes = [tuple(weight.shape) for weight in network.parameters()]
-        decided_by = ascii((examples, preset, settings.seed, len(course.steps), shapes, start))
+        terms = sorted((label, sorted(some)) for label, some in unlabelled.terms.items())
+        decided_by = ascii((examples, terms, preset, seed, len(course.steps), shapes, start))
         kept = Checkpoint(checkpoint, hashlib.sha256(decided_by.encode()).hexdigest())
-        fit(
-            network,
-            forced(network, system, course),
-            seed=settings.seed,
-            checkpoint=kept,
-            on_progress=on_progress,
-        )
+        lessons = forced(network, system, course)
+        fit(network, lessons, seed=seed, checkpoint=kept, on_progress=on_progress)
+        gap_odds = GAP_ODDS if preset.augments else 1.0
+        decoder = Decoder(network, system, preset.passage_tokens, LEAST_CHANCE, gap_odds)
+        texts = unlabelled.texts if preset.augments else ()
+        unread_tokens = self_train(decoder, material, texts, seed=seed, on_progress=on_progress)
 
         report = TrainingReport(
             preset=name,
@@ -103,8 +105,9 @@ class TransitionModel(Trained):
             mentions=len(mentions),
             out_of_reach=sum(len(out_of_reach(e, system, preset.passage_tokens)) for e in examples),
             notice=notice,
+            unread_tokens=unread_tokens,
+            is_shallow=is_shallow,
         )
-        decoder = Decoder(network, system, preset.passage_tokens, least)
         model = cls(decoder, preset.network, Calibration(), report)
         if preset.network == "flat":  # the paper's has no fine-tuned encoder, or none at all
             model.heads = train_heads(whole, model._encode, settings.seed, on_progress)
@@ -126,7 +129,8 @@ class TransitionModel(Trained):
             encoder=report.encoder,
             passage_tokens=old.passage_tokens,
         )
-        return Choice(report.preset, preset, network.encoder, report.notice), network, known
+        choice = Choice(report.preset, preset, network.encoder, report.notice, report.is_shallow)
+        return choice, network, known
 
     def find(self, texts: Sequence[str]) -> list[list[Mention]]:
         return self.decoder.find(listed(texts))
@@ -161,6 +165,7 @@ class TransitionModel(Trained):
             "labels": self.decoder.system.labels,
             "passage_tokens": self.decoder.passage_tokens,
             "least_chance": self.decoder.least_chance,
+            "gap_odds": self.decoder.gap_odds,
         }
         self._write(folder, self.decoder.network, manifest)
 
@@ -172,8 +177,13 @@ class TransitionModel(Trained):
             read_weights(folder, network)
             calibration = Calibration(**manifest["calibration"])
             report = TrainingReport(**manifest["report"])
-            least = manifest.get("least_chance", least_chance(report.mentions))
-            decoder = Decoder(network, system, int(manifest["passage_tokens"]), float(least))
+            decoder = Decoder(
+                network,
+                system,
+                int(manifest["passage_tokens"]),
+                float(manifest.get("least_chance", LEAST_CHANCE)),
+                float(manifest.get("gap_odds", 1.0)),
+            )
             heads = Heads.load(folder, manifest)
         network.to(choose_device(device)).eval()
         return cls(decoder, manifest["network"], calibration, report, heads)

@@ -3,6 +3,9 @@ import random
 from ml import Example, Mention
 from ml.parser.augmentation.conjuncts import Swapper
 from ml.parser.augmentation.coordinations import Grafter
+from ml.parser.augmentation.families import Composer
+from ml.parser.augmentation.mentions import Replacer
+from ml.parser.augmentation.reshaping import cropped
 from ml.parser.instances import lessons_of
 
 
@@ -58,3 +61,62 @@ def test_a_conjunct_gives_way_to_one_from_its_own_list_and_later_mentions_move()
         own,
         instance("Stiff left hip/toes; rash", "Stiff left hip", "Stiff toes", "rash"),
     }
+
+
+def composed(*instances):
+    return set(Composer(instances).sample(40, random.Random(0)))
+
+
+SITE = instance("Then site rash.", "site rash"), instance("No site burn", "site burn")
+
+
+def test_plain_mentions_that_begin_alike_are_listed_in_a_real_lists_wording():
+    made = composed(instance("sore knees oder toes", "sore knees", "sore toes"), *SITE)
+    assert instance("Then site burn oder rash.", "site burn", "site rash") in made
+    assert instance("No site rash oder burn", "site rash", "site burn") in made
+    assert all(len(one.mentions) == 2 for one in made)
+
+
+def test_those_that_end_alike_are_listed_in_front_and_later_mentions_move():
+    plain = instance("Bad arm ache, rash", "arm ache", "rash"), instance("Jaw ache", "Jaw ache")
+    made = composed(instance("My hip/leg pain", "hip pain", "leg pain"), *plain)
+    assert instance("Bad arm/Jaw ache, rash", "arm ache", "Jaw ache", "rash") in made
+
+
+def test_a_label_that_never_splits_a_list_is_taught_none():
+    whole = instance("sore knees or toes", "sore knees or toes")
+    other = instance("sore knees or toes", "sore knees", "sore toes", label="B")
+    assert composed(whole, other, *SITE) == set()
+
+
+def test_a_word_that_is_a_mention_by_itself_shares_nothing_without_a_precedent():
+    alone = instance("A rash", "rash"), instance("A burn", "burn")
+    assert not composed(instance("sore knees or toes", "sore knees", "sore toes"), *SITE, *alone)
+    assert composed(instance("site itch or ache", "site itch", "site ache"), *SITE, *alone)
+
+
+def test_an_abbreviation_is_made_of_the_initials():
+    real = instance("low bone mass (BM).", "low bone mass", "low BM")
+    plain = instance("Saw raised heart rate.", "raised heart rate")
+    made = composed(real, plain, instance("raised urea", "raised urea"))
+    assert instance("Saw raised heart rate (HR).", "raised heart rate", "raised HR") in made
+
+
+def test_a_plain_mention_gives_way_to_a_term_of_its_own_label_and_a_list_stays():
+    own = instance("A rash, hip/leg pain", "rash", "hip pain", "leg pain")
+    replacer = Replacer([instance("Rash", "Rash", label="B")], {"A": ["night sweats"] * 50})
+    assert {replacer.vary(own, random.Random(seed)) for seed in range(40)} == {
+        own,
+        instance("A night sweats, hip/leg pain", "night sweats", "hip pain", "leg pain"),
+    }
+
+
+def test_cropping_keeps_the_list_and_cuts_no_mention():
+    words = [f"w{chr(97 + at)}x" for at in range(26)]
+    far, near = " ".join(words[:2]), " ".join(words[8:20])
+    own = instance(f"{' '.join(words[:22])} hip/leg pain", far, near, "hip pain", "leg pain")
+    rest = instance(f"{' '.join(words[8:22])} hip/leg pain", near, "hip pain", "leg pain")
+    for seed in range(10):
+        short = cropped(own, random.Random(seed))
+        assert short.mentions == rest.mentions
+        assert [x.word for x in short.tokens] == [x.word for x in rest.tokens]

@@ -94,6 +94,10 @@ def test_a_wide_beam_gives_the_exact_chances_and_alternatives(kind, tiny_encoder
     gains = {made: sum(summed[m] - least for m in made) for made in exact}
     assert gains[lattice.likeliest(least)] == pytest.approx(max(gains.values()), abs=1e-5)
 
+    gapped = TokenMention("A", (0, 2))
+    assert gapped not in lattice.likeliest(0.99)
+    assert gapped in lattice.likeliest(0.99, gap_odds=1e9)
+
     mention, others = TokenMention("A", (1,)), defaultdict(float)
     for made, chance in exact.items():
         if mention not in made and (there := frozenset(m for m in made if 1 in m.tokens)):

@@ -61,6 +61,31 @@ def test_a_checkpoint_of_other_data_or_a_damaged_one_is_not_used(
     assert train(tiny_encoder, checkpoint=file)[1][0].step == 1
 
 
+def test_a_few_examples_are_followed_by_unread_text_also_after_resuming(
+    tiny_encoder, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("ml.checkpoints.SECONDS_BETWEEN", 0)
+    settings, file = ml.Settings(encoder=str(tiny_encoder), epochs=1), tmp_path / "checkpoint"
+    unread = ml.Unlabelled(texts=[post.text for post in POSTS[5:30]])
+
+    def weights(unlabelled, on_progress=None, examples=POSTS[:5]):
+        model = ml.train(examples, settings, on_progress, unlabelled=unlabelled, checkpoint=file)
+        whole = torch.cat([x.flatten() for x in model.decoder.network.parameters()])
+        return whole.tolist(), model.report.unread_tokens
+
+    def cut_off(progress):
+        if progress.stage == "unread":
+            raise CutOffError
+
+    alone, whole = weights(None), weights(unread)
+    assert alone[1] == 0 < whole[1]
+    assert alone[0] != whole[0]
+    with pytest.raises(CutOffError):
+        weights(unread, cut_off)
+    assert weights(unread) == whole
+    assert weights(unread, examples=POSTS[:30])[1] == 0  # too little beside so many examples
+
+
 def limit_memory(monkeypatch, passages):
     encode = FlatNetwork.encode
 

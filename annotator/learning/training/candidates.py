@@ -2,7 +2,7 @@
 
 import shutil
 import uuid
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
@@ -45,9 +45,17 @@ def candidate(run: Run, snapshot: Snapshot) -> Iterator[tuple[ModelVersion, Path
 
 
 def examine(
-    run: Run, version: ModelVersion, folder: Path, snapshot: Snapshot, request: dict[str, Any]
+    run: Run,
+    version: ModelVersion,
+    folder: Path,
+    snapshot: Snapshot,
+    request: dict[str, Any],
+    unread: Collection[int] = (),
 ) -> None:
-    """Has the trainer do `request` and judge the model in `folder`, and saves the version."""
+    """Has the trainer do `request` and judge the model in `folder`, and saves the version.
+
+    `unread` are the documents whose texts the request offers for self-training.
+    """
     shared = {
         "folder": str(folder),
         "holdout": [work.example for work in snapshot.holdout],
@@ -58,6 +66,8 @@ def examine(
         "scheme": asdict(detail_scheme(version.project)),
     }
     result = run_trainer(request | shared, run)
+    if result["report"]["unread_tokens"] and unread:
+        version.self_trained_on = sorted({*version.self_trained_on, *unread})
     with transaction.atomic():
         run.confirm()
         _register(version, result)

@@ -12,6 +12,7 @@ from annotator.learning.training.candidates import candidate, examine
 from annotator.learning.training.model_settings import settings_for
 from annotator.learning.training.snapshots import take_snapshot
 from annotator.learning.training.triggers import note_training
+from annotator.learning.training.unlabelled import terms_by_label, unread_texts
 from annotator.learning.training.warm_start import outset
 from annotator.wording import count
 
@@ -32,13 +33,16 @@ def run(run: Run) -> dict[str, Any]:
         if start:
             version.continued_from = start.number
             version.origin = start if start.source else start.origin
+        version.self_trained_on = start.self_trained_on if start else []
+        unread = unread_texts(project, but=version.self_trained_on)
         request = {
             "task": "train",
             "train": [work.example for work in (*learned, *new)],
+            "unlabelled": {"texts": list(unread.values()), "terms": terms_by_label(project)},
             "settings": version.settings,
             "start": start and {"folder": str(start.folder), "learned": len(learned)},
             # It outlives a failed or cancelled job, for the next one to resume from.
             "checkpoint": str(models_folder() / f".checkpoint-{project.pk}.safetensors"),
         }
-        examine(run, version, folder, snapshot, request)
+        examine(run, version, folder, snapshot, request, unread=list(unread))
     return {"model_version": version.number}

@@ -39,7 +39,11 @@ class Snapshot(NamedTuple):
 
     @property
     def words(self) -> int:
-        return sum(words_in(work.text) for work in self.train)
+        return words_of(self.train)
+
+
+def words_of(works: Sequence[Work]) -> int:
+    return sum(words_in(work.text) for work in works)
 
 
 def take_snapshot(project: Project) -> Snapshot:

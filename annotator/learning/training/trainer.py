@@ -30,6 +30,10 @@ from ml.storage import read_manifest
 
 Say = Callable[..., None]
 NO_ROOM = "The disk has no room for the new model. Free some space, and train again."
+_LATER_STAGES = {
+    "unread": "Learning from unread documents",
+    "details": "Learning attributes and links",
+}
 
 
 def _example(
@@ -48,8 +52,8 @@ def _reporter(say: Say) -> OnProgress:
 
     def on_progress(progress: ml.Progress) -> None:
         nonlocal began, first
-        if progress.stage == "details":
-            say(done=progress.step, total=progress.steps, message="Learning attributes and links")
+        if progress.stage in _LATER_STAGES:
+            say(done=progress.step, total=progress.steps, message=_LATER_STAGES[progress.stage])
             return
         share = progress.step / progress.steps
         began, first = began or time.monotonic(), first or share
@@ -70,7 +74,12 @@ def _train(request: dict[str, Any], say: Say) -> dict[str, Any]:
                 start = ml.Start(**request["start"], renamed=request["renamed"])
     examples, settings = _examples(request["train"]), ml.Settings(**request["settings"])
     model = ml.train(
-        examples, settings, _reporter(say), start=start, checkpoint=request["checkpoint"]
+        examples,
+        settings,
+        _reporter(say),
+        start=start,
+        unlabelled=ml.Unlabelled(**request["unlabelled"]),
+        checkpoint=request["checkpoint"],
     )
     say(message="Testing the model")
     model.calibrate(_examples(request["holdout"]))

@@ -1,6 +1,7 @@
 """Running the trainer as a child process, and passing on its progress."""
 
 import json
+import os
 import queue
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from typing import IO, Any
 
 from annotator.errors import UserError
 from annotator.jobs.runner import Run
+from annotator.tuning import TRAINERS_ENVIRONMENT
 
 
 def run_trainer(
@@ -20,7 +22,12 @@ def run_trainer(
     command = [sys.executable, "-P", "-m", "annotator.learning.training.trainer"]
     # Its own group keeps a terminal's Ctrl-C, and so its traceback, away from it.
     process = subprocess.Popen(
-        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, process_group=0
+        command,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        env=TRAINERS_ENVIRONMENT | os.environ,
+        text=True,
+        process_group=0,
     )
     assert process.stdin is not None
     assert process.stdout is not None

@@ -2,8 +2,10 @@
 
 from typing import Any, NamedTuple
 
+from annotator.corpus.models import Split
 from annotator.learning.models import ModelVersion
-from annotator.learning.training.snapshots import Work
+from annotator.learning.training.snapshots import Work, words_of
+from ml.presets import FEW_WORDS
 
 _NETWORK = ("system", "preset", "encoder", "actions")
 
@@ -33,8 +35,14 @@ def outset(
 def _can_go_on(current: ModelVersion, train: list[Work], settings: dict[str, Any]) -> bool:
     if current.settings != settings or current.report["notice"]:  # it may lack its encoder
         return False
+    is_own = not (current.source or current.origin_id)
+    if is_own and current.report.get("is_shallow") and words_of(train) > FEW_WORDS:
+        return False
     # A model can't unlearn a document that has been reopened, skipped or deleted.
     if not {set_id for set_id, _ in current.snapshot["train"]} <= {x.set_id for x in train}:
+        return False
+    unread = current.project.documents.filter(pk__in=current.self_trained_on, split=Split.TRAIN)
+    if unread.count() < len(current.self_trained_on):  # nor one that it has read unannotated
         return False
     # The last update of it was turned down, or rolled back.
     latest = current.project.model_versions.order_by("number").last()

@@ -10,9 +10,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations
 
-from ml.parser.augmentation.reshaping import words_at
+from ml.parser.augmentation.reshaping import swapped, words_at
 from ml.parser.instances import Instance
-from ml.tokens import Token, TokenMention
+from ml.tokens import Token, has_gap
 from ml.transitions.moves import Span
 
 _CHANCE = 0.5  # for each conjunct
@@ -33,7 +33,7 @@ class Swapper:
         for span in sorted({span for pair in _rivals(instance) for span in pair}, reverse=True):
             siblings = self._siblings.get(words_at(instance, span))
             if siblings and span[-1] < limit and rng.random() < _CHANCE:
-                instance, limit = _swapped(instance, span, rng.choice(siblings)), span[0]
+                instance, limit = swapped(instance, span, rng.choice(siblings)), span[0]
         return instance
 
 
@@ -52,17 +52,4 @@ def _rivals(instance: Instance) -> Iterator[tuple[Span, Span]]:
 def _is_a_unit(instance: Instance, span: Span) -> bool:
     """It has no gap, and every mention has all of it or none."""
     cuts = (0 < len(set(span) & set(m.tokens)) < len(span) for m in instance.mentions)
-    return span[-1] - span[0] < len(span) and not any(cuts)
-
-
-def _swapped(instance: Instance, span: Span, tokens: tuple[Token, ...]) -> Instance:
-    start, end = span[0], span[-1] + 1
-    fresh = (Token(tokens[0].word, instance.tokens[start].gap), *tokens[1:])
-
-    def moved(old: Span) -> Span:
-        inside = range(start, start + len(fresh)) if start in old else ()
-        after = (at + len(fresh) - len(span) for at in old if at >= end)
-        return (*(at for at in old if at < start), *inside, *after)
-
-    mentions = frozenset(TokenMention(label, moved(old)) for label, old in instance.mentions)
-    return Instance((*instance.tokens[:start], *fresh, *instance.tokens[end:]), mentions)
+    return not has_gap(span) and not any(cuts)

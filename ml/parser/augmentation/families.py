@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from ml.parser.augmentation.reshaping import groups, mirror, words_at
 from ml.parser.instances import Instance
-from ml.tokens import Gap, Token, TokenMention
+from ml.tokens import Gap, Token, TokenMention, has_gap
 from ml.transitions.moves import Span
 
 _LONGEST_SHARED, _LONGEST_CONJUNCT = 4, 3  # tokens
@@ -75,7 +75,7 @@ class _Side:
                     # "severe pain and nausea" may be no list, since "nausea" stands by itself.
                     if (label, rest) not in whole or (label, head[-1]) in really_shared:
                         rests[label, head][rest] = tuple(instance.tokens[at] for at in span[cut:])
-                    if mention in alone and span[-1] - span[0] < len(span):
+                    if mention in alone and not has_gap(span):
                         hosts[label, head].append(_Host(instance, mention, cut))
         self._families: dict[str, list[tuple[list[_Host], list[_Tokens]]]] = defaultdict(list)
         for key, some in rests.items():
@@ -101,7 +101,7 @@ def _cuts(instance: Instance, span: Span) -> Iterator[int]:
     """Where a mention may be parted into shared words and a conjunct: at a blank between words."""
     for cut in range(max(len(span) - _LONGEST_CONJUNCT, 1), min(len(span), _LONGEST_SHARED + 1)):
         before, after = (instance.tokens[at] for at in span[cut - 1 : cut + 1])
-        is_whole = span[-1] - span[cut] < len(span) - cut
+        is_whole = not has_gap(span[cut:])
         if is_whole and after.gap == Gap.BLANK and before.word.isalpha() and after.word.isalpha():
             yield cut
 

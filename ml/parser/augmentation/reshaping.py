@@ -1,10 +1,10 @@
-"""What the ways of making sentences share: looking at a sentence's mentions, and cutting it."""
+"""What the ways of making sentences share: looking at a sentence's mentions, and altering it."""
 
 import random
 from collections.abc import Iterator
 
 from ml.parser.instances import Instance
-from ml.tokens import Token, TokenMention
+from ml.tokens import Token, TokenMention, has_gap
 from ml.transitions.moves import Span
 
 _CONTEXT = (3, 9)  # tokens on each side
@@ -38,7 +38,7 @@ def groups(instance: Instance) -> Iterator[list[TokenMention]]:
 def cropped(instance: Instance, rng: random.Random) -> Instance:
     """Its mentions with gaps and a few words around them. No mention is cut."""
     spans = [span for _, span in instance.mentions]
-    gapped = [span for span in spans if span[-1] - span[0] >= len(span)]
+    gapped = [span for span in spans if has_gap(span)]
     if not gapped:
         return instance
     start = max(min(span[0] for span in gapped) - rng.randint(*_CONTEXT), 0)
@@ -50,3 +50,17 @@ def cropped(instance: Instance, rng: random.Random) -> Instance:
     kept = (mention for mention in instance.mentions if start <= mention.tokens[0] < end)
     moved = (TokenMention(label, tuple(at - start for at in span)) for label, span in kept)
     return Instance(instance.tokens[start:end], frozenset(moved))
+
+
+def swapped(instance: Instance, span: Span, tokens: tuple[Token, ...]) -> Instance:
+    """With `tokens` in place of a span that has no gap, and that cuts no mention."""
+    start, end = span[0], span[-1] + 1
+    fresh = (Token(tokens[0].word, instance.tokens[start].gap), *tokens[1:])
+
+    def moved(old: Span) -> Span:
+        inside = range(start, start + len(fresh)) if start in old else ()
+        after = (at + len(fresh) - len(span) for at in old if at >= end)
+        return (*(at for at in old if at < start), *inside, *after)
+
+    mentions = frozenset(TokenMention(label, moved(old)) for label, old in instance.mentions)
+    return Instance((*instance.tokens[:start], *fresh, *instance.tokens[end:]), mentions)

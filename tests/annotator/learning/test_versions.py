@@ -3,18 +3,27 @@ from pathlib import Path
 import pytest
 
 from annotator.learning.training.triggers import set_triggers, start_what_is_due
+from ml.presets import FEW_WORDS
 from tests.support.model_folder import write_model
 from tests.support.project import add, set_status
 
 
 @pytest.fixture
-def train(bench, monkeypatch):
+def requests():
+    return []
+
+
+@pytest.fixture
+def train(bench, monkeypatch, requests):
     """The real job, around a trainer that takes no time."""
 
     def run_trainer(request, run):
         write_model(Path(request["folder"]))
         report = dict.fromkeys(("preset", "encoder", "notice", "device", "system"), "")
         report |= dict.fromkeys(("mentions", "out_of_reach", "epochs"), 1)
+        report["unread_tokens"] = len(request["unlabelled"]["texts"])
+        report["is_shallow"] = len(requests) < 2
+        requests.append(request)
         judged = {"scores": None, "verdict": (True, "Better.", None), "labels": ["ADR"]}
         return judged | {"report": report, "continued": bool(request["start"])}
 
@@ -73,3 +82,34 @@ def test_a_training_continues_only_while_that_is_sound(bench, train):
     bench.post("learning/versions/5/use/")
     assert [start_after("f"), start_after("g", flags=["--afresh"])] == [None, None]
     assert start_after("h", flags=["--preset", "paper"]) is None
+
+
+def test_unread_text_is_of_open_documents_outside_the_holdout(bench, train, requests):
+    bench.load({"open.txt": "An open one", "skipped.txt": "A skipped one"}, "--split", "train")
+    bench.load({"held.txt": "Of the holdout"}, "--split", "holdout")
+    bench.edit("skipped", set_status("skipped"))
+    train()
+    assert requests[0]["unlabelled"] == {"texts": ["An open one"], "terms": {}}
+
+
+def test_a_model_starts_again_when_a_document_that_it_read_unannotated_is_gone(bench, train):
+    def start_after(name):
+        bench.load({f"{name}.txt": name, f"{name}.ann": ""}, "--accepted", "--split", "train")
+        train()
+        return bench.get("learning/")["latest"]["continued_from"]
+
+    bench.load({"secret.txt": "Loaded by mistake"}, "--split", "train")
+    assert [start_after("b"), start_after("c")] == [None, 1]
+    bench.project.documents.filter(name="secret").delete()
+    assert [start_after("d"), start_after("e")] == [None, 3]
+
+
+def test_a_shallow_first_model_gives_way_once_there_are_enough_words(bench, train):
+    def start_after(name, words):
+        files = {f"{name}.txt": f"{name} " * words, f"{name}.ann": ""}
+        bench.load(files, "--accepted", "--split", "train")
+        train()
+        return bench.get("learning/")["latest"]["continued_from"]
+
+    sizes = {"b": 1, "c": FEW_WORDS - 2, "d": 1, "e": 1}
+    assert [start_after(*one) for one in sizes.items()] == [None, 1, None, 3]
