@@ -101,9 +101,15 @@ def ask_for_terms(*, project: Project, again: bool = True) -> None:
 
 
 def _go_on_without_the_rest(project: Project) -> None:
-    """Cancelling the reading of all documents must not leave the annotators with no suggestions."""
+    """Keep the annotators' suggestions coming after the reading of all documents has stopped.
+
+    That is when it was cancelled, or when a command that did it failed or was killed.
+    """
     last = latest_job(project, "preannotate")
-    if last and last.state == State.CANCELLED and drop_the_rest(project):
+    if last and last.state == State.FAILED and last.is_run_by_a_command:
+        drop_the_rest(project)
+        _start_reading(project)
+    elif last and last.state == State.CANCELLED and drop_the_rest(project):
         _start_reading(project)
 
 

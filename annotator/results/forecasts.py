@@ -13,6 +13,7 @@ from annotator.annotations.models import AnnotationSet, phrase_in
 from annotator.coding.models import Binding
 from annotator.corpus.models import Document, DocumentState, Project
 from annotator.database.rows import insert_rows
+from annotator.jobs.models import State
 from annotator.jobs.runner import Run
 from annotator.learning.detail_scheme import detail_scheme
 from annotator.learning.models import LoadedSuggestions
@@ -70,8 +71,10 @@ def run(run: Run) -> dict[str, Any] | None:
     version = current_version(project)
     outdated: Any = outdated_documents(version).values("id") if version else []
     lacking = due.filter(pk__in=outdated)
-    unasked = lacking.exclude(pk__in=due_in(project).values("document"))
-    if unasked.exists() and not was_stopped(project):
+    lined_up = due_in(project).values("document")
+    unasked = lacking.exclude(pk__in=lined_up)
+    was_interrupted = _was_interrupted(run)
+    if unasked.exists() and not was_interrupted:
         ask_for_all_suggestions(project=project, among=unasked)
     for ids in in_batches(due.exclude(pk__in=outdated), most=100, characters=200_000):
         run.progress(total - left, total, "Gathering the suggestions")
@@ -80,12 +83,20 @@ def run(run: Run) -> dict[str, Any] | None:
         left -= len(ids)
         if time.monotonic() - started > _TURN_SECONDS:
             return None
-    if lacking.exists() and not was_stopped(project):
+    if was_interrupted:  # it waits only for what is still being read
+        lacking = lacking.none() if was_stopped(project) else lacking.filter(pk__in=lined_up)
+    if lacking.exists():
         run.progress(total - left, total, "Waiting for the model to read the documents")
         ask_for_suggestions(project=project)
         time.sleep(0.5)
         return None
     return {"documents": total - left}
+
+
+def _was_interrupted(run: Run) -> bool:
+    """Whether a pre-annotation has failed or was cancelled since this job was asked for."""
+    stopped = run.project.jobs.filter(kind="preannotate", state__in=[State.FAILED, State.CANCELLED])
+    return stopped.filter(finished_at__gte=run.job.created_at).exists()
 
 
 def _store(run: Run, set_ids: dict[int, int | None], mark: str) -> None:

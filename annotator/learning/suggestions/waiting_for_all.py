@@ -7,10 +7,10 @@ from annotator.annotations.documents import not_accepted
 from annotator.corpus.models import Project
 from annotator.errors import UnavailableError
 from annotator.jobs.kinds import KINDS
-from annotator.jobs.models import State
+from annotator.jobs.models import ACTIVE, State
 from annotator.jobs.presence import has_worker
 from annotator.learning.services import ask_for_all_suggestions
-from annotator.learning.suggestions.selectors import current_version, latest_job, waiting_documents
+from annotator.learning.suggestions.selectors import current_version, latest_job
 from annotator.wording import count
 
 _LOOK_SECONDS = 1
@@ -44,7 +44,8 @@ def wait_for_all_suggestions(project: Project) -> None:
                 raise refusal(f"it was stopped ({stopped.error or 'cancelled'})")
             if not has_worker(KINDS["preannotate"].queue):
                 raise refusal("no worker is running")
-            if not waiting_documents(version).exists():  # more have been loaded or reopened
+            # A job may end just as documents are lined up, and more may be loaded or reopened.
+            if not jobs.filter(state__in=ACTIVE).exists():
                 ask_for_all_suggestions(project=project, among=lacking)
             time.sleep(_LOOK_SECONDS)
             version = current_version(project) or version

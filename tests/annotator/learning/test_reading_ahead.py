@@ -2,6 +2,7 @@
 
 import uuid
 from datetime import timedelta
+from unittest.mock import Mock
 
 import pytest
 from django.utils import timezone
@@ -214,3 +215,41 @@ def test_without_a_worker_a_download_is_refused_unless_it_may_be_outdated(bench,
     refused = download(bench)
     assert (refused.status_code, "no worker" in refused.json()["detail"]) == (503, True)
     assert b"".join(download(bench, anyway=True).streaming_content)
+
+
+def test_a_download_starts_the_reading_again_if_a_job_ends_without_its_documents(
+    bench, promote, monkeypatch
+):
+    promote()
+    presence.announce(["general"])
+    looks = iter([lambda: Job.objects.filter(state="queued").update(state="succeeded"), work])
+    monkeypatch.setattr(waiting_for_all.time, "sleep", lambda _: next(looks)())
+    assert b"".join(download(bench).streaming_content)
+
+
+def test_a_command_that_fails_does_not_stop_the_annotators_suggestions(bench, promote, monkeypatch):
+    promote()
+    with monkeypatch.context() as patch:
+        patch.setattr(preannotation, "Predictor", Mock(side_effect=MemoryError))
+        with pytest.raises(UserError, match="MemoryError"):
+            bench.export("--suggestions")
+    catch_up()
+    bench.document(unread_one(bench))
+    assert len(work()) == STOCK + 1
+
+
+def test_gathering_has_the_rest_read_although_an_earlier_job_was_cancelled(bench, promote):
+    promote()
+    bench.document(unread_one(bench))
+    cancel_job(job=Job.objects.get(state="queued"))
+    bench.post("results/gathering/", {})
+    assert len(work()) == OPEN
+
+
+def test_gathering_does_not_ask_again_for_a_reading_that_was_cancelled(bench, promote):
+    promote()
+    bench.post("results/gathering/", {})
+    run_job(Job.objects.get(kind="forecast").pk)
+    cancel_job(job=Job.objects.get(kind="preannotate", state="queued"))
+    catch_up()
+    assert len(work()) == STOCK
