@@ -1,10 +1,12 @@
 """The two guards against bad work: the second look, and the rule of promotion."""
 
 import random
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
 import ml
+from benchmarks import measures
 from benchmarks.corpora import Splits
 from benchmarks.corrupting import KINDS, Slip, corrupted
 from benchmarks.kept_runs import fast_settings
@@ -39,12 +41,14 @@ def _is_about(dispute: LabelError, slip: Slip) -> bool:
 def promotion(splits: Splits, scored: Sequence[ml.Example]) -> dict[str, float]:
     """Each run has a holdout of its own from `scored`. Many more holdouts give steadier shares."""
     texts = [example.text for example in scored]
-    figures = {f"{x}_model_{y}": 0.0 for y in ("promoted", "share") for x in ("bad", "good")}
+    figures: dict[str, float] = defaultdict(float)
     for seed in range(_RUNS):
         found = {name: ml.load(x).predict(texts) for name, x in rivals(splits, seed).items()}
         rng = random.Random(seed)
         holdouts = [rng.sample(range(len(scored)), _HOLDOUT) for _ in range(1 + _OTHER_HOLDOUTS)]
-        for name in ("bad", "good"):
+        f1 = {x: measures.scores(scored, measures.mentions(own)).all.f1 for x, own in found.items()}
+        for name in ("bad", "careless", "good"):
+            figures[f"{name}_model_f1_gain"] += (f1[name] - f1["current"]) / _RUNS
             own, *others = (
                 judge(
                     [scored[at] for at in holdout],
@@ -59,7 +63,7 @@ def promotion(splits: Splits, scored: Sequence[ml.Example]) -> dict[str, float]:
 
 
 def rivals(splits: Splits, seed: int) -> dict[str, Path]:
-    """A first model, one of the same documents spoiled, and its update with more documents."""
+    """A first model, one of the same documents spoiled, and its updates with spoiled or good work."""
     rng, settings = random.Random(seed), fast_settings(seed)
 
     def kept(name: str, examples: Sequence[ml.Example], start: ml.Start | None = None) -> Path:
@@ -70,8 +74,11 @@ def rivals(splits: Splits, seed: int) -> dict[str, Path]:
 
     examples = rng.sample(splits.train, _SECOND)
     current = kept("current", examples[:_FIRST])
+    start = ml.Start(folder=current, learned=_FIRST)
+    spoiled = corrupted(examples[_FIRST:], _SPOILED, random.Random(seed))[0]
     return {
         "current": current,
         "bad": kept("bad", corrupted(examples[:_FIRST], _SPOILED, rng)[0]),
-        "good": kept("good", examples, ml.Start(folder=current, learned=_FIRST)),
+        "careless": kept("careless", [*examples[:_FIRST], *spoiled], start),
+        "good": kept("good", examples, start),
     }

@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 
 NO_ENCODER = "none"  # as an encoder's name: the paper's network without its contextual vectors
-FEW_WORDS = 6000
+FEW_WORDS = 15_000
+LEAST_CHANCE = 0.42  # above it, suggesting a mention gains F1
+# A gap takes more actions, each with its doubt, and costs a person more to draw than to reject.
+GAP_ODDS = 4.5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -16,7 +19,7 @@ class Preset:
     passage_tokens: int  # neighbouring sentences are read together up to this
     budget: int  # tokens of training, which the epochs follow from
     epochs: tuple[int, int]  # the least and the most, unless there is very little text
-    augments: bool  # whether it also trains on made-up sentences and on unread text
+    augments: bool  # whether it also trains on made-up sentences, detours and unread text
 
 
 PRESETS = {

@@ -26,6 +26,7 @@ Size = Callable[[Sequence[Token]], int]
 class Curriculum(NamedTuple):
     epochs: int
     steps: list[list[Instance]]
+    has_detours: bool
     rate: float = 1.0  # as a share of the usual learning rate
 
 
@@ -42,7 +43,7 @@ def plan(
         by_steps = math.ceil(_FEWEST_STEPS / math.ceil(total / batch_size))
         epochs = min(max(by_cost, by_steps), _MOST_EPOCHS)
     steps = [x for _ in range(epochs) for x in _batched(material.epoch(rng), batch_size, size, rng)]
-    return Curriculum(epochs, steps)
+    return Curriculum(epochs, steps, material.augments)
 
 
 def plan_update(
@@ -59,7 +60,7 @@ def plan_update(
     for epoch in range(epochs):
         instances = new.epoch(rng) + revision[epoch::epochs]
         steps += _batched(instances, _batch_size(fresh + old), size, rng)
-    return Curriculum(epochs, steps, _UPDATE_RATE)
+    return Curriculum(epochs, steps, new.augments, _UPDATE_RATE)
 
 
 def plan_unread(
@@ -71,7 +72,8 @@ def plan_unread(
     while tokens_in(examples) < wanted:
         examples += material.epoch(rng)
     examples = rng.sample(examples, math.ceil(len(examples) * wanted / tokens_in(examples)))
-    return Curriculum(1, _batched([*unread, *examples], _UNREAD_BATCH, size, rng), _UNREAD_RATE)
+    steps = _batched([*unread, *examples], _UNREAD_BATCH, size, rng)
+    return Curriculum(1, steps, material.augments, _UNREAD_RATE)
 
 
 def _batch_size(tokens: int) -> int:

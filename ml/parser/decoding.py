@@ -21,9 +21,6 @@ from ml.tokens import Passage
 from ml.transitions.system import TransitionSystem
 
 BEAM = Beam(width=12, temperature=1.8, least_opening=0.05, margin=4.5)
-LEAST_CHANCE = 0.42  # above it, suggesting a mention gains F1
-# A gap takes more actions, each with its doubt, and costs a person more to draw than to reject.
-GAP_ODDS = 3.5
 ALTERNATIVES = 3
 LEAST_ALTERNATIVE = 0.02  # a less likely one would only cost a keystroke
 _LEAST_CONSIDERED = 0.005

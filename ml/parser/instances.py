@@ -1,7 +1,8 @@
 """What training reads: passages with their mentions, and the oracle's states in them."""
 
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, zip_longest
+from random import Random
 from typing import NamedTuple
 
 import torch
@@ -43,10 +44,16 @@ def lessons_of(example: Example, passage_tokens: int) -> list[Instance]:
     ]
 
 
-def trace(system: TransitionSystem, instances: Sequence[Instance]) -> dict[Instance, Trace]:
-    """The states come from the machine that search uses, so the two can't see them differently."""
+def trace(
+    system: TransitionSystem, instances: Sequence[Instance], detours: Sequence[Random] = ()
+) -> list[Trace]:
+    """The states come from the machine that search uses, so the two can't see them differently.
+
+    `detours` has a generator for each instance, or is empty.
+    """
     machine = Machine(system, torch.device("cpu"))
-    oracles = [system.oracle(len(instance.tokens), instance.mentions) for instance in instances]
+    pairs = zip_longest(instances, detours)
+    oracles = [system.oracle(len(x.tokens), x.mentions, rng) for x, rng in pairs]
     traces = {}
     for batch in batches([len(actions) for actions in oracles], 32_768):
         longest = max(len(oracles[index]) for index in batch)
@@ -63,8 +70,8 @@ def trace(system: TransitionSystem, instances: Sequence[Instance]) -> dict[Insta
         each = zip(batch, torch.stack(rows, 1), torch.stack(valid, 1), actions, strict=True)
         for index, *parts in each:
             own = (part[: len(oracles[index])] for part in parts)
-            traces[instances[index]] = Trace(instances[index].tokens, *own)
-    return traces
+            traces[index] = Trace(instances[index].tokens, *own)
+    return [traces[index] for index in range(len(instances))]
 
 
 def walk_of(traces: Sequence[Trace], device: torch.device) -> Walk:

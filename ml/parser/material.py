@@ -24,12 +24,12 @@ class Material:
     ) -> None:
         self._passages = [x for e in examples for x in lessons_of(e, preset.passage_tokens)]
         self.tokens = tokens_in(self._passages)
-        self._examples, self._augments, self._terms = examples, preset.augments, terms
+        self._examples, self.augments, self._terms = examples, preset.augments, terms
 
     def epoch(self, rng: random.Random) -> list[Instance]:
         # Few sentences have a discontinuous mention, so each comes a second time, alone.
         rare = self._rare
-        if not self._augments:
+        if not self.augments:
             return self._passages + rare
         grafter, swapper, composer, replacer = self._makers
         grafts = grafter.sample(len(rare), rng) + grafter.sample_crossing(len(rare), rng)

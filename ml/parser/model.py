@@ -22,13 +22,13 @@ from ml.interface import OnProgress, Settings, Start, TrainingReport, Unlabelled
 from ml.mentions import Example, Mention, Opinion
 from ml.parser.building import Choice, build, choose, relabelled
 from ml.parser.curriculum import plan, plan_update
-from ml.parser.decoding import GAP_ODDS, LEAST_CHANCE, Decoder
+from ml.parser.decoding import Decoder
 from ml.parser.material import Material
 from ml.parser.network import Network
 from ml.parser.self_training import self_train
 from ml.parser.teacher_forcing import surprise
 from ml.parser.training import forced
-from ml.presets import FEW_WORDS, PRESETS
+from ml.presets import FEW_WORDS, GAP_ODDS, LEAST_CHANCE, PRESETS
 from ml.scoring import distinct
 from ml.selection import words_in
 from ml.tokens import Passage

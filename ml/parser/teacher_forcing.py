@@ -33,8 +33,7 @@ def surprise(
     machine = Machine(system, network.device)
     found: list[dict[int, float]] = [defaultdict(float) for _ in examples]
     for chosen in _in_batches(network, system, passage_tokens, examples):
-        traced = trace(system, [instance for *_, instance in chosen])
-        traces = [traced[instance] for *_, instance in chosen]
+        traces = trace(system, [instance for *_, instance in chosen])
         each = torch.split(costs(network, machine, traces), [len(x.actions) for x in traces])
         for (owner, passage, _), own, cost in zip(chosen, traces, each, strict=True):
             reads = torch.isin(own.actions, torch.tensor(READS))

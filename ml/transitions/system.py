@@ -2,8 +2,10 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from random import Random
 
 from ml.tokens import TokenMention
+from ml.transitions.detours import with_detours
 from ml.transitions.moves import (
     ACTION_SETS,
     LABELLING,
@@ -69,10 +71,14 @@ class TransitionSystem:
             state.stack = moved(state.stack, action)
         return state
 
-    def oracle(self, length: int, mentions: Collection[TokenMention]) -> list[int]:
+    def oracle(
+        self, length: int, mentions: Collection[TokenMention], detours: Random | None = None
+    ) -> list[int]:
         """Actions that produce those mentions that are in reach, and no others."""
         wanted = {(self.labels.index(m.label) + 1, m.tokens) for m in mentions}
         actions = oracle(length, wanted, self.moves)
         if Move.CONJOIN in self.moves:
             actions = postponed(actions)
+        if detours:
+            actions = with_detours(actions, detours)
         return [self._numbers[action] for action in actions]

@@ -133,14 +133,14 @@ def test_training_scores_a_parse_as_the_search_does(kind, tiny_encoder):
     instance = Instance(tokens("leg pain fatigue"), frozenset(TokenMention("A", s) for s in spans))
     other = Instance(tokens("all day I have back pain"), frozenset({TokenMention("A", (4, 5))}))
     traces = trace(system, [other, instance])
-    walk = walk_of([traces[other], traces[instance]], CPU)
+    walk = walk_of(traces, CPU)
     encoded = network.encode([other.tokens, instance.tokens])
     scores = network.score(encoded, walk.rows, network.recall(machine, encoded, walk))
     chances = scores.masked_fill(~walk.valid, -math.inf).log_softmax(1)
     taught = chances.gather(1, walk.actions[:, None])[walk.steps[0] :].sum()
 
     episode = search(network, machine, [instance.tokens], WHOLE)[0]
-    [score] = [x for x, actions in episode.parses if actions == traces[instance].actions.tolist()]
+    [score] = [x for x, actions in episode.parses if actions == traces[1].actions.tolist()]
     assert score + math.log(episode.opening) == pytest.approx(float(taught), abs=0.02)
 
 

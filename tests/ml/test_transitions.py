@@ -1,4 +1,5 @@
 from itertools import product
+from random import Random
 
 import pytest
 from hypothesis import given, settings
@@ -15,9 +16,9 @@ def mentions(*spans, label="A"):
     return {TokenMention(label, tuple(span)) for span in spans}
 
 
-def reached(system, length, wanted):
+def reached(system, length, wanted, detours=None):
     state = State(length)
-    for action in system.oracle(length, wanted):
+    for action in system.oracle(length, wanted, detours):
         assert system.valid(state)[action]
         system.apply(state, [action])
     assert state.finished
@@ -110,6 +111,17 @@ def test_valid_actions_end_in_mentions_that_the_oracle_reaches(system, length, r
     assert state.finished
     assert all(list(m.tokens) == sorted(set(m.tokens)) for m in state.mentions)
     assert reached(system, length, set(state.mentions)) == set(state.mentions)
+    assert reached(system, length, set(state.mentions), rng) == set(state.mentions)
+
+
+def test_a_detour_keeps_a_mention_open_until_its_neighbour_is_complete():
+    wanted = mentions((0, 1), (3,), (9,))  # muscle pain and nausea, and one far off
+    ways = {tuple(EXTENDED.oracle(10, wanted, Random(seed))) for seed in range(20)}
+    rest = " OUT OUT OUT OUT OUT SHIFT COMPLETE-A"
+    assert {" ".join(map(EXTENDED.spell, way)) for way in ways} == {
+        "SHIFT SHIFT REDUCE COMPLETE-A OUT SHIFT COMPLETE-A" + rest,
+        "SHIFT SHIFT OUT SHIFT COMPLETE-A REDUCE COMPLETE-A" + rest,
+    }
 
 
 @both

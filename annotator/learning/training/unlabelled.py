@@ -41,7 +41,8 @@ def terms_by_label(project: Project) -> dict[str, list[str]]:
 
 def _sample(project: Project, room: int) -> dict[int, str]:
     """The beginnings of open documents outside the holdout, up to `room` characters."""
-    unread = project.documents.filter(split=Split.TRAIN, status=Status.OPEN).order_by("text_hash")
+    # The queue begins at the other end: a model has no doubts left about what it has trained on.
+    unread = project.documents.filter(split=Split.TRAIN, status=Status.OPEN).order_by("-text_hash")
     texts = {}
     for pk, text in unread.values_list("id", Left("text", BEGINNING))[:_MOST_DOCUMENTS]:
         if room > 0:

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from annotator.corpus.models import Split
+from annotator.corpus.models import Split, Status
 from annotator.learning.models import ModelVersion
 from annotator.learning.training.snapshots import Work, words_of
 from ml.presets import FEW_WORDS
@@ -42,7 +42,9 @@ def _can_go_on(current: ModelVersion, train: list[Work], settings: dict[str, Any
     if not {set_id for set_id, _ in current.snapshot["train"]} <= {x.set_id for x in train}:
         return False
     unread = current.project.documents.filter(pk__in=current.self_trained_on, split=Split.TRAIN)
-    if unread.count() < len(current.self_trained_on):  # nor one that it has read unannotated
+    if unread.exclude(status=Status.SKIPPED).count() < len(
+        current.self_trained_on
+    ):  # nor one that it has read unannotated
         return False
     # The last update of it was turned down, or rolled back.
     latest = current.project.model_versions.order_by("number").last()

@@ -102,6 +102,10 @@ def test_a_model_starts_again_when_a_document_that_it_read_unannotated_is_gone(b
     assert [start_after("b"), start_after("c")] == [None, 1]
     bench.project.documents.filter(name="secret").delete()
     assert [start_after("d"), start_after("e")] == [None, 3]
+    bench.load({"other.txt": "Not for this project"}, "--split", "train")
+    assert start_after("f") == 4
+    bench.edit("other", set_status("skipped"))
+    assert start_after("g") is None
 
 
 def test_a_shallow_first_model_gives_way_once_there_are_enough_words(bench, train):
