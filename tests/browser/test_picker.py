@@ -104,3 +104,18 @@ def test_nothing_is_taken_while_a_server_is_awaited(page, site, installation):
         choose(page, "", "Edema")
         expect(page.locator(".mentions .code")).to_have_text(["# Edema"])
         server.shutdown()
+
+
+def test_a_word_that_was_split_off_is_offered_the_whole_words_code(
+    page, site, installation, tmp_path
+):
+    terms = {"t.csv": "code,term\n1,Hypokalemia\n2,Hyperkalemia\n3,Hypo\n"}
+    installation.run("terminology", "load", "Picked", write(tmp_path, terms), "--release", "one")
+    site.project({"a.txt": "hypo- and hyperkalemia"}, ["ADR"], blind=True)
+    page.goto(f"{site.home}/settings")
+    page.get_by_role("checkbox", name="Picked").click()
+    expect(page.get_by_label("Suggest its terms")).to_be_checked()
+    site.open("a")
+    drag(page, "hypo", "hyperkalemia")
+    keys(page, "/", "#")
+    expect(options(page).first).to_contain_text("Hypokalemia")
