@@ -19,9 +19,17 @@ export function SuggestionsDownload({ projectId, href }: { projectId: number; hr
   const { preannotation: job, outdated_documents: outdated, current } = learning;
   if (!outdated) {
     return (
-      <a className="button" href={href} download>
-        Download
-      </a>
+      <>
+        {!current && (
+          <p className="small">
+            There is no model yet, so the only suggestions are accepted phrases and any
+            terminology’s terms.
+          </p>
+        )}
+        <a className="button" href={href} download>
+          Download
+        </a>
+      </>
     );
   }
   return (

@@ -2,7 +2,7 @@
 import type { Schema } from "../api/client";
 import { Notice } from "../shell/Notice";
 import { count } from "../shell/wording";
-import { marginOf, scoreInWords } from "./scores";
+import { marginOf, scoreInWords, whyNoScore } from "./scores";
 import { TypeScores } from "./TypeScores";
 
 type Row = readonly [title: string, counts: Schema["Counts"] | undefined];
@@ -39,7 +39,7 @@ export function VersionScores({ version, isDemo, brief }: Props) {
         <strong>Version {version.number}</strong> <Origin version={version} brief={brief} />{" "}
         {scores && margin
           ? `Tested on ${count(documents, "other document")}, about ${inTen(scores.all.precision)} in 10 of its suggestions were right, and it found about ${inTen(scores.all.recall)} in 10 mentions.`
-          : `It is too early to say how good it is. About one accepted document in seven is set aside to test it, and it had ${count(documents, "document")} with ${count(scores?.all.gold ?? 0, "mention")}.`}
+          : whyNoScore(scores?.all.gold ?? 0, documents)}
         {isDemo && " Invented text says nothing of accuracy on yours."}
       </p>
       {version.notice && <Notice tone="warning">{version.notice}</Notice>}

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { scoreInWords } from "./scores";
+import { scoreInWords, whyNoScore } from "./scores";
 
 test("three documents give no score, however many mentions they have", () => {
   expect(scoreInWords(83.3, 400, 3)).toBe("too few to tell");
@@ -11,4 +11,9 @@ test("the margin narrows with more documents, and is never zero", () => {
     "71 ± 3",
   ]);
   expect(scoreInWords(100, 20, 20)).toBe("100 ± 12");
+});
+
+test("a version with no score says what it lacked", () => {
+  expect(whyNoScore(0, 0)).toContain("no test document had been accepted");
+  expect(whyNoScore(9, 1)).toContain("tested on only 1 document with 9 mentions");
 });
