@@ -63,7 +63,7 @@ def promotion(splits: Splits, scored: Sequence[ml.Example]) -> dict[str, float]:
 
 
 def rivals(splits: Splits, seed: int) -> dict[str, Path]:
-    """A first model, one of the same documents spoiled, and its updates with spoiled or good work."""
+    """A first model, one of its documents spoiled, and its updates with spoiled or good work."""
     rng, settings = random.Random(seed), fast_settings(seed)
 
     def kept(name: str, examples: Sequence[ml.Example], start: ml.Start | None = None) -> Path:

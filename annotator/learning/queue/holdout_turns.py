@@ -4,23 +4,27 @@ A first model is always promoted, so its ten documents all go to training. The h
 up: one annotator gets it at turns 11, 14, 17, 20, 23 and 26, and then at 31, 36 and so on.
 """
 
-from collections.abc import Sequence
+from django.db.models import Count, Q
+from django.db.models.functions import Coalesce
 
-from django.db.models import Count
-
+from annotator.accounts.models import User
 from annotator.annotations.leases import live_leases
 from annotator.annotations.models import Hold
 from annotator.corpus.models import Project, Split, Status
-from annotator.learning.models import FIRST_AFTER
+from annotator.learning.models import FIRST_AFTER, Turn
 
 _CAUGHT_UP, _ENOUGH = 6, 40  # accepted documents of the holdout
 
 
-def is_holdouts_turn(project: Project, splits: Sequence[str]) -> bool:
-    """`splits` are those of the person's last documents, the latest first."""
+def is_holdouts_turn(project: Project, user: User) -> bool:
     holdout = _accepted(project, Split.HOLDOUT, most=_ENOUGH)
     every = 3 if holdout < _CAUGHT_UP else 5 if holdout < _ENOUGH else 10
-    if len(splits) < every - 1 or Split.HOLDOUT in splits[: every - 1]:
+    # A program may finish the documents that it is given, and never say that it is at one.
+    had = Q(seen_at__isnull=False) | ~Q(document__status=Status.OPEN)
+    turns = Turn.objects.filter(had, user=user, document__project=project)
+    latest = turns.order_by(Coalesce("seen_at", "noted_at").desc())
+    splits = list(latest.values_list("document__split", flat=True)[: every - 1])
+    if len(splits) < every - 1 or Split.HOLDOUT in splits:
         return False
     return not _first_model_lacks_documents(project)
 

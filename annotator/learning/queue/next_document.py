@@ -104,11 +104,11 @@ class _Queue:
 
     def choices(self, after: int) -> Iterator[Choice]:
         """The best first. A colleague may be taking any of them at this moment."""
-        lately = list(self._seen.values_list("document", "document__split", "reason")[:_LATELY])
+        lately = list(self._seen.values_list("document", "reason")[:_LATELY])
         assigned = leases.assignments(self._project).filter(user=self._user).values("document")
         is_in_order = self._strategy == Strategy.LOAD_ORDER
         if not after and lately and not is_in_order:
-            yield Choice(lately[0][0], lately[0][2] or "You were at it last")
+            yield Choice(lately[0][0], lately[0][1] or "You were at it last")
         if assigned.exists():  # most projects have none, and this is the quicker question
             due = self._project.documents.filter(self._is_unseen, pk__in=assigned)
             yield from _first(due, "It is assigned to you")
@@ -120,7 +120,7 @@ class _Queue:
             for part in (Q(id__gt=after), Q(id__lt=after)):
                 yield from _first(self._open.filter(part), "Next in the order of loading")
         else:
-            yield from self._by_strategy([pk for pk, _, _ in lately], [x for _, x, _ in lately])
+            yield from self._by_strategy([pk for pk, _ in lately])
         left = self._passed.filter(
             Exists(self._open.filter(pk=OuterRef("document")))
             | Exists(self._doubled.filter(pk=OuterRef("document")))
@@ -129,9 +129,9 @@ class _Queue:
         for pk in left.reverse().values_list("document", flat=True)[: selection.SHORTLIST]:
             yield Choice(pk, "You left it open earlier")
 
-    def _by_strategy(self, lately: list[int], splits: list[str]) -> Iterator[Choice]:
+    def _by_strategy(self, lately: list[int]) -> Iterator[Choice]:
         served, alike = beginnings(lately)[::-1], []
-        for candidates in self._shortlists(splits):
+        for candidates in self._shortlists():
             for start in range(0, len(candidates), _LATELY):
                 some = candidates[start : start + _LATELY]
                 for choice, text in zip(some, beginnings([x.document for x in some]), strict=True):
@@ -141,10 +141,10 @@ class _Queue:
                         yield choice
         yield from alike
 
-    def _shortlists(self, splits: list[str]) -> Iterator[list[Choice]]:
+    def _shortlists(self) -> Iterator[list[Choice]]:
         """Each is asked only if those before it hold nothing but near-duplicates."""
         for_holdout = "Picked at random, to score the model"
-        if is_holdouts_turn(self._project, splits):
+        if is_holdouts_turn(self._project, self._user):
             yield self._at_random(Split.HOLDOUT, for_holdout)
         if self._strategy in _RANKED_BY:
             # Doubts compare only within a version. The current one reads the last one's top first.

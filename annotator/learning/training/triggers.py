@@ -19,8 +19,9 @@ from annotator.corpus.models import Project, Split, Status
 from annotator.errors import UserError
 from annotator.formats.limits import MB
 from annotator.jobs.models import ACTIVE
-from annotator.learning.models import FIRST_AFTER, Triggers
+from annotator.learning.models import FIRST_AFTER, Triggers, Urgency
 from annotator.learning.services import ask_for_all_suggestions, start_training
+from annotator.learning.suggestions.due import due_in
 from annotator.learning.training.trainer import NO_ROOM
 
 _ROOM_FOR_A_MODEL = 500 * MB
@@ -94,6 +95,8 @@ def _consider(pk: int, now: datetime) -> None:
     project = triggers.project
     if project.jobs.filter(state__in=ACTIVE, kind__in=["train", "load", "import_model"]).exists():
         return  # what is due stays so
+    if _is_reading_everything(project):  # or a busy project's reading would never be up to date
+        return
     is_due = triggers.next_run_at is not None and triggers.next_run_at <= now
     if is_due:  # counted from now, so that missed runs collapse into one
         triggers.next_run_at = next_run(triggers.cron, triggers.time_zone, now)
@@ -110,6 +113,11 @@ def _consider(pk: int, now: datetime) -> None:
             triggers.tried_documents, triggers.tried_mark = documents, mark
     if is_due or vars(triggers) != before:
         triggers.save()
+
+
+def _is_reading_everything(project: Project) -> bool:
+    is_reading = project.jobs.filter(state__in=ACTIVE, kind="preannotate").exists()
+    return is_reading and due_in(project).filter(urgency=Urgency.REST).exists()
 
 
 def _lacked_room(project: Project) -> bool:

@@ -154,3 +154,14 @@ def test_the_last_document_is_still_the_last_after_the_clock_was_set_back(bench)
     rewind_turns()
     bench.get("next/", after=second)
     assert bench.get("next/")["document"] == second
+
+
+def test_the_holdout_has_its_turns_with_a_program_that_never_says_where_it_is(bench):
+    load(bench, **{f"t{at}": f"{'word' * at} {'more' * at}" for at in range(1, 15)})
+    load(bench, "holdout", h1="held out", h2="kept apart")
+    served = ""
+    for _ in range(14):
+        name = bench.project.documents.get(pk=bench.get("next/")["document"]).name
+        bench.edit(name, set_status("accepted"))
+        served += name[0]
+    assert served == "t" * 10 + "htth"

@@ -179,6 +179,17 @@ def test_a_scheduled_run_reads_the_rest_after_its_training(bench, promote):
     assert len(work()) == OPEN
 
 
+def test_a_training_that_is_due_waits_until_all_documents_are_read(bench, promote):
+    bench.edit(min(promote()), set_status("accepted"))
+    bench.put("learning/triggers/", {"after_documents": 1, "cron": "", "time_zone": "UTC"})
+    bench.post("learning/preannotate/")
+    start_what_is_due()
+    assert not Job.objects.filter(kind="train").exists()
+    work()
+    start_what_is_due()
+    assert Job.objects.filter(kind="train").exists()
+
+
 def test_the_export_command_reads_the_rest_first(bench, promote):
     promote()
     assert bench.export("--suggestions")[f"{OPEN - 1}.ann"]
