@@ -18,7 +18,7 @@ from ml.mentions import NO_CONCEPT
 _NEWEST = 100_000  # codings
 RETAINS = (
     "This project has identifying labels, and its model may retain the words that were marked with "
-    "them. Share it only where the documents themselves may go."
+    "them, and others of open documents. Share it only where the documents themselves may go."
 )
 
 

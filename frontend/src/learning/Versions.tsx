@@ -33,7 +33,7 @@ export function Versions({ projectId, isManager }: { projectId: number; isManage
       {isManager && !!data?.length && (
         <Notice tone={isIdentifying ? "warning" : undefined}>
           An exported model holds the phrases that were coded, and may retain other words of the
-          documents.
+          documents, open ones too.
           {isIdentifying &&
             " That includes what was marked as identifying, so share it only where the documents themselves may go."}
         </Notice>
