@@ -1,5 +1,6 @@
 """Named trade-offs between waiting and accuracy."""
 
+import math
 from dataclasses import dataclass
 
 NO_ENCODER = "none"  # as an encoder's name: the paper's network without its contextual vectors
@@ -55,3 +56,9 @@ PRESETS = {
         augments=False,
     ),
 }
+
+
+def least_chance_unaugmented(mentions: int) -> float:
+    """A model that has read few mentions again and again, unvaried, is too sure of itself."""
+    grown = math.log(max(mentions, 1) / 200) / math.log(4000 / 200)
+    return 0.6 + (0.37 - 0.6) * min(max(grown, 0), 1)

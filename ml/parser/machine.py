@@ -13,12 +13,11 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
-from ml.transitions.moves import JOINS, LABELLING, MOST_SPANS, READS, Move
+from ml.transitions.moves import JOINS, LABELLING, MOST_SPANS, READS, RISE, Move
 from ml.transitions.system import TransitionSystem
 
 VISIBLE = 3  # how deep into the stack a network looks
 _FIRST, _LAST, _SIZE, _MARKED = range(4)
-_RISE = {Move.SHIFT: 1, Move.REDUCE: -1, Move.CONJOIN: -1, Move.COMPLETE: -1}
 
 
 class Column(IntEnum):
@@ -72,7 +71,7 @@ class Machine:
         self._marks = table([move == Move.MARK for move in moves])
         self._conjoins = table([move == Move.CONJOIN for move in moves])
         self._keeps_top = table([move == Move.RIGHT_REDUCE for move in moves])
-        self._rise = table([_RISE.get(move, 0) for move in moves])
+        self._rise = table([RISE.get(move, 0) for move in moves])
         self._label = table([label for _, label in system.actions])
 
     def start(self, position: Tensor, end: Tensor) -> States:

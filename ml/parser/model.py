@@ -28,7 +28,7 @@ from ml.parser.network import Network
 from ml.parser.self_training import self_train
 from ml.parser.teacher_forcing import surprise
 from ml.parser.training import forced
-from ml.presets import FEW_WORDS, GAP_ODDS, LEAST_CHANCE, PRESETS
+from ml.presets import FEW_WORDS, GAP_ODDS, LEAST_CHANCE, PRESETS, least_chance_unaugmented
 from ml.scoring import distinct
 from ml.selection import words_in
 from ml.tokens import Passage
@@ -90,10 +90,11 @@ class TransitionModel(Trained):
         kept = Checkpoint(checkpoint, hashlib.sha256(decided_by.encode()).hexdigest())
         lessons = forced(network, system, course)
         fit(network, lessons, seed=seed, checkpoint=kept, on_progress=on_progress)
-        gap_odds = GAP_ODDS if preset.augments else 1.0
-        decoder = Decoder(network, system, preset.passage_tokens, LEAST_CHANCE, gap_odds)
-        texts = unlabelled.texts if preset.augments else ()
-        unread_tokens = self_train(decoder, material, texts, seed=seed, on_progress=on_progress)
+        decoding = partial(Decoder, network, system, preset.passage_tokens)
+        decoder, unread_tokens = decoding(least_chance_unaugmented(len(mentions))), 0
+        if preset.augments:
+            decoder, texts = decoding(LEAST_CHANCE, GAP_ODDS), unlabelled.texts
+            unread_tokens = self_train(decoder, material, texts, seed=seed, on_progress=on_progress)
 
         report = TrainingReport(
             preset=name,
@@ -181,7 +182,7 @@ class TransitionModel(Trained):
                 network,
                 system,
                 int(manifest["passage_tokens"]),
-                float(manifest.get("least_chance", LEAST_CHANCE)),
+                float(manifest.get("least_chance", least_chance_unaugmented(report.mentions))),
                 float(manifest.get("gap_odds", 1.0)),
             )
             heads = Heads.load(folder, manifest)

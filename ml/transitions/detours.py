@@ -11,11 +11,10 @@ join whatever it has kept. After detours it can still decide against that, with 
 import random
 from collections.abc import Sequence
 
-from ml.transitions.moves import Action, Move
+from ml.transitions.moves import RISE, Action, Move
 
 _CHANCE = 0.3  # for each pair of neighbours
 _FARTHEST = 3  # tokens between them
-_RISE = {Move.SHIFT: 1, Move.REDUCE: -1, Move.CONJOIN: -1, Move.COMPLETE: -1}
 
 
 def with_detours(actions: Sequence[Action], rng: random.Random) -> list[Action]:
@@ -25,7 +24,7 @@ def with_detours(actions: Sequence[Action], rng: random.Random) -> list[Action]:
     depth = 0
     for at, action in enumerate(actions):
         result.append(action)
-        depth += _RISE.get(action.move, 0)
+        depth += RISE.get(action.move, 0)
         if depth or action.move != Move.COMPLETE:
             continue
         ahead = [x.move for x in actions[at + 1 : at + 2 + _FARTHEST]]

@@ -31,6 +31,7 @@ class Move(IntEnum):
 READS = (Move.SHIFT, Move.OUT)
 JOINS = (Move.REDUCE, Move.CONJOIN, Move.LEFT_REDUCE, Move.RIGHT_REDUCE)
 LABELLING = (Move.COMPLETE, Move.MARK)
+RISE = {Move.SHIFT: 1, Move.REDUCE: -1, Move.CONJOIN: -1, Move.COMPLETE: -1}  # of the stack
 
 # A saved model names its action set by these keys.
 ACTION_SETS = {"extended": tuple(Move), "six": tuple(Move)[:6]}
