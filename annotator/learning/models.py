@@ -83,7 +83,7 @@ class ModelVersion(models.Model):
     scores = models.JSONField(null=True)  # on the holdout; null when that was empty
     snapshot = models.JSONField()  # {split: [[annotation set, revision], …]}, with no text
     # The ids of those that it, or a version that it continues, has trained on unannotated.
-    self_trained_on = models.JSONField(default=list)
+    self_trained_on = models.JSONField(db_default=[], default=list)
     words = models.PositiveBigIntegerField(db_default=0, default=0)  # that it trained on
     created_at = models.DateTimeField(auto_now_add=True)
 
