@@ -8,7 +8,6 @@ from benchmarks import corpora, measures
 from benchmarks.harness import CHECKOUT
 from benchmarks.kept_runs import kept_run
 from benchmarks.released import RELEASED, train_and_predict
-from ml.analysis.significance import bootstrap
 from ml.mentions import as_mentions
 
 FOLDS = range(5)
@@ -52,6 +51,5 @@ def pooled(folds: Mapping[str, ByPost]) -> dict[str, float]:
         for side, own in counts.items():
             figures |= measures.with_interval(f"{side}pooled_{name}", own)
         if len(counts) == 2:
-            ends = zip(("", "_low", "_high"), bootstrap(*counts.values()), strict=True)
-            figures |= {f"pooled_{name}_gain{end}": x for end, x in ends if x is not None}
+            figures |= measures.gain(f"pooled_{name}_gain", counts[""], counts["released_"])
     return figures

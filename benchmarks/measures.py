@@ -18,8 +18,12 @@ def scores(examples: Sequence[ml.Example], found: Iterable[Iterable[ml.Mention]]
 
 def with_interval(name: str, by_document: Sequence[ml.Counts]) -> dict[str, float]:
     """F1, and the ends of its 95% interval by a bootstrap over documents."""
-    measured = bootstrap(by_document, [ml.Counts()] * len(by_document))
-    ends = zip(("", "_low", "_high"), measured, strict=True)
+    return gain(name, by_document, [ml.Counts()] * len(by_document))
+
+
+def gain(name: str, own: Sequence[ml.Counts], other: Sequence[ml.Counts]) -> dict[str, float]:
+    """One F1 less another on the same documents, and the ends of that difference's interval."""
+    ends = zip(("", "_low", "_high"), bootstrap(own, other), strict=True)
     return {name + end: value for end, value in ends if value is not None}
 
 

@@ -66,7 +66,7 @@ def examine(
         "scheme": asdict(detail_scheme(version.project)),
     }
     result = run_trainer(request | shared, run)
-    if result["report"]["unread_tokens"] and unread:
+    if result["report"]["unread_tokens"]:
         version.self_trained_on = sorted({*version.self_trained_on, *unread})
     with transaction.atomic():
         run.confirm()

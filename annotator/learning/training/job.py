@@ -12,7 +12,7 @@ from annotator.learning.training.candidates import candidate, examine
 from annotator.learning.training.model_settings import settings_for
 from annotator.learning.training.snapshots import take_snapshot
 from annotator.learning.training.triggers import note_training
-from annotator.learning.training.unlabelled import terms_by_label, unread_texts
+from annotator.learning.training.unlabelled import terms_by_label, to_learn_from, unread_sample
 from annotator.learning.training.warm_start import outset
 from annotator.wording import count
 
@@ -34,11 +34,15 @@ def run(run: Run) -> dict[str, Any]:
             version.continued_from = start.number
             version.origin = start if start.source else start.origin
         version.self_trained_on = start.self_trained_on if start else []
-        unread = unread_texts(project, but=version.self_trained_on)
+        sample = unread_sample(project)
+        unread = to_learn_from(sample, but=version.self_trained_on)
         request = {
             "task": "train",
             "train": [work.example for work in (*learned, *new)],
-            "unlabelled": {"texts": list(unread.values()), "terms": terms_by_label(project)},
+            "unlabelled": {
+                "texts": list(unread.values()),
+                "terms": terms_by_label(project, sample),
+            },
             "settings": version.settings,
             "start": start and {"folder": str(start.folder), "learned": len(learned)},
             # It outlives a failed or cancelled job, for the next one to resume from.

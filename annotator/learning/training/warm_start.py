@@ -41,10 +41,9 @@ def _can_go_on(current: ModelVersion, train: list[Work], settings: dict[str, Any
     # A model can't unlearn a document that has been reopened, skipped or deleted.
     if not {set_id for set_id, _ in current.snapshot["train"]} <= {x.set_id for x in train}:
         return False
+    # Nor can it unlearn one that it has trained on unannotated.
     unread = current.project.documents.filter(pk__in=current.self_trained_on, split=Split.TRAIN)
-    if unread.exclude(status=Status.SKIPPED).count() < len(
-        current.self_trained_on
-    ):  # nor one that it has read unannotated
+    if unread.exclude(status=Status.SKIPPED).count() < len(current.self_trained_on):
         return False
     # The last update of it was turned down, or rolled back.
     latest = current.project.model_versions.order_by("number").last()
