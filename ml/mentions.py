@@ -16,6 +16,8 @@ LINE_ENDS = "\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"
 NO_CONCEPT = "NO_CONCEPT"  # as a code: someone has looked, and nothing fits
 _LONGEST_PHRASE = 200  # characters
 _WITHIN_A_LINE = re.compile(f"[^{LINE_ENDS}]+")
+_INSIDE_A_WORD = re.compile(r"(?<=[^\W\d_])[^\W\d_]")
+_AFTER_A_LOOSE_HYPHEN = re.compile(r"(?<=\W[-‐‑])[^\W\d_]")
 
 
 @dataclass(frozen=True, order=True)
@@ -126,6 +128,19 @@ def plain_detail(detail: Detail) -> list[Any]:
 def place(mention: Mention) -> tuple[int, int, Mention]:
     """Sorts mentions in the order of the text."""
     return mention.fragments[0][0], mention.fragments[-1][1], mention
+
+
+def words_at(text: str, fragments: Iterable[Fragment]) -> str:
+    """As a quote, but two parts of a word are one word: "hypo … kalemia" is "hypokalemia"."""
+    words, last = "", 0
+    for start, end in fragments:
+        # The second part is cut out of a word, or the first is and the second hangs on a hyphen.
+        is_cut = _INSIDE_A_WORD.match(text, start) or (
+            _INSIDE_A_WORD.match(text, last) and _AFTER_A_LOOSE_HYPHEN.match(text, start)
+        )
+        is_joined = not words or (is_cut and words[-1].isalpha())
+        words, last = f"{words}{'' if is_joined else ' '}{text[start:end]}", end
+    return words
 
 
 def phrase_of(words: str) -> str:

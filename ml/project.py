@@ -13,7 +13,7 @@ from ml.details.layout import Layout
 from ml.details.scheme import Scheme
 from ml.details.suggesting import Suggester, with_details
 from ml.errors import ModelError
-from ml.mentions import Detail, Mention, Opinion, SuggestedDetail, Suggestion, phrase_of
+from ml.mentions import Detail, Mention, Opinion, SuggestedDetail, Suggestion, phrase_of, words_at
 from ml.storage import PROJECT
 from ml.terms.abbreviations import abbreviations_in
 from ml.terms.decisions import DOUBT, LIKELY, SUREST, Coder, examples_of
@@ -100,7 +100,7 @@ class Project:
         long = abbreviations_in(text) if self.code_books else {}
         for mention in mentions:
             for book in (x for x in self.code_books if x.label == mention.label):
-                words = mention.quote(text)
+                words = words_at(text, mention.fragments)
                 if (phrase := phrase_of(words)) not in book.decisions:
                     phrase = phrase_of(long.get(words, words))
                 codes, confidence = book.codes_for(phrase)

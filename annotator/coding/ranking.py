@@ -18,13 +18,12 @@ from annotator.coding.codes import Code, Decisions, code_of, decisions_on
 from annotator.coding.models import Binding
 from annotator.coding.precedents import Precedents, precedents_in
 from annotator.coding.term_matching import meant_by
-from annotator.coding.word_parts import joined_by_terms, joined_by_text
 from annotator.errors import UserError
 from annotator.formats.records import NO_CONCEPT_TERM
 from annotator.terminology.concepts import Concept
 from annotator.terminology.embedder import embedder_at_hand
 from annotator.terminology.expressions import concepts_in
-from ml.mentions import NO_CONCEPT, phrase_of
+from ml.mentions import NO_CONCEPT, phrase_of, words_at
 from ml.terms.abbreviations import abbreviations_in
 from ml.terms.decisions import DOUBT, LIKELY, SUREST
 from ml.terms.ranking import Ranked, Ranker
@@ -72,8 +71,6 @@ class CodeRanker:
         others = self._scored([phrase], [self._thoroughly(long, text)])[0]
         likely = [x.concept for x in others if x.confidence >= LIKELY]
         searched = [] if first else self._searched(words, is_needed=not others)
-        if not first and (joined := joined_by_text(words, text)) != words:
-            searched = [*self._searched(joined, is_needed=False), *searched]
         found = [*first, *likely, *searched, *(x.concept for x in others)]
         return list({x.code: x for x in [*found, *reversed(found)]}.values())[:CANDIDATES]
 
@@ -129,24 +126,13 @@ class CodeRanker:
         alike = (release.resembling(x, branch=self._binding.branch) for x in phrases if searching)
         rankings = ranker.rank_drawn(phrases, [release.ids_of(x) for x in alike])
         for at, phrase in enumerate(phrases):
-            if any(x.is_wording for x in rankings[at][:1]):
-                continue
-            if joined := self._with_words_joined(ranker, phrase, searching=searching):
-                rankings[at] = joined
-            elif not all(map(ranker.lexicon.knows, stems_of(phrase))):
+            is_term = any(x.is_wording for x in rankings[at][:1])
+            if not is_term and not all(map(ranker.lexicon.knows, stems_of(phrase))):
                 [mended] = replace(ranker, meaning=None).rank([release.respelled(phrase)])
                 rankings[at][:0] = [
                     x._replace(confidence=_MENDED * x.confidence) for x in mended[:1]
                 ]
         return rankings
-
-    def _with_words_joined(self, ranker: Ranker, phrase: str, *, searching: bool) -> list[Ranked]:
-        """Rank "hypo kalemia" as "hypokalemia", if the best term for that has the whole word."""
-        if (joined := joined_by_terms(phrase, ranker.lexicon)) == phrase:
-            return []
-        [ranked] = self._ranked(ranker, [joined], searching=searching)
-        whole_words = set(stems_of(joined)) - set(stems_of(phrase))
-        return ranked if ranked and whole_words & set(stems_of(ranked[0].term.text)) else []
 
     def _thoroughly(self, words: str, text: str) -> list[Ranked]:
         """Also by the text around it."""
@@ -238,7 +224,7 @@ class CodeSuggester:
     ) -> dict[ml.Mention, list[Proposed]]:
         found: dict[ml.Mention, list[Proposed]] = {mention: [] for mention in mentions}
         for label, rankers in self._rankers.items():
-            quotes = {x: x.quote(text) for x in mentions if x.label == label}
+            quotes = {x: words_at(text, x.fragments) for x in mentions if x.label == label}
             for ranker in rankers if quotes else ():
                 with suppress(UserError):  # its file or its branch is gone, as the picker will say
                     proposals = ranker.proposals(set(quotes.values()), text)

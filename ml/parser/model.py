@@ -60,9 +60,11 @@ class TransitionModel(Trained):
         device = choose_device(settings.device)
         torch.manual_seed(settings.seed)
         labels, learned = sorted({m.label for m in mentions}), 0
+        least = least_chance_unaugmented(len(mentions))
         if start:
             earlier = cls.load(Path(start.folder), str(device))
             choice, network, known = earlier._heir(labels, start)
+            least = min(least, earlier.decoder.least_chance)  # it may have read far more
             # A new label has to be told from the others in the earlier examples too.
             if set(labels) <= set(known) and _is_mostly_learned(examples, start):
                 learned = start.learned
@@ -91,7 +93,7 @@ class TransitionModel(Trained):
         lessons = forced(network, system, course)
         fit(network, lessons, seed=seed, checkpoint=kept, on_progress=on_progress)
         decoding = partial(Decoder, network, system, preset.passage_tokens)
-        decoder, unread_tokens = decoding(least_chance_unaugmented(len(mentions))), 0
+        decoder, unread_tokens = decoding(least), 0
         if preset.augments:
             decoder, texts = decoding(LEAST_CHANCE, GAP_ODDS), unlabelled.texts
             unread_tokens = self_train(decoder, material, texts, seed=seed, on_progress=on_progress)

@@ -56,6 +56,15 @@ def test_the_papers_network_takes_a_new_label_too(tmp_path):
     assert model.decoder.system.labels == ["ADR", "Drug", "Statin"]
 
 
+def test_the_papers_network_keeps_the_bar_that_more_examples_had_earned(tmp_path):
+    settings = ml.Settings(encoder="none", epochs=1)
+    earlier = ml.train(POSTS[:2], settings)
+    earlier.decoder.least_chance = 0.4
+    earlier.save(tmp_path / "model")
+    model = ml.train(POSTS[2:4], settings, start=ml.Start(folder=tmp_path / "model"))
+    assert model.decoder.least_chance == 0.4
+
+
 def test_surprise_falls_where_an_annotation_is_missing(earlier):
     drug, *others = POSTS[0].mentions
     [nats] = ml.load(earlier[0]).surprise([ml.Example(POSTS[0].text, others)])

@@ -7,7 +7,7 @@ from django.utils import timezone
 from annotator.accounts.models import User
 from annotator.corpus.models import Document, Label, Status
 from annotator.formats import limits
-from ml.mentions import Fragments, components, phrase_of
+from ml.mentions import Fragments, components, phrase_of, words_at
 
 READER_CHARACTERS = 254  # as long as an email address
 
@@ -95,7 +95,7 @@ def has_gap(text: str, fragments: Fragments) -> bool:
 
 
 def phrase_in(text: str, fragments: Fragments) -> str:
-    return phrase_of(" ".join([text[start:end] for start, end in sorted(fragments)]))
+    return phrase_of(words_at(text, sorted(fragments)))
 
 
 class Verdict(models.TextChoices):

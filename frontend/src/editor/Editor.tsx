@@ -18,7 +18,7 @@ import { HistoryDialog } from "./dialogs/HistoryDialog";
 import { KeysDialog } from "./dialogs/KeysDialog";
 import { SkipDialog } from "./dialogs/SkipDialog";
 import { adoptScheme, focusOn } from "./focus";
-import { inWords } from "./fragments";
+import { asPhrase } from "./fragments";
 import { focused, itemsInView } from "./items";
 import { actionFor, type Request } from "./keys";
 import { CodePanel } from "./panel/CodePanel";
@@ -142,7 +142,7 @@ export function Editor({ project, open, isFresh }: Props) {
     else if (wanted === "labels") window.document.getElementById("label-search")?.focus();
     else if (wanted === "find") {
       const fragments = state.cursor ? [selectionOf(state.cursor)] : (item?.fragments ?? []);
-      const phrase = inWords(state.text, fragments).replaceAll(" … ", " ").slice(0, 200);
+      const phrase = asPhrase(state.text, fragments).slice(0, 200);
       const label = (!state.cursor && item?.label) || state.label || "";
       navigate(`/projects/${project.id}/find?${new URLSearchParams({ phrase, label })}`);
     } else if (OF_A_MENTION.includes(wanted)) setPanel(about ? { kind: wanted, about } : null);

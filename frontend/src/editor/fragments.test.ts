@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { inWords, nudged, snapped, tidy, withEdgeMoved, wordFrom } from "./fragments";
+import { asPhrase, inWords, nudged, snapped, tidy, withEdgeMoved, wordFrom } from "./fragments";
 
 const text = Array.from("😀 nai\u0308ve leg, foot\r\npain 头痛");
 const words = ([start, end]) => text.slice(start, end).join("");
@@ -20,6 +20,18 @@ test("fragments are sorted, joined across blanks and split at line ends", () => 
   const fragments = tidy(text, [[14, 25], [2, 8], [9, 11], [10, 12]]);
   expect(fragments.map(words)).toEqual(["nai\u0308ve leg", "foot", "pain"]);
   expect(inWords(text, fragments)).toBe("nai\u0308ve leg … foot pain");
+});
+
+test.each([
+  ["😀 [hypo]- and hyper[kalemia]", "hypokalemia"],
+  ["[hyper]kalemia or -[natremia]", "hypernatremia"],
+  ["[drug]-induced or -[related rash]", "drug related rash"],
+  ["[leg]s and arms [ache]", "leg ache"],
+  ["[muscle] pain and [fatigue]", "muscle fatigue"],
+])("%j is the phrase %j", (marked, wanted) => {
+  const pieces = marked.split(/[[\]]/);
+  const ends = pieces.map((_, at) => Array.from(pieces.slice(0, at + 1).join("")).length);
+  expect(asPhrase(Array.from(pieces.join("")), [ends.slice(0, 2), ends.slice(2, 4)])).toBe(wanted);
 });
 
 test("a contraction is one word, and an elided article is not part of one", () => {

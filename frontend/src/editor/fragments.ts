@@ -127,6 +127,21 @@ export function withEdgeMoved(
   return tidy(text, [...fragments.filter((fragment) => fragment !== old), ...moved]);
 }
 
+/** "muscle fatigue", and "hypokalemia" for two parts of a word. The server's `words_at` agrees. */
+export function asPhrase(text: Characters, fragments: readonly Fragment[]): string {
+  const around = (at: number) =>
+    [text[at - 2] ?? " ", text[at - 1] ?? " ", "|", text[at] ?? ""].join("");
+  const isInsideAWord = (at: number) => /\p{L}\|\p{L}$/u.test(around(at));
+  let [words, last] = ["", 0];
+  for (const [start, end] of tidy(text, fragments)) {
+    const hangs = /^[^\p{L}\p{N}_][-‐‑]\|\p{L}/u.test(around(start));
+    const isCut = isInsideAWord(start) || (isInsideAWord(last) && hangs);
+    words += (isCut && /\p{L}$/u.test(words) ? "" : " ") + text.slice(start, end).join("");
+    last = end;
+  }
+  return words.trim();
+}
+
 /** "muscle … fatigue" */
 export function inWords(text: Characters, fragments: readonly Fragment[]): string {
   return tidy(text, fragments)

@@ -1,6 +1,13 @@
-import pytest
+import re
+from importlib import import_module
+from itertools import accumulate
 
-from annotator.coding.word_parts import joined_by_text
+import pytest
+from django.apps import apps
+from django.db import connection
+
+from annotator.annotations.models import Mention
+from ml.mentions import words_at
 
 TERMS = "code,term,synonyms\n1,Hypokalemia,\n2,Hyperkalemia,\n3,Hypoglycemia,hypo\n4,Kalemia,\n"
 TEXT = "hypo- and hyperkalemia"
@@ -14,11 +21,6 @@ def binding(bench, load_terms, bind, settings):
     return bind(finds_mentions=False)
 
 
-@pytest.mark.parametrize("phrase", ["hypo kalemia", "severe hypo kalemia"])
-def test_the_picker_offers_the_whole_word_first(bench, binding, phrase):
-    assert bench.get(f"{binding}/candidates/", phrase=phrase)[0]["term"] == "Hypokalemia"
-
-
 def test_the_whole_words_code_is_suggested_for_a_drawn_mention(bench, binding):
     drawn = [{"label": "ADR", "fragments": [[0, 4], [15, 22]]}]
     path = f"documents/{bench.document('a')['id']}/suggested-details/"
@@ -28,16 +30,27 @@ def test_the_whole_words_code_is_suggested_for_a_drawn_mention(bench, binding):
 
 def test_the_whole_words_code_is_proposed_for_an_uncoded_phrase(bench, binding):
     [proposal] = bench.get(f"{binding}/proposals/")
-    assert proposal["codes"][0]["term"] == "Hypokalemia"
+    assert (proposal["phrase"], proposal["codes"][0]["term"]) == ("hypokalemia", "Hypokalemia")
+
+
+def test_a_phrase_that_was_stored_in_parts_is_joined_by_the_upgrade(binding):
+    Mention.objects.update(phrase="hypo kalemia")
+    migration = import_module("annotator.annotations.migrations.0021_split_words_joined")
+    migration.join_split_words(apps, connection.schema_editor())
+    assert Mention.objects.get().phrase == "hypokalemia"
 
 
 @pytest.mark.parametrize(
-    ("phrase", "text", "searched"),
+    ("marked", "words"),
     [
-        ("hypo kalemia", TEXT, "hypokalemia"),
-        ("hip pain", "hip and knee pain", "hip pain"),
-        ("hip pain", "", "hip pain"),
+        ("[hypo]- and hyper[kalemia]", "hypokalemia"),
+        ("[hyper]kalemia or -[natremia]", "hypernatremia"),
+        ("[drug]-induced or -[related rash]", "drug related rash"),
+        ("[leg]s and arms [ache]", "leg ache"),
+        ("[muscle] pain and [fatigue]", "muscle fatigue"),
     ],
 )
-def test_a_server_is_asked_for_the_word_that_the_text_has_in_parts(phrase, text, searched):
-    assert joined_by_text(phrase, text) == searched
+def test_only_the_parts_of_one_word_are_joined(marked, words):
+    pieces = re.split(r"[][]", marked)
+    a, b, c, d, _ = accumulate(map(len, pieces))
+    assert words_at("".join(pieces), [(a, b), (c, d)]) == words

@@ -4,7 +4,7 @@ import { Link } from "wouter";
 import type { Schema } from "../../api/client";
 import { Picker } from "../../coding/Picker";
 import { codesOf, isOf, removeCode, setCode, shownName } from "../codes";
-import { inWords } from "../fragments";
+import { asPhrase, inWords } from "../fragments";
 import type { Item, State } from "../state";
 import type { Run } from "../view/props";
 import { SidePanel } from "./SidePanel";
@@ -62,7 +62,7 @@ export function CodePanel({ project, documentId, state, item, run, onClose }: Pr
           key={`${binding.id} ${added.length}`}
           projectId={project.id}
           binding={binding}
-          phrase={words.replaceAll(" … ", " ")}
+          phrase={asPhrase(state.text, item.fragments)}
           documentId={documentId}
           takesSeveral
           onTake={({ code, term, release = "" }, beside) => {
