@@ -14,8 +14,8 @@ from ml.mentions import as_mentions
 _RUNS = 4
 
 
-def first_model() -> dict[str, float]:
-    examples = [
+def demo_examples() -> list[ml.Example]:
+    return [
         ml.Example(
             x.text,
             [ml.Mention(one.label, one.fragments) for one in work.mentions],
@@ -24,6 +24,10 @@ def first_model() -> dict[str, float]:
         for x in demo_documents()
         if (work := x.annotations) and x.status == "accepted"
     ]
+
+
+def first_model() -> dict[str, float]:
+    examples = demo_examples()
     seconds = {"first_model": 0.0, "released_first_model": 0.0}
     scores = dict.fromkeys(seconds, ml.Scores())
     for run in range(_RUNS):

@@ -18,6 +18,7 @@ _TOP = 50
 _RUNS = 5
 # The queue's documents for the first two versions, and the smallest holdout that judges any.
 _FIRST, _SECOND, _HOLDOUT = 10, 24, 6
+_AIDED = range(5)  # of the holdout: by default, three in four are annotated with suggestions
 _SPOILED = 0.5  # share of a bad candidate's mentions
 _OTHER_HOLDOUTS = 200
 
@@ -54,6 +55,7 @@ def promotion(splits: Splits, scored: Sequence[ml.Example]) -> dict[str, float]:
                     [scored[at] for at in holdout],
                     [found[name][at] for at in holdout],
                     [found["current"][at] for at in holdout],
+                    aided=_AIDED,
                 ).promote
                 for holdout in holdouts
             )

@@ -1,9 +1,9 @@
 """How quickly a project learns on CADEC, what an update costs, and how well bad work is caught.
 
 SPLIT=dev scores dev instead, for tuning. DOCUMENTS= is how many a simulated run accepts. Each part
-is kept when it ends, so several processes may share them out with ONLY=; one last process then
-takes the kept parts and prints every figure. Other strategies run only if ONLY= names them, as in
-ONLY=uncertain_0,uncertain_1,random_0,random_1.
+but the timed `first_model` and `rereading` is kept when it ends, so several processes may share
+them out with ONLY=; one last process then takes the kept parts and prints every figure.
+Other strategies run only if ONLY= names them, as in ONLY=uncertain_0,uncertain_1,random_0,random_1.
 """
 
 import json

@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 
 import ml
 from annotator.demo.documents import demo_documents
+from benchmarks.first_model import demo_examples
 from benchmarks.harness import CHECKOUT, register_model, suture
 from benchmarks.tiny_encoder import write_tiny_encoder
 
@@ -34,11 +35,7 @@ def reread_growth() -> dict[str, float]:
 
 
 def _tiny_model(scratch: Path) -> ml.Model:
-    examples = [
-        ml.Example(x.text, [ml.Mention(y.label, y.fragments) for y in x.annotations.mentions])
-        for x in demo_documents()
-        if x.annotations and x.status == "accepted"
-    ]
+    examples = [ml.Example(x.text, x.mentions) for x in demo_examples()]
     return ml.train(examples, ml.Settings(encoder=str(write_tiny_encoder(scratch / "encoder"))))
 
 

@@ -17,7 +17,9 @@ NO_CONCEPT = "NO_CONCEPT"  # as a code: someone has looked, and nothing fits
 _LONGEST_PHRASE = 200  # characters
 _WITHIN_A_LINE = re.compile(f"[^{LINE_ENDS}]+")
 _INSIDE_A_WORD = re.compile(r"(?<=[^\W\d_])[^\W\d_]")
-_AFTER_A_LOOSE_HYPHEN = re.compile(r"(?<=\W[-‐‑])[^\W\d_]")
+_AFTER_A_HYPHEN = re.compile(r"(?<=[-\u2010\u2011])[^\W\d_]")
+_BEFORE_A_HYPHEN = re.compile(r"(?<=[^\W\d_])[-\u2010\u2011]")
+_UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]{2}")  # kana and Han
 
 
 @dataclass(frozen=True, order=True)
@@ -134,13 +136,19 @@ def words_at(text: str, fragments: Iterable[Fragment]) -> str:
     """As a quote, but two parts of a word are one word: "hypo … kalemia" is "hypokalemia"."""
     words, last = "", 0
     for start, end in fragments:
-        # The second part is cut out of a word, or the first is and the second hangs on a hyphen.
-        is_cut = _INSIDE_A_WORD.match(text, start) or (
-            _INSIDE_A_WORD.match(text, last) and _AFTER_A_LOOSE_HYPHEN.match(text, start)
-        )
-        is_joined = not words or (is_cut and words[-1].isalpha())
-        words, last = f"{words}{'' if is_joined else ' '}{text[start:end]}", end
+        words += (_joint(text, last, start) if words else "") + text[start:end]
+        last = end
     return words
+
+
+def _joint(text: str, end: int, start: int) -> str:
+    """What stands for the gap between two offsets."""
+    hangs = _AFTER_A_HYPHEN.match(text, start)
+    if _INSIDE_A_WORD.match(text, start) or (hangs and _INSIDE_A_WORD.match(text, end)):
+        return ""
+    if hangs and _BEFORE_A_HYPHEN.match(text, end):
+        return "-"
+    return "" if _UNSPACED.fullmatch(text[end - 1 : end] + text[start : start + 1]) else " "
 
 
 def phrase_of(words: str) -> str:

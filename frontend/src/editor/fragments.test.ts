@@ -25,7 +25,9 @@ test("fragments are sorted, joined across blanks and split at line ends", () => 
 test.each([
   ["😀 [hypo]- and hyper[kalemia]", "hypokalemia"],
   ["[hyper]kalemia or -[natremia]", "hypernatremia"],
-  ["[drug]-induced or -[related rash]", "drug related rash"],
+  ["[drug]-induced or -[related rash]", "drug-related rash"],
+  ["[pre]- and post-[operative]", "pre-operative"],
+  ["[胸部]、[疼痛]", "胸部疼痛"],
   ["[leg]s and arms [ache]", "leg ache"],
   ["[muscle] pain and [fatigue]", "muscle fatigue"],
 ])("%j is the phrase %j", (marked, wanted) => {

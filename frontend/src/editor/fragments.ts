@@ -129,17 +129,22 @@ export function withEdgeMoved(
 
 /** "muscle fatigue", and "hypokalemia" for two parts of a word. The server's `words_at` agrees. */
 export function asPhrase(text: Characters, fragments: readonly Fragment[]): string {
-  const around = (at: number) =>
-    [text[at - 2] ?? " ", text[at - 1] ?? " ", "|", text[at] ?? ""].join("");
-  const isInsideAWord = (at: number) => /\p{L}\|\p{L}$/u.test(around(at));
-  let [words, last] = ["", 0];
-  for (const [start, end] of tidy(text, fragments)) {
-    const hangs = /^[^\p{L}\p{N}_][-‐‑]\|\p{L}/u.test(around(start));
-    const isCut = isInsideAWord(start) || (isInsideAWord(last) && hangs);
-    words += (isCut && /\p{L}$/u.test(words) ? "" : " ") + text.slice(start, end).join("");
-    last = end;
-  }
-  return words.trim();
+  return tidy(text, fragments)
+    .map(([start, end], index, all) => {
+      const before = all[index - 1];
+      return (before ? joint(text, before[1], start) : "") + text.slice(start, end).join("");
+    })
+    .join("");
+}
+
+/** What stands for the gap between two offsets. */
+function joint(text: Characters, end: number, start: number): string {
+  const around = (at: number) => (text[at - 1] ?? " ") + (text[at] ?? " ");
+  const isInsideAWord = (at: number) => /^\p{L}{2}$/u.test(around(at));
+  const hangs = /^[-\u2010\u2011]\p{L}$/u.test(around(start));
+  if (isInsideAWord(start) || (hangs && isInsideAWord(end))) return "";
+  if (hangs && /^\p{L}[-\u2010\u2011]$/u.test(around(end))) return "-";
+  return /^[\u3040-\u30ff\u3400-\u9fff]{2}$/.test(`${text[end - 1]}${text[start]}`) ? "" : " ";
 }
 
 /** "muscle … fatigue" */

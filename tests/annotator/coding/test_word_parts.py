@@ -45,7 +45,9 @@ def test_a_phrase_that_was_stored_in_parts_is_joined_by_the_upgrade(binding):
     [
         ("[hypo]- and hyper[kalemia]", "hypokalemia"),
         ("[hyper]kalemia or -[natremia]", "hypernatremia"),
-        ("[drug]-induced or -[related rash]", "drug related rash"),
+        ("[drug]-induced or -[related rash]", "drug-related rash"),
+        ("[pre]- and post-[operative]", "pre-operative"),
+        ("[胸部]、[疼痛]", "胸部疼痛"),
         ("[leg]s and arms [ache]", "leg ache"),
         ("[muscle] pain and [fatigue]", "muscle fatigue"),
     ],

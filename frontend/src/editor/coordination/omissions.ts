@@ -27,8 +27,8 @@ export function* omissions(mentions: Mentions, conventions: Conventions) {
         const kept = mentions.map((own) =>
           own.filter((x) => isUsuallyKept(x) !== exceptions.has(x)),
         );
-        const isSound =
-          kept.every((own) => own.length) && !(exceptions.size && losesAConjunct(kept));
+        const mayNest = !exceptions.size && losesAConjunct(mentions); // as in "pain, leg pain"
+        const isSound = kept.every((own) => own.length) && (mayNest || !losesAConjunct(kept));
         return isSound ? kept : null;
       };
       const costs = words.map((x) => (exceptions.has(x) ? EXCEPTION : Math.max(0, against(x))));

@@ -36,6 +36,16 @@ test("later readings cut elsewhere, or nowhere", () => {
   expect(all.filter((reading) => reading.startsWith("hypo …"))).toHaveLength(4);
 });
 
+test("a word that only begins like a prefix stays whole", () => {
+  const all = readings("mid and distal femur");
+  expect(all).toContain("mid … femur | distal femur");
+  expect(all.join()).not.toContain("… stal");
+});
+
+test("a conjunct that is one small word is not left out", () => {
+  expect(readings("over and under dosing")).not.toContain("dosing | dosing");
+});
+
 test("a stub with nothing to borrow from stays as it is", () => {
   expect(readings("rash and hypo-")[0]).toBe("rash | hypo");
 });

@@ -93,7 +93,8 @@ function cutsOf(text: Characters, host: Word, stubs: readonly Word[], side: Side
     // What the host keeps to itself is the stub's counterpart, and tends to resemble it.
     const counterpart = text.slice(...own).map((character) => character.toLowerCase());
     const isPrefix = side === "back" && PREFIXES.has(counterpart.join(""));
-    if (!isSuspended && !isPrefix) continue;
+    // Too many words begin as the shortest prefixes do: "mid and distal" has no "midstal".
+    if (!isSuspended && !(isPrefix && counterpart.length > SHORTEST_PART)) continue;
     const rhymes = [1, 2].filter((n) => String(stub.slice(-n)) === String(counterpart.slice(-n)));
     let score = -0.5 - 0.1 * Math.min(Math.abs(counterpart.length - stub.length), 10);
     if (side === "back") score += 0.5 * rhymes.length + (PREFIXES.has(nearest.spelled) ? 1.5 : 0);
