@@ -25,6 +25,7 @@ class Course(NamedTuple, Generic[T]):
     costs: Callable[[Sequence[T]], Tensor]
     size: Callable[[T], int]  # a batch's loss is its costs over its size
     rate: float = 1.0  # as a share of the usual learning rate
+    encoder_rate: float = 1.0  # a further factor for the pretrained weights
 
 
 def fit(
@@ -35,7 +36,8 @@ def fit(
     checkpoint: Checkpoint,
     on_progress: OnProgress,
 ) -> None:
-    steps, optimiser, device = course.steps, _optimiser(network), next(network.parameters()).device
+    steps, device = course.steps, next(network.parameters()).device
+    optimiser = _optimiser(network, course.encoder_rate)
     peaks = [group["lr"] * course.rate for group in optimiser.param_groups]
     restored = checkpoint.restore(optimiser)
     done, smoothed = int(restored.get("step", 0)), restored.get("loss", 0.0)
@@ -60,7 +62,7 @@ def fit(
     network.eval()
 
 
-def _optimiser(network: nn.Module) -> torch.optim.Optimizer:
+def _optimiser(network: nn.Module, encoder_rate: float) -> torch.optim.Optimizer:
     learning = [(name, x) for name, x in network.named_parameters() if x.requires_grad]
     groups = [{"params": [x for name, x in learning if not name.startswith("encoder.")]}]
     optimiser = torch.optim.AdamW(groups, lr=_OWN_RATE, betas=(0.9, 0.99), fused=True)
@@ -68,7 +70,7 @@ def _optimiser(network: nn.Module) -> torch.optim.Optimizer:
     if pretrained and isinstance(network.encoder, Encoder):
         # A wider encoder bears less: 3e-4 at a width of 384, 7.5e-5 at 768, 4.2e-5 at 1024.
         rate = 3e-4 * min(384 / network.encoder.width, 1) ** 2
-        optimiser.add_param_group({"params": pretrained, "lr": rate})
+        optimiser.add_param_group({"params": pretrained, "lr": rate * encoder_rate})
     return optimiser
 
 

@@ -32,7 +32,7 @@ PRESETS = {
         first_layers=6,
         passage_tokens=64,
         budget=420_000,
-        epochs=(3, 8),
+        epochs=(3, 5),
         augments=True,
     ),
     "accurate": Preset(
@@ -42,7 +42,7 @@ PRESETS = {
         layers=10,
         passage_tokens=64,
         budget=420_000,
-        epochs=(3, 8),
+        epochs=(3, 5),
         augments=True,
     ),
     "paper": Preset(

@@ -26,7 +26,7 @@ from ml.scoring import distinct
 _MOST_CHARACTERS = 1_200_000  # whose vectors are held in memory, about 400 MB with `fast`
 _MENTIONS_A_STEP = 100
 _EPOCHS, _MOST_EPOCHS = 32, 60
-_LEAST_STEPS, _MOST_STEPS = 400, 6000
+_LEAST_STEPS, _MOST_STEPS = 150, 6000
 _RATE, _DECAY = 3e-3, 0.15
 _DROPOUT, _TOKEN_DROPOUT = 0.25, 0.8  # the encoder has learned these very texts by heart
 _UNSEEN = -1e4  # the score of an answer that can't be given

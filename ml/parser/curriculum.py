@@ -13,6 +13,8 @@ from ml.tokens import Token
 
 _FEWEST_STEPS = 200
 _MOST_EPOCHS = 60
+_LABELS_AN_EPOCH, _MOST_FOR_LABELS = 8, 3  # many labels need further epochs
+_TOKENS_OF_USUAL_RATE = 15_000
 _UPDATE_EPOCHS = 5
 _UPDATE_RATE = 0.5
 _REVISED = 8  # tokens of earlier examples for each new one, or all that there are
@@ -28,6 +30,7 @@ class Curriculum(NamedTuple):
     steps: list[list[Instance]]
     has_detours: bool
     rate: float = 1.0  # as a share of the usual learning rate
+    encoder_rate: float = 1.0
 
 
 def plan(
@@ -39,11 +42,12 @@ def plan(
     batch_size = _batch_size(total)
     if epochs is None:
         least, most = preset.epochs
+        most += min(material.labels // _LABELS_AN_EPOCH, _MOST_FOR_LABELS)
         by_cost = min(max(round(preset.budget / total), least), most)
         by_steps = math.ceil(_FEWEST_STEPS / math.ceil(total / batch_size))
         epochs = min(max(by_cost, by_steps), _MOST_EPOCHS)
     steps = [x for _ in range(epochs) for x in _batched(material.epoch(rng), batch_size, size, rng)]
-    return Curriculum(epochs, steps, material.augments)
+    return Curriculum(epochs, steps, material.augments, encoder_rate=_encoder_rate(material.tokens))
 
 
 def plan_update(
@@ -60,7 +64,8 @@ def plan_update(
     for epoch in range(epochs):
         instances = new.epoch(rng) + revision[epoch::epochs]
         steps += _batched(instances, _batch_size(fresh + old), size, rng)
-    return Curriculum(epochs, steps, new.augments, _UPDATE_RATE)
+    encoder_rate = min(_encoder_rate(earlier.tokens + new.tokens), 1)
+    return Curriculum(epochs, steps, new.augments, _UPDATE_RATE, encoder_rate)
 
 
 def plan_unread(
@@ -74,6 +79,11 @@ def plan_unread(
     examples = rng.sample(examples, math.ceil(len(examples) * wanted / tokens_in(examples)))
     steps = _batched([*unread, *examples], _UNREAD_BATCH, size, rng)
     return Curriculum(1, steps, material.augments, _UNREAD_RATE)
+
+
+def _encoder_rate(tokens: int) -> float:
+    """A short training has to move the encoder quickly, and a long one gains by going gently."""
+    return min(max(math.sqrt(_TOKENS_OF_USUAL_RATE / tokens), 0.55), 1.6)
 
 
 def _batch_size(tokens: int) -> int:

@@ -24,6 +24,7 @@ class Material:
     ) -> None:
         self._passages = [x for e in examples for x in lessons_of(e, preset.passage_tokens)]
         self.tokens = tokens_in(self._passages)
+        self.labels = len({label for x in self._passages for label, _ in x.mentions})
         self._examples, self.augments, self._terms = examples, preset.augments, terms
 
     def epoch(self, rng: random.Random) -> list[Instance]:

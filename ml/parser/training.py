@@ -23,6 +23,7 @@ def forced(network: Network, system: TransitionSystem, curriculum: Curriculum) -
         costs=partial(costs, network, Machine(system, network.device)),
         size=lambda trace: len(trace.actions),
         rate=curriculum.rate,
+        encoder_rate=curriculum.encoder_rate,
     )
 
 
