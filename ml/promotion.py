@@ -13,7 +13,9 @@ from ml.details.scoring import distinct_details
 from ml.mentions import Detail, Example, Mention, Suggestion
 from ml.scoring import Counts, distinct
 
-SMALLEST_HOLDOUT = 20  # mentions and details
+SMALLEST_HOLDOUT = 10  # mentions and details
+# Points of F1. A first holdout's noise is some 8, which a much worse model often stays within.
+_MOST_NOISE = 2.0
 
 Found = Sequence[Sequence[Suggestion]]  # by example
 _Placed = set[tuple[int, Mention | Detail]]
@@ -33,7 +35,7 @@ def judge(
     aided: Collection[int] = (),
     rival: str = "the previous model",
 ) -> Verdict:
-    """A loss within one standard error of the difference counts as noise. `aided` are indices."""
+    """A small loss within one standard error of the difference is noise. `aided` are indices."""
     if current is None:
         return Verdict(True, "There was no working model to compare it with.")
     gold = _placed(holdout, (([*x.mentions], [*x.details]) for x in holdout))
@@ -53,7 +55,7 @@ def judge(
         one: (200 * (one in gold) - before.f1) / size * (1 if one in new else -1)
         for one in new ^ old
     }
-    noise, gain = math.hypot(*effects.values()), after.f1 - before.f1
+    noise, gain = min(math.hypot(*effects.values()), _MOST_NOISE), after.f1 - before.f1
     excused = max(-sum(effect for (at, _), effect in effects.items() if at in aided), 0) / 2
     said = f"It scored {after.f1:.0f}, and {rival} {before.f1:.0f}, on the same test documents"
     if what != "mentions":
@@ -64,7 +66,7 @@ def judge(
         return Verdict(True, f"{said}. So small a loss may be chance.", gain)
     if -gain <= noise + excused:
         return Verdict(True, f"{said}, which favours the suggestions that people saw.", gain)
-    return Verdict(False, f"{said}. That is more than chance explains.", gain)
+    return Verdict(False, f"{said}. That is too large a loss to risk.", gain)
 
 
 def _parts(found: Sequence[Suggestion]) -> tuple[list[Mention], list[Detail]]:

@@ -21,11 +21,12 @@ def verdict(gold, candidate, current, **options):
     [
         (100, range(0), None, True),
         (100, range(80), range(80), True),
-        (100, range(13, 90), range(80), True),  # 13 lost and 10 won may be chance
+        (100, range(12, 90), range(80), True),  # 12 lost and 10 won may be chance
+        (30, range(10, 27), range(20), False),  # so may 10 and 7, but they would cost 8 points
         (100, range(74), range(80), False),  # 6 lost and none won is not
         (10_000, range(1300, 9000), range(8000), False),
-        (19, range(10), range(19), True),
-        (19, range(9), range(19), False),
+        (9, range(5), range(9), True),
+        (9, range(4), range(9), False),
     ],
 )
 def test_a_loss_within_the_holdouts_noise_is_allowed(gold, candidate, current, promoted):
