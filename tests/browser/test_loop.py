@@ -40,7 +40,8 @@ def test_the_whole_loop(page, suture, tmp_path):
     with page.expect_file_chooser() as choosing:
         press(page, "Choose files")
     choosing.value.set_files(tmp_path / "done.zip")
-    page.get_by_label("The annotations are finished").check()
+    page.get_by_label("The annotations are finished").click()
+    expect(page.get_by_label("The annotations are finished")).to_be_checked()
     press(page, "Load 48 documents")
     press(page, "Close")
     drop(page, {"a.txt": FIRST, "b.txt": POSTS[0].text, "b.ann": "T1\tDrug 7 15\tzorvatin\n"})

@@ -1,13 +1,15 @@
 """A mention of two parts of a word, such as "hypo … kalemia", has the whole word as its phrase."""
 
+from django.apps.registry import Apps
 from django.db import migrations
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 from ml.mentions import phrase_of, words_at
 
 _AT_ONCE = 200
 
 
-def join_split_words(apps, schema_editor):
+def join_split_words(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     Mention = apps.get_model("editing", "Mention")
     mentions = Mention.objects.using(schema_editor.connection.alias)
     ids = list(mentions.filter(has_gap=True).order_by("id").values_list("id", flat=True))
